@@ -1,0 +1,1 @@
+"""The same algorithms as the reference, written apart and tuned."""

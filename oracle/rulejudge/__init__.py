@@ -1,0 +1,33 @@
+"""Fair judge test packs, with proven answers, for rule-learning algorithms.
+
+Each command is a function here. They are imported on first use, so that starting stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rulejudge.errors import InputError, NoAnswerError, RejectedError, RulejudgeError
+
+_HOMES = {
+    "solve": "analysing.solving",
+    "explain": "analysing.solving",
+    "validate": "analysing.solving",
+    "assess": "analysing.solving",
+    "check": "analysing.checking",
+    "pack": "building.packing",
+    "verify": "building.verifying",
+    "judge": "running.judging",
+    "stress": "running.stressing",
+    "tolerance": "analysing.headroom",
+    "export": "export",
+    "irreducible_covers": "covers",
+    "minimum_covers": "covers",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "estimators":
+        return import_module("rulejudge.estimators")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rulejudge' has no attribute {name!r}")
+    return getattr(import_module(f"rulejudge.{_HOMES[name]}"), name)

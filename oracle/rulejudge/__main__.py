@@ -1,0 +1,3 @@
+from rulejudge.cli.main import main
+
+main(prog_name="rulejudge")

@@ -1,0 +1,1 @@
+"""Answering questions about one input, one output or one pack."""

@@ -1,0 +1,1 @@
+"""Making packs, storing them and checking them again."""

@@ -1,0 +1,126 @@
+"""Compare an output with the jury's answer: integers exactly, reals within a tolerance.
+
+This file also runs inside judge systems, so it keeps to the standard library and to Python 3.7.
+"""
+
+from __future__ import annotations
+
+import codecs
+import decimal
+import re
+from decimal import Decimal
+from typing import Iterator, NamedTuple
+
+ACCEPTED = "accepted"
+WRONG_ANSWER = "wrong answer"
+BAD_FORMAT = "bad format"
+JURY_FAILURE = "jury failure"
+
+LONGEST_TOKEN = 2000
+LARGEST_REAL = Decimal("1.7976931348623159e308")
+# Any exponent past this one gives the same verdict, and Decimal cannot hold them all.
+LARGEST_EXPONENT = 10 * LONGEST_TOKEN
+EXACT = decimal.Context(prec=3 * LARGEST_EXPONENT)
+
+TOKEN_OR_LINE_END = re.compile(rb"\S+|\r\n?|\n")
+INTEGER = re.compile(r"[+-]?[0-9]+")
+REAL = re.compile(r"([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))(?:[eE]([+-]?[0-9]+))?")
+NOT_FINITE = re.compile(r"[+-]?(?:nan|inf|infinity)", re.IGNORECASE)
+DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
+
+
+class Token(NamedTuple):
+    text: str
+    """One character a byte."""
+    line: int
+    position: int
+
+    def place(self) -> str:
+        return f"line {self.line + 1}, token {self.position + 1}"
+
+
+class Finding(NamedTuple):
+    verdict: str
+    message: str
+    expected: Token | None = None
+    """The jury's token at which the output went wrong."""
+
+
+class MalformedError(Exception):
+    """A token that is not the kind of number due."""
+
+
+def tokens(data: bytes) -> Iterator[Token]:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode("utf-8")
+    start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+    line = position = 0
+    for match in TOKEN_OR_LINE_END.finditer(data, start):
+        text = match.group()
+        if text.isspace():
+            line, position = line + 1, 0
+        else:
+            yield Token(text[: LONGEST_TOKEN + 1].decode("latin-1"), line, position)
+            position += 1
+
+
+def shown(token: Token) -> str:
+    """Short enough for a judge's comment, with odd bytes escaped."""
+    text = token.text.encode("unicode_escape").decode("ascii")
+    return text if len(text) <= 32 else text[:29] + "..."
+
+
+def number(token: Token, real: bool) -> Decimal:
+    if len(token.text) > LONGEST_TOKEN:
+        raise MalformedError(f"is longer than {LONGEST_TOKEN} characters")
+    if NOT_FINITE.fullmatch(token.text):
+        raise MalformedError("is not a finite number")
+    if DECIMAL_COMMA.fullmatch(token.text):
+        raise MalformedError("has a decimal comma; print a point")
+    match = REAL.fullmatch(token.text)
+    if not match:
+        raise MalformedError("is not a number")
+    if not real and not INTEGER.fullmatch(token.text):
+        raise MalformedError("is not an integer")
+    exponent = max(-LARGEST_EXPONENT, min(LARGEST_EXPONENT, int(match.group(2) or 0)))
+    value = Decimal(f"{match.group(1)}e{exponent}")
+    if real and value.copy_abs() >= LARGEST_REAL:
+        raise MalformedError("is not a finite number")
+    return value
+
+
+def compare(output: bytes, answer: bytes, tolerance: Decimal) -> Finding:
+    """Judge an output by its first fault.
+
+    A jury token with a decimal point is a real, and an error equal to the tolerance is within it.
+    """
+    jury = []
+    for expected in tokens(answer):
+        try:
+            jury.append((expected, number(expected, "." in expected.text)))
+        except MalformedError as error:
+            return Finding(JURY_FAILURE, f"the answer's {expected.place()}: '{shown(expected)}' {error}")
+    if not jury:
+        return Finding(JURY_FAILURE, "the answer is empty")
+
+    stream = tokens(output)
+    for count, (expected, truth) in enumerate(jury):
+        found = next(stream, None)
+        if found is None:
+            ending = f"ends after {count} of {len(jury)} tokens" if count else "is empty"
+            return Finding(BAD_FORMAT, f"the output {ending}", expected)
+        real = "." in expected.text
+        try:
+            distance = EXACT.subtract(number(found, real), truth).copy_abs()
+        except MalformedError as error:
+            return Finding(BAD_FORMAT, f"{found.place()}: '{shown(found)}' {error}", expected)
+        if distance > (tolerance if real else 0):
+            message = f"{found.place()}: expected {shown(expected)}, found {shown(found)}"
+            if real:
+                message += f", error {float(distance):.6g} (tolerance {tolerance:f})"
+            return Finding(WRONG_ANSWER, message, expected)
+
+    extra = next(stream, None)
+    if extra is not None:
+        return Finding(BAD_FORMAT, f"{extra.place()}: '{shown(extra)}' follows the end of the answer")
+    return Finding(ACCEPTED, f"all {len(jury)} tokens are right")

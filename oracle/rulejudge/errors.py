@@ -1,0 +1,23 @@
+"""Failures that a user can act on. Each carries the exit status that the command line gives it."""
+
+
+class RulejudgeError(Exception):
+    """A wrong call, or something that this machine lacks."""
+
+    exit_status = 2
+
+
+class InputError(RulejudgeError):
+    """A file that cannot be read as what it should be."""
+
+
+class RejectedError(RulejudgeError):
+    """Readable, but found wanting: a broken limit or a damaged pack."""
+
+    exit_status = 1
+
+
+class NoAnswerError(RulejudgeError):
+    """No answer, or no fair verdict, exists for this input."""
+
+    exit_status = 3

@@ -1,0 +1,1 @@
+"""Packages for judge systems, one module a format."""

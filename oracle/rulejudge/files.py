@@ -1,0 +1,64 @@
+"""Reading users' files, and writing ours without ever leaving half of one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import webencodings
+
+from rulejudge.errors import InputError, RulejudgeError
+
+StrPath = str | os.PathLike[str]
+
+LARGEST_FILE = 128 * 2**20
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    data = stream.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"{name}: larger than the limit of {LARGEST_FILE // 2**20} MB")
+    return data
+
+
+def read_bytes(path: StrPath) -> bytes:
+    try:
+        with Path(path).open("rb") as stream:
+            return read_stream(stream, str(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or whatever a byte order mark says."""
+    text: str = webencodings.decode(data, "utf-8")[0]
+    return text
+
+
+def read_text(path: StrPath) -> str:
+    return decode(read_bytes(path))
+
+
+@contextmanager
+def blaming(source: StrPath) -> Iterator[None]:
+    """Put a file's name before the message of any failure inside."""
+    try:
+        yield
+    except RulejudgeError as error:
+        raise type(error)(f"{source}: {error}") from None
+
+
+def write_atomically(path: StrPath, data: bytes) -> None:
+    """Create or replace a file in one step. Whether it may be replaced is for the caller to decide."""
+    target = Path(path)
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise RulejudgeError(f"cannot write {path}: {error.strerror}") from None

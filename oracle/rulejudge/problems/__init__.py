@@ -1,0 +1,21 @@
+"""The registry of problems."""
+
+from importlib import import_module
+from typing import Any
+
+from rulejudge.errors import RulejudgeError
+from rulejudge.problem import Problem
+
+PROBLEMS = {
+    "onerule": "rulejudge.problems.onerule",
+}
+
+
+def find_problem(problem: str | Problem[Any]) -> Problem[Any]:
+    """Look a problem up by name. A record of one's own stands for itself."""
+    if isinstance(problem, Problem):
+        return problem
+    if problem not in PROBLEMS:
+        raise RulejudgeError(f"there is no problem {problem!r}; choose from {', '.join(PROBLEMS)}")
+    found: Problem[Any] = import_module(PROBLEMS[problem]).PROBLEM
+    return found

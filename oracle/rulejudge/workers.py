@@ -1,0 +1,53 @@
+"""Spreading work over cores, through the standard executor interface."""
+
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, as_completed
+from contextlib import contextmanager
+from typing import TypeVar
+
+import loky
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+Progress = Callable[[int, int], None]
+"""Told how many pieces of work are done, and how many there are."""
+
+
+def no_progress(done: int, total: int) -> None:
+    """The default, for callers that show none."""
+
+
+def core_count() -> int:
+    count: int = loky.cpu_count()
+    return count
+
+
+@contextmanager
+def local_processes(jobs: int | None = None) -> Iterator[Executor]:
+    """A process a core. Unlike the standard pool, it needs no `__main__` guard in the caller's script."""
+    executor = loky.ProcessPoolExecutor(
+        jobs or core_count(), initializer=_leave_interrupts_to_the_parent, env={"OPENBLAS_NUM_THREADS": "1"}
+    )
+    try:
+        yield executor
+    except BaseException:
+        executor.shutdown(kill_workers=True)
+        raise
+    executor.shutdown()
+
+
+def _leave_interrupts_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def map_in_order(
+    executor: Executor, function: Callable[[Item], Result], items: Sequence[Item], progress: Progress
+) -> list[Result]:
+    futures = [executor.submit(function, item) for item in items]
+    progress(0, len(items))
+    for done, future in enumerate(as_completed(futures), start=1):
+        future.result()  # A failure ends the job now, not after all the rest.
+        progress(done, len(items))
+    return [future.result() for future in futures]

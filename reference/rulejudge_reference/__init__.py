@@ -1,0 +1,1 @@
+"""The algorithms as they are defined, in exact and interval arithmetic."""

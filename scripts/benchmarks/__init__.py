@@ -1,0 +1,25 @@
+"""One module a topic. Each has `measure()`, which yields comparisons made side by side."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Our cost beside a baseline's, in seconds. The target is met when ours / baseline <= `at_most`."""
+
+    subject: str
+    ours: float
+    baseline_name: str
+    baseline: float
+    at_most: float | None
+
+
+def best_time(work: Callable[[], object], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
