@@ -19,7 +19,7 @@ _HOMES = {
     "judge": "running.judging",
     "stress": "running.stressing",
     "tolerance": "analysing.headroom",
-    "export": "export",
+    "export": "exporting.packaging",
     "irreducible_covers": "covers",
     "minimum_covers": "covers",
 }
