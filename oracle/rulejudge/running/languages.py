@@ -1,0 +1,113 @@
+"""The table of languages: `languages.toml`, and a user's additions to it."""
+
+import shlex
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rulejudge.errors import InputError
+from rulejudge.files import StrPath, blaming, read_text
+
+Command = tuple[str, ...]
+
+BUILT_IN = Path(__file__).with_name("languages.toml")
+KEYS = {
+    "suffixes": list,
+    "run": str,
+    "compile": str,
+    "keep": str,
+    "locate": str,
+    "paths": list,
+    "environment": dict,
+    "probe": str,
+}
+KIND_NAMES = {str: "a string", list: "a list of strings", dict: "a table of strings"}
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    suffixes: tuple[str, ...]
+    """Empty for a user's command, which takes any file."""
+    run: Command
+    compile: Command = ()
+    keep: str = ""
+    """A pattern for the compiler's products. Without one, the program is the source."""
+    locate: Command = ()
+    """Prints the toolchain's folder, where the tools on PATH may be stand-ins, as rustup's are."""
+    paths: tuple[str, ...] = ()
+    """Patterns for what else the toolchain must read."""
+    environment: tuple[tuple[str, str], ...] = ()
+    probe: str = ""
+    """A program that does nothing. If it fails too, the toolchain is at fault and not the submission."""
+
+
+def load_languages(extra: StrPath | None = None, command: str | None = None) -> list[Language]:
+    """The languages in the order in which they claim a file."""
+    if command is not None:
+        words = _words("--command", command)
+        if not any("{source}" in word for word in words):
+            words += ("{source}",)
+        # A relative tool is the user's own, not a product of the build.
+        tool = str(Path(words[0]).absolute()) if "/" in words[0] and "{" not in words[0] else words[0]
+        return [Language("command", (), (tool, *words[1:]))]
+    return (_read_table(extra) if extra else []) + _read_table(BUILT_IN)
+
+
+def language_of(path: Path, languages: Sequence[Language]) -> Language | None:
+    suffix = path.suffix.lower()
+    return next((each for each in languages if suffix in each.suffixes or not each.suffixes), None)
+
+
+def _read_table(path: StrPath) -> list[Language]:
+    text = read_text(path)
+    with blaming(path):
+        try:
+            table = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"not TOML: {error}") from None
+        return [_language(name, entry) for name, entry in table.items()]
+
+
+def _language(name: str, entry: Any) -> Language:
+    with blaming(name):
+        if not isinstance(entry, dict) or not (entry.get("suffixes") and entry.get("run")):
+            raise InputError("a language is a table with at least 'suffixes' and 'run'")
+        _check_kinds(entry)
+        if not all(suffix.startswith(".") for suffix in entry["suffixes"]):
+            raise InputError("each suffix starts with a dot")
+        if entry.get("keep", "").startswith("/") or ".." in entry.get("keep", ""):
+            raise InputError("'keep' names files in the folder of the build")
+        commands = {key: _words(key, entry[key]) for key in ("compile", "locate") if key in entry}
+        return Language(
+            name,
+            tuple(suffix.lower() for suffix in entry["suffixes"]),
+            _words("run", entry["run"]),
+            commands.get("compile", ()),
+            entry.get("keep", ""),
+            commands.get("locate", ()),
+            tuple(entry.get("paths", ())),
+            tuple(entry.get("environment", {}).items()),
+            entry.get("probe", ""),
+        )
+
+
+def _check_kinds(entry: Mapping[str, Any]) -> None:
+    for key, value in entry.items():
+        if key not in KEYS:
+            raise InputError(f"unknown key {key!r}; the keys are {', '.join(KEYS)}")
+        items = value.values() if isinstance(value, dict) else value
+        if not isinstance(value, KEYS[key]) or not all(isinstance(x, str) and "\0" not in x for x in items):
+            raise InputError(f"{key!r} must be {KIND_NAMES[KEYS[key]]}")
+
+
+def _words(name: str, command: str) -> Command:
+    try:
+        words = tuple(shlex.split(command))
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from None
+    if not words:
+        raise InputError(f"{name} is empty")
+    return words

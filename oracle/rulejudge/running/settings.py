@@ -1,0 +1,47 @@
+"""The conditions under which a submission runs."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rulejudge.errors import RulejudgeError
+
+MB = 2**20
+
+
+class Channel(StrEnum):
+    """How a submission gets its input and gives its output."""
+
+    EITHER = "either"
+    STREAMS = "streams"
+    FILES = "files"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For one test, over the program and all its children."""
+
+    seconds: float = 10.0
+    """Of CPU time. A program may also sleep for this long."""
+    memory_mb: int = 512
+    output_mb: int = 16
+
+    def __post_init__(self) -> None:
+        for name, value, least, most in [
+            ("time limit, in seconds,", self.seconds, 0.1, 3600),
+            ("memory limit, in MB,", self.memory_mb, 32, 2**16),
+            ("output limit, in MB,", self.output_mb, 1, 256),
+        ]:
+            if not least <= value <= most:
+                raise RulejudgeError(f"the {name} must be from {least} to {most}, not {value}")
+
+
+DEFAULT_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class Settings:
+    limits: Limits = DEFAULT_LIMITS
+    io: Channel = Channel.EITHER
+    sandbox: bool = True
+    hidden: tuple[str, ...] = ()
+    """Absolute paths to keep out of sight even where they lie inside a toolchain's folder."""

@@ -1,0 +1,281 @@
+"""The parent of every untrusted program: it starts one, watches it, and ends all that it leaves behind.
+
+This is a script, with the standard library alone. Inside bubblewrap it is process 1, which the programs
+can neither signal nor trace. It answers each request on standard input, and leaves when that closes.
+It never sees a jury's answer.
+"""
+
+import ctypes
+import marshal
+import os
+import resource
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+POLL_SECONDS = 0.02
+KEPT_ERRORS = 2000
+PR_SET_DUMPABLE = 4
+PR_SET_CHILD_SUBREAPER = 36
+TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
+PAGE = os.sysconf("SC_PAGE_SIZE")
+MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+ISOLATED = os.getpid() == 1
+SCRATCH = Path(sys.argv[1])
+WRITABLE = [SCRATCH, Path("/dev/shm")] if ISOLATED else [SCRATCH]
+
+
+class Process:
+    """One reading of /proc/PID/stat; proc(5) numbers its fields three higher."""
+
+    def __init__(self, pid: str) -> None:
+        fields = stat_fields(pid)
+        self.pid = pid
+        self.parent = fields[1].decode()
+        self.cpu = sum(map(int, fields[11:15])) / TICKS_A_SECOND
+        self.threads = int(fields[17])
+        self.resident = int(fields[21]) * PAGE
+
+    def wants_cpu(self) -> bool:
+        try:
+            threads = Path(f"/proc/{self.pid}/task").iterdir()
+            return any(stat_fields(f"{self.pid}/task/{thread.name}")[0] == b"R" for thread in threads)
+        except OSError:
+            return True  # A thread has just run to its end.
+
+    def own_share(self) -> int:
+        """Its memory, with shared pages divided among those that share them."""
+        try:
+            words = Path(f"/proc/{self.pid}/smaps_rollup").read_bytes().split()
+            return int(words[words.index(b"Pss:") + 1]) * 1024
+        except PermissionError:
+            return self.resident
+        except (OSError, ValueError):
+            return 0
+
+
+def stat_fields(pid: str) -> list[bytes]:
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+
+
+def all_pids() -> set[str]:
+    with suppress(FileNotFoundError), os.scandir("/proc") as entries:
+        return {entry.name for entry in entries if entry.name.isdigit()}
+    return set()
+
+
+OLDER_PIDS = all_pids()
+
+
+def descendants() -> list[Process]:
+    children: dict[str, list[Process]] = {}
+    for pid in all_pids() - OLDER_PIDS:
+        with suppress(OSError, IndexError):
+            process = Process(pid)
+            children.setdefault(process.parent, []).append(process)
+    family = children.pop(str(os.getpid()), [])
+    for process in family:
+        family.extend(children.pop(process.pid, []))
+    return family
+
+
+def file_memory() -> int:
+    """The sandbox keeps its files in memory."""
+    disks = map(os.statvfs, WRITABLE if ISOLATED else [])
+    return sum((disk.f_blocks - disk.f_bfree) * disk.f_frsize for disk in disks)
+
+
+class Watch:
+    """What a program and all its children have used so far."""
+
+    def __init__(self, pid: int, limits: dict[str, float]) -> None:
+        self.pid = pid
+        self.limits = limits
+        self.used = dict.fromkeys(limits, 0.0)
+        self.status: int | None = None
+        self.errors = b""
+        self.reaped_cpu = 0.0
+        self.sampled_at = time.monotonic()
+
+    def record(self, **figures: float) -> None:
+        for name, figure in figures.items():
+            self.used[name] = max(self.used[name], figure)
+
+    def exceeded(self) -> str | None:
+        return next((name for name, limit in self.limits.items() if self.used[name] > limit), None)
+
+    def sample(self) -> None:
+        elapsed = time.monotonic() - self.sampled_at
+        if elapsed < POLL_SECONDS:
+            return
+        self.sampled_at += elapsed
+        self.used["wall"] += elapsed
+        family = descendants()
+        # Waiting for a busy CPU is not idling, so load never causes a time-out.
+        if OLDER_PIDS and not any(process.wants_cpu() for process in family):
+            self.used["idle"] += elapsed
+        self.record(
+            cpu=self.reaped_cpu + sum(process.cpu for process in family),
+            threads=sum(process.threads for process in family),
+            memory=file_memory() + sum(p.own_share() if len(family) > 1 else p.resident for p in family),
+        )
+
+    def reap(self) -> bool:
+        """Collect the children that have ended, and tell whether any is left."""
+        with suppress(ChildProcessError):
+            while (ended := os.wait4(-1, os.WNOHANG))[0]:
+                pid, status, usage = ended
+                self.reaped_cpu += usage.ru_utime + usage.ru_stime
+                self.record(cpu=self.reaped_cpu, memory=usage.ru_maxrss * MAXRSS_UNIT)
+                if pid == self.pid and self.status is None:
+                    self.status = os.waitstatus_to_exitcode(status)
+            return True
+        return False
+
+    def end_all(self) -> None:
+        while self.reap():
+            # To process 1 of a sandbox, -1 means the whole sandbox at one stroke.
+            for pid in [-1] if ISOLATED else [-self.pid, *(int(process.pid) for process in descendants())]:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.kill(pid, signal.SIGKILL)
+            time.sleep(0.001)
+
+    def read_errors(self, pipe: int) -> bool:
+        """Keep the start and the end of standard error, and tell whether there was more of it."""
+        data = os.read(pipe, 2**16)
+        self.errors += data
+        if len(self.errors) > 2 * KEPT_ERRORS:
+            self.errors = self.errors[:KEPT_ERRORS] + b"\n...\n" + self.errors[-KEPT_ERRORS:]
+        return bool(data)
+
+
+def set_limits(limits: dict[str, float]) -> None:
+    for kind, wanted in [
+        (resource.RLIMIT_CORE, 0),
+        (resource.RLIMIT_CPU, limits["cpu"] + 2),
+        (resource.RLIMIT_FSIZE, limits["output"] + 1),
+        (resource.RLIMIT_STACK, limits["memory"]),
+    ]:
+        with suppress(ValueError):  # The user's own hard limit is lower.
+            resource.setrlimit(kind, (int(wanted), int(wanted)))
+
+
+def nameless_file(content: bytes) -> BinaryIO:
+    path = SCRATCH / ".stream"
+    path.write_bytes(content)
+    stream = path.open("r+b")
+    path.unlink()
+    return stream
+
+
+def plain_files(pattern: str) -> list[Path]:
+    return [path for path in SCRATCH.glob(pattern) if not path.is_symlink() and path.is_file()]
+
+
+def supervise(watch: Watch, errors: int, output: BinaryIO, child_ended: int, keep: str) -> None:
+    def measure_output() -> None:
+        with suppress(OSError):
+            sizes = [path.stat().st_size for path in plain_files(keep)]
+            watch.record(output=max(os.fstat(output.fileno()).st_size, sum(sizes)))
+
+    sources = [sys.stdin.fileno(), child_ended, errors]
+    try:
+        while watch.status is None and not watch.exceeded():
+            ready = select.select(sources, [], [], POLL_SECONDS)[0]
+            if sys.stdin.fileno() in ready:
+                raise EOFError("the caller has gone")
+            if child_ended in ready:
+                os.read(child_ended, 2**16)
+            if errors in ready and not watch.read_errors(errors):
+                sources.remove(errors)
+            watch.reap()
+            watch.sample()
+            measure_output()
+    finally:
+        watch.end_all()
+    while select.select([errors], [], [], 0)[0] and watch.read_errors(errors):
+        pass
+
+
+def serve(request: dict[str, Any], child_ended: int) -> dict[str, Any]:
+    # Large values are popped, because a child's peak memory starts from what we hold when we fork.
+    while request["files"]:
+        path = SCRATCH / next(iter(request["files"]))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(request["files"].pop(path.relative_to(SCRATCH).as_posix()))
+        path.chmod(0o700)
+    with nameless_file(request.pop("input")) as given, nameless_file(b"") as output:
+        try:
+            child = subprocess.Popen(
+                request["command"],
+                stdin=given,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                cwd=SCRATCH,
+                env=request["environment"] | {"HOME": str(SCRATCH), "TMPDIR": str(SCRATCH)},
+                start_new_session=True,
+                preexec_fn=lambda: set_limits(request["limits"]),
+            )
+        except OSError as error:
+            return {"failure": f"cannot start {request['command'][0]}: {error.strerror}"}
+        with child:
+            assert child.stderr
+            watch = Watch(child.pid, request["limits"])
+            supervise(watch, child.stderr.fileno(), output, child_ended, request["keep"])
+        printed, files = b"", {}
+        if not watch.exceeded():
+            output.seek(0)
+            printed = output.read()
+            with suppress(OSError):
+                for path in plain_files(request["keep"]):
+                    files[path.relative_to(SCRATCH).as_posix()] = path.read_bytes()
+    outcome = {"status": watch.status, "exceeded": watch.exceeded(), "used": watch.used}
+    return outcome | {"output": printed, "errors": watch.errors, "files": files}
+
+
+def wipe() -> bool:
+    """Leave nothing of one run for the next, and tell whether that worked."""
+    try:
+        for folder in WRITABLE:
+            folder.chmod(0o700)
+            for path in folder.iterdir():
+                if path.is_dir() and not path.is_symlink():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
+    except (OSError, RecursionError):
+        return False
+    return True
+
+
+def send(reply: dict[str, Any]) -> None:
+    marshal.dump(reply, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        libc = ctypes.CDLL(None)
+        libc.prctl(PR_SET_DUMPABLE, ctypes.c_ulong(0))
+        libc.prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
+    # Process 1 gets only the signals that it handles.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    child_ended, alarm = os.pipe()
+    os.set_blocking(alarm, False)
+    signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
+    with suppress(EOFError, BrokenPipeError):
+        send({"ready": True})
+        while True:
+            send(serve(marshal.load(sys.stdin.buffer), child_ended) | {"clean": wipe()})
+
+
+if __name__ == "__main__":
+    main()
