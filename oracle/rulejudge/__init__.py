@@ -4,7 +4,7 @@ Each command is a function here. They are imported on first use, so that startin
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulejudge.errors import InputError, NoAnswerError, RejectedError, RulejudgeError
 
@@ -23,6 +23,11 @@ _HOMES = {
     "irreducible_covers": "covers",
     "minimum_covers": "covers",
 }
+__all__ = ["InputError", "NoAnswerError", "RejectedError", "RulejudgeError", *_HOMES]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "estimators"]
 
 
 def __getattr__(name: str) -> Any:

@@ -12,7 +12,7 @@ from rulejudge.errors import InputError, RulejudgeError
 
 StrPath = str | os.PathLike[str]
 
-LARGEST_FILE = 128 * 2**20
+LARGEST_FILE = 64 * 2**20
 
 
 def read_stream(stream: BinaryIO, name: str) -> bytes:

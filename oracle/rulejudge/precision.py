@@ -1,6 +1,7 @@
-"""The tolerance, and how many decimals follow from it."""
+"""The tolerance, the decimals that follow from it, and exact numbers as text."""
 
-from decimal import Decimal, InvalidOperation
+from decimal import Context, Decimal, InvalidOperation
+from numbers import Rational
 
 from rulejudge.errors import RulejudgeError
 
@@ -31,3 +32,13 @@ def solution_digits(tolerance: Decimal) -> int:
 def jury_digits(tolerance: Decimal) -> int:
     """The decimals in a jury file: rounding to them uses under a millionth of the tolerance."""
     return max(DEFAULT_DIGITS, solution_digits(tolerance) + 6)
+
+
+def decimal_text(units: int, digits: int) -> str:
+    """So many units of the last decimal."""
+    whole, fraction = divmod(abs(units), 10**digits)
+    return f"{'-' if units < 0 else ''}{whole}.{fraction:0{digits}}"
+
+
+def significant_text(number: Rational, digits: int = 12) -> str:
+    return f"{Context(prec=digits).divide(int(number.numerator), int(number.denominator)):g}"

@@ -31,17 +31,26 @@ class Status(StrEnum):
     DIVERGENT = "divergent"
 
 
+class Violation(NamedTuple):
+    message: str
+    fatal: bool = False
+    """Whether the algorithm is undefined on the input, which is worse than being outside the limits."""
+
+
 class Limit(NamedTuple):
     """A range from the statement, both ends included."""
 
     least: int
     most: int
 
+    def broken_by(self, value: int, place: str, name: str) -> list[Violation]:
+        if self.least <= value <= self.most:
+            return []
+        return [Violation(f"{place}: {name} = {value} is outside {self.least}..{self.most}")]
 
-class Violation(NamedTuple):
-    message: str
-    fatal: bool = False
-    """Whether the algorithm is undefined on the input, which is worse than being outside the limits."""
+    def ends(self, name: str, values: Sequence[int]) -> dict[str, bool]:
+        """Each end, and whether one of the values is at it."""
+        return {f"{name} = {end}": end in values for end in self}
 
 
 class StepNumerics(NamedTuple):
@@ -133,8 +142,6 @@ class Problem(Generic[Data]):
     """The reference's output, with so many decimals."""
     solve_fast: Callable[[Data, int, float], str]
     """The fast path's output, with so many decimals; NoAnswerError where it misses the given accuracy."""
-    solve_along: Callable[[Data, int, Sequence[str]], str]
-    """As `solve_exact`, but breaking each tie as the given tokens of an output do, where that is optimal."""
     solve_rounded: Callable[[Data, int, int | None], str | None] | None
     """The plain formula's output at so many bits, or None where it breaks down.
 
@@ -145,6 +152,9 @@ class Problem(Generic[Data]):
     explain: Callable[[Data], Sequence[Step]]
     assess: Callable[[Data, Decimal, int], Assessment]
     """Fairness at a tolerance, with the answer to so many decimals."""
+    assess_along: Callable[[Data, Decimal, int, Sequence[str]], Assessment]
+    """As `assess`, for judging the output whose tokens are given: a tie is broken as the output breaks it,
+    and then does not count as unfair. Where that cannot be followed, the status stays `tied`."""
 
     plan: Callable[[], Sequence[Case]]
     """The default pack, easy cases first. Group "sample" may break the limits; "random" is drawn again
@@ -166,7 +176,8 @@ class Problem(Generic[Data]):
         return data
 
 
-class Deferred(NamedTuple):
+@dataclass(frozen=True)
+class Deferred:
     """A function that is imported when first called, so that a command loads only what it uses."""
 
     module: str

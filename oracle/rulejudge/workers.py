@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
 import loky
@@ -36,6 +36,11 @@ def local_processes(jobs: int | None = None) -> Iterator[Executor]:
         executor.shutdown(kill_workers=True)
         raise
     executor.shutdown()
+
+
+def workers_for(executor: Executor | None, jobs: int | None) -> AbstractContextManager[Executor]:
+    """The caller's executor, left open; without one, local processes."""
+    return nullcontext(executor) if executor else local_processes(jobs)
 
 
 def _leave_interrupts_to_the_parent() -> None:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Comparison:
-    """Our cost beside a baseline's, in seconds. The target is met when ours / baseline <= `at_most`."""
+    """Our cost beside a baseline's. The target is met when ours / baseline <= `at_most`."""
 
     subject: str
     ours: float
     baseline_name: str
     baseline: float
     at_most: float | None
+    unit: str = "s"
 
 
 def best_time(work: Callable[[], object], repeats: int = 1) -> float:

@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 MOST_TESTS = 999
 SAMPLE_GROUP = "sample"
+ADDED_GROUP = "added"
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def open_pack(directory: StrPath) -> Pack:
     pack = read_manifest(directory)
     for path, digest in pack.hashes().items():
         if fault := file_fault(pack, path, digest):
-            raise RejectedError(f"the pack is damaged: {path} {fault}; build it again")
+            raise RejectedError(f"the pack is damaged: {path} {fault}")
     return pack
 
 

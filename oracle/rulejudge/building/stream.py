@@ -21,7 +21,8 @@ class Stream:
         """So many integers from 0 up to, and without, the bound."""
         self._calls += 1
         data = hashlib.shake_256(f"{self._key}#{self._calls}".encode()).digest(8 * count)
-        return (np.frombuffer(data, dtype="<u8") % np.uint64(bound)).astype(np.int64)
+        words: NDArray[np.uint64] = np.frombuffer(data, dtype="<u8") % np.uint64(bound)
+        return words.astype(np.int64)
 
     def between(self, least: int, most: int) -> int:
         return least + int(self.integers(most - least + 1, 1)[0])

@@ -1,0 +1,67 @@
+"""Judging one output against the reference."""
+
+from decimal import Decimal
+from itertools import islice
+from typing import Any, NamedTuple
+
+from rulejudge import checker
+from rulejudge.precision import DEFAULT_TOLERANCE, as_tolerance, jury_digits
+from rulejudge.problem import Problem, Status
+from rulejudge.problems import find_problem
+
+NO_VERDICT = "no verdict"
+MOST_TOKENS_FOLLOWED = 1_000_000
+FINE_DIGITS = 60
+
+
+class Ruling(NamedTuple):
+    verdict: str
+    """Accepted, wrong answer, bad format or no verdict."""
+    message: str
+
+    @property
+    def accepted(self) -> bool:
+        return self.verdict == checker.ACCEPTED
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+
+def check(
+    text: str,
+    output: str | bytes,
+    problem: str | Problem[Any] = "onerule",
+    tolerance: Decimal | float | str = DEFAULT_TOLERANCE,
+) -> Ruling:
+    """Judge an output. Any optimal choice is right, and nothing is called wrong on an unfair input."""
+    found, allowed = find_problem(problem), as_tolerance(tolerance)
+    data = found.load(text)
+    raw = output.encode(errors="replace") if isinstance(output, str) else output
+    tokens = [token.text for token in islice(checker.tokens(raw), MOST_TOKENS_FOLLOWED)]
+
+    digits = jury_digits(allowed)
+    assessment = found.assess_along(data, allowed, digits, tokens)
+    if assessment.answer is None:
+        return Ruling(NO_VERDICT, f"the input is divergent: {assessment.reason}")
+    answer, last_digit = assessment.answer.encode(), Decimal(10) ** -digits
+    finding = checker.compare(raw, answer, allowed)
+    strict, lenient = (checker.compare(raw, answer, allowed + slack) for slack in (-last_digit, last_digit))
+    if strict.expected != lenient.expected:
+        # So close to the bound that the answer's own rounding would decide.
+        fine = found.assess_along(data, allowed, FINE_DIGITS, tokens).answer or assessment.answer
+        finding = checker.compare(raw, fine.encode(), allowed)
+
+    message = describe(found, finding)
+    if finding.verdict == checker.WRONG_ANSWER and assessment.status != Status.FAIR:
+        return Ruling(
+            NO_VERDICT,
+            f"the output differs ({message}), but the input is {assessment.status}: {assessment.reason}",
+        )
+    return Ruling(finding.verdict, message)
+
+
+def describe(problem: Problem[Any], finding: checker.Finding) -> str:
+    """The checker's message, led by what the token at fault means."""
+    if finding.expected is None:
+        return finding.message
+    return f"{problem.name_token(finding.expected.line, finding.expected.position)}: {finding.message}"

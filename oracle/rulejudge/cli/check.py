@@ -1,0 +1,41 @@
+import sys
+
+import click
+
+from rulejudge.analysing.checking import NO_VERDICT, check
+from rulejudge.cli.display import print_json
+from rulejudge.cli.options import json_option, problem_option, read_input, say, source_name, tolerance_option
+from rulejudge.errors import NoAnswerError, RejectedError
+from rulejudge.files import blaming, read_bytes, read_stream
+from rulejudge.precision import DEFAULT_TOLERANCE, as_tolerance
+
+
+@click.command("check")
+@click.argument("input_path", metavar="INPUT")
+@click.argument("output_path", metavar="OUTPUT")
+@tolerance_option
+@problem_option
+@json_option
+def command(input_path: str, output_path: str, tolerance: str | None, problem: str, as_json: bool) -> None:
+    """Judge OUTPUT, which may be "-" for standard input, as an answer to INPUT.
+
+    Any optimal choice is accepted. On an input where a correct float64 solution can go wrong, a differing
+    output gets no verdict.
+
+    \b
+    Example:
+      python mine.py < test.in | rulejudge check test.in -
+    """
+    allowed = as_tolerance(tolerance or DEFAULT_TOLERANCE)
+    text = read_input(input_path)
+    output = (
+        read_stream(sys.stdin.buffer, source_name("-")) if output_path == "-" else read_bytes(output_path)
+    )
+    with blaming(source_name(input_path)):
+        ruling = check(text, output, problem, allowed)
+    if as_json:
+        print_json(ruling)
+    else:
+        say(f"{ruling.verdict}: {ruling.message}")
+    if not ruling.accepted:
+        raise SystemExit((NoAnswerError if ruling.verdict == NO_VERDICT else RejectedError).exit_status)

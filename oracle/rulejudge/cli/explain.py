@@ -1,0 +1,32 @@
+import click
+
+from rulejudge.analysing.solving import explain
+from rulejudge.cli.display import print_json
+from rulejudge.cli.options import json_option, problem_option, read_input, say, source_name
+from rulejudge.files import blaming
+
+
+@click.command("explain")
+@click.argument("path", metavar="INPUT")
+@problem_option
+@json_option
+def command(path: str, problem: str, as_json: bool) -> None:
+    """Show each step on INPUT: every candidate's error, the winner and its values.
+
+    \b
+    Example:
+      rulejudge explain pack/tests/001.in
+    """
+    text = read_input(path)
+    with blaming(source_name(path)):
+        steps = explain(text, problem)
+    if as_json:
+        print_json({"steps": steps})
+        return
+    for step in steps:
+        say(f"{step.name}: {step.note}" if step.note else step.name)
+        width = max(map(len, step.errors), default=0)
+        for candidate, error in step.errors.items():
+            say(f"  {candidate:{width}}  error {error}" + ("  <- winner" if candidate == step.winner else ""))
+        if step.values:
+            say(f"  values: {' '.join(step.values)}")

@@ -1,0 +1,62 @@
+import click
+
+from rulejudge.building.packing import pack
+from rulejudge.cli.display import print_json, showing_progress
+from rulejudge.cli.options import jobs_option, json_option, note, say, tolerance_option
+from rulejudge.problems import PROBLEMS
+
+LOSSES = "mistakes that no test catches", "limits that no test reaches", "cases with no fair draw"
+
+
+@click.command("pack")
+@click.argument("directory", metavar="DIR")
+@click.option("--seed", type=int, metavar="N", help="Fixes the tests.  [default: a new secret one]")
+@click.option("--tests", type=int, metavar="N", help="Tests to generate; fewer keeps those that catch most.")
+@click.option("--add", multiple=True, metavar="INPUT", help="An input of your own; may be repeated.")
+@tolerance_option
+@click.option("--problem", type=click.Choice(list(PROBLEMS)), help="The problem.  [default: onerule]")
+@jobs_option
+@json_option
+def command(
+    directory: str,
+    seed: int | None,
+    tests: int | None,
+    add: tuple[str, ...],
+    tolerance: str | None,
+    problem: str | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Write fair tests with proven answers to DIR/tests, and DIR/manifest.json.
+
+    Building over a pack keeps the inputs added to it and, without --seed, its seed, size and tolerance.
+
+    \b
+    Examples:
+      rulejudge pack course
+      rulejudge pack course --add failing.in
+    """
+    with showing_progress("building") as progress:
+        built = pack(
+            directory,
+            problem,
+            seed=seed,
+            tests=tests,
+            add=add,
+            tolerance=tolerance,
+            jobs=jobs,
+            progress=progress,
+        )
+    made = built.pack
+    groups = {group: len(members) for group, members in made.groups().items()}
+    losses = {"uncaught": built.uncaught, "unreached": built.unreached, "dropped": built.dropped}
+    if as_json:
+        summary = {"problem": made.problem.name, "seed": made.seed, "tolerance": f"{made.tolerance:f}"}
+        print_json({"directory": directory, **summary, "tests": len(made.tests), "groups": groups, **losses})
+        return
+    say(f"{directory}: {len(made.tests)} fair tests of {made.problem.name}, tolerance {made.tolerance:f}")
+    say("groups: " + ", ".join(f"{group} {count}" for group, count in groups.items()))
+    say(f"seed: {made.seed} (it rebuilds these tests, so keep it and the manifest from students)")
+    for heading, names in zip(LOSSES, losses.values(), strict=True):
+        if names:
+            note(f"{heading}: {', '.join(names)}")

@@ -1,0 +1,54 @@
+from collections.abc import Mapping, Sequence
+
+import click
+
+from rulejudge.building.verifying import verify
+from rulejudge.cli.display import print_json, print_table, showing_progress
+from rulejudge.cli.options import jobs_option, json_option, say
+from rulejudge.errors import RejectedError
+
+WIDEST_MATRIX = 100
+
+
+@click.command("verify")
+@click.argument("directory", metavar="DIR")
+@jobs_option
+@json_option
+def command(directory: str, jobs: int | None, as_json: bool) -> None:
+    """Recheck a pack: hashes, limits, answers, fairness, and the mistakes that it catches.
+
+    \b
+    Example:
+      rulejudge verify course
+    """
+    with showing_progress("verifying") as progress:
+        report = verify(directory, jobs=jobs, progress=progress)
+    if as_json:
+        print_json(report)
+    else:
+        _print_matrix("limit reached", report.bounds, report.tests)
+        _print_matrix("mistake caught", report.mistakes, report.tests)
+        for kind, margin in report.least_margins.items():
+            if margin is not None:
+                say(f"least margin in {kind}: {margin:.3g}-fold (measured)")
+        if report.tolerated:
+            say(f"within this pack's tolerance: {', '.join(report.tolerated)}")
+        for fault in report.faults:
+            say(f"fault: {fault}")
+        if report.survivors:
+            say(f"fault: no test catches {', '.join(report.survivors)}")
+        soundness = f"all {report.tests} tests are whole, legal and fair, and their answers are proven"
+        say(f"{directory}: {soundness if report.ok else 'failed'}")
+    if not report.ok:
+        raise SystemExit(RejectedError.exit_status)
+
+
+def _print_matrix(heading: str, hits: Mapping[str, Sequence[str]], tests: int) -> None:
+    """A row a subject, and a column a test."""
+    shown = range(1, min(tests, WIDEST_MATRIX) + 1)
+    rows = [
+        (subject, len(names) or "none", "".join("x" if f"{number:03}" in names else "." for number in shown))
+        for subject, names in hits.items()
+    ]
+    print_table([heading, "tests", f"tests 1 to {shown[-1]}"], rows)
+    say("")

@@ -1,0 +1,109 @@
+"""Reading inputs that are a header and rows of numbers, with errors that name the line."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulejudge.errors import InputError
+
+MOST_ROWS = 200_000
+MOST_COLUMNS = 1_000
+MOST_CELLS = 20_000_000
+LARGEST_VALUE = 2**31 - 1
+
+_FILLED_LINE = re.compile(r"\S[^\r\n]*")
+
+
+class Line(NamedTuple):
+    """A line that is not blank."""
+
+    match: re.Match[str]
+
+    @property
+    def number(self) -> int:
+        text, end = self.match.string, self.match.start()
+        return 1 + text.count("\n", 0, end) + text.count("\r", 0, end) - text.count("\r\n", 0, end)
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"line {self.number}: {cause}")
+
+    def tokens(self, count: int, meaning: str) -> list[str]:
+        tokens = self.match.group().split(maxsplit=count + MOST_COLUMNS)
+        if len(tokens) != count:
+            found = f"over {len(tokens) - 1}" if len(tokens) > count + MOST_COLUMNS else len(tokens)
+            raise self.error(f"expected {count} numbers ({meaning}), found {found}{_separator_hint(tokens)}")
+        return tokens
+
+    def integer(self, token: str, position: int) -> int:
+        """A token as a whole number that is not negative."""
+        if not re.fullmatch(r"[+-]?[0-9]+", token):
+            fault = "is not a whole number"
+        elif len(token) > 20 or int(token) > LARGEST_VALUE:
+            fault = "is too large"
+        elif int(token) < 0:
+            fault = "is negative"
+        else:
+            return int(token)
+        raise self.token_error(token, position, fault)
+
+    def token_error(self, token: str, position: int, fault: str) -> InputError:
+        shown = token if len(token) <= 20 else token[:20] + "..."
+        return InputError(f"line {self.number}, token {position + 1}: {shown!r} {fault}")
+
+    def integers(self, count: int, meaning: str) -> list[int]:
+        return [self.integer(token, position) for position, token in enumerate(self.tokens(count, meaning))]
+
+
+def _separator_hint(tokens: Sequence[str]) -> str:
+    return "; separate them with spaces" if re.search("[,;]", tokens[0]) else ""
+
+
+class Reader:
+    """Hands out an input's lines in order, and allocates nothing on the header's word."""
+
+    def __init__(self, text: str, *header_names: str) -> None:
+        self._lines = map(Line, _FILLED_LINE.finditer(text.removeprefix("\ufeff")))
+        first = next(self._lines, None)
+        if first is None:
+            raise InputError(f"line 1: the input is empty; expected {' '.join(header_names)}")
+        self.header_line = self._last = first
+        self.header = first.integers(len(header_names), " ".join(header_names))
+
+    def rows(self, count: int, columns: int) -> list[Line]:
+        """The next so many lines, which are to hold about so many columns."""
+        if count == 0 or columns == 0:
+            raise self.header_line.error("there must be at least one row and one column")
+        if count > MOST_ROWS or columns > MOST_COLUMNS or count * columns > MOST_CELLS:
+            raise self.header_line.error(
+                f"{count:,} x {columns:,} is past the size limit of "
+                f"{MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells"
+            )
+        lines = list(islice(self._lines, count))
+        self._last = lines[-1] if lines else self._last
+        if len(lines) < count:
+            raise self._last.error(f"the input ends here, after {len(lines)} of {count} rows")
+        return lines
+
+    def finish(self) -> None:
+        if extra := next(self._lines, None):
+            raise extra.error("more rows than the header announces")
+
+
+def integer_table(lines: Sequence[Line], width: int, meaning: str) -> NDArray[np.int64]:
+    """Lines of `width` whole numbers that are not negative."""
+    texts = [line.match.group() for line in lines]
+    # NumPy is quick, but lax about what a number is and vague about where one is wrong.
+    if not "".join(texts).encode(errors="replace").translate(None, b"0123456789 \t"):
+        with suppress(ValueError):
+            table = np.loadtxt(texts, dtype=np.int64, ndmin=2, comments=None)
+            if table.shape[1] == width and table.max() <= LARGEST_VALUE:
+                return table
+    table = np.empty((len(lines), width), dtype=np.int64)
+    for row, line in enumerate(lines):
+        table[row] = line.integers(width, meaning)
+    return table

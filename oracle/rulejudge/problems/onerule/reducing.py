@@ -1,0 +1,44 @@
+"""Simpler versions of an input, for the reducer."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rulejudge.problems.onerule.data import Dataset, Integers, renumbered
+from rulejudge.problems.onerule.limits import LIMITS, rounds_limit
+
+
+def smaller(data: Dataset) -> Iterator[Dataset]:
+    """Fewer features, rows, rounds and values, then lower values."""
+    cuts = [(0, kept) for kept in _with_a_run_cut(data.n, LIMITS["n"].least)]
+    cuts += [(1, kept) for kept in _with_a_run_cut(data.m, LIMITS["m"].least)]
+    for axis, kept in sorted(cuts, key=lambda cut: len(cut[1]) / data.columns.shape[cut[0]]):
+        if axis == 0:
+            rounds = rounds_limit(len(kept))
+            yield Dataset(data.columns[kept], data.classes, max(len(kept) - (data.n - data.k), rounds.least))
+        else:
+            yield Dataset(renumbered(data.columns[:, kept]), data.classes[kept], data.k)
+
+    for k in range(rounds_limit(data.n).least, data.k):
+        yield Dataset(data.columns, data.classes, k)
+    for feature, s in enumerate(data.value_counts):
+        for fewer in sorted({LIMITS["s"].least, s // 2, s - 1}):
+            if LIMITS["s"].least <= fewer < s:
+                columns = data.columns.copy()
+                columns[feature] %= fewer
+                yield Dataset(columns, data.classes, data.k)
+    if data.m <= 3 * LIMITS["m"].least:
+        # On few rows nearly every cut ends in a tie; a changed cell opens new cuts.
+        for feature, row in np.argwhere(data.columns > 0):
+            columns = data.columns.copy()
+            columns[feature, row] = 0
+            yield Dataset(renumbered(columns), data.classes, data.k)
+
+
+def _with_a_run_cut(count: int, least: int) -> Iterator[Integers]:
+    """The indices left by cutting each half, each quarter and so on, down to each single one."""
+    length = min(count // 2, count - least)
+    while length > 0:
+        for start in range(0, count, length):
+            yield np.delete(np.arange(count), slice(start, start + length))
+        length //= 2

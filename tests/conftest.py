@@ -1,0 +1,43 @@
+import os
+from dataclasses import replace
+from functools import cache, partial
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import rulejudge
+from rulejudge.problems import find_problem
+from tests.support import quick_plan
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so a skip there hides a fault."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def small_pack_of(tmp_path_factory):
+    """The folder of a dozen small tests of a problem, by its name. Copy it before changing it."""
+
+    @cache
+    def build(name):
+        folder = tmp_path_factory.mktemp(name) / "pack"
+        problem = replace(find_problem(name), plan=partial(quick_plan, name))
+        rulejudge.pack(folder, problem, seed=1, tests=12)
+        return folder
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def small_pack(small_pack_of):
+    return small_pack_of("onerule")

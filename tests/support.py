@@ -1,0 +1,27 @@
+"""What several test modules share."""
+
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from rulejudge.building.stream import Stream
+from rulejudge.cli.main import main
+from rulejudge.problems import find_problem
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+
+
+def case(name):
+    return (CASES / name).read_text()
+
+
+def run(*arguments, stdin=None):
+    """The command line, in this process; an uncaught exception fails the test."""
+    return CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+
+
+def quick_plan(name):
+    """A problem's planned cases that are small enough to prove in a moment."""
+    problem = find_problem(name)
+    return [c for c in problem.plan() if len(problem.render(problem.expand(c.recipe, Stream(0)))) < 3000]
