@@ -1,0 +1,38 @@
+"""A CATS package: one XML file, and the files that it names."""
+
+from itertools import groupby
+
+from rulejudge.exporting import programs
+from rulejudge.exporting.contents import TOTAL_POINTS, Contents, Files, Group
+from rulejudge.exporting.markup import render
+from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
+
+COMPILER_CODES = {".py": 502, ".cpp": 102}
+
+
+def lay_out(contents: Contents) -> Files:
+    description = render(
+        "cats.xml",
+        settings=contents.settings,
+        statement=contents.statements[0],
+        groups=contents.groups,
+        solutions=contents.solutions,
+        streams=(INPUT_FILE, OUTPUT_FILE) if contents.settings.files else ("*STDIN", "*STDOUT"),
+        ranks=_ranks,
+        codes=COMPILER_CODES,
+        total_points=TOTAL_POINTS,
+    )
+    return {
+        "problem.xml": description,
+        "checker.py": programs.python_checker(contents.pack, "testlib"),
+        "validator.py": programs.validator(contents.pack),
+        **contents.solution_files("solutions"),
+        **contents.all_test_files(),
+    }
+
+
+def _ranks(group: Group) -> str:
+    """As ranges, such as "2-7,9-9": CATS stores only 200 characters of them."""
+    numbered = enumerate(int(test.name) for test in group.tests)
+    runs = [[rank for _, rank in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0])]
+    return ",".join(f"{run[0]}-{run[-1]}" for run in runs)

@@ -1,0 +1,50 @@
+"""The ICPC problem package, version 2025-09."""
+
+from decimal import Decimal
+
+from rulejudge.exporting import kattis, programs
+from rulejudge.exporting.contents import Contents, Files
+from rulejudge.exporting.markup import as_yaml
+from rulejudge.precision import solution_digits
+from rulejudge.printable import printable
+
+
+def lay_out(contents: Contents) -> Files:
+    settings = contents.settings
+    metadata = {
+        "problem_format_version": "2025-09",
+        "type": "pass-fail",
+        "name": {statement.language: statement.title for statement in contents.statements},
+        "uuid": kattis.identity(contents),
+        **kattis.rights(contents),
+        "limits": {"time_limit": settings.time_limit, "memory": settings.memory_limit},
+    }
+    files: Files = {
+        "problem.yaml": as_yaml(metadata),
+        "output_validator/checker.py": programs.python_checker(contents.pack, "kattis"),
+        **kattis.shared_files(contents, "statement"),
+        **_self_tests(contents),
+    }
+    for folder, group in kattis.group_folders(contents).items():
+        files[f"{folder}/test_group.yaml"] = as_yaml({"input_validator_args": ["--group", group.name]})
+        for test in group.tests:
+            files |= contents.test_files(test, f"{folder}/{test.name}")
+            files[f"{folder}/{test.name}.yaml"] = as_yaml({"description": printable(test.why)})
+    return files
+
+
+def _self_tests(contents: Contents) -> Files:
+    """Cases on which the judge's own tools try the validator and the checker."""
+    pack = contents.pack
+    test = next(group for group in contents.groups if not group.is_sample).tests[0]
+    *tokens, last = pack.answer_path(test).read_text().split()
+    digits = solution_digits(pack.tolerance)
+    rounded = [f"{Decimal(token):.{digits}f}" if "." in token else token for token in [*tokens, last]]
+    missed = Decimal(last) + (2 * pack.tolerance if "." in last else 1)
+    return {
+        "data/invalid_input/cut-short.in": "".join(pack.input_path(test).read_text().splitlines(True)[:-1]),
+        **contents.test_files(test, "data/valid_output/rounded"),
+        "data/valid_output/rounded.out": " ".join(rounded) + "\n",
+        **contents.test_files(test, "data/invalid_output/near-miss"),
+        "data/invalid_output/near-miss.out": " ".join([*tokens, f"{missed:f}"]) + "\n",
+    }

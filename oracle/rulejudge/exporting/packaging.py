@@ -1,0 +1,105 @@
+"""Writing a pack as a judge system's package."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from rulejudge.building.manifest import SAMPLE_GROUP, open_pack
+from rulejudge.errors import RulejudgeError
+from rulejudge.exporting import cats, dmoj, domjudge, icpc, kattis, polygon, writing
+from rulejudge.exporting.contents import Contents, Files
+from rulejudge.exporting.programs import example_solutions
+from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, LANGUAGES, Settings
+from rulejudge.exporting.statements import load_statement
+from rulejudge.files import StrPath
+
+
+class Format(NamedTuple):
+    lay_out: Callable[[Contents], Files]
+    multilingual: bool = False
+    allows_files: bool = False
+    named_by_folder: bool = False
+    """Whether the package is a folder, in a zip too, whose name is the problem's short name."""
+
+
+FORMATS = {
+    "cats": Format(cats.lay_out, allows_files=True),
+    "kattis": Format(kattis.lay_out, multilingual=True, named_by_folder=True),
+    "icpc": Format(icpc.lay_out, multilingual=True, named_by_folder=True),
+    "domjudge": Format(domjudge.lay_out),
+    "polygon": Format(polygon.lay_out, multilingual=True, allows_files=True),
+    "dmoj": Format(dmoj.lay_out, allows_files=True),
+}
+
+
+@dataclass(frozen=True)
+class Package:
+    """What was written."""
+
+    path: Path
+    format: str
+    problem: str
+    tests: int
+    languages: list[str]
+    solutions: list[str]
+    notes: list[str]
+
+
+def export(
+    directory: StrPath,
+    out: StrPath,
+    format: str,
+    *,
+    language: str | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    time_limit: int = DEFAULT_TIME_LIMIT,
+    memory_limit: int = DEFAULT_MEMORY_LIMIT,
+    files: bool = False,
+) -> Package:
+    """Write the pack in a directory for a judge: as a zip where `out` ends in ".zip", else as a folder.
+
+    The limits are in seconds and megabytes. With `files`, solutions read input.txt and write output.txt.
+    Without a language, a format that holds several statements gets them all, and any other gets English.
+    """
+    path = Path(out)
+    settings = Settings(language, _one_line(title), _one_line(author), time_limit, memory_limit, files)
+    judge = _find_format(format, path, settings)
+    pack = open_pack(directory)
+    if set(pack.groups()) == {SAMPLE_GROUP}:
+        raise RulejudgeError(f"{directory} holds only the sample; a judge needs secret tests too")
+    writing.check_place(path)
+
+    languages = [language] if language else list(LANGUAGES if judge.multilingual else LANGUAGES[:1])
+    statements = [load_statement(pack, each, settings) for each in languages]
+    solutions = example_solutions(pack, files)
+    members = judge.lay_out(Contents(pack, settings, statements, solutions))
+
+    name, notes = pack.problem.name, []
+    if writing.is_zip(path):
+        if judge.named_by_folder:
+            members = {f"{name}/{member}": content for member, content in members.items()}
+            if path.stem != name:
+                notes.append(f"the zip holds the folder {name}; upload it as {name}.zip")
+        writing.write_zip(path, members)
+    else:
+        writing.write_folder(path, members)
+    return Package(path, format, name, len(pack.tests), languages, [each.path for each in solutions], notes)
+
+
+def _one_line(text: str | None) -> str | None:
+    return text and " ".join(text.split())
+
+
+def _find_format(name: str, out: Path, settings: Settings) -> Format:
+    """The format of this name, if it can do what is asked."""
+    if name not in FORMATS:
+        raise RulejudgeError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
+    judge = FORMATS[name]
+    if settings.files and not judge.allows_files:
+        raise RulejudgeError(f"{name} judges give solutions only the standard streams, not files")
+    if judge.named_by_folder and not writing.is_zip(out) and not re.fullmatch("[a-z0-9]+", out.name):
+        raise RulejudgeError(f"{out}: {name} judges take only a-z and 0-9 in the folder's name")
+    return judge

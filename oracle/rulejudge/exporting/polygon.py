@@ -1,0 +1,52 @@
+"""A full package as Polygon writes it, which ejudge and p2d read."""
+
+from rulejudge.exporting import programs
+from rulejudge.exporting.contents import Contents, Files
+from rulejudge.exporting.markup import render, tex, tex_text
+from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
+from rulejudge.exporting.statements import Statement
+
+LANGUAGE_NAMES = {"en": "english", "ru": "russian"}
+SOURCE_TYPES = {".py": "python.3", ".cpp": "cpp.g++17"}
+
+
+def lay_out(contents: Contents) -> Files:
+    pack = contents.pack
+    # Group after group, because ejudge takes a group to be a range of numbers.
+    tests = [test for group in contents.groups for test in group.tests]
+    description = render(
+        "polygon.xml",
+        name=pack.problem.name,
+        settings=contents.settings,
+        statements={LANGUAGE_NAMES[statement.language]: statement for statement in contents.statements},
+        groups=contents.groups,
+        test_count=len(tests),
+        solutions=contents.solutions,
+        streams=(INPUT_FILE, OUTPUT_FILE) if contents.settings.files else ("", ""),
+        types=SOURCE_TYPES,
+    )
+    files: Files = {
+        "problem.xml": description,
+        "files/check.cpp": programs.cpp_checker(pack),
+        "files/validator.py": programs.validator(pack),
+        **{f"solutions/{each.label}{each.suffix}": each.source for each in contents.solutions},
+    }
+    for number, test in enumerate(tests, start=1):
+        files |= {f"tests/{number:02}": pack.input_path(test), f"tests/{number:02}.a": pack.answer_path(test)}
+    for statement in contents.statements:
+        files |= _statement_files(statement, contents.samples)
+    return files
+
+
+def _statement_files(statement: Statement, samples: list[tuple[str, str]]) -> Files:
+    language = LANGUAGE_NAMES[statement.language]
+    sections = f"statement-sections/{language}"
+    return {
+        f"statements/.html/{language}/problem.html": render(
+            "problem.html", statement=statement, samples=samples
+        ),
+        f"{sections}/name.tex": tex_text(statement.title) + "\n",
+        f"{sections}/legend.tex": tex(statement.story),
+        f"{sections}/input.tex": tex(statement.input.ending_with(statement.constraints.markdown).markdown),
+        f"{sections}/output.tex": tex(statement.output.markdown),
+    }

@@ -1,0 +1,114 @@
+"""The programs in a package: checker, validator and example solutions, each one self-contained file."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from rulejudge import checker
+from rulejudge.building.manifest import Pack
+from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
+
+SHIPPED = Path(__file__).parent / "shipped"
+CHECKER = Path(checker.__file__)
+PYTHON_3 = "#!/usr/bin/env python3\n"  # Kattis tells Python 2 from 3 by this line.
+JOINED_IMPORT = re.compile(r"^from (?:__future__|rulejudge\S*) import .*\n+", re.MULTILINE)
+TOP_LEVEL_IMPORT = re.compile(r"^(?:import|from \S+ import) .*\n", re.MULTILINE)
+
+PYTHON_FILES = f"""
+import sys
+
+sys.stdin, sys.stdout = open("{INPUT_FILE}"), open("{OUTPUT_FILE}", "w")
+"""
+CPP_FILES = f"""
+#include <cstdio>
+static const bool filesOpened =
+    std::freopen("{INPUT_FILE}", "r", stdin) && std::freopen("{OUTPUT_FILE}", "w", stdout);
+"""
+
+
+class Solution(NamedTuple):
+    verdict: str
+    """Its folder: "accepted" or "wrong_answer"."""
+    name: str
+    source: str
+
+    @property
+    def path(self) -> str:
+        return f"{self.verdict}/{self.name}"
+
+    @property
+    def label(self) -> str:
+        """Unlike its stem, this differs from every other solution's."""
+        return re.sub(r"\W", "_", self.path)
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix
+
+
+def python_checker(pack: Pack, protocol: Literal["kattis", "testlib"]) -> str:
+    return _program([CHECKER, SHIPPED / f"{protocol}_protocol.py"], f'main("{pack.tolerance:f}")')
+
+
+def dmoj_checker() -> str:
+    return _joined([CHECKER, SHIPPED / "dmoj_protocol.py"])
+
+
+def cpp_checker(pack: Pack) -> str:
+    return _source(SHIPPED / "check.cpp").replace("@TOLERANCE@", f"{pack.tolerance:f}")
+
+
+def validator(pack: Pack, valid: int = 0, invalid: int = 1) -> str:
+    """The input validator, with these two exit statuses."""
+    limits = {name: tuple(limit) for name, limit in pack.problem.limits.items()}
+    modules = [SHIPPED / "reader.py", pack.problem.folder / "validator.py", SHIPPED / "validating.py"]
+    return _program(modules, f"main(validate, {limits}, valid={valid}, invalid={invalid})")
+
+
+def _program(modules: list[Path], call: str) -> str:
+    return f'{PYTHON_3}{_joined(modules)}\n\nif __name__ == "__main__":\n    sys.exit({call})\n'
+
+
+def _joined(modules: list[Path]) -> str:
+    """Modules end to end, without the imports by which each reaches those before it."""
+    first, *rest = map(_source, modules)
+    return "\n\n".join([first, *(JOINED_IMPORT.sub("", source) for source in rest)])
+
+
+def _source(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def example_solutions(pack: Pack, files: bool) -> list[Solution]:
+    """The plain solutions, and those wrong ones that this very pack fails."""
+    folder = pack.problem.folder / "solutions"
+    paths = [folder / "accepted" / "plain.cpp", folder / "accepted" / "plain.py"]
+    paths += [path for path in sorted(folder.glob("wrong_answer/*.py")) if _answers_wrongly(path, pack)]
+    return [Solution(path.parent.name, path.name, _submission(path, files)) for path in paths]
+
+
+def _answers_wrongly(solution: Path, pack: Pack) -> bool:
+    """Whether its first failure, in the order that judges take the tests, is a wrong answer."""
+    for tests in pack.groups().values():
+        for test in tests:
+            # It is one of our own files, so it needs no isolation.
+            command = [sys.executable, "-I", "-S", str(solution)]
+            run = subprocess.run(command, input=pack.input_path(test).read_bytes(), capture_output=True)
+            if run.returncode != 0:
+                return False
+            finding = checker.compare(run.stdout, pack.answer_path(test).read_bytes(), pack.tolerance)
+            if finding.verdict != checker.ACCEPTED:
+                return True
+    return False
+
+
+def _submission(path: Path, files: bool) -> str:
+    source = _source(path)
+    if path.suffix == ".cpp":
+        return source + CPP_FILES if files else source
+    if files:
+        end_of_imports = list(TOP_LEVEL_IMPORT.finditer(source))[-1].end()
+        source = source[:end_of_imports] + PYTHON_FILES + source[end_of_imports:]
+    return PYTHON_3 + source

@@ -1,0 +1,47 @@
+"""What a setter may choose about a package."""
+
+from dataclasses import dataclass
+
+from rulejudge.errors import RulejudgeError
+
+LANGUAGES = ("en", "ru")
+DEFAULT_TIME_LIMIT = 5
+DEFAULT_MEMORY_LIMIT = 512
+INPUT_FILE = "input.txt"
+OUTPUT_FILE = "output.txt"
+LONGEST_NAME = 200  # The most that CATS stores of a title or an author.
+
+
+@dataclass(frozen=True)
+class Settings:
+    language: str | None
+    title: str | None
+    author: str | None
+    time_limit: int
+    """In whole seconds, as CATS and Kattis know no others."""
+    memory_limit: int
+    """In MiB."""
+    files: bool
+    """Whether solutions use files instead of the standard streams."""
+
+    def __post_init__(self) -> None:
+        if self.language not in (None, *LANGUAGES):
+            raise RulejudgeError(
+                f"there is no language {self.language!r}; choose from {', '.join(LANGUAGES)}"
+            )
+        _check_name("title", self.title)
+        _check_name("author", self.author)
+        _check_limit("time limit", self.time_limit, 1, 600, "seconds")
+        _check_limit("memory limit", self.memory_limit, 16, 65536, "megabytes")
+
+
+def _check_name(what: str, name: str | None) -> None:
+    if name is not None and not (name.isprintable() and 1 <= len(name) <= LONGEST_NAME):
+        raise RulejudgeError(f"the {what} must be 1 to {LONGEST_NAME} printable characters")
+
+
+def _check_limit(what: str, value: int, least: int, most: int, unit: str) -> None:
+    if not isinstance(value, int) or not least <= value <= most:
+        raise RulejudgeError(
+            f"the {what} must be a whole number of {unit} from {least} to {most}, not {value}"
+        )

@@ -1,0 +1,23 @@
+"""The testlib protocol: `INPUT OUTPUT ANSWER`."""
+
+from __future__ import annotations
+
+import sys
+from decimal import Decimal
+from pathlib import Path
+
+from rulejudge.checker import ACCEPTED, BAD_FORMAT, JURY_FAILURE, WRONG_ANSWER, Finding, compare
+
+EXIT_STATUS = {ACCEPTED: 0, WRONG_ANSWER: 1, BAD_FORMAT: 2, JURY_FAILURE: 3}
+
+
+def main(tolerance: str) -> int:
+    try:
+        output, answer = map(Path, sys.argv[2:4])
+        printed = output.read_bytes() if output.exists() else b""
+        finding = compare(printed, answer.read_bytes(), Decimal(tolerance))
+    except Exception as error:
+        # Left uncaught it would exit with 1, which blames the contestant.
+        finding = Finding(JURY_FAILURE, ascii(error))
+    print(f"{finding.verdict}: {finding.message}")
+    return EXIT_STATUS[finding.verdict]

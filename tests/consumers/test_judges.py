@@ -1,0 +1,103 @@
+"""Every problem's packages, in the hands of the real judge systems."""
+
+import re
+import shutil
+
+import pytest
+import yaml
+
+import rulejudge
+from rulejudge.problems import PROBLEMS
+from tests.consumers.tools import run_tool
+from tests.oracle.exporting.packs import AWKWARD_TITLE, exported, quick_pack
+
+pytestmark = pytest.mark.consumers
+every_problem = pytest.mark.parametrize("problem", PROBLEMS)
+
+
+def unzipped(problem, format, folder):
+    package = rulejudge.export(quick_pack(problem).root, folder / "package.zip", format, title=AWKWARD_TITLE)
+    shutil.unpack_archive(package.path, folder if format in ("kattis", "icpc") else folder / problem)
+    return package
+
+
+def verifyproblem(problem, folder, *parts):
+    # The statement is left out, as building it takes a gigabyte of TeX.
+    return run_tool("problemtools", "verifyproblem", problem, "-p", *parts, cwd=folder)
+
+
+def verdicts(report):
+    """Each submission in verifyproblem's report that got the verdict of its folder."""
+    return sorted(re.findall(r"(\w+\.(?:py|cpp)) \(.*\) OK: (AC|WA)", report))
+
+
+def expected(names):
+    return sorted((name.split("/")[-1], "WA" if "wrong_answer" in name else "AC") for name in names)
+
+
+@every_problem
+def test_verifyproblem_takes_kattis(problem, tmp_path):
+    package = unzipped(problem, "kattis", tmp_path)
+    report = verifyproblem(problem, tmp_path, "config", "data", "validators", "graders", "submissions")
+    assert "0 errors, 0 warnings" in report, report
+    assert verdicts(report) == expected(package.solutions), report
+
+
+def test_verifyproblem_misses_only_a_uuid_in_domjudge(tmp_path):
+    unzipped("onerule", "domjudge", tmp_path)
+    report = verifyproblem("onerule", tmp_path, "config", "data", "validators")
+    assert "0 errors, 1 warning" in report and "Missing uuid" in report, report
+
+
+@every_problem
+def test_bapctools_takes_icpc(problem, tmp_path):
+    package = unzipped(problem, "icpc", tmp_path)
+    report = "".join(
+        run_tool("bapctools", "bt", command, "-B", "-v", "--problem", problem, cwd=tmp_path)
+        for command in ["validate", "run"]
+    )
+    assert not re.search("WARNING|ERROR", report), report
+    for name in package.solutions:
+        assert re.search(rf"{name}:? +{name.split('/')[0].upper()}", report), report
+
+
+@every_problem
+def test_p2d_turns_polygon_into_a_package_that_judges_rightly(problem, tmp_path):
+    polygon = tmp_path / "polygon.zip"
+    rulejudge.export(quick_pack(problem).root, polygon, "polygon", title=AWKWARD_TITLE)
+    run_tool("p2d", "p2d", "--yes", "--code", "A", "--output", "converted.zip", polygon, cwd=tmp_path)
+    folder = tmp_path / problem
+    shutil.unpack_archive(tmp_path / "converted.zip", folder)
+    assert yaml.safe_load((folder / "problem.yaml").read_bytes())["name"] == AWKWARD_TITLE
+    assert len(list(folder.glob("data/*/*.ans"))) == len(quick_pack(problem).tests)
+
+    # p2d carries over neither the statement nor the validator, so only the judging can be verified.
+    report = verifyproblem(problem, tmp_path, "submissions")
+    assert "0 errors" in report, report
+    assert verdicts(report) == expected(
+        path.name for path in exported("polygon", problem).glob("solutions/*")
+    )
+
+
+@pytest.mark.parametrize(
+    ("problem", "files"), [*((problem, False) for problem in PROBLEMS), ("onerule", True)]
+)
+def test_dmoj_gives_the_expected_verdicts(problem, files, tmp_path):
+    package = rulejudge.export(quick_pack(problem).root, tmp_path / "problems" / problem, "dmoj", files=files)
+    runtime = {"python3": "/usr/bin/python3", "g++17": "/usr/bin/g++"}
+    config = {"problem_storage_globs": [f"{tmp_path}/problems/*"], "runtime": runtime}
+    (tmp_path / "judge.yml").write_text(yaml.safe_dump(config))
+    site = yaml.safe_load((package.path / "site.yml").read_bytes())
+
+    for name in package.solutions:
+        language = "PY3" if name.endswith(".py") else "CPP17"
+        report = run_tool(
+            *("dmoj", "dmoj-cli", "-c", "judge.yml", "-e", language, "--no-ansi", "--skip-self-test", "--"),
+            *("submit", problem, language, package.path / "solutions" / name),
+            *("-tl", site["time_limit"], "-ml", site["memory_limit"]),
+            cwd=tmp_path,
+        )
+        # It exits with 0 whatever the verdict. "--" marks a test skipped after a failure in its batch.
+        results = re.findall(r"Test case +\d+ (\S+)", report)
+        assert len(results) == package.tests, report
+        assert set(results) - {"AC", "--"} == (set() if name.startswith("accepted") else {"WA"}), report

@@ -1,0 +1,29 @@
+"""The judge systems' own tools, where .ci/install-consumers puts them."""
+
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def environment(distribution):
+    folder = ROOT / f".venv-{distribution}"
+    assert folder.is_dir(), f"{distribution} is not installed; run .ci/install-consumers"
+    return folder
+
+
+def run_tool(distribution, command, *arguments, cwd):
+    """All that the tool prints. It must succeed, and keeps its settings and drafts in `cwd`."""
+    run = subprocess.run(
+        [environment(distribution) / "bin" / command, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | {"HOME": str(cwd), "TMPDIR": str(cwd)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=1200,
+    )
+    assert run.returncode == 0, run.stdout
+    return run.stdout

@@ -1,0 +1,51 @@
+"""Packs of a few quick tests, for any problem, and ways to read what is exported from them."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from tempfile import TemporaryDirectory
+
+import rulejudge
+from rulejudge.building.manifest import open_pack
+from rulejudge.problems import find_problem
+
+AWKWARD_TITLE = "Бустинг \"A\" <b>&amp;</b> 'x': 100% #1 {y}_z^2 ~ -- ]]>"
+_FOLDERS = []
+
+
+def pack_of(problem, cases, tolerance=None):
+    _FOLDERS.append(TemporaryDirectory())
+    shortened = replace(find_problem(problem), plan=lambda: cases)
+    with ThreadPoolExecutor(1) as executor:
+        rulejudge.pack(_FOLDERS[-1].name, shortened, seed=1, tolerance=tolerance, executor=executor)
+    return open_pack(_FOLDERS[-1].name)
+
+
+@cache
+def quick_pack(problem="onerule", tolerance=None):
+    """The first cases of the plan, which are the easiest, and one from a later group."""
+    plan = find_problem(problem).plan()
+    later = next(case for case in plan[4:] if case.group != plan[1].group)
+    return pack_of(problem, [*plan[:4], later], tolerance)
+
+
+@cache
+def exported(format, problem="onerule", tolerance=None, **options):
+    """The folder of a package, which is shared and must be left as it is."""
+    _FOLDERS.append(TemporaryDirectory())
+    pack = quick_pack(problem, tolerance)
+    return rulejudge.export(pack.root, f"{_FOLDERS[-1].name}/{problem}", format, **options).path
+
+
+def tree(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def run_alone(program, *arguments, stdin=b"", cwd=None, python=sys.executable):
+    """Run a shipped file where it can import nothing but the standard library."""
+    command = [python, "-I", "-S", program, *arguments]
+    return subprocess.run(command, input=stdin, capture_output=True, cwd=cwd, timeout=120)

@@ -1,0 +1,172 @@
+"""The files that run inside a judge."""
+
+import ast
+import random
+from dataclasses import replace
+from decimal import Decimal
+from importlib import import_module
+
+import pytest
+
+from rulejudge import checker
+from rulejudge.errors import InputError
+from rulejudge.exporting import programs
+from rulejudge.exporting.shipped.reader import InvalidInputError, Reader
+from rulejudge.problems import PROBLEMS
+from tests.oracle.exporting.outputs import ANSWER, ONE_OF_EACH
+from tests.oracle.exporting.packs import exported, quick_pack, run_alone, tree
+
+
+def is_valid(problem, data, sample=False):
+    reader = Reader(data, problem.limits, sample)
+    try:
+        import_module(f"{PROBLEMS[problem.name]}.validator").validate(reader)
+        reader.end()
+    except InvalidInputError:
+        return False
+    return True
+
+
+def inputs(problem):
+    pack = quick_pack(problem)
+    return [pack.input_path(test).read_bytes() for test in pack.tests]
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+@pytest.mark.parametrize("format", ["cats", "kattis", "dmoj"])
+def test_python_files_have_the_syntax_of_3_7_and_import_nothing_of_ours(format, problem):
+    for name, source in tree(exported(format, problem)).items():
+        if name.endswith(".py"):
+            module = ast.parse(source, feature_version=(3, 7))
+            assert not any(
+                "rulejudge" in node.module for node in module.body if isinstance(node, ast.ImportFrom)
+            )
+
+
+@pytest.mark.parametrize("path", ["cats/checker.py", "dmoj/checker.py", "icpc/output_validator/checker.py"])
+def test_the_shipped_checker_is_the_one_that_judges_here(path):
+    format, name = path.split("/", 1)
+    assert programs.CHECKER.read_text() in (exported(format) / name).read_text()
+
+
+@pytest.mark.parametrize(("output", "answer", "verdict"), ONE_OF_EACH, ids=[row[2] for row in ONE_OF_EACH])
+def test_both_checker_protocols(output, answer, verdict, tmp_path):
+    (tmp_path / "out").write_bytes(output)
+    (tmp_path / "ans").write_bytes(answer)
+    place = [checker.ACCEPTED, checker.WRONG_ANSWER, checker.BAD_FORMAT, checker.JURY_FAILURE].index(verdict)
+
+    testlib = run_alone(exported("cats") / "checker.py", "in", "out", "ans", cwd=tmp_path)
+    assert testlib.returncode == place
+    assert testlib.stdout.decode().startswith(verdict)
+
+    program = exported("domjudge") / "output_validators" / "checker" / "checker.py"
+    assert (
+        run_alone(program, "in", "ans", "./", stdin=output, cwd=tmp_path).returncode == [42, 43, 43, 1][place]
+    )
+    assert (tmp_path / "judgemessage.txt").read_text().startswith(verdict)
+
+
+@pytest.mark.parametrize(("arguments", "status"), [(["lost", "ans"], 2), (["ans", "lost"], 3), ([], 3)])
+def test_a_missing_file_is_blamed_on_its_owner(arguments, status, tmp_path):
+    (tmp_path / "ans").write_bytes(ANSWER)
+    assert run_alone(exported("cats") / "checker.py", "in", *arguments, cwd=tmp_path).returncode == status
+
+
+def test_the_checkers_have_the_tolerance_of_the_pack(tmp_path):
+    (tmp_path / "out").write_text("0.505")
+    (tmp_path / "ans").write_text("0.500")
+    for tolerance, status in (None, 1), ("0.005", 0):
+        program = exported("cats", tolerance=tolerance) / "checker.py"
+        assert run_alone(program, "in", "out", "ans", cwd=tmp_path).returncode == status
+    assert 'TOLERANCE = "0.005"' in programs.cpp_checker(quick_pack("onerule", "0.005"))
+    assert "tolerance: '0.005'" in (exported("dmoj", tolerance="0.005") / "init.yml").read_text()
+
+
+def test_the_validator_is_relaxed_for_the_sample_group_alone():
+    folder = exported("cats")
+    assert run_alone("validator.py", "tests/001.in", "--group", "sample", cwd=folder).returncode == 0
+    strict = run_alone("validator.py", "tests/001.in", "--group", "small", cwd=folder)
+    assert (strict.returncode, strict.stderr) == (1, b"n = 4 is outside 5..60\n")
+
+    program = exported("domjudge") / "input_validators" / "validator" / "validator.py"
+    assert [run_alone(program, stdin=data).returncode for data in inputs("onerule")[:2]] == [43, 42]
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+@pytest.mark.parametrize("sample", [False, True])
+def test_the_validator_takes_only_the_exact_bytes(problem, sample):
+    data, record = inputs(problem)[1], quick_pack(problem).problem
+    assert is_valid(record, data, sample)
+    spoiled = [b"", data[:-1], data + b"\n", data + b"0\n", data + b"0", b"9" * 5000 + data]
+    spoiled += [start + data for start in [b"\xef\xbb\xbf", b" ", b"\n", b"0", b"+", b"-"]]
+    spoiled += [data.replace(b"\n", end) for end in [b"\r\n", b" \n", b"\n\n", b"\0\n"]]
+    spoiled += [data.replace(b" ", gap) for gap in [b"\t", b"  "]]
+    assert [each for each in spoiled if is_valid(record, each, sample)] == []
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_the_validator_agrees_with_the_problem(problem):
+    record, draw = quick_pack(problem).problem, random.Random(1)
+    numbers = [
+        -1,
+        0,
+        1,
+        2,
+        3,
+        *(end + step for limit in record.limits.values() for end in limit for step in (-1, 1)),
+    ]
+    verdicts = set()
+    for original in inputs(problem):
+        variants = list(map(record.render, record.smaller(record.parse(original.decode()))))[:60]
+        for _ in range(60):
+            rows = [line.split() for line in original.decode().splitlines()]
+            row = draw.choice([rows[0], draw.choice(rows)])
+            row[draw.randrange(len(row))] = str(draw.choice(numbers))
+            variants.append("".join(" ".join(row) + "\n" for row in rows))
+        for text in variants:
+            try:
+                legal = not record.violations(record.parse(text))
+            except InputError:
+                legal = False
+            assert is_valid(record, text.encode()) == legal, text
+            verdicts.add(legal)
+    assert verdicts == {False, True}
+
+
+def test_decimals_are_strict():
+    reader = Reader(b"", {}, sample=False)
+    assert [reader.decimal(token, 2) for token in [b"-0.25", b"7"]] == [Decimal("-0.25"), 7]
+    for token in b"0.250", b".5", b"5.", b"01.5", b"1e2", b"+1.5", b"nan":
+        with pytest.raises(InvalidInputError):
+            reader.decimal(token, 2)
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_with_files_the_solution_reads_and_writes_them(problem, tmp_path):
+    pack = quick_pack(problem)
+    (tmp_path / "input.txt").write_bytes(inputs(problem)[1])
+    run = run_alone(
+        exported("cats", problem, files=True) / "solutions" / "accepted" / "plain.py", cwd=tmp_path
+    )
+    assert (run.returncode, run.stdout) == (0, b"")
+    output, answer = (tmp_path / "output.txt").read_bytes(), pack.answer_path(pack.tests[1]).read_bytes()
+    assert checker.compare(output, answer, pack.tolerance).verdict == checker.ACCEPTED
+
+
+def test_only_a_solution_that_answers_wrongly_is_marked_so(tmp_path):
+    pack = quick_pack()
+    plain = (pack.problem.folder / "solutions" / "accepted" / "plain.py").read_text()
+    sources = {
+        "accepted/plain.py": plain,
+        "accepted/plain.cpp": "",
+        "wrong_answer/caught.py": "print(1)",
+        "wrong_answer/crashes.py": "1 / 0",
+        "wrong_answer/slips_through.py": plain,
+    }
+    for name, source in sources.items():
+        (tmp_path / "solutions" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "solutions" / name).write_text(source)
+    solutions = programs.example_solutions(
+        replace(pack, problem=replace(pack.problem, folder=tmp_path)), False
+    )
+    assert [each.name for each in solutions if each.verdict == "wrong_answer"] == ["caught.py"]
