@@ -1,6 +1,7 @@
 """Java ties a file's name to its public class, and starts a program by the name of a class."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 COMMENT_OR_LITERAL = re.compile(
@@ -20,7 +21,7 @@ def java_names(source: str) -> JavaNames:
     tokens = TOKEN.findall(COMMENT_OR_LITERAL.sub(" ", source))
     package, current, public, main = "", "Main", "", ""
     depth, is_public = 0, False
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(tokens):
         depth += (token == "{") - (token == "}")
         if depth == 1 and (token, following) == ("void", "main") and (not main or current == public):
             main = current

@@ -153,7 +153,9 @@ class Runner(Sandbox):
             raise JuryError(message)
         if outcome.status in COMMAND_NOT_RUN and not program.language.probe:
             raise JuryError(f"the command does not start: {message}")
-        return Run(fault, message, output, outcome.used["cpu"], outcome.used["memory"] / MB)
+        return Run(
+            fault, message, output, round(outcome.used["cpu"], 3), round(outcome.used["memory"] / MB, 1)
+        )
 
 
 def _execute(

@@ -1,9 +1,12 @@
 """The conditions under which a submission runs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from rulejudge.errors import RulejudgeError
+from rulejudge.files import StrPath
 
 MB = 2**20
 
@@ -45,3 +48,9 @@ class Settings:
     sandbox: bool = True
     hidden: tuple[str, ...] = ()
     """Absolute paths to keep out of sight even where they lie inside a toolchain's folder."""
+
+
+def make_settings(limits: Limits, io: str, sandbox: bool, hidden: Iterable[StrPath]) -> Settings:
+    if io not in list(Channel):
+        raise RulejudgeError(f"io must be one of {', '.join(Channel)}, not {io!r}")
+    return Settings(limits, Channel(io), sandbox, tuple(str(Path(path).absolute()) for path in hidden))

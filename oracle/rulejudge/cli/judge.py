@@ -1,0 +1,99 @@
+from typing import Any
+
+import click
+
+from rulejudge.cli.display import print_json, print_table, showing_progress
+from rulejudge.cli.options import jobs_option, json_option, note, say
+from rulejudge.cli.running import running_options, say_mistakes
+from rulejudge.errors import RejectedError, RulejudgeError
+from rulejudge.running.gradebook import Grade, Gradebook
+from rulejudge.running.judging import judge
+from rulejudge.running.verdicts import Verdict
+
+LOG_LINES = 12
+
+
+@click.command("judge")
+@click.argument("submissions", metavar="SUBMISSION...", nargs=-1, required=True)
+@click.option("--pack", metavar="DIR", required=True, help="The pack of tests.")
+@running_options
+@click.option("--fresh", is_flag=True, help="Run every test again, whatever is known from earlier runs.")
+@click.option("--verbose", "-v", is_flag=True, help="Show the result of every test.")
+@click.option("--csv", "as_csv", is_flag=True, help="Report as CSV, a row a submission.")
+@json_option
+@jobs_option
+def command(
+    submissions: tuple[str, ...], pack: str, verbose: bool, as_csv: bool, as_json: bool, **options: Any
+) -> None:
+    """Run source files, or folders of them, on a pack, each isolated and under limits.
+
+    The suffix gives the language: Python, C, C++, Java, JavaScript, Rust, Go or Pascal. An interrupted run
+    goes on from where it stopped when you repeat the command.
+
+    \b
+    Examples:
+      rulejudge judge --pack course mine.cpp
+      rulejudge judge --pack course class/ --csv > grades.csv
+    """
+    if as_csv and as_json:
+        raise click.UsageError("choose one of --csv and --json")
+    with showing_progress("judging") as progress:
+        gradebook = judge(pack, submissions, progress=progress, **options)
+    for line in gradebook.ignored:
+        note(f"ignored {line}")
+    if gradebook.reused:
+        note(f"{gradebook.reused} results are from an earlier run; --fresh runs them again")
+
+    if as_json:
+        print_json(gradebook)
+    elif as_csv:
+        # The mark tells spreadsheets that names are in UTF-8.
+        text = gradebook.csv()
+        click.echo(text.encode("utf-8" if text.isascii() else "utf-8-sig"), nl=False)
+    else:
+        _show(gradebook, verbose)
+
+    if unjudged := sum(grade.verdict is Verdict.JURY_FAILURE for grade in gradebook.grades):
+        raise RulejudgeError(f"{unjudged} of {len(gradebook.grades)} submissions could not be judged here")
+    if not gradebook.all_accepted:
+        raise SystemExit(RejectedError.exit_status)
+
+
+def _show(gradebook: Gradebook, verbose: bool) -> None:
+    rows = [[grade.submission, grade.verdict, *_figures(grade, gradebook)] for grade in gradebook.grades]
+    print_table(["submission", "verdict", "passed", *gradebook.groups, "CPU s", "MB"], rows)
+    for grade in gradebook.grades:
+        if verbose or grade.verdict is not Verdict.ACCEPTED:
+            say("")
+            _show_grade(grade, verbose)
+    if gradebook.mistakes and len(gradebook.grades) > 1:
+        descriptions = {
+            match.name: match.description for grade in gradebook.grades for match in grade.mistakes
+        }
+        say("")
+        counts = [[count, descriptions[name]] for name, count in gradebook.mistakes.items()]
+        print_table(["submissions", "match a solution that"], counts)
+
+
+def _figures(grade: Grade, gradebook: Gradebook) -> list[str]:
+    if grade.verdict is Verdict.JURY_FAILURE:
+        return ["-"] * (len(gradebook.groups) + 3)
+    scores = [f"{grade.groups.get(group, 0)}/{size}" for group, size in gradebook.groups.items()]
+    usage = [f"{grade.cpu_seconds:.2f}", f"{grade.memory_mb:.0f}"] if grade.results else ["-", "-"]
+    return [f"{grade.passed}/{gradebook.tests}", *scores, *usage]
+
+
+def _show_grade(grade: Grade, verbose: bool) -> None:
+    say(
+        f"{grade.submission}: {grade.verdict}"
+        + (f" on test {grade.failing_test}" if grade.failing_test else "")
+    )
+    log = grade.compiler_log.expandtabs(4).splitlines()
+    for line in log[:LOG_LINES] if grade.message in map(str.strip, log[:LOG_LINES]) else [grade.message]:
+        if line:
+            say(f"  {line}")
+    if skipped := [result for result in grade.results if result.verdict is Verdict.SKIPPED]:
+        say(f"  {len(skipped)} tests were {skipped[0].message}")
+    say_mistakes(grade.mistakes, "  ")
+    if verbose and grade.results:
+        print_table(["test", "group", "verdict", "message", "CPU s", "MB"], grade.results)

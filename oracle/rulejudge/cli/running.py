@@ -1,0 +1,61 @@
+"""Options and output that `judge` and `stress` share."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from rulejudge.cli.options import say
+from rulejudge.running.gradebook import Match
+from rulejudge.running.settings import DEFAULT_LIMITS, Channel, Limits
+
+OPTIONS = [
+    click.option(
+        "--time-limit",
+        default=DEFAULT_LIMITS.seconds,
+        metavar="S",
+        show_default=True,
+        help="CPU seconds a test.",
+    ),
+    click.option(
+        "--memory-limit", default=DEFAULT_LIMITS.memory_mb, metavar="MB", show_default=True, help="Memory."
+    ),
+    click.option(
+        "--output-limit", default=DEFAULT_LIMITS.output_mb, metavar="MB", show_default=True, help="Output."
+    ),
+    click.option(
+        "--io",
+        type=click.Choice([channel.value for channel in Channel]),
+        default=Channel.EITHER.value,
+        show_default=True,
+        help="Standard streams, or input.txt and output.txt.",
+    ),
+    click.option("--command", metavar="TEXT", help='Run any file with this, as in "ruby {source}".'),
+    click.option("--languages", metavar="FILE", help="A TOML table of more languages."),
+    click.option(
+        "--no-sandbox",
+        "sandbox",
+        flag_value=False,
+        default=True,
+        help="Run without isolation; only for your own trusted code.",
+    ),
+]
+
+
+def running_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets the keywords that `rulejudge.judge` and `rulejudge.stress` share."""
+
+    @functools.wraps(command)
+    def with_limits(time_limit: float, memory_limit: int, output_limit: int, **others: Any) -> None:
+        command(limits=Limits(time_limit, memory_limit, output_limit), **others)
+
+    for option in reversed(OPTIONS):
+        with_limits = option(with_limits)
+    return with_limits
+
+
+def say_mistakes(mistakes: Sequence[Match], indent: str = "") -> None:
+    for match in mistakes:
+        say(f"{indent}matches a solution that {match.description}")
+        say(f"{indent}  {match.advice}")

@@ -1,0 +1,126 @@
+import shlex
+from typing import Any
+
+import click
+
+from rulejudge.cli.display import print_json, showing_progress
+from rulejudge.cli.options import jobs_option, json_option, note, problem_option, say, tolerance_option
+from rulejudge.cli.running import running_options, say_mistakes
+from rulejudge.errors import RejectedError
+from rulejudge.precision import DEFAULT_TOLERANCE
+from rulejudge.running.findings import Counterexample, Parting, StressReport
+from rulejudge.running.programs import CompileError
+from rulejudge.running.stressing import stress
+
+INPUT_LINES_SHOWN = 30
+CANDIDATES_SHOWN = 6
+REPLAYED = (
+    "problem",
+    "tolerance",
+    "time_limit",
+    "memory_limit",
+    "output_limit",
+    "io",
+    "command",
+    "languages",
+    "out",
+)
+
+
+@click.command("stress")
+@click.argument("submission")
+@click.option(
+    "--seconds",
+    type=float,
+    metavar="N",
+    help="How long to search.  [default: 30, or until every family is tried]",
+)
+@click.option("--tests", type=int, metavar="N", help="Stop after so many inputs.")
+@click.option("--input", metavar="FILE", help="Reduce this failing input instead of searching.")
+@click.option("--out", default="stress", metavar="DIR", show_default=True, help="Where failing.in is saved.")
+@click.option("--only", multiple=True, metavar="FAMILY", help="Search one family of inputs; may be repeated.")
+@click.option("--seed", type=int, metavar="N", help="Fixes the inputs.  [default: a new one]")
+@tolerance_option
+@problem_option
+@running_options
+@json_option
+@jobs_option
+def command(submission: str, tolerance: str | None, as_json: bool, **options: Any) -> None:
+    """Search for a fair input on which SUBMISSION fails, and reduce it to a small one.
+
+    \b
+    Examples:
+      rulejudge stress mine.cpp
+      rulejudge stress mine.py --input course/tests/031.in
+    """
+    try:
+        with showing_progress("searching" if options["tests"] else "searching, seconds") as progress:
+            report = stress(
+                submission, tolerance=tolerance or DEFAULT_TOLERANCE, progress=progress, **options
+            )
+    except CompileError as error:
+        for line in error.log.expandtabs(4).splitlines():
+            note(line)
+        raise RejectedError(f"{submission} does not compile: {error}") from None
+
+    if as_json:
+        print_json({**vars(report), "replay": _replay(report) if report.saved else None})
+    elif report.failure:
+        _show_failure(report, report.failure)
+    elif options["input"]:
+        say(f"{submission} passes {options['input']}")
+    else:
+        families = ", ".join(f"{family} {count}" for family, count in report.tested.items())
+        say(f"no failure on {sum(report.tested.values())} inputs ({families}) in {report.seconds:.0f} s")
+        say(f"{report.unfair} more were set aside as unfair; seed {report.seed}")
+        if not report.complete:
+            note("the search ended before it had tried every family; allow it more, or leave out the limit")
+    if report.failure:
+        raise SystemExit(RejectedError.exit_status)
+
+
+def _show_failure(report: StressReport, failure: Counterexample) -> None:
+    say(f"{failure.verdict}: {failure.message}")
+    if not failure.repeatable:
+        say(
+            "it passed a second run on this input, so it is random, reads unset memory or is close to a limit"
+        )
+    lines = failure.input.splitlines()
+    say("")
+    reduced = f", reduced from {failure.original_lines}" if failure.original_lines > len(lines) else ""
+    say(f"input of {len(lines)} lines{reduced}" + ("" if failure.minimal else " before time ran out") + ":")
+    for line in lines if len(lines) <= INPUT_LINES_SHOWN else [lines[0], "..."]:
+        say(f"  {line}")
+    if failure.parting:
+        say("")
+        _show_parting(failure.parting)
+    if failure.mistakes:
+        say("")
+        say_mistakes(failure.mistakes)
+    say("")
+    say("saved: {}, with the expected output in {} and the actual in {}".format(*report.saved))
+    say(f"replay: {_replay(report)}")
+    if failure.legal:
+        say(f"add to a pack: rulejudge pack DIR --add {shlex.quote(report.saved[0])}")
+
+
+def _show_parting(parting: Parting) -> None:
+    step = parting.step
+    say(f"the outputs part at {step.name}" + (f", {step.note}:" if step.note else ":"))
+    say(f"  expected  {' '.join(parting.expected)}")
+    say(f"  found     {' '.join(parting.found)}")
+    width = max(map(len, step.errors), default=0)
+    for rank, (candidate, error) in enumerate(step.errors.items()):
+        role = {parting.chosen: "  <- the submission's choice", step.winner: "  <- winner"}.get(candidate, "")
+        if role or rank < CANDIDATES_SHOWN:
+            say(f"  {candidate:{width}}  error {error}{role}")
+
+
+def _replay(report: StressReport) -> str:
+    """The same call, on the saved input."""
+    context = click.get_current_context()
+    words = ["rulejudge", "stress", report.submission, "--input", report.saved[0]]
+    for name in REPLAYED:
+        if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+            words += [f"--{name.replace('_', '-')}", str(context.params[name])]
+    return shlex.join(words if context.params["sandbox"] else [*words, "--no-sandbox"])
