@@ -1,0 +1,78 @@
+"""Irreducible and minimum covers of a Boolean matrix.
+
+Covers come lazily, each once, as ascending column numbers, in an order that depends on the method.
+A matrix with a row of zeros has no cover; a matrix without rows has the empty one.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from rulejudge_fast.covers.alkor import alkor_on_folded
+from rulejudge_fast.covers.batched import batched_runc_m
+from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, bitsets, essential_rows, no_tick
+from rulejudge_fast.covers.runc import runc_m
+from rulejudge_fast.covers.weighted import LARGEST_SIZE, weighted_search
+
+IRREDUCIBLE_METHODS = ("auto", "runc-m", "alkor")
+MINIMUM_METHODS = ("auto", "runc-m+", "alkor+")
+
+MOST_ROWS_FOR_BATCHES, MOST_CELLS_FOR_BATCHES = 200, 50_000
+"""A batch does work for every cell at every node; on larger matrices, skipping covered rows gains more."""
+
+Search = Callable[[Matrix, int, Tick], Iterator[Cover]]
+
+
+def irreducible_covers(
+    matrix: Matrix,
+    method: str = "auto",
+    *,
+    max_size: int | None = None,
+    features: Sequence[int] | None = None,
+    tick: Tick = no_tick,
+) -> Iterator[Cover]:
+    """`features` tells ALKOR which columns of L_K make one column of M_K; by default, each makes its own."""
+    search = {"auto": _best_for_irreducible, "runc-m": runc_m, "alkor": _alkor(matrix, features)}[method]
+    rows = essential_rows(matrix, tick)
+    if not len(rows):
+        yield ()
+    elif rows[0].any() and max_size != 0:
+        yield from search(rows, max_size or len(rows), tick)
+
+
+def minimum_covers(
+    matrix: Matrix, method: str = "auto", *, features: Sequence[int] | None = None, tick: Tick = no_tick
+) -> Iterator[Cover]:
+    """Searches at rising sizes, so that the first cover found is known to be minimum and none is kept."""
+    search = {"auto": _best_for_minimum, "runc-m+": runc_m, "alkor+": _alkor(matrix, features)}[method]
+    rows = essential_rows(matrix, tick)
+    if not len(rows):
+        yield ()
+    elif rows[0].any():
+        for size in range(_count_disjoint_rows(rows), len(rows) + 1):
+            covers = search(rows, size, tick)
+            if first := next(covers, None):
+                yield first
+                yield from covers
+                return
+
+
+def _best_for_irreducible(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
+    is_small = len(matrix) <= MOST_ROWS_FOR_BATCHES and matrix.size <= MOST_CELLS_FOR_BATCHES
+    return (batched_runc_m if is_small else runc_m)(matrix, max_size, tick)
+
+
+def _best_for_minimum(matrix: Matrix, size: int, tick: Tick) -> Iterator[Cover]:
+    return (weighted_search if size <= LARGEST_SIZE else runc_m)(matrix, size, tick)
+
+
+def _alkor(matrix: Matrix, features: Sequence[int] | None) -> Search:
+    return partial(alkor_on_folded, features=range(matrix.shape[1]) if features is None else features)
+
+
+def _count_disjoint_rows(matrix: Matrix) -> int:
+    """Rows without a common column need a column each, so no cover is smaller."""
+    count = used = 0
+    for row in bitsets(matrix):
+        if not row & used:
+            count, used = count + 1, used | row
+    return count

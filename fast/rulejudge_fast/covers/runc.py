@@ -1,0 +1,31 @@
+"""RUNC-M (Djukova and Prokofjev): a depth-first walk over sets in which each column has a row of its own."""
+
+from collections.abc import Iterator
+
+from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, bitsets, intersect, members
+
+
+def runc_m(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
+    """The irreducible covers of at most `max_size` columns."""
+    rows, columns = bitsets(matrix), bitsets(matrix.T)
+    # A node: the chosen columns, the rows that each alone covers, the uncovered rows, the allowed columns.
+    stack: list[tuple[Cover, list[int], int, int]] = [((), [], (1 << len(rows)) - 1, (1 << len(columns)) - 1)]
+    while stack:
+        chosen, own_rows, uncovered, allowed = stack.pop()
+        if not uncovered:
+            yield tuple(sorted(chosen))
+            continue
+        for own in own_rows:
+            allowed ^= intersect(rows, own, allowed)
+        if len(chosen) + 1 == max_size:
+            allowed = intersect(rows, uncovered, allowed)
+        branches = min((rows[row] & allowed for row in members(uncovered)), key=int.bit_count)
+        tick(branches.bit_count())
+        for column in members(branches):
+            allowed ^= 1 << column
+            missed = ~columns[column]
+            left = uncovered & missed
+            if len(chosen) + 2 == max_size and left and not intersect(rows, left, allowed):
+                continue
+            still_own = [own & missed for own in own_rows]
+            stack.append(((*chosen, column), [*still_own, uncovered ^ left], left, allowed))

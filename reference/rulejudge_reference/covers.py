@@ -1,0 +1,76 @@
+"""Covers of a 0/1 matrix: sets of columns that have a 1 in every row.
+
+A cover is a tuple of ascending column numbers, and lists of covers are in lexicographic order.
+A matrix with a row of zeros has no cover; a matrix without rows has the empty one.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+Matrix = Sequence[Sequence[int]]
+Cover = tuple[int, ...]
+
+
+def is_cover(matrix: Matrix, columns: Collection[int]) -> bool:
+    return all(any(row[column] for column in columns) for row in matrix)
+
+
+def is_irreducible_cover(matrix: Matrix, columns: Collection[int]) -> bool:
+    """A cover from which no column can go."""
+    return is_cover(matrix, columns) and not any(is_cover(matrix, set(columns) - {one}) for one in columns)
+
+
+def irreducible_covers_by_brute_force(matrix: Matrix) -> list[Cover]:
+    """Try every set of columns. Good for about a dozen of them."""
+    width = len(matrix[0]) if matrix else 0
+    subsets = (subset for size in range(width + 1) for subset in combinations(range(width), size))
+    return sorted(subset for subset in subsets if is_irreducible_cover(matrix, subset))
+
+
+def minimum_covers_by_brute_force(matrix: Matrix) -> list[Cover]:
+    covers = irreducible_covers_by_brute_force(matrix)
+    least = min(map(len, covers), default=0)
+    return [cover for cover in covers if len(cover) == least]
+
+
+def irreducible_covers(matrix: Matrix) -> list[Cover]:
+    """Multiply the rows out one by one, as in turning a product of sums into a sum of products."""
+    rows = _rows_as_sets(matrix)
+    covers: list[frozenset[int]] = [frozenset()]
+    for done, row in enumerate(rows, start=1):
+        extended = {cover | {column} for cover in covers if not cover & row for column in row}
+        covers = [cover for cover in covers if cover & row]
+        covers += [cover for cover in extended if _needs_every_column(rows[:done], cover)]
+    return sorted(tuple(sorted(cover)) for cover in covers)
+
+
+def minimum_covers(matrix: Matrix) -> list[Cover]:
+    """Allow one column, then two, and so on, until some cover fits."""
+    rows = _rows_as_sets(matrix)
+    for size in range(len(rows) + 1):
+        if covers := sorted(tuple(sorted(cover)) for cover in _covers_within(rows, size)):
+            return covers
+    return []
+
+
+def _rows_as_sets(matrix: Matrix) -> list[frozenset[int]]:
+    """The columns in which each distinct row has a 1, short rows first."""
+    rows = {frozenset(column for column, cell in enumerate(row) if cell) for row in matrix}
+    return sorted(rows, key=len)
+
+
+def _needs_every_column(rows: Sequence[frozenset[int]], cover: frozenset[int]) -> bool:
+    """A column is needed when it alone covers some row."""
+    hits = {row & cover for row in rows}
+    return all({column} in hits for column in cover)
+
+
+def _covers_within(rows: Sequence[frozenset[int]], size: int) -> Iterator[Cover]:
+    """A cover holds the first column of a row, or lacks it and holds the second, and so on."""
+    if not rows:
+        yield ()
+    elif size > 0:
+        for column in min(rows, key=len):
+            for rest in _covers_within([row for row in rows if column not in row], size - 1):
+                yield (column, *rest)
+            rows = [row - {column} for row in rows]
