@@ -26,5 +26,5 @@ PROBLEM = Problem(
     expand=Deferred(f"{__name__}.recipes", "expand"),
     strategies=Deferred(f"{__name__}.strategies", "strategies"),
     smaller=Deferred(f"{__name__}.reducing", "smaller"),
-    mistakes=list,
+    mistakes=Deferred(f"{__name__}.mistakes", "mistakes"),
 )

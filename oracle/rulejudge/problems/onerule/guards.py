@@ -1,0 +1,144 @@
+"""Mistakes that come in sizes: epsilons, clips, stops and roundings that the statement lacks."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from rulejudge.analysing.floats import Floats
+from rulejudge.problems.onerule.plain import Solver, printed, sigmoid
+
+
+class Guard(NamedTuple):
+    name: str
+    description: str
+    """With {} for the size."""
+    solver: Callable[[float], Solver]
+    sizes: str
+    """Those in the catalogue, the coarsest first. The last is the finest that the default pack must catch."""
+
+
+def _scan(beats: Callable[[float, float], bool]) -> Solver:
+    """Chooses in one pass, keeping the best error so far."""
+
+    def choose(errors: Floats) -> int:
+        best, values = 0, errors.tolist()
+        for place, error in enumerate(values):
+            if beats(error, values[best]):
+                best = place
+        return best
+
+    return Solver(choose=choose)
+
+
+def _rounded(x: Floats, step: float) -> Floats:
+    rounded: Floats = np.rint(x / step) * step
+    return rounded
+
+
+def _clips(
+    name: str, what: str, clipping: Callable[[float, float], Solver], both: str, low: str, high: str
+) -> list[Guard]:
+    """A clip on both sides, and on each alone."""
+    return [
+        Guard(f"{name}-within", f"keeps {what} between -{{0}} and {{0}}", lambda x: clipping(-x, x), both),
+        Guard(f"{name}-above-minus", f"keeps {what} above -{{}}", lambda x: clipping(-x, np.inf), low),
+        Guard(f"{name}-below", f"keeps {what} below {{}}", lambda x: clipping(-np.inf, x), high),
+    ]
+
+
+def _clipped_chances(low: float, high: float) -> Solver:
+    return Solver(sigmoid=lambda scores: sigmoid(scores).clip(low, high))
+
+
+# fmt: off
+FAMILIES = {
+    "Compare the errors as they are, with <: the least is unique, and may win by very little.": [
+        Guard("better-by", "takes a later feature only if its error is less by {}",
+              lambda x: _scan(lambda error, best: error < best - x), "1e-4 1e-6 1e-9 1e-12 1e-18"),
+        Guard("no-worse-by", "takes a later feature unless its error is greater by {}",
+              lambda x: _scan(lambda error, best: error < best + x), "1e-6 1e-9 1e-18"),
+        Guard("better-by-share", "takes a later feature only if its error is less by a share of {}",
+              lambda x: _scan(lambda error, best: error < best * (1 - x)), "1e-5 1e-12"),
+        Guard("no-worse-by-share", "takes a later feature unless its error is greater by a share of {}",
+              lambda x: _scan(lambda error, best: error < best * (1 + x)), "1e-12"),
+        Guard("errors-rounded-to", "rounds the errors to {} before it compares them",
+              lambda x: Solver(errors=lambda now: _rounded(now.errors, x)), "1e-3 1e-6 1e-15"),
+    ],
+    "Start the search for the least error from infinity: after an overshoot, every error can be large.": [
+        Guard("best-error-starts-at", "finds no feature unless its error is below {}",
+              lambda x: Solver(choose=lambda errors: errors.argmin() if errors.min() < x else None),
+              "0.25 0.5"),
+    ],
+    "Divide by the sum of F(1-F) as it is: it can be tiny, and in these tests it is never 0.": [
+        Guard("denominator-plus", "adds {} to a leaf's denominator",
+              lambda x: Solver(leaf=lambda sums, weights, _: sums / (weights + x)),
+              "1 1e-3 1e-6 1e-8 1e-9 1e-10 1e-12 1e-15"),
+        Guard("denominator-at-least", "raises a leaf's denominator to at least {}",
+              lambda x: Solver(leaf=lambda sums, weights, _: sums / np.maximum(weights, x)),
+              "1e-6 1e-9 1e-12 1e-13"),
+        Guard("no-leaf-if-denominator-below", "makes a leaf 0 where its denominator is below {}",
+              lambda x: Solver(leaf=lambda sums, weights, _: np.where(weights < x, 0, sums / weights)),
+              "1e-6 1e-9 1e-12 1e-13"),
+        Guard("no-leaf-if-numerator-below", "makes a leaf 0 where its residuals sum to less than {}",
+              lambda x: Solver(leaf=lambda sums, weights, _: np.where(abs(sums) < x, 0, sums / weights)),
+              "1e-9 1e-13"),
+        Guard("weight-at-least", "raises each row's F(1-F) to at least {}",
+              lambda x: Solver(weight=lambda f: np.maximum(f * (1 - f), x)), "1e-6 1e-12 1e-16"),
+    ],
+    "Leave the probabilities and residuals unclipped: the tiny ones decide some leaves.": [
+        Guard("chances-clipped-by", "keeps F between {0} and 1 - {0}",
+              lambda x: _clipped_chances(x, 1 - x), "1e-3 1e-6 1e-7 1e-9 1e-12 1e-15"),
+        Guard("chances-above", "keeps F above {}", lambda x: _clipped_chances(x, 1), "1e-15"),
+        Guard("chances-short-of-1-by", "keeps F below 1 - {}", lambda x: _clipped_chances(0, 1 - x), "1e-13"),
+        *_clips("residuals", "the residuals",
+                lambda low, high: Solver(residual=lambda y, f: (y - f).clip(low, high)),
+                both="0.99", low="0.999", high="0.999"),
+    ],
+    "Leave the scores unclipped: in these tests, exp does not overflow.": [
+        *_clips("exponents", "the sigmoid's argument",
+                lambda low, high: Solver(sigmoid=lambda scores: sigmoid(scores.clip(low, high))),
+                both="10 20 30", low="36", high="30"),
+        *_clips("scores", "the stored scores",
+                lambda low, high: Solver(update=lambda scores, steps: (scores + steps).clip(low, high)),
+                both="10 50", low="100", high="100"),
+    ],
+    "Leave the leaves unclipped: a Newton step can be in the hundreds.": _clips(
+        "leaves", "the leaves",
+        lambda low, high: Solver(leaf=lambda sums, weights, _: (sums / weights).clip(low, high)),
+        both="4 10 100", low="500", high="500",
+    ),
+    "Run all k rounds, however little is left to learn.": [
+        Guard("stops-at-error", "stops once the least error is below {}",
+              lambda x: Solver(stop_after=lambda now, _: now.errors.min() < x), "1e-6 1e-18"),
+        Guard("stops-at-residuals", "stops once all residuals are below {}",
+              lambda x: Solver(stop=lambda now, _: abs(now.residuals).max() < x), "1e-3 1e-9"),
+        Guard("stops-at-gain", "stops where the best feature lowers the error by less than {}",
+              lambda x: Solver(stop=lambda now, _: now.gains.max() < x), "1e-4 1e-9 1e-30"),
+        Guard("stops-at-leaves", "stops where all of a rule's leaves are below {}",
+              lambda x: Solver(stop=lambda _, leaves: abs(leaves).max() < x), "1e-12"),
+        Guard("stops-after-leaves", "stops after a rule whose leaves are all below {}",
+              lambda x: Solver(stop_after=lambda _, leaves: abs(leaves).max() < x), "1e-5"),
+    ],
+    "Round only what you print: later rounds can magnify an error a billion times.": [
+        Guard("steps-rounded-to", "rounds each leaf to {} before adding it to the scores",
+              lambda x: Solver(update=lambda scores, steps: scores + _rounded(steps, x)), "1e-3 1e-6 1e-9"),
+        Guard("first-score-rounded-to", "starts the scores from h0 rounded to {}",
+              lambda x: Solver(first_score=lambda start: _rounded(np.array(start), x)), "1e-3 1e-9"),
+        Guard("chances-rounded-to", "rounds F to {}",
+              lambda x: Solver(sigmoid=lambda scores: _rounded(sigmoid(scores), x)), "1e-6 1e-12"),
+        Guard("residuals-rounded-to", "rounds the residuals to {}",
+              lambda x: Solver(residual=lambda y, f: _rounded(y - f, x)), "1e-6 1e-12"),
+    ],
+    "Print at least three digits after the point; six are safe.": [
+        Guard("decimals", "prints too few decimals, only {}",
+              lambda x: Solver(write=lambda model: printed(model, f"{{:.{x:.0f}f}}".format)), "1 2"),
+        Guard("significant-digits", "prints only {} significant digits",
+              lambda x: Solver(write=lambda model: printed(model, lambda v: f"{float(f'{v:.{x:.0f}g}'):.9f}")),
+              "3 4 5"),
+    ],
+}
+"""The guards, under the advice that they share."""
+# fmt: on
+
+GUARDS = {guard.name: guard for guards in FAMILIES.values() for guard in guards}
