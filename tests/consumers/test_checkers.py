@@ -17,7 +17,8 @@ pytestmark = pytest.mark.consumers
 
 TOLERANCE = Decimal("0.001")
 VERDICTS = [checker.ACCEPTED, checker.WRONG_ANSWER, checker.BAD_FORMAT, checker.JURY_FAILURE]
-TESTLIB_WORDS = ["ok", "wrong answer", "wrong output format", "FAIL"]
+# p2d's testlib would give a wrong answer and a bad format the same status.
+EXIT_CODES = ["-DOK_EXIT_CODE=0", "-DWA_EXIT_CODE=1", "-DPE_EXIT_CODE=2", "-DFAIL_EXIT_CODE=3"]
 
 
 @pytest.fixture(scope="module")
@@ -27,17 +28,16 @@ def twin(tmp_path_factory):
     (testlib,) = environment("p2d").glob("lib/*/site-packages/p2d/testlib")
     source = exported("polygon") / "files" / "check.cpp"
     flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-D_GLIBCXX_ASSERTIONS", "-isystem", testlib]
-    subprocess.run(["g++", *flags, source, "-o", folder / "check"], check=True)
+    subprocess.run(["g++", *flags, *EXIT_CODES, source, "-o", folder / "check"], check=True)
 
     def verdict(output, answer):
         (folder / "ans").write_bytes(answer)
         run = subprocess.run(["./check", "ans", "ans", "./"], input=output, cwd=folder, capture_output=True)
-        place = next(
-            place for place, word in enumerate(TESTLIB_WORDS) if run.stderr.decode().startswith(word)
-        )
-        assert run.returncode == [42, 43, 43, 3][place]
-        assert len(run.stderr) < 200
-        return VERDICTS[place]
+        assert run.returncode >= 0, run.stderr
+        message = folder / "judgemessage.txt"
+        assert 0 < len(message.read_text("ascii")) < 200
+        message.unlink()
+        return VERDICTS[run.returncode]
 
     return verdict
 
@@ -91,7 +91,7 @@ def outputs_and_answers(draw):
     return (mark + text).encode(encoding) + tail, answer.encode()
 
 
-@settings(max_examples=2000, deadline=None, derandomize=True, database=None)
+@settings(max_examples=2000)
 @given(outputs_and_answers())
 def test_the_twins_agree_near_the_edge_and_on_junk(twin, case):
     assert twin(*case) == checker.compare(*case, TOLERANCE).verdict

@@ -57,8 +57,7 @@ def test_bapctools_takes_icpc(problem, tmp_path):
         for command in ["validate", "run"]
     )
     assert not re.search("WARNING|ERROR", report), report
-    for name in package.solutions:
-        assert re.search(rf"{name}:? +{name.split('/')[0].upper()}", report), report
+    assert sorted(re.findall(r"/(\w+\.(?:py|cpp)): +(\w+) .*slowest", report)) == expected(package.solutions)
 
 
 @every_problem
@@ -79,11 +78,9 @@ def test_p2d_turns_polygon_into_a_package_that_judges_rightly(problem, tmp_path)
     )
 
 
-@pytest.mark.parametrize(
-    ("problem", "files"), [*((problem, False) for problem in PROBLEMS), ("onerule", True)]
-)
-def test_dmoj_gives_the_expected_verdicts(problem, files, tmp_path):
-    package = rulejudge.export(quick_pack(problem).root, tmp_path / "problems" / problem, "dmoj", files=files)
+@every_problem
+def test_dmoj_gives_the_expected_verdicts(problem, tmp_path):
+    package = rulejudge.export(quick_pack(problem).root, tmp_path / "problems" / problem, "dmoj")
     runtime = {"python3": "/usr/bin/python3", "g++17": "/usr/bin/g++"}
     config = {"problem_storage_globs": [f"{tmp_path}/problems/*"], "runtime": runtime}
     (tmp_path / "judge.yml").write_text(yaml.safe_dump(config))

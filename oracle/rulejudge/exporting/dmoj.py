@@ -1,11 +1,8 @@
 """A problem's folder on a DMOJ judge, with a statement to paste into the site."""
 
-from typing import Any
-
 from rulejudge.exporting import programs
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.markup import as_yaml, render
-from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
 
 
 def lay_out(contents: Contents) -> Files:
@@ -19,12 +16,10 @@ def lay_out(contents: Contents) -> Files:
         }
         for group in contents.groups
     ]
-    config: dict[str, Any] = {
+    config = {
         "checker": {"name": "checker.py", "args": {"tolerance": f"{contents.pack.tolerance:f}"}},
         "test_cases": batches,
     }
-    if settings.files:
-        config["symlinks"] = {INPUT_FILE: "/dev/stdin", OUTPUT_FILE: "/dev/stdout"}
     # The judge has no place for these: they are typed into the site's form.
     form = {
         "name": statement.title,

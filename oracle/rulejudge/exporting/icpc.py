@@ -8,6 +8,8 @@ from rulejudge.exporting.markup import as_yaml
 from rulejudge.precision import solution_digits
 from rulejudge.printable import printable
 
+SELF_TEST_FOLDERS = ("invalid_input", "valid_output", "invalid_output")
+
 
 def lay_out(contents: Contents) -> Files:
     settings = contents.settings
@@ -26,23 +28,29 @@ def lay_out(contents: Contents) -> Files:
         **_self_tests(contents),
     }
     for folder, group in kattis.group_folders(contents).items():
-        files[f"{folder}/test_group.yaml"] = as_yaml({"input_validator_args": ["--group", group.name]})
+        files[f"{folder}/test_group.yaml"] = _group_config(group.name)
         for test in group.tests:
             files |= contents.test_files(test, f"{folder}/{test.name}")
             files[f"{folder}/{test.name}.yaml"] = as_yaml({"description": printable(test.why)})
     return files
 
 
+def _group_config(group: str) -> str:
+    return as_yaml({"input_validator_args": ["--group", group]})
+
+
 def _self_tests(contents: Contents) -> Files:
     """Cases on which the judge's own tools try the validator and the checker."""
     pack = contents.pack
-    test = next(group for group in contents.groups if not group.is_sample).tests[0]
+    test = pack.tests[0]
     *tokens, last = pack.answer_path(test).read_text().split()
     digits = solution_digits(pack.tolerance)
     rounded = [f"{Decimal(token):.{digits}f}" if "." in token else token for token in [*tokens, last]]
     missed = Decimal(last) + (2 * pack.tolerance if "." in last else 1)
     return {
-        "data/invalid_input/cut-short.in": "".join(pack.input_path(test).read_text().splitlines(True)[:-1]),
+        # BAPCtools also applies these to the cases that it derives from the sample.
+        **{f"data/{folder}/test_group.yaml": _group_config(test.group) for folder in SELF_TEST_FOLDERS},
+        "data/invalid_input/blank-line.in": pack.input_path(test).read_text() + "\n",
         **contents.test_files(test, "data/valid_output/rounded"),
         "data/valid_output/rounded.out": " ".join(rounded) + "\n",
         **contents.test_files(test, "data/invalid_output/near-miss"),

@@ -30,7 +30,7 @@ FORMATS = {
     "icpc": Format(icpc.lay_out, multilingual=True, named_by_folder=True),
     "domjudge": Format(domjudge.lay_out),
     "polygon": Format(polygon.lay_out, multilingual=True, allows_files=True),
-    "dmoj": Format(dmoj.lay_out, allows_files=True),
+    "dmoj": Format(dmoj.lay_out),
 }
 
 

@@ -90,17 +90,16 @@ def example_solutions(pack: Pack, files: bool) -> list[Solution]:
 
 
 def _answers_wrongly(solution: Path, pack: Pack) -> bool:
-    """Whether its first failure, in the order that judges take the tests, is a wrong answer."""
-    for tests in pack.groups().values():
-        for test in tests:
-            # It is one of our own files, so it needs no isolation.
-            command = [sys.executable, "-I", "-S", str(solution)]
-            run = subprocess.run(command, input=pack.input_path(test).read_bytes(), capture_output=True)
-            if run.returncode != 0:
-                return False
-            finding = checker.compare(run.stdout, pack.answer_path(test).read_bytes(), pack.tolerance)
-            if finding.verdict != checker.ACCEPTED:
-                return True
+    """Small tests go first: they are quick, and among them are those aimed at a mistake."""
+    for test in sorted(pack.tests, key=lambda test: pack.input_path(test).stat().st_size):
+        # It is one of our own files, so it needs no sandbox.
+        command = [sys.executable, "-I", "-S", str(solution)]
+        run = subprocess.run(command, input=pack.input_path(test).read_bytes(), capture_output=True)
+        if run.returncode != 0:
+            return False
+        finding = checker.compare(run.stdout, pack.answer_path(test).read_bytes(), pack.tolerance)
+        if finding.verdict != checker.ACCEPTED:
+            return True
     return False
 
 

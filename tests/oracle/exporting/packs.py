@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import rulejudge
 from rulejudge.building.manifest import open_pack
 from rulejudge.problems import find_problem
+from tests.support import quick_plan
 
 AWKWARD_TITLE = "Бустинг \"A\" <b>&amp;</b> 'x': 100% #1 {y}_z^2 ~ -- ]]>"
 _FOLDERS = []
@@ -26,9 +27,9 @@ def pack_of(problem, cases, tolerance=None):
 @cache
 def quick_pack(problem="onerule", tolerance=None):
     """The first cases of the plan, which are the easiest, and one from a later group."""
-    plan = find_problem(problem).plan()
-    later = next(case for case in plan[4:] if case.group != plan[1].group)
-    return pack_of(problem, [*plan[:4], later], tolerance)
+    plan = quick_plan(problem)
+    later = [case for case in plan[4:] if case.group != plan[1].group]
+    return pack_of(problem, plan[:4] + later[:1], tolerance)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import ast
 import random
+import subprocess
 from dataclasses import replace
 from decimal import Decimal
 from importlib import import_module
@@ -142,12 +143,16 @@ def test_decimals_are_strict():
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
-def test_with_files_the_solution_reads_and_writes_them(problem, tmp_path):
+@pytest.mark.parametrize("name", ["plain.py", pytest.param("plain.cpp", marks=pytest.mark.consumers)])
+def test_with_files_a_solution_reads_and_writes_them(problem, name, tmp_path):
     pack = quick_pack(problem)
     (tmp_path / "input.txt").write_bytes(inputs(problem)[1])
-    run = run_alone(
-        exported("cats", problem, files=True) / "solutions" / "accepted" / "plain.py", cwd=tmp_path
-    )
+    source = exported("cats", problem, files=True) / "solutions" / "accepted" / name
+    if name == "plain.py":
+        run = run_alone(source, cwd=tmp_path)
+    else:
+        subprocess.run(["g++", "-std=c++17", source, "-o", tmp_path / "plain"], check=True)
+        run = subprocess.run(["./plain"], input=b"", capture_output=True, cwd=tmp_path, timeout=120)
     assert (run.returncode, run.stdout) == (0, b"")
     output, answer = (tmp_path / "output.txt").read_bytes(), pack.answer_path(pack.tests[1]).read_bytes()
     assert checker.compare(output, answer, pack.tolerance).verdict == checker.ACCEPTED

@@ -87,6 +87,17 @@ std::string shown(const std::string &token) {
 
 bool isReal(const std::string &token) { return token.find('.') != std::string::npos; }
 
+std::string bytesOf(InStream &stream) {
+    std::string data;
+    if (stream.stdfile) {
+        // On standard input, where DOMjudge's testlib finds the output, eof() takes the byte FF for the end.
+        for (char byte; (byte = stream.readChar()) != char(EOFC) || !std::feof(stdin);) data += byte;
+    } else {
+        while (!stream.eof()) data += stream.readChar();
+    }
+    return data;
+}
+
 // Reads UTF-16, as PowerShell saves it. Whatever is not ASCII becomes '?', which spoils its token.
 std::string decoded(const std::string &data) {
     bool bigEndian = data.compare(0, 2, "\xFE\xFF") == 0;
@@ -105,10 +116,7 @@ public:
     std::string token;
 
     // A fault in this stream ends the check with the given result.
-    Tokens(InStream &stream, TResult blame) : blame(blame) {
-        while (!stream.eof()) data += stream.readChar();
-        data = decoded(data);
-    }
+    Tokens(InStream &stream, TResult blame) : blame(blame), data(decoded(bytesOf(stream))) {}
 
     bool next() {
         const char *blanks = " \t\n\r\f\v";
