@@ -42,8 +42,8 @@ TEX_FRAMES = {
 
 
 def tex_text(text: str) -> str:
-    # An empty group keeps TeX from joining doubled signs into a dash or a quotation mark.
-    return re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(TEX_ESCAPES))
+    # Doubled signs would join into a dash or a quotation mark; in LuaTeX, even across an empty group.
+    return re.sub(r"([-',])(?=\1)", r"\1\\/", text.translate(TEX_ESCAPES))
 
 
 def tex_heading(text: str) -> str:

@@ -76,5 +76,5 @@ def test_a_title_stays_text_in_tex():
     source = (exported("kattis", title=title) / "problem_statement" / "problem.en.tex").read_text("utf-8")
     assert source.splitlines()[:2] == [
         r"%% plainproblemname: Я \input{x} 50% $a_b$ & #1--2",
-        r"\problemname{\textrm{Я \textbackslash{}input\{x\} 50\% \$a\_b\$ \& \#1-{}-2}}",
+        r"\problemname{\textrm{Я \textbackslash{}input\{x\} 50\% \$a\_b\$ \& \#1-\/-2}}",
     ]
