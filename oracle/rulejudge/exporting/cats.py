@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from rulejudge.exporting import programs
-from rulejudge.exporting.contents import TOTAL_POINTS, Contents, Files, Group
+from rulejudge.exporting.contents import Contents, Files, Group
 from rulejudge.exporting.markup import render
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
 
@@ -20,7 +20,6 @@ def lay_out(contents: Contents) -> Files:
         streams=(INPUT_FILE, OUTPUT_FILE) if contents.settings.files else ("*STDIN", "*STDOUT"),
         ranks=_ranks,
         codes=COMPILER_CODES,
-        total_points=TOTAL_POINTS,
     )
     return {
         "problem.xml": description,

@@ -67,7 +67,6 @@ def test_cats_keeps_the_choices():
         "lang": "ru",
         "tlimit": "7",
         "mlimit": "300M",
-        "maxPoints": "100",
         "inputFile": "input.txt",
         "outputFile": "output.txt",
     }

@@ -4,7 +4,7 @@
   {% if settings.author %}
   author="{{ settings.author }}"
   {% endif %}
-  tlimit="{{ settings.time_limit }}" mlimit="{{ settings.memory_limit }}M" maxPoints="{{ total_points }}"
+  tlimit="{{ settings.time_limit }}" mlimit="{{ settings.memory_limit }}M"
   inputFile="{{ streams[0] }}" outputFile="{{ streams[1] }}">
 
 <ProblemStatement>
