@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ MOST_COLUMNS = 1_000
 MOST_CELLS = 20_000_000
 LARGEST_VALUE = 2**31 - 1
 
-_FILLED_LINE = re.compile(r"\S[^\r\n]*")
+_FILLED_LINE = re.compile(r"\S.*")
 
 
 class Line(NamedTuple):
@@ -26,8 +25,7 @@ class Line(NamedTuple):
 
     @property
     def number(self) -> int:
-        text, end = self.match.string, self.match.start()
-        return 1 + text.count("\n", 0, end) + text.count("\r", 0, end) - text.count("\r\n", 0, end)
+        return 1 + self.match.string.count("\n", 0, self.match.start())
 
     def error(self, cause: str) -> InputError:
         return InputError(f"line {self.number}: {cause}")
@@ -67,6 +65,8 @@ class Reader:
     """Hands out an input's lines in order, and allocates nothing on the header's word."""
 
     def __init__(self, text: str, *header_names: str) -> None:
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
         self._lines = map(Line, _FILLED_LINE.finditer(text.removeprefix("\ufeff")))
         first = next(self._lines, None)
         if first is None:
@@ -96,14 +96,31 @@ class Reader:
 
 def integer_table(lines: Sequence[Line], width: int, meaning: str) -> NDArray[np.int64]:
     """Lines of `width` whole numbers that are not negative."""
-    texts = [line.match.group() for line in lines]
-    # NumPy is quick, but lax about what a number is and vague about where one is wrong.
-    if not "".join(texts).encode(errors="replace").translate(None, b"0123456789 \t"):
-        with suppress(ValueError):
-            table = np.loadtxt(texts, dtype=np.int64, ndmin=2, comments=None)
-            if table.shape[1] == width and table.max() <= LARGEST_VALUE:
-                return table
-    table = np.empty((len(lines), width), dtype=np.int64)
-    for row, line in enumerate(lines):
-        table[row] = line.integers(width, meaning)
+    table = _plain_table([line.match.group() for line in lines], width)
+    if table is None:
+        table = np.empty((len(lines), width), dtype=np.int64)
+        for row, line in enumerate(lines):
+            table[row] = line.integers(width, meaning)
     return table
+
+
+def _plain_table(rows: Sequence[str], width: int) -> NDArray[np.int64] | None:
+    """Rows of short runs of digits, all at once, in half of np.loadtxt's time; None for any others."""
+    text = "\n".join([*rows, ""]).encode(errors="replace")
+    if text.translate(None, b"0123456789 \t\n"):
+        return None
+    digits = np.frombuffer(text, dtype=np.int8) - np.int8(ord("0"))
+    places = np.flatnonzero((digits[:-1] >= 0) & (digits[1:] < 0))
+    tokens_by_line_end = places.searchsorted(np.cumsum([len(row) + 1 for row in rows]))
+    if (np.diff(tokens_by_line_end, prepend=0) != width).any():
+        return None
+    values = digits.take(places).astype(np.int32)
+    unfinished = np.ones(len(places), dtype=bool)
+    for power in range(1, 9):
+        places -= 1
+        digit = digits.take(places, mode="wrap")
+        unfinished &= digit >= 0
+        if not unfinished.any():
+            return values.astype(np.int64).reshape(len(rows), width)
+        values += (digit * unfinished) * np.int32(10**power)
+    return None

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mpmath.ctx_iv import MPIntervalContext
@@ -35,13 +36,20 @@ def _rounded(number: Fraction, digits: int) -> int:
     return -units if number < 0 else units
 
 
+@lru_cache(maxsize=256)
+def _context(bits: int) -> MPIntervalContext:
+    """Making one takes as long as solving a small input."""
+    context = MPIntervalContext()
+    context.prec = bits
+    return context
+
+
 class Arithmetic:
     """Interval arithmetic at a precision of its own, apart from mpmath's global one."""
 
     def __init__(self, bits: int) -> None:
         self.bits = bits
-        self._context = MPIntervalContext()
-        self._context.prec = bits
+        self._context = _context(bits)
         # mpmath rounds exp and log outwards from an approximation, which may itself be a last bit off.
         self._slack = 1 + self._context.mpf([-4, 4]) / 2**bits
 

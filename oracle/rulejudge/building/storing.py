@@ -50,7 +50,9 @@ def store(pack: Pack, files: Mapping[Path, bytes]) -> None:
             for path, content in files.items():
                 (draft / path.relative_to(pack.root)).write_bytes(content)
             write_atomically(draft / MANIFEST, pack.manifest())
+            _settle_draft(pack.root)
         finally:
+            # Again, in case an interrupt came in the middle of the swap.
             _settle_draft(pack.root)
     except OSError as error:
         raise RulejudgeError(f"cannot write {pack.root}: {error.strerror}") from None

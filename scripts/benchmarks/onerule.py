@@ -1,0 +1,79 @@
+"""OneRule at its limits: both solvers, and the default pack."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import mpmath
+from benchmarks import Comparison, best_time
+
+import rulejudge
+from rulejudge.building.stream import Stream
+from rulejudge.problems.onerule import PROBLEM
+from rulejudge.problems.onerule.recipes import Random
+
+# Run apart, since a child's peak memory starts from that of its parent.
+BUILD = """
+import resource, sys, rulejudge
+rulejudge.pack(sys.argv[1], seed=1)
+print(max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)))
+"""
+
+
+def measure() -> Iterator[Comparison]:
+    text = PROBLEM.render(Random(m=1750, n=60, k=60, s_least=49, s_most=49).draw(Stream("benchmark")))
+    with tempfile.TemporaryDirectory() as scratch:
+        program, test = Path(scratch, "plain"), Path(scratch, "test.in")
+        test.write_text(text)
+        subprocess.run(
+            ["g++", "-O2", "-o", program, PROBLEM.folder / "solutions/accepted/plain.cpp"], check=True
+        )
+
+        def run_program() -> None:
+            with test.open() as stdin:
+                subprocess.run([program], stdin=stdin, stdout=subprocess.DEVNULL, check=True)
+
+        fast = best_time(lambda: rulejudge.solve(text, fast=True), 30)
+        yield Comparison("OneRule fast, text to text", fast, "plain C++ -O2", best_time(run_program, 30), 1)
+
+        plain = best_time(lambda: transcription(text), 2)
+        reference = best_time(lambda: rulejudge.solve(text), 2)
+        yield Comparison("OneRule reference", reference, "plain 256-bit mpmath", plain, 1 / 2)
+
+        peaks = []
+        build = best_time(
+            lambda: peaks.append(subprocess.check_output([sys.executable, "-c", BUILD, f"{scratch}/p"]))
+        )
+        yield Comparison("OneRule default pack", build, "plain 256-bit mpmath", plain, 15)
+        yield Comparison("Its largest process", int(peaks[0]) / 1024, "the limit", 500, 1, "MB")
+
+
+def transcription(text: str) -> str:
+    """The statement in 256-bit floats, with the cheaper formula for the error and no proof."""
+    (m, n, k), *rows = (list(map(int, line.split())) for line in text.splitlines())
+    *columns, y = zip(*rows, strict=True)
+    with mpmath.workprec(256):
+        start = mpmath.log(mpmath.mpf(sum(y)) / (m - sum(y)))
+        scores, unused, lines = [start] * m, list(range(n)), [str(start)]
+        sizes = [[column.count(value) for value in range(max(column) + 1)] for column in columns]
+
+        def sums(feature: int, terms: list[mpmath.mpf]) -> list[mpmath.mpf]:
+            totals = [mpmath.mpf(0)] * len(sizes[feature])
+            for value, term in zip(columns[feature], terms, strict=True):
+                totals[value] += term
+            return totals
+
+        for _ in range(k):
+            f = [1 / (1 + mpmath.exp(-h)) for h in scores]
+            r = [y[j] - f[j] for j in range(m)]
+            gains = {
+                i: sum(s * s / size for s, size in zip(sums(i, r), sizes[i], strict=True)) for i in unused
+            }
+            best = max(unused, key=gains.__getitem__)
+            unused.remove(best)
+            leaves = [a / b for a, b in zip(sums(best, r), sums(best, [p * (1 - p) for p in f]), strict=True)]
+            scores = [h + leaves[value] for h, value in zip(scores, columns[best], strict=True)]
+            lines.append(" ".join([str(best), *(mpmath.nstr(leaf, 12) for leaf in leaves)]))
+    return "\n".join(lines)
