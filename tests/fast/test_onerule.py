@@ -1,0 +1,42 @@
+import pytest
+
+import rulejudge
+from rulejudge.analysing.crosschecking import crosscheck
+from rulejudge.building.stream import Stream
+from rulejudge.problems.onerule import PROBLEM
+from rulejudge.problems.onerule.data import parse
+from rulejudge.problems.onerule.recipes import Random, expand
+from rulejudge_fast.onerule import PrecisionError, fit
+from tests.support import case
+
+
+@pytest.mark.parametrize("name", ["sample", "tied", "fragile"])
+def test_known_answers(name):
+    assert rulejudge.solve(case(f"{name}.in"), fast=True) == case(f"{name}.ans")
+
+
+def test_a_divergent_input_is_refused():
+    with pytest.raises(rulejudge.NoAnswerError, match="round 4"):
+        rulejudge.solve(case("divergent.in"), fast=True)
+
+
+def test_an_accuracy_that_float64_lacks_is_refused():
+    data = parse(case("fragile.in"))
+    with pytest.raises(PrecisionError, match="cannot give the leaf"):
+        fit(data.columns, data.classes, data.k, 1e-15)
+
+
+def test_ties_by_symmetry_go_as_in_the_reference():
+    text = PROBLEM.render(expand({"kind": "tic-tac-toe", "percent": 100, "k": 9}, Stream(0)))
+    assert rulejudge.assess(text).status == "tied"
+    assert rulejudge.solve(text, fast=True) == rulejudge.solve(text)
+
+
+def test_a_gap_too_small_to_see_is_refused_and_not_taken_for_a_tie():
+    with pytest.raises(rulejudge.NoAnswerError, match="round 3: float64 cannot tell features 2 and 4 apart"):
+        rulejudge.solve(case("close.in"), fast=True)
+
+
+def test_the_largest_input_agrees_with_the_reference():
+    data = Random(m=1750, n=60, k=60, s_least=3, s_most=49, ones_percent=40).draw(Stream("largest"))
+    assert crosscheck(PROBLEM, data).error < 1e-11

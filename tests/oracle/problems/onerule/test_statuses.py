@@ -1,0 +1,25 @@
+import pytest
+
+import rulejudge
+from tests.support import case
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "reason"),
+    [
+        ("sample", "fair", "100-fold margin"),
+        ("tied", "tied", "round 1: features 0 and 4 tie"),
+        ("fragile", "fragile", "round 3, feature 2, value 2"),
+        ("close", "fragile", "beats feature 4 by only 6.8e-21"),
+        ("divergent", "divergent", "round 4, feature 1, value 0"),
+    ],
+)
+def test_statuses(name, status, reason):
+    assessment = rulejudge.assess(case(f"{name}.in"))
+    assert assessment.status == status
+    assert reason in assessment.reason
+
+
+def test_a_fair_input_has_both_margins():
+    assessment = rulejudge.assess(case("sample.in"))
+    assert min(assessment.value_margin, assessment.choice_margin) > 1e9

@@ -1,0 +1,72 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import find, settings
+
+from rulejudge.analysing.sampling import examples
+from rulejudge.datasets import tic_tac_toe
+from rulejudge.problems.onerule.limits import bounds_reached, violations
+from rulejudge.problems.onerule.strategies import from_recipes, row_by_row
+
+
+def counts(data):
+    return [np.bincount(column) for column in data.columns]
+
+
+def purity(column, target):
+    """The share of rows whose target is the commonest in their group."""
+    return sum(np.bincount(target[column == value]).max() for value in np.unique(column)) / len(column)
+
+
+def neighbours(data):
+    return [purity(a, b) for a, b in zip(data.columns, data.columns[1:], strict=False)]
+
+
+TRAITS = {
+    "own s": lambda d: len(set(d.value_counts)) > 5,
+    "skewed values": lambda d: (
+        d.m > 500 and any(c.min() > 1 and c.max() > 8 * np.median(c) / 3 for c in counts(d))
+    ),
+    "rare ones": lambda d: d.m > 500 and d.classes.mean() < 0.03,
+    "rare zeros": lambda d: d.m > 500 and d.classes.mean() > 0.97,
+    "informative": lambda d: (
+        d.m > 500 and 0.3 < d.classes.mean() < 0.7 and purity(d.columns[0], d.classes) > 0.85
+    ),
+    "correlated": lambda d: d.m > 500 and any(0.9 < share < 1 for share in neighbours(d)),
+    "duplicate features": lambda d: d.m > 500 and len(np.unique(d.columns, axis=0)) < d.n,
+    "duplicate rows": lambda d: d.n > 30 and np.unique(d.columns, axis=1).shape[1] < d.m * 0.7,
+    "singleton groups": lambda d: d.m > 500 and any((c == 1).sum() > 10 for c in counts(d)),
+}
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    return examples(from_recipes(), 400, seed=0)
+
+
+@pytest.mark.parametrize("trait", TRAITS)
+def test_recipes_cover(drawn, trait):
+    assert any(map(TRAITS[trait], drawn))
+
+
+def test_recipes_are_legal_and_reach_both_ends_of_every_limit(drawn):
+    assert not any(map(violations, drawn))
+    reached = {bound for data in drawn for bound, hit in bounds_reached(data).items() if hit}
+    assert reached == set(bounds_reached(drawn[0]))
+
+
+def test_rows_are_legal_and_shrink_to_the_least_size_that_fails():
+    assert not any(map(violations, examples(row_by_row(), 100, seed=0)))
+    least = find(row_by_row(), lambda data: data.m > 12, settings=settings(max_examples=50))
+    assert (least.m, least.n, least.k) == (13, 5, 4)
+
+
+def test_sampling_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert len(examples(row_by_row(), 5, seed=0)) == 5
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_tic_tac_toe_has_its_known_counts():
+    assert Counter(won for _, won in set(tic_tac_toe())) == {1: 626, 0: 332}

@@ -1,0 +1,142 @@
+"""What the shared machinery relies on, held for every problem."""
+
+import subprocess
+import sys
+from decimal import Decimal
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rulejudge
+from rulejudge import checker
+from rulejudge.analysing.crosschecking import crosscheck
+from rulejudge.building.manifest import open_pack
+from rulejudge.building.stream import Stream
+from rulejudge.precision import DEFAULT_TOLERANCE
+from rulejudge.problems import PROBLEMS, find_problem
+
+
+@pytest.fixture(params=PROBLEMS, scope="module")
+def problem(request):
+    return find_problem(request.param)
+
+
+@pytest.fixture(scope="module")
+def sample(problem):
+    return problem.render(problem.expand(problem.plan()[0].recipe, Stream(0)))
+
+
+def small_inputs(problem):
+    return st.one_of(*islice(problem.strategies().values(), 2))
+
+
+@settings(max_examples=40)
+@given(st.data())
+def test_generated_inputs_are_legal_and_survive_their_text(problem, draws):
+    data = draws.draw(st.one_of(*problem.strategies().values()))
+    text = problem.render(data)
+    assert not problem.violations(data)
+    assert problem.render(problem.parse(text)) == text
+
+
+@settings(max_examples=100)
+@given(st.data())
+def test_fast_is_right_or_refuses_an_unfair_input(problem, draws):
+    assert crosscheck(problem, draws.draw(small_inputs(problem))).disagreement is None
+
+
+@settings(max_examples=15)
+@given(st.data())
+def test_an_assessment_holds_the_references_answer_which_check_accepts(problem, draws):
+    data = draws.draw(small_inputs(problem))
+    answer = problem.assess(data, DEFAULT_TOLERANCE, 9).answer
+    if answer is None:
+        with pytest.raises(rulejudge.NoAnswerError):
+            problem.solve_exact(data, 9)
+    else:
+        assert answer == problem.solve_exact(data, 9)
+        assert rulejudge.check(problem.render(data), answer, problem).accepted
+        assert all(0 <= step.line < len(answer.splitlines()) for step in problem.explain(data))
+
+
+@settings(max_examples=10)
+@given(st.data())
+def test_smaller_inputs_differ_and_do_not_grow(problem, draws):
+    data = draws.draw(small_inputs(problem))
+    text = problem.render(data)
+    for smaller in islice(problem.smaller(data), 200):
+        assert problem.render(smaller) != text
+        assert len(problem.render(smaller).split()) <= len(text.split())
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace(" ", "\t"),
+        lambda text: "\n" + text.replace("\n", " \n\n"),
+        lambda text: text.rstrip(),
+    ],
+    ids=["crlf", "cr", "mark", "tabs", "blank lines", "no last line end"],
+)
+def test_a_file_as_users_save_it_reads_as_the_clean_one(problem, sample, resave):
+    assert problem.render(problem.parse(resave(sample))) == sample
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_a_damaged_input_is_solved_or_refused_in_one_line(problem, sample, draws):
+    start = draws.draw(st.integers(0, len(sample)))
+    junk = draws.draw(st.text("0123456789 \n-+.e,x\x00\u0663", max_size=4))
+    try:
+        rulejudge.solve(
+            sample[:start] + junk + sample[start + draws.draw(st.integers(0, 3)) :], problem, fast=True
+        )
+    except rulejudge.RulejudgeError as error:
+        assert str(error).isprintable()
+
+
+def test_names_are_distinct_and_explained(problem):
+    plan, mistakes = problem.plan(), problem.mistakes()
+    assert plan[0].group == "sample"
+    assert len({case.name for case in plan}) == len(plan)
+    assert len({mistake.name for mistake in mistakes}) == len(mistakes) >= 10
+    assert all(case.why.endswith(".") for case in plan)
+    assert all(mistake.description and mistake.advice for mistake in mistakes)
+    assert {name for case in plan for name in case.catches} <= {mistake.name for mistake in mistakes}
+
+
+@pytest.fixture(scope="module")
+def default_pack(problem, tmp_path_factory):
+    built = rulejudge.pack(tmp_path_factory.mktemp("default"), problem, seed=1)
+    assert not built.dropped
+    return built.pack.root
+
+
+def test_the_default_pack_reaches_every_limit_and_catches_every_mistake_three_times(default_pack):
+    report = rulejudge.verify(default_pack)
+    assert report.ok, report.faults
+    assert [bound for bound, tests in report.bounds.items() if not tests] == []
+    assert [name for name, tests in report.mistakes.items() if len(tests) < 3] == []
+
+
+def test_the_fast_path_passes_the_default_pack(problem, default_pack):
+    pack = open_pack(default_pack)
+    for test in pack.tests:
+        output = rulejudge.solve(pack.input_path(test).read_text(), problem, fast=True)
+        finding = checker.compare(output.encode(), pack.answer_path(test).read_bytes(), Decimal("1e-5"))
+        assert finding.verdict == checker.ACCEPTED, test.case
+
+
+def test_solving_fast_loads_nothing_heavy(problem, sample):
+    script = (
+        "import sys; from rulejudge.cli.main import main\n"
+        f"main(['solve', '--fast', '--problem', '{problem.name}'], standalone_mode=False)\n"
+        "print(sorted({'mpmath', 'hypothesis', 'rich', 'matplotlib', 'loky', 'sklearn'} & set(sys.modules)))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script], input=sample, text=True)
+    assert output.splitlines()[-1] == "[]"
