@@ -44,6 +44,7 @@ class Finding(NamedTuple):
     message: str
     expected: Token | None = None
     """The jury's token at which the output went wrong."""
+    on_last_line: bool = False
 
 
 class MalformedError(Exception):
@@ -106,19 +107,20 @@ def compare(output: bytes, answer: bytes, tolerance: Decimal) -> Finding:
     stream = tokens(output)
     for count, (expected, truth) in enumerate(jury):
         found = next(stream, None)
+        where = expected, expected.line == jury[-1][0].line
         if found is None:
             ending = f"ends after {count} of {len(jury)} tokens" if count else "is empty"
-            return Finding(BAD_FORMAT, f"the output {ending}", expected)
+            return Finding(BAD_FORMAT, f"the output {ending}", *where)
         real = "." in expected.text
         try:
             distance = EXACT.subtract(number(found, real), truth).copy_abs()
         except MalformedError as error:
-            return Finding(BAD_FORMAT, f"{found.place()}: '{shown(found)}' {error}", expected)
+            return Finding(BAD_FORMAT, f"{found.place()}: '{shown(found)}' {error}", *where)
         if distance > (tolerance if real else 0):
             message = f"{found.place()}: expected {shown(expected)}, found {shown(found)}"
             if real:
                 message += f", error {float(distance):.6g} (tolerance {tolerance:f})"
-            return Finding(WRONG_ANSWER, message, expected)
+            return Finding(WRONG_ANSWER, message, *where)
 
     extra = next(stream, None)
     if extra is not None:

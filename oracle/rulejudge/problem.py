@@ -147,8 +147,9 @@ class Problem(Generic[Data]):
 
     Given a seed, it rounds at random instead of to nearest. None for a problem without reals.
     """
-    name_token: Callable[[int, int], str]
-    """What a line and a position in the output, both from 0, mean: "round 2, leaf for value 0"."""
+    name_token: Callable[[int, int, bool], str]
+    """What a token means, as "round 2, leaf for value 0", given its line and its position, both from 0, and
+    whether that line is the answer's last."""
     explain: Callable[[Data], Sequence[Step]]
     assess: Callable[[Data, Decimal, int], Assessment]
     """Fairness at a tolerance, with the answer to so many decimals."""

@@ -64,4 +64,5 @@ def describe(problem: Problem[Any], finding: checker.Finding) -> str:
     """The checker's message, led by what the token at fault means."""
     if finding.expected is None:
         return finding.message
-    return f"{problem.name_token(finding.expected.line, finding.expected.position)}: {finding.message}"
+    meaning = problem.name_token(finding.expected.line, finding.expected.position, finding.on_last_line)
+    return f"{meaning}: {finding.message}"

@@ -9,7 +9,7 @@ def layout(start: str, rules: Iterable[tuple[int, Iterable[str]]]) -> str:
     return start + "\n" + "".join(f"{feature} {' '.join(leaves)}\n" for feature, leaves in rules)
 
 
-def name_token(line: int, position: int) -> str:
+def name_token(line: int, position: int, last: bool) -> str:
     if line == 0:
         return "the starting score"
     return f"round {line}, " + (f"leaf for value {position - 1}" if position else "the feature")

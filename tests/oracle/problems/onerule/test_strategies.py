@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import find, settings
+from hypothesis import Phase, find, settings
 
 from rulejudge.analysing.sampling import examples
 from rulejudge.datasets import tic_tac_toe
@@ -58,7 +58,7 @@ def test_recipes_are_legal_and_reach_both_ends_of_every_limit(drawn):
 
 def test_rows_are_legal_and_shrink_to_the_least_size_that_fails():
     assert not any(map(violations, examples(row_by_row(), 100, seed=0)))
-    least = find(row_by_row(), lambda data: data.m > 12, settings=settings(max_examples=50))
+    least = find(row_by_row(), lambda data: data.m > 12, settings=settings(phases=[Phase.generate, Phase.shrink]))
     assert (least.m, least.n, least.k) == (13, 5, 4)
 
 
