@@ -2,11 +2,13 @@
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import BrokenExecutor, Executor, as_completed
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
 import loky
+
+from rulejudge.errors import RulejudgeError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -32,8 +34,10 @@ def local_processes(jobs: int | None = None) -> Iterator[Executor]:
     )
     try:
         yield executor
-    except BaseException:
+    except BaseException as error:
         executor.shutdown(kill_workers=True)
+        if isinstance(error, BrokenExecutor):
+            raise RulejudgeError("a worker process was killed, perhaps for lack of memory") from error
         raise
     executor.shutdown()
 

@@ -1,6 +1,9 @@
 """Options and plain output that the commands share. Light, because every start loads it."""
 
 import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 import click
 
@@ -18,6 +21,23 @@ jobs_option = click.option(
 tolerance_option = click.option(
     "--tolerance", metavar="X", help="The error allowed in a real number.  [default: 0.001]"
 )
+
+
+def workers_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --jobs and --scheduler, and give the command `jobs` and `executor`."""
+
+    @jobs_option
+    @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead of here.")
+    @wraps(command)
+    def with_workers(scheduler: str | None, jobs: int | None, **options: Any) -> None:
+        if scheduler is None:
+            return command(jobs=jobs, executor=None, **options)
+        from rulejudge.cluster import dask_cluster
+
+        with dask_cluster(scheduler) as cluster:
+            return command(jobs=jobs or cluster.jobs, executor=cluster.executor, **options)
+
+    return with_workers
 
 
 def read_input(path: str) -> str:

@@ -1,8 +1,10 @@
+from typing import Any
+
 import click
 
 from rulejudge.building.packing import pack
 from rulejudge.cli.display import print_json, showing_progress
-from rulejudge.cli.options import jobs_option, json_option, note, say, tolerance_option
+from rulejudge.cli.options import json_option, note, say, tolerance_option, workers_options
 from rulejudge.problems import PROBLEMS
 
 LOSSES = "mistakes that no test catches", "limits that no test reaches", "cases with no fair draw"
@@ -15,18 +17,9 @@ LOSSES = "mistakes that no test catches", "limits that no test reaches", "cases 
 @click.option("--add", multiple=True, metavar="INPUT", help="An input of your own; may be repeated.")
 @tolerance_option
 @click.option("--problem", type=click.Choice(list(PROBLEMS)), help="The problem.  [default: onerule]")
-@jobs_option
+@workers_options
 @json_option
-def command(
-    directory: str,
-    seed: int | None,
-    tests: int | None,
-    add: tuple[str, ...],
-    tolerance: str | None,
-    problem: str | None,
-    jobs: int | None,
-    as_json: bool,
-) -> None:
+def command(directory: str, as_json: bool, **options: Any) -> None:
     """Write fair tests with proven answers to DIR/tests, and DIR/manifest.json.
 
     Building over a pack keeps the inputs added to it and, without --seed, its seed, size and tolerance.
@@ -37,16 +30,7 @@ def command(
       rulejudge pack course --add failing.in
     """
     with showing_progress("building") as progress:
-        built = pack(
-            directory,
-            problem,
-            seed=seed,
-            tests=tests,
-            add=add,
-            tolerance=tolerance,
-            jobs=jobs,
-            progress=progress,
-        )
+        built = pack(directory, progress=progress, **options)
     made = built.pack
     groups = {group: len(members) for group, members in made.groups().items()}
     losses = {"uncaught": built.uncaught, "unreached": built.unreached, "dropped": built.dropped}

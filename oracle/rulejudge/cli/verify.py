@@ -1,10 +1,11 @@
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import click
 
 from rulejudge.building.verifying import verify
 from rulejudge.cli.display import print_json, print_table, showing_progress
-from rulejudge.cli.options import jobs_option, json_option, say
+from rulejudge.cli.options import json_option, say, workers_options
 from rulejudge.errors import RejectedError
 
 WIDEST_MATRIX = 100
@@ -12,9 +13,9 @@ WIDEST_MATRIX = 100
 
 @click.command("verify")
 @click.argument("directory", metavar="DIR")
-@jobs_option
+@workers_options
 @json_option
-def command(directory: str, jobs: int | None, as_json: bool) -> None:
+def command(directory: str, as_json: bool, **workers: Any) -> None:
     """Recheck a pack: hashes, limits, answers, fairness, and the mistakes that it catches.
 
     \b
@@ -22,7 +23,7 @@ def command(directory: str, jobs: int | None, as_json: bool) -> None:
       rulejudge verify course
     """
     with showing_progress("verifying") as progress:
-        report = verify(directory, jobs=jobs, progress=progress)
+        report = verify(directory, progress=progress, **workers)
     if as_json:
         print_json(report)
     else:
