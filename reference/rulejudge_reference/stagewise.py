@@ -1,6 +1,6 @@
 """Forward stagewise fitting of an additive model: f = start + the sum of coefficient * base."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -17,6 +17,10 @@ class Stage(Generic[Base, Score]):
     """The base function's value on each training row."""
     coefficient: Any = 1
 
+    def added_to(self, scores: Sequence[Score]) -> list[Score]:
+        steps = self.outputs if self.coefficient == 1 else [self.coefficient * h for h in self.outputs]
+        return [score + step for score, step in zip(scores, steps, strict=True)]
+
 
 def forward_stagewise(
     start: Sequence[Score],
@@ -32,7 +36,14 @@ def forward_stagewise(
     stages: tuple[Stage[Base, Score], ...] = ()
     for _ in range(count):
         stage = lower_loss(scores, stages)
-        steps = stage.outputs if stage.coefficient == 1 else [stage.coefficient * h for h in stage.outputs]
-        scores = [score + step for score, step in zip(scores, steps, strict=True)]
+        scores = stage.added_to(scores)
         stages += (stage,)
         yield stage, scores
+
+
+def least_loss(
+    loss: Callable[[Sequence[Score]], Any],
+    candidates: Callable[[Sequence[Score]], Iterable[Stage[Base, Score]]],
+) -> Callable[[Sequence[Score], object], Stage[Base, Score]]:
+    """A `lower_loss` that tries each candidate for the present scores, and takes the first of the best."""
+    return lambda scores, _: min(candidates(scores), key=lambda stage: loss(stage.added_to(scores)))
