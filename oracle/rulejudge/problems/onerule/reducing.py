@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rulejudge.problems.onerule.data import Dataset, Integers, renumbered
+from rulejudge.problems.cutting import table_cuts
+from rulejudge.problems.onerule.data import Dataset, renumbered
 from rulejudge.problems.onerule.limits import LIMITS, rounds_limit
 
 
 def smaller(data: Dataset) -> Iterator[Dataset]:
     """Fewer features, rows, rounds and values, then lower values."""
-    cuts = [(0, kept) for kept in _with_a_run_cut(data.n, LIMITS["n"].least)]
-    cuts += [(1, kept) for kept in _with_a_run_cut(data.m, LIMITS["m"].least)]
-    for axis, kept in sorted(cuts, key=lambda cut: len(cut[1]) / data.columns.shape[cut[0]]):
+    for axis, kept in table_cuts(data.columns.shape, (LIMITS["n"].least, LIMITS["m"].least)):
         if axis == 0:
             rounds = rounds_limit(len(kept))
             yield Dataset(data.columns[kept], data.classes, max(len(kept) - (data.n - data.k), rounds.least))
@@ -33,12 +32,3 @@ def smaller(data: Dataset) -> Iterator[Dataset]:
             columns = data.columns.copy()
             columns[feature, row] = 0
             yield Dataset(renumbered(columns), data.classes, data.k)
-
-
-def _with_a_run_cut(count: int, least: int) -> Iterator[Integers]:
-    """The indices left by cutting each half, each quarter and so on, down to each single one."""
-    length = min(count // 2, count - least)
-    while length > 0:
-        for start in range(0, count, length):
-            yield np.delete(np.arange(count), slice(start, start + length))
-        length //= 2

@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from rulejudge.building.stream import Stream
+from rulejudge.problems.draws import sometimes, spanning, streams
 from rulejudge.problems.onerule.data import Dataset, renumbered
 from rulejudge.problems.onerule.limits import LIMITS, rounds_limit
 from rulejudge.problems.onerule.recipes import Random
@@ -38,37 +38,26 @@ def row_by_row(draw: st.DrawFn, most_rows: int = 24, most_features: int = 7, mos
 def from_recipes(
     most_rows: int = ROWS.most, most_features: int = FEATURES.most, most_values: int = VALUES.most
 ) -> st.SearchStrategy[Dataset]:
-    """A full table has more cells than one example has draws, so only its recipe and a seed are drawn."""
-    seeds = st.integers(0, 2**32).map(Stream)
-    return st.builds(Random.draw, recipes(most_rows, most_features, most_values), seeds)
+    return st.builds(Random.draw, recipes(most_rows, most_features, most_values), streams())
 
 
 @st.composite
 def recipes(draw: st.DrawFn, most_rows: int, most_features: int, most_values: int) -> Random:
-    n = draw(_spanning(FEATURES.least, most_features))
-    s_least, s_most = sorted(draw(_spanning(VALUES.least, most_values)) for _ in range(2))
+    n = draw(spanning(FEATURES.least, most_features))
+    s_least, s_most = sorted(draw(spanning(VALUES.least, most_values)) for _ in range(2))
     return Random(
-        m=draw(_spanning(ROWS.least, most_rows)),
+        m=draw(spanning(ROWS.least, most_rows)),
         n=n,
         k=draw(st.integers(*rounds_limit(n))),
         s_least=s_least,
         s_most=s_most,
         ones_percent=draw(st.sampled_from([50, 40, 60, 30, 70, 15, 85, 2, 98])),
-        skew=draw(_sometimes(3)),
-        informative=draw(_sometimes(n)),
-        correlated=draw(_sometimes(n // 2)),
+        skew=draw(sometimes(3)),
+        informative=draw(sometimes(n)),
+        correlated=draw(sometimes(n // 2)),
         strength=draw(st.integers(10, 100)),
-        singletons=draw(_sometimes(n // 2)),
+        singletons=draw(sometimes(n // 2)),
         # A duplicate feature nearly always ends in a tie, and a tie tests little else.
         duplicate_features=draw(st.sampled_from([0] * 9 + [1])),
-        duplicate_rows_percent=draw(_sometimes(70)),
+        duplicate_rows_percent=draw(sometimes(70)),
     )
-
-
-def _spanning(least: int, most: int) -> st.SearchStrategy[int]:
-    """Even over the range, where Hypothesis' own integers lean low, and often at its upper end."""
-    return st.sampled_from([*range(least, most + 1), *[most] * ((most - least) // 8)])
-
-
-def _sometimes(most: int) -> st.SearchStrategy[int]:
-    return st.just(0) | st.integers(1, most)
