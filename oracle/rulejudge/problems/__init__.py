@@ -8,6 +8,7 @@ from rulejudge.problem import Problem
 
 PROBLEMS = {
     "onerule": "rulejudge.problems.onerule",
+    "trees": "rulejudge.problems.trees",
 }
 
 

@@ -1,0 +1,14 @@
+"""Answers from the fast path."""
+
+from rulejudge.errors import NoAnswerError
+from rulejudge.problems.trees.data import Dataset
+from rulejudge.problems.trees.output import float_layout
+from rulejudge_fast import trees
+
+
+def solve(data: Dataset, digits: int, accuracy: float) -> str:
+    try:
+        model = trees.fit(data.columns, data.floats, data.t, data.d, accuracy)
+    except trees.PrecisionError as error:
+        raise NoAnswerError(f"{error}; solve it with the reference") from None
+    return float_layout(model.errors, model.fitted.tolist(), digits)

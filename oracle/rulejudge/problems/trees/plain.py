@@ -1,0 +1,129 @@
+"""One plain float64 solution with every step replaceable, so that a mistake is a change to one step."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulejudge.analysing.floats import Floats, total
+from rulejudge.problems.trees.data import Dataset, Integers
+from rulejudge.problems.trees.output import float_layout
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Node:
+    """Its tables have a line a feature: the rows in that feature's order, or the cuts between them."""
+
+    rows: Integers
+    values: Integers
+    all_residuals: Floats
+    used: tuple[int, ...] = ()
+    """The features split above it."""
+
+    @classmethod
+    def root(cls, data: Dataset, residuals: Floats) -> "Node":
+        return cls(*_sorted(data), residuals)
+
+    @property
+    def size(self) -> int:
+        return int(self.rows.shape[1])
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.all_residuals.take(self.rows[0, :])
+
+    @property
+    def distinct(self) -> Mask:
+        """Whether each cut lies between different values."""
+        return self.values[:, :-1] < self.values[:, 1:]
+
+    def sides(self, terms: Floats) -> tuple[Floats, Floats]:
+        """The sums of some terms, given by row, to the left and to the right of each cut."""
+        sums = terms.take(self.rows).cumsum(axis=1)
+        return sums[:, :-1], sums[:, -1:] - sums[:, :-1]
+
+    def sizes(self) -> tuple[Floats, Floats]:
+        left = np.arange(1, self.size, dtype=self.all_residuals.dtype)
+        return left, self.size - left
+
+    def gains(self) -> Floats:
+        """Each cut's squared error is the node's sum of squares less this."""
+        (left, right), (on_left, on_right) = self.sides(self.all_residuals), self.sizes()
+        return left * left / on_left + right * right / on_right
+
+    def children(self, feature: int, on_left: int) -> Iterator["Node"]:
+        goes_left = np.zeros(len(self.all_residuals), dtype=np.bool_)
+        goes_left[self.rows[feature, :on_left]] = True
+        mask = goes_left.take(self.rows)
+        for side in mask, ~mask:
+            cells = np.flatnonzero(side).reshape(len(self.rows), -1)
+            yield Node(
+                self.rows.take(cells), self.values.take(cells), self.all_residuals, (*self.used, feature)
+            )
+
+
+@lru_cache(maxsize=1)
+def _sorted(data: Dataset) -> tuple[Integers, Integers]:
+    rows = np.argsort(data.columns, axis=1, kind="stable")
+    return rows, np.take_along_axis(data.columns, rows, axis=1)
+
+
+class Model(NamedTuple):
+    data: Dataset
+    errors: list[float]
+    fitted: Floats
+
+
+def printed(model: Model) -> str:
+    return float_layout(model.errors, model.fitted.tolist(), 9)
+
+
+@dataclass(frozen=True)
+class Solver:
+    """The defaults are right."""
+
+    read: Callable[[Dataset], Dataset] = lambda data: data
+    dtype: type[np.floating[Any]] = np.float64
+    residuals: Callable[[Floats, Floats], Floats] = np.subtract
+    """Given the targets and the fitted values."""
+    stops: Callable[[Node], Any] = lambda node: False
+    """Whether a node stays a leaf for some further reason."""
+    allowed: Callable[[Node], Mask] = lambda node: node.distinct
+    merits: Callable[[Node], Floats] = Node.gains
+    on_left: Callable[[Integers, int], Any] = lambda values, place: place + 1
+    """How many rows go left, given the winning feature's sorted values and the place of the cut."""
+    leaf: Callable[[Node], Any] = lambda node: total(node.residuals) / node.size
+    update: Callable[[Floats, Floats], Floats] = np.add
+    write: Callable[[Model], str] = printed
+
+    def run(self, data: Dataset) -> str:
+        return self.write(self.fit(data))
+
+    def fit(self, data: Dataset) -> Model:
+        data = self.read(data)
+        targets = data.floats.astype(self.dtype)
+        fitted = np.zeros_like(targets)
+        errors = []
+        for _ in range(data.t):
+            step = np.empty_like(targets)
+            for leaf in self._leaves(Node.root(data, self.residuals(targets, fitted)), data.d):
+                step[leaf.rows[0]] = self.leaf(leaf)
+            fitted = self.update(fitted, step)
+            errors.append(float(total((targets - fitted) * (targets - fitted))))
+        return Model(data, errors, fitted)
+
+    def _leaves(self, node: Node, depth: int) -> Iterator[Node]:
+        if len(node.used) < depth and not self.stops(node) and (allowed := self.allowed(node)).any():
+            feature, place = divmod(
+                int(np.where(allowed, self.merits(node), -np.inf).argmax()), node.size - 1
+            )
+            if 0 < (on_left := self.on_left(node.values[feature], place)) < node.size:
+                for child in node.children(feature, on_left):
+                    yield from self._leaves(child, depth)
+                return
+        yield node

@@ -1,0 +1,107 @@
+"""Turning a stored recipe into an input. A released recipe must give the same input for ever."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rulejudge.building.stream import Stream
+from rulejudge.problem import Recipe
+from rulejudge.problems.trees.data import Dataset, Integers, decimals, parse
+from rulejudge.problems.trees.limits import LIMITS
+
+SAMPLE = """\
+10 1 6 1
+1 5.56
+2 5.70
+3 5.91
+4 6.40
+5 6.80
+6 7.05
+7 8.90
+8 8.70
+9 9.00
+10 9.05
+"""
+
+
+def expand(recipe: Recipe, stream: Stream) -> Dataset:
+    options = {key: value for key, value in recipe.items() if key != "kind"}
+    match recipe["kind"]:
+        case "sample":
+            return parse(SAMPLE)
+        case "random":
+            return Random(**options).draw(stream)
+    raise ValueError(f"unknown kind of recipe: {recipe['kind']!r}")
+
+
+@dataclass(frozen=True)
+class Random:
+    """An input whose values keep the limits, whatever the options."""
+
+    m: int
+    n: int
+    t: int
+    d: int
+    x_least: int = 0
+    x_most: int = 99
+    narrow: int = 0
+    """Features with only the two to four lowest values."""
+    twins: int = 0
+    """Features that rise or fall with another, so that their splits part the rows in the same way."""
+    constant: int = 0
+    """Features with one value. One feature is always left to vary."""
+    places: int = 2
+    offset: int = 0
+    noise: int = 500
+    """The most by which a target strays, in hundredths."""
+    steps: int = 3
+    """Corners of the feature space that raise or lower their rows' targets, each by up to `height`."""
+    height: int = 10
+    outliers: int = 0
+    """Rows with a target at one limit and then the other, and likewise rows with a feature at one."""
+    plateau_percent: int = 0
+    """The rows lowest in one feature, which share one target."""
+    duplicate_rows_percent: int = 0
+    """Rows that repeat another's features, with noise of their own."""
+
+    def draw(self, stream: Stream) -> Dataset:
+        distinct = max(self.m - self.m * self.duplicate_rows_percent // 100, 1)
+        rows = np.concatenate([np.arange(distinct), stream.integers(distinct, self.m - distinct)])
+        columns = self._columns(stream, distinct)[:, rows[stream.permutation(self.m)]]
+        units = self._units(stream, columns)
+
+        for table, limit, unit in (units, LIMITS["y"], 10**self.places), (columns[0], LIMITS["x"], 1):
+            outliers = stream.permutation(self.m)[: self.outliers]
+            table[outliers] = np.resize(limit, len(outliers)) * unit
+        return Dataset(columns[stream.permutation(self.n)], decimals(units, self.places), self.t, self.d)
+
+    def _columns(self, stream: Stream, m: int) -> Integers:
+        roles = ["twin"] * self.twins + ["constant"] * self.constant
+        free = max(self.n - len(roles), 1)
+        span = self.x_most - self.x_least + 1
+        columns = []
+        for feature in range(free):
+            count = min(stream.between(2, 4), span) if feature >= free - self.narrow else span
+            columns.append(self.x_least + stream.integers(count, m))
+        for place, role in enumerate(roles[: self.n - free]):
+            if role == "constant":
+                columns.append(np.full(m, stream.between(self.x_least, self.x_most)))
+            else:
+                twin = columns[place % free]
+                columns.append(twin if place % 2 else self.x_least + self.x_most - twin)
+        return np.array(columns, dtype=np.int64)
+
+    def _units(self, stream: Stream, columns: Integers) -> Integers:
+        """The targets, in units of their last decimal."""
+        unit = 10**self.places
+        noise, height = self.noise * unit // 100, self.height * unit
+        units: Integers = self.offset * unit - noise + stream.integers(2 * noise + 1, self.m)
+        for _ in range(self.steps):
+            first, second = columns[stream.integers(self.n, 2)]
+            corner = (first <= stream.choice(first.tolist())) & (second >= stream.choice(second.tolist()))
+            units += corner * stream.between(-height, height)
+        if self.plateau_percent:
+            edge = np.sort(columns[0])[(self.m - 1) * self.plateau_percent // 100]
+            units[columns[0] <= edge] = self.offset * unit + noise + height + stream.between(0, unit)
+        least, most = LIMITS["y"]
+        return np.clip(units, least * unit, most * unit)

@@ -1,0 +1,52 @@
+"""Wrong: it also splits between equal values of a feature."""
+
+import sys
+from itertools import accumulate
+
+
+def best_split(orders, r):
+    """The rows on the left, or None. The least error is the greatest sum^2 / size over both sides."""
+    size = len(orders[0])
+    total = sum(r[i] for i in orders[0])
+    best, best_merit = None, -1.0
+    for order in orders:
+        for k, left in zip(range(1, size), accumulate([r[i] for i in order])):
+            right = total - left
+            merit = left * left / k + right * right / (size - k)
+            if merit > best_merit:
+                best, best_merit = (order, k), merit
+    return best and set(best[0][: best[1]])
+
+
+def leaves(orders, r, depth):
+    rows = orders[0]
+    varied = depth > 0 and any(r[i] != r[rows[0]] for i in rows)
+    left = best_split(orders, r) if varied else None
+    if not left:
+        return [rows]
+    if depth == 1:
+        return [left, set(rows) - left]
+    lower = [[i for i in order if i in left] for order in orders]
+    upper = [[i for i in order if i not in left] for order in orders]
+    return leaves(lower, r, depth - 1) + leaves(upper, r, depth - 1)
+
+
+def main():
+    tokens = sys.stdin.read().split()
+    m, n, t, d = map(int, tokens[:4])
+    columns = [list(map(int, tokens[4 + j :: n + 1])) for j in range(n)]
+    y = list(map(float, tokens[4 + n :: n + 1]))
+    orders = [sorted(range(m), key=column.__getitem__) for column in columns]
+
+    f = [0.0] * m
+    for _ in range(t):
+        r = [y[i] - f[i] for i in range(m)]
+        for leaf in leaves(orders, r, d):
+            mean = sum(r[i] for i in leaf) / len(leaf)
+            for i in leaf:
+                f[i] += mean
+        print(f"{sum((y[i] - f[i]) ** 2 for i in range(m)):.10f}")
+    print(*(f"{value:.10f}" for value in f))
+
+
+main()

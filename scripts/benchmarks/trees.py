@@ -1,0 +1,34 @@
+"""Boosted trees: the fast path against scikit-learn, and the default pack against OneRule's."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+
+from sklearn.ensemble import GradientBoostingRegressor
+
+import rulejudge
+from benchmarks import Comparison, best_time
+from rulejudge.building.stream import Stream
+from rulejudge.problems.trees import PROBLEM
+from rulejudge.problems.trees.recipes import Random
+
+
+def measure() -> Iterator[Comparison]:
+    yield from fast_paths()
+    with tempfile.TemporaryDirectory() as scratch:
+        trees, onerule = (
+            best_time(partial(rulejudge.pack, f"{scratch}/{name}", name, seed=1))
+            for name in ("trees", "onerule")
+        )
+    yield Comparison("Trees default pack", trees, "OneRule's", onerule, 2)
+
+
+def fast_paths() -> Iterator[Comparison]:
+    """Ours runs from text to text, while scikit-learn only fits. Its sorts are quickest on few values."""
+    witness = GradientBoostingRegressor(init="zero", learning_rate=1, n_estimators=50, max_depth=4)
+    for m, repeats in (2000, 3), (20_000, 1):
+        for values in 1_000_000, 10:
+            data = Random(m, 20, 50, 4, x_most=values - 1, places=4, steps=20).draw(Stream("benchmark"))
+            ours = best_time(partial(rulejudge.solve, PROBLEM.render(data), "trees", fast=True), repeats)
+            theirs = best_time(partial(witness.fit, data.columns.T, data.floats), repeats)
+            yield Comparison(f"Trees fast, {m:,} rows, {values:,} values", ours, "scikit-learn", theirs, 1)

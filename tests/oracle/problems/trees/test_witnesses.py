@@ -1,0 +1,68 @@
+"""The planned cases, against solutions that share nothing with the reference."""
+
+import shutil
+from collections import Counter
+from decimal import Decimal
+from functools import cache
+
+import pytest
+from sklearn.ensemble import GradientBoostingRegressor
+
+import rulejudge
+from rulejudge.analysing.diagnosis import deviation
+from rulejudge.building.drawing import draw
+from rulejudge.problems.trees import PROBLEM
+from rulejudge.problems.trees.plain import Solver
+
+SOLUTIONS = PROBLEM.folder / "solutions"
+TOOLS = {".py": "python3", ".cpp": "g++", ".go": "go", ".js": "node"}
+
+
+@cache
+def drafts(seed):
+    """The quick cases."""
+    cases = [
+        case
+        for case in PROBLEM.plan()
+        if case.recipe.get("m", 0) * case.recipe.get("t", 0) <= 2000 or case.group == "precision"
+    ]
+    return [draw(PROBLEM, seed, Decimal("0.001"), case) for case in cases]
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_scikit_learn_fits_the_same_values(seed):
+    for draft in drafts(seed):
+        data = PROBLEM.parse(draft.input)
+        witness = GradientBoostingRegressor(
+            init="zero", learning_rate=1, n_estimators=data.t, max_depth=data.d, random_state=seed
+        ).fit(data.columns.T, data.floats)
+        fitted = list(map(float, draft.answer.splitlines()[-1].split()))
+        assert witness.predict(data.columns.T) == pytest.approx(fitted, abs=1e-8), draft.case.name
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_three_cases_catch_each_mistake_among_the_quick(seed):
+    catches = Counter(name for draft in drafts(seed) for name in draft.catches)
+    assert [mistake.name for mistake in PROBLEM.mistakes() if catches[mistake.name] < 3] == []
+
+
+def test_the_solver_that_the_mistakes_vary_is_right():
+    for draft in drafts(2):
+        assert deviation(Solver().run(PROBLEM.parse(draft.input)), draft.answer) < 1e-6, draft.case.name
+
+
+def test_more_bits_bring_the_rounded_solution_to_the_answer():
+    for draft in drafts(2)[:20]:
+        data = PROBLEM.parse(draft.input)
+        assert deviation(PROBLEM.solve_rounded(data, 53, 1), draft.answer) < 1e-8, draft.case.name
+    sample = drafts(2)[0]
+    assert deviation(PROBLEM.solve_rounded(PROBLEM.parse(sample.input), 8, None), sample.answer) > 1e-3
+
+
+@pytest.mark.parametrize("path", sorted(SOLUTIONS.glob("*/*.*")), ids=lambda path: path.name)
+def test_each_example_solution_gets_its_folders_verdict(path, small_pack_of, tmp_path, monkeypatch):
+    if not (shutil.which(TOOLS[path.suffix]) and shutil.which("bwrap")):
+        pytest.skip(f"needs {TOOLS[path.suffix]} and bwrap")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (grade,) = rulejudge.judge(small_pack_of("trees"), path, jobs=1).grades
+    assert grade.verdict == path.parent.name.replace("_", " ")
