@@ -6,10 +6,11 @@ class K, and `others` are the rest. docs/correctors.md lists where the paper's t
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple
 
-from rulejudge_reference.covers import Cover, Matrix, minimum_covers
+from rulejudge_reference.covers import Cover, Matrix, Tick, minimum_covers, no_tick
 
 Object = Sequence[int]
 Order = Callable[[int, int, int], bool]
@@ -140,10 +141,12 @@ def corrector_score(
     own: Sequence[Object],
     order: Order = equality,
     monotone: bool = True,
+    tick: Tick = no_tick,
 ) -> Fraction:
     """The share of pairs (correct set, object of the class) that vote for the item; 0 without any."""
     votes = 0
     for classifiers in sets:
+        tick(1)
         new = response(item, classifiers, order)
         for precedent in own:
             known = response(precedent, classifiers, order)
@@ -203,14 +206,16 @@ class Mkor(NamedTuple):
     decisions: list[int]
 
 
-def mkor(objects: Sequence[Object], classes: Sequence[int], queries: Sequence[Object]) -> Mkor:
+def mkor(
+    objects: Sequence[Object], classes: Sequence[int], queries: Sequence[Object], tick: Tick = no_tick
+) -> Mkor:
     """MKOR by minimum covers under equality. Classes count from 0, and each has an object."""
     covers, voters = [], []
     for label in range(max(classes) + 1):
         own = [item for item, its in zip(objects, classes, strict=True) if its == label]
         others = [item for item, its in zip(objects, classes, strict=True) if its != label]
-        sets = correct_sets(own, others)
+        sets = correct_sets(own, others, partial(minimum_covers, tick=tick))
         covers.append([tuple(term for (term,) in classifiers) for classifiers in sets])
         voters.append((sets, own))
-    scores = [[corrector_score(item, sets, own) for sets, own in voters] for item in queries]
+    scores = [[corrector_score(item, sets, own, tick=tick) for sets, own in voters] for item in queries]
     return Mkor(covers, scores, [decide(row) for row in scores])

@@ -4,11 +4,18 @@ A cover is a tuple of ascending column numbers, and lists of covers are in lexic
 A matrix with a row of zeros has no cover; a matrix without rows has the empty one.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations
 
 Matrix = Sequence[Sequence[int]]
 Cover = tuple[int, ...]
+
+Tick = Callable[[int], None]
+"""Told of each step of a search. It may raise to stop."""
+
+
+def no_tick(steps: int) -> None:
+    """The default, for callers that never stop a search."""
 
 
 def is_cover(matrix: Matrix, columns: Collection[int]) -> bool:
@@ -33,22 +40,25 @@ def minimum_covers_by_brute_force(matrix: Matrix) -> list[Cover]:
     return [cover for cover in covers if len(cover) == least]
 
 
-def irreducible_covers(matrix: Matrix) -> list[Cover]:
+def irreducible_covers(matrix: Matrix, tick: Tick = no_tick) -> list[Cover]:
     """Multiply the rows out one by one, as in turning a product of sums into a sum of products."""
     rows = _rows_as_sets(matrix)
     covers: list[frozenset[int]] = [frozenset()]
     for done, row in enumerate(rows, start=1):
-        extended = {cover | {column} for cover in covers if not cover & row for column in row}
+        failing = [cover for cover in covers if not cover & row]
         covers = [cover for cover in covers if cover & row]
-        covers += [cover for cover in extended if _needs_every_column(rows[:done], cover)]
+        for cover in failing:
+            tick(1)
+            extended = [cover | {column} for column in row]
+            covers += [one for one in extended if _needs_every_column(rows[:done], one)]
     return sorted(tuple(sorted(cover)) for cover in covers)
 
 
-def minimum_covers(matrix: Matrix) -> list[Cover]:
+def minimum_covers(matrix: Matrix, tick: Tick = no_tick) -> list[Cover]:
     """Allow one column, then two, and so on, until some cover fits."""
     rows = _rows_as_sets(matrix)
     for size in range(len(rows) + 1):
-        if covers := sorted(tuple(sorted(cover)) for cover in _covers_within(rows, size)):
+        if covers := sorted(tuple(sorted(cover)) for cover in _covers_within(rows, size, tick)):
             return covers
     return []
 
@@ -65,12 +75,13 @@ def _needs_every_column(rows: Sequence[frozenset[int]], cover: frozenset[int]) -
     return all({column} in hits for column in cover)
 
 
-def _covers_within(rows: Sequence[frozenset[int]], size: int) -> Iterator[Cover]:
+def _covers_within(rows: Sequence[frozenset[int]], size: int, tick: Tick) -> Iterator[Cover]:
     """A cover holds the first column of a row, or lacks it and holds the second, and so on."""
+    tick(1)
     if not rows:
         yield ()
     elif size > 0:
         for column in min(rows, key=len):
-            for rest in _covers_within([row for row in rows if column not in row], size - 1):
+            for rest in _covers_within([row for row in rows if column not in row], size - 1, tick):
                 yield (column, *rest)
             rows = [row - {column} for row in rows]
