@@ -17,11 +17,11 @@ from rulejudge_fast.covers.bitsets import (
     Cover,
     Matrix,
     Tick,
-    bitsets,
     essential_rows,
     intersect,
     members,
     no_tick,
+    to_bitsets,
 )
 
 Voting = Literal["monotone", "non-monotone", "representative"]
@@ -44,8 +44,8 @@ def inseparable_pairs(own: Matrix, others: Matrix, monotone: bool = True) -> Ite
     """The pairs (own object, other object) whose row of L_K is all zeros."""
     if not monotone:
         own, others = np.hstack([own, ~own]), np.hstack([others, ~others])
-    holders = bitsets(others.T)
-    for number, terms in enumerate(bitsets(own)):
+    holders = to_bitsets(others.T)
+    for number, terms in enumerate(to_bitsets(own)):
         for other in members(intersect(holders, terms, (1 << len(others)) - 1)):
             yield number, other
 
@@ -61,29 +61,27 @@ def representative_classifiers(
     """The irredundant conjunctions that some own object contains and no other object does, each once.
 
     A conjunction has one term for a feature at most. `wider` lists, for each term, those that follow it.
+    An own object's conjunctions need not exclude the others that are inseparable from it.
     """
-    own = np.unique(own, axis=0)
-    own_holders, other_holders = bitsets(own.T), bitsets(others.T)
-    all_others = (1 << len(others)) - 1
+    holders = to_bitsets(others.T)
 
-    def can_widen(terms: Cover, bitset: int) -> bool:
+    def can_widen(terms: Cover, rivals: int) -> bool:
         for term in terms:
             if wider[term]:
-                let_in = intersect(other_holders, bitset ^ 1 << term, all_others)
-                if any(not let_in & other_holders[successor] for successor in wider[term]):
+                let_in = intersect(holders, sum(1 << kept for kept in terms if kept != term), rivals)
+                if any(not let_in & holders[successor] for successor in wider[term]):
                     return True
         return False
 
-    for number, item in enumerate(own):
-        for terms in irreducible_covers(item > others, max_size=max_rank, tick=tick):
-            tick(0)
-            bitset = sum(1 << term for term in terms)
-            is_new = not intersect(own_holders, bitset, (1 << number) - 1)
-            if (
-                is_new
-                and len({features[term] for term in terms}) == len(terms)
-                and not can_widen(terms, bitset)
-            ):
+    found: set[Cover] = set()
+    for item in own:
+        rows = item > others
+        separable = rows.any(axis=1)
+        (rivals,) = to_bitsets(separable[None])
+        for terms in irreducible_covers(rows[separable], max_size=max_rank, tick=tick) if rivals else ():
+            is_conjunction = len({features[term] for term in terms}) == len(terms)
+            if is_conjunction and terms not in found and not can_widen(terms, rivals):
+                found.add(terms)
                 yield terms
 
 
@@ -105,11 +103,9 @@ def count_votes(rules: Sequence[Cover], own: Matrix, queries: Matrix, voting: Vo
         free = np.where(queries[block].T[:, :, None], if_having[:, None], if_lacking[:, None])
         step = max(1, WORDS_AT_ONCE // max(1, free[:1].size))
         for terms in by_size:
-            if not terms.size:
-                votes[block] += len(terms) * len(own)
-                continue
             for start in range(0, len(terms), step):
-                voters = np.bitwise_and.reduce(free[terms[start : start + step].T])
+                # Masking keeps the padding out of the count where a rule has no term.
+                voters = np.bitwise_and.reduce(free[terms[start : start + step].T]) & everyone[0]
                 votes[block] += np.bitwise_count(voters).sum(axis=(0, 2), dtype=np.int64)
     return votes
 

@@ -1,6 +1,7 @@
 """Covers of a 0/1 matrix: sets of columns that have a 1 in every row."""
 
 from collections.abc import Iterator, Sequence
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,13 +56,20 @@ def _read_matrix(matrix: ArrayLike) -> NDArray[np.bool_]:
         cells = cells.reshape(0, 0)
     if cells.ndim != 2:
         raise InputError("the matrix must be a list of rows of zeros and ones, or a dense 2-D array")
-    if cells.dtype.kind not in "biuf":
+    if cells.dtype.kind in "biuf":
+        wrong = (cells != 0) & (cells != 1)
+    else:
         # One text among numbers makes NumPy turn them all into text, which would hide the culprit.
         cells = np.asarray(matrix, dtype=object)
-    ones: NDArray[np.bool_] = cells == 1
-    for row, column in np.argwhere(~ones & (cells != 0))[:1]:
+        wrong = ~np.vectorize(_is_bit, otypes=[bool])(cells)
+    if wrong.any():
+        row, column = np.argwhere(wrong)[0]
         raise InputError(f"row {row}, column {column} holds {cells.item(row, column)!r}, not 0 or 1")
-    return ones
+    return cells.astype(np.bool_)
+
+
+def _is_bit(cell: object) -> bool:
+    return isinstance(cell, Real | np.bool_) and cell in (0, 1)
 
 
 def _check_options(

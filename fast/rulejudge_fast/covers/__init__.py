@@ -9,7 +9,7 @@ from functools import partial
 
 from rulejudge_fast.covers.alkor import alkor_on_folded
 from rulejudge_fast.covers.batched import batched_runc_m
-from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, bitsets, essential_rows, no_tick
+from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, essential_rows, no_tick, to_bitsets
 from rulejudge_fast.covers.runc import runc_m
 from rulejudge_fast.covers.weighted import LARGEST_SIZE, weighted_search
 
@@ -72,7 +72,7 @@ def _alkor(matrix: Matrix, features: Sequence[int] | None) -> Search:
 def _count_disjoint_rows(matrix: Matrix) -> int:
     """Rows without a common column need a column each, so no cover is smaller."""
     count = used = 0
-    for row in bitsets(matrix):
+    for row in to_bitsets(matrix):
         if not row & used:
             count, used = count + 1, used | row
     return count

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, bitsets, first_member, intersect, members
+from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, first_member, intersect, members, to_bitsets
 
 Term = tuple[int, int]
 
@@ -18,7 +18,7 @@ def alkor(matrix: NDArray[np.int32], max_size: int, tick: Tick) -> Iterator[tupl
     # The row to branch on, the first with the fewest nonzero cells, is then the first that is uncovered.
     matrix = matrix[np.argsort(np.count_nonzero(matrix, axis=1), kind="stable")]
     cells: list[list[int]] = matrix.tolist()
-    nonzero = bitsets(matrix != 0)
+    nonzero = to_bitsets(matrix != 0)
     holders = [_rows_by_value(column) for column in matrix.T]
 
     # A node: the chosen terms, the rows that each alone covers, the uncovered rows, and for each value
@@ -47,7 +47,7 @@ def alkor(matrix: NDArray[np.int32], max_size: int, tick: Tick) -> Iterator[tupl
 
 def _rows_by_value(column: NDArray[np.int32]) -> dict[int, int]:
     values = np.unique(column[column != 0])
-    return dict(zip(values.tolist(), bitsets(values[:, None] == column), strict=True))
+    return dict(zip(values.tolist(), to_bitsets(values[:, None] == column), strict=True))
 
 
 def fold(matrix: Matrix, features: Sequence[int]) -> tuple[NDArray[np.int32], dict[Term, int]]:

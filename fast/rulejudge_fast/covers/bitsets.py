@@ -19,7 +19,7 @@ def no_tick(nodes: int) -> None:
     """The default, for callers that never stop a search."""
 
 
-def bitsets(matrix: Matrix) -> list[int]:
+def to_bitsets(matrix: Matrix) -> list[int]:
     """For each row, the set of columns in which it has a 1."""
     packed = np.packbits(np.ascontiguousarray(matrix), axis=1, bitorder="little")
     return [int.from_bytes(row.tobytes(), "little") for row in packed]
@@ -48,7 +48,7 @@ def intersect(sets: list[int], which: int, common: int) -> int:
 def essential_rows(matrix: Matrix, tick: Tick = no_tick) -> Matrix:
     """A matrix with the same covers, short rows first: whatever covers a row covers those that contain it."""
     matrix = matrix[np.argsort(matrix.sum(axis=1), kind="stable")]
-    columns = bitsets(matrix.T)
+    columns = to_bitsets(matrix.T)
     pending = (1 << len(matrix)) - 1
     kept: list[int] = []
     while pending and len(kept) < MOST_ABSORBING_ROWS:
@@ -56,6 +56,7 @@ def essential_rows(matrix: Matrix, tick: Tick = no_tick) -> Matrix:
         row = first_member(pending)
         kept.append(row)
         pending ^= 1 << row
-        pending ^= intersect(columns, bitsets(matrix[row : row + 1])[0], pending)
+        pending ^= intersect(columns, to_bitsets(matrix[row : row + 1])[0], pending)
     flags = np.frombuffer(pending.to_bytes(len(matrix) // 8 + 1, "little"), dtype=np.uint8)
-    return matrix[np.concatenate([kept, np.flatnonzero(np.unpackbits(flags, bitorder="little"))]).astype(int)]
+    kept += np.flatnonzero(np.unpackbits(flags, bitorder="little")).tolist()
+    return matrix[kept]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, bitsets, intersect, members
+from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, intersect, members, to_bitsets
 
 
 def runc_m(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
     """The irreducible covers of at most `max_size` columns."""
-    rows, columns = bitsets(matrix), bitsets(matrix.T)
+    rows, columns = to_bitsets(matrix), to_bitsets(matrix.T)
     # A node: the chosen columns, the rows that each alone covers, the uncovered rows, the allowed columns.
     stack: list[tuple[Cover, list[int], int, int]] = [((), [], (1 << len(rows)) - 1, (1 << len(columns)) - 1)]
     while stack:

@@ -1,0 +1,64 @@
+"""What stops an exponential search, and tells of it while it runs."""
+
+import sys
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from rulejudge.errors import NoAnswerError
+from rulejudge.printable import printable
+from rulejudge_fast.covers.bitsets import Cover
+
+SECONDS_BETWEEN_NOTES = 5
+MOST_CELLS = 50_000_000
+"""Of the table of objects and terms, and of L_K once the rows that decide nothing are dropped."""
+
+
+class BudgetError(NoAnswerError):
+    """A fit ran out of time or room."""
+
+
+@dataclass
+class Budget:
+    max_seconds: float | None
+    max_rules: int | None
+    verbose: bool
+    advice: str
+    stage: str = "the training data"
+    rules: int = 0
+    nodes: int = 0
+    # Worker processes read these too, so the clock is the one that all processes share.
+    started: float = field(default_factory=time.time)
+    last_note: float = field(default_factory=time.time)
+
+    def tick(self, nodes: int = 0) -> None:
+        self.nodes += nodes
+        now = time.time()
+        if self.max_seconds is not None and now - self.started > self.max_seconds:
+            raise self._spent(f"used up max_seconds={self.max_seconds}")
+        if self.verbose and now - self.last_note >= SECONDS_BETWEEN_NOTES:
+            self.last_note = now
+            limit = "" if self.max_seconds is None else f" of {self.max_seconds}"
+            counts = f"{self.nodes:,} nodes, {self.rules:,} rules"
+            note = f"searching {self.stage}: {now - self.started:.0f} s{limit}, {counts}"
+            print(printable(note), file=sys.stderr, flush=True)
+
+    def collect(self, rules: Iterable[Cover]) -> list[Cover]:
+        kept = []
+        for rule in rules:
+            kept.append(rule)
+            self.rules += 1
+            if self.max_rules is not None and self.rules > self.max_rules:
+                raise self._spent(f"found more than max_rules={self.max_rules} rules")
+        return kept
+
+    def check_cells(self, cells: int) -> None:
+        if cells > MOST_CELLS:
+            raise self._spent(f"needs a matrix of more than {MOST_CELLS:,} cells")
+
+    def for_task(self) -> "Budget":
+        """The same deadline, with counts of its own."""
+        return replace(self, rules=0, nodes=0, last_note=time.time())
+
+    def _spent(self, cause: str) -> BudgetError:
+        return BudgetError(f"the search {cause}, at {self.stage}, so no model was made. {self.advice}")

@@ -1,0 +1,224 @@
+"""What the logical classifiers share: reading the data, voting, refusing, and showing their rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import chain
+from numbers import Integral, Real
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from rulejudge.errors import NoAnswerError
+from rulejudge.estimators.logical.budget import Budget
+from rulejudge.estimators.logical.terms import Order, Term, Vocabulary
+from rulejudge.printable import printable
+from rulejudge_fast import correctors as fast
+from rulejudge_fast.covers.bitsets import Cover, Matrix
+
+PAIRS_IN_A_MESSAGE = 5
+MOST_INSEPARABLE_PAIRS = 1_000_000
+
+
+class InseparableError(NoAnswerError, ValueError):
+    """Training objects of different classes are equal or comparable, so that no rule tells them apart."""
+
+    pairs: list[tuple[int, int]]
+
+
+class Side(NamedTuple):
+    """One class against the rest. The tables hold distinct objects only."""
+
+    name: str
+    own: Matrix
+    others: Matrix
+    inseparable: int
+    """How many pairs of them no term separates."""
+
+
+class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
+    """Finds rules for each class, and gives a new object to the class whose rules vote for it most."""
+
+    _voting: ClassVar[fast.Voting]
+    _advice: ClassVar[str]
+    """What to try when the budget runs out."""
+
+    order: Order
+    two_way: bool
+    inseparable: str
+    ties: str
+    max_seconds: float | None
+    max_rules: int | None
+    verbose: bool
+
+    @abstractmethod
+    def _find_rules(self, sides: Sequence[Side], vocabulary: Vocabulary, budget: Budget) -> list[list[Cover]]:
+        """For each class, its rules as numbers of terms."""
+
+    @abstractmethod
+    def _full_vote(self, rules: Sequence[Cover], own: Matrix) -> int:
+        """What a class's votes are divided by."""
+
+    @abstractmethod
+    def _describe_rules(self, rules: Sequence[Cover], own: Matrix, limit: int | None) -> Iterator[str]:
+        """Lines that show at most so many of a class's rules."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Find every rule, or raise BudgetError or InseparableError and stay unfitted."""
+        for learnt in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
+            delattr(self, learnt)
+        self._check_parameters()
+        budget = Budget(self.max_seconds, self.max_rules, self.verbose, self._advice)
+        data, labels = validate_data(self, _unconverted(X), y, dtype=None, ensure_all_finite=False)
+        check_classification_targets(labels)
+        classes, numbers = np.unique(labels, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError("the training data has only 1 class; two or more are needed")
+        names = getattr(self, "feature_names_in_", [f"x{feature}" for feature in range(data.shape[1])])
+        vocabulary = Vocabulary(data, list(names), self.order, self.two_way)
+        budget.check_cells(len(data) * len(vocabulary.scale_of_term))
+        table = vocabulary.table(data)
+        sides, pairs = self._split(table, numbers, classes, budget)
+        covers = [sorted(rules) for rules in self._find_rules(sides, vocabulary, budget)]
+
+        terms = {number: vocabulary.term(number) for number in set(chain(*chain(*covers)))}
+        self._vocabulary, self._covers = vocabulary, covers
+        self._own = [table[numbers == number] for number in range(len(classes))]
+        self.classes_ = classes
+        self.inseparable_pairs_ = pairs
+        self.refusal_label_ = _unused_label(classes.tolist())
+        self.rules_: dict[Any, list[tuple[Term, ...]]] = {
+            label: [tuple(terms[number] for number in rule) for rule in rules]
+            for label, rules in zip(classes.tolist(), covers, strict=True)
+        }
+        return self
+
+    def scores(self, X: ArrayLike) -> list[list[Fraction]]:
+        """For each object, the exact score of each class in `classes_`."""
+        check_is_fitted(self)
+        data = validate_data(self, _unconverted(X), dtype=None, ensure_all_finite=False, reset=False)
+        queries = self._vocabulary.table(data)
+        voters = list(zip(self._covers, self._own, strict=True))
+        votes = [fast.count_votes(rules, own, queries, self._voting) for rules, own in voters]
+        return fast.shares(votes, [self._full_vote(rules, own) for rules, own in voters])
+
+    def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
+        """The scores as floats; with two classes, the second's less the first's."""
+        scores = self.scores(X)
+        if len(self.classes_) == 2:
+            return np.array([second - first for first, second in scores], dtype=np.float64)
+        return np.array(scores, dtype=np.float64)
+
+    def refuses(self, X: ArrayLike) -> NDArray[np.bool_]:
+        """For each object, whether several classes have the top score."""
+        return np.array([fast.decide(row) == fast.REFUSAL for row in self.scores(X)])
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class with the top score. A tie gives `refusal_label_`, unless ties="first"."""
+        scores = self.scores(X)
+        picks = [row.index(max(row)) if self.ties == "first" else fast.decide(row) for row in scores]
+        labels = np.append(self.classes_, self.refusal_label_) if fast.REFUSAL in picks else self.classes_
+        return labels[picks]
+
+    def describe(self, limit: int | None = 5) -> str:
+        """The rules as text, by feature name. Each list stops after `limit` entries; None shows all."""
+        check_is_fitted(self)
+        lines = []
+        for label, rules, own in zip(self.classes_.tolist(), self._covers, self._own, strict=True):
+            lines.append(
+                f"class {printable(str(label))}: {counted(len(rules), 'rule')}, {counted(len(own), 'object')}"
+            )
+            lines += [f"  {line}" for line in self._describe_rules(rules, own, limit)]
+            if limit is not None and len(rules) > limit:
+                lines.append(f"  ... and {counted(len(rules) - limit, 'more rule')}")
+        return "\n".join(lines)
+
+    def _conjunction(self, terms: Sequence[int]) -> str:
+        return " and ".join(str(self._vocabulary.term(number)) for number in terms) or "anything"
+
+    def _check_parameters(self) -> None:
+        check_choice("two_way", self.two_way, (True, False))
+        check_choice("inseparable", self.inseparable, ("raise", "skip"))
+        check_choice("ties", self.ties, ("refuse", "first"))
+        check_positive("max_seconds", self.max_seconds, Real)
+        check_positive("max_rules", self.max_rules)
+
+    def _split(
+        self, table: Matrix, numbers: NDArray[np.intp], classes: NDArray[Any], budget: Budget
+    ) -> tuple[list[Side], list[tuple[int, int]]]:
+        """Each class against the rest, and the inseparable pairs of rows, naming a repeated row only once."""
+        keys = zip(map(bytes, np.packbits(table, axis=1)), numbers.tolist(), strict=True)
+        first_rows: dict[tuple[bytes, int], int] = {}
+        for row, key in enumerate(keys):
+            first_rows.setdefault(key, row)
+        rows = np.array(list(first_rows.values()))
+        sides, found = [], set()
+        for number, label in enumerate(classes.tolist()):
+            own, others = rows[numbers[rows] == number], rows[numbers[rows] != number]
+            count = 0
+            for i, j in fast.inseparable_pairs(table[own], table[others], self._voting != "non-monotone"):
+                budget.tick()
+                found.add((int(min(own[i], others[j])), int(max(own[i], others[j]))))
+                count += 1
+                if len(found) > MOST_INSEPARABLE_PAIRS:
+                    advice = f"There are over {MOST_INSEPARABLE_PAIRS:,} such pairs, too many to skip."
+                    raise _inseparable_error(sorted(found), advice)
+            sides.append(Side(f"class {label!r}", table[own], table[others], count))
+        pairs = sorted(found)
+        if pairs and self.inseparable == "raise":
+            raise _inseparable_error(pairs, 'Remove them, or pass inseparable="skip".')
+        return sides, pairs
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "rules_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.categorical = tags.input_tags.string = True
+        return tags
+
+
+def check_choice(name: str, value: object, choices: Sequence[object]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {tuple(choices)}, not {value!r}")
+
+
+def check_positive(name: str, value: Any, kind: type = Integral) -> None:
+    if value is not None and not (isinstance(value, kind) and value > 0):  # type: ignore[operator]
+        noun = "whole number" if kind is Integral else "number"
+        raise ValueError(f"{name} must be a positive {noun} or None, not {value!r}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _unconverted(data: ArrayLike) -> ArrayLike:
+    """Left to itself, NumPy turns the numbers in a list into text when any other cell is text."""
+    return np.array(data, dtype=object) if isinstance(data, list | tuple) else data
+
+
+def _unused_label(classes: list[Any]) -> int | str:
+    if not isinstance(classes[0], str):
+        return min(-1, int(classes[0]) - 1)
+    label = "refused"
+    while label in classes:
+        label += "_"
+    return label
+
+
+def _inseparable_error(pairs: list[tuple[int, int]], advice: str) -> InseparableError:
+    shown = ", ".join(f"{first} and {second}" for first, second in pairs[:PAIRS_IN_A_MESSAGE])
+    more = (
+        f", and {counted(len(pairs) - PAIRS_IN_A_MESSAGE, 'more pair')}" if pairs[PAIRS_IN_A_MESSAGE:] else ""
+    )
+    error = InseparableError(
+        f"no rule can separate training rows {shown}{more} (counting from 0): they are in different classes, "
+        f"but equal, or comparable under the order. {advice}"
+    )
+    error.pairs = pairs
+    return error
