@@ -3,8 +3,9 @@
 import pkgutil
 from importlib import import_module
 
-import benchmarks
 import click
+
+import benchmarks
 
 TOPICS = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import mpmath
-from benchmarks import Comparison, best_time
 
 import rulejudge
+from benchmarks import Comparison, best_time
 from rulejudge.building.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random

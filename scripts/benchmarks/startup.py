@@ -1,0 +1,23 @@
+"""How long the command takes to start."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks import Comparison, best_time
+from rulejudge.problems.onerule.recipes import SAMPLE
+
+TURNS = 30
+
+
+def measure() -> Iterator[Comparison]:
+    rulejudge = str(Path(sys.executable).with_name("rulejudge"))
+    commands = [[sys.executable, "-c", "import numpy"], [rulejudge, "--help"], [rulejudge, "solve", "--fast"]]
+    run = partial(subprocess.run, input=SAMPLE.encode(), stdout=subprocess.DEVNULL, check=True)
+    # In turns, so that a change in the machine's load falls on all alike.
+    turns = [[best_time(partial(run, command)) for command in commands] for _ in range(TURNS)]
+    numpy, usage, solving = map(min, zip(*turns, strict=True))
+    yield Comparison("`rulejudge --help`", usage, "importing NumPy", numpy, 1.5)
+    yield Comparison("`solve --fast` on the sample", solving, "importing NumPy", numpy, 1.5)

@@ -1,0 +1,112 @@
+"""Feed damaged files to every parser. A crash, a slow call or a path outside the pack is a finding."""
+
+import random
+import resource
+import tempfile
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+import rulejudge
+from rulejudge import checker
+from rulejudge.building.manifest import MANIFEST, Pack, PackTest, read_manifest
+from rulejudge.building.stream import Stream
+from rulejudge.files import decode
+from rulejudge.precision import DEFAULT_TOLERANCE
+from rulejudge.problem import Problem
+from rulejudge.problems import PROBLEMS, find_problem
+
+SLOW_SECONDS = 2
+MEMORY_BYTES = 2 * 2**30
+JUNK = [
+    *b'0 1 2 9 - + . e , ; / .. \\ " { } [ ] : null true nan inf 1e999 1e-999999999 -0 0x1 1_0'.split(),
+    *(
+        b" ",
+        b"\n",
+        b"\r",
+        b"\t",
+        b"\0",
+        b"\x0b",
+        b"\x1c",
+        b"\xff\xfe",
+        b"\xfe\xff",
+        b"\xef\xbb\xbf",
+        b"\xc2\xa0",
+    ),
+    *(b"\xd9\xa3", b"\xed\xa0\x80", b"\\ud800", b"\\u0000", b"2147483647", b"1000000000", b"200000"),
+    *(b"9" * 30, b"9" * 5000, b"[" * 5000, b" " * 5000, b"0 " * 5000),
+]
+
+
+class Target(NamedTuple):
+    name: str
+    start: bytes
+    read: Callable[[bytes], object]
+
+
+def damaged(data: bytes, rng: random.Random) -> bytes:
+    for _ in range(rng.choice([1, 1, 1, 2, 3, 8])):
+        start = rng.randrange(len(data) + 1)
+        end = start + rng.choice([0, 0, 1, 1, 1, 2, 5, 20, len(data)])
+        patch = rng.choice([b"", rng.choice(JUNK), rng.choice(JUNK), rng.randbytes(1), data[start:end] * 2])
+        data = data[:start] + patch + data[end:]
+    return data
+
+
+def targets(folder: Path) -> Iterator[Target]:
+    for problem in map(find_problem, PROBLEMS):
+        text = problem.render(problem.expand(problem.plan()[0].recipe, Stream(0)))
+        answer = rulejudge.solve(text, problem).encode()
+        yield Target(f"{problem.name} input", text.encode(), partial(read_input, problem))
+        yield Target(f"{problem.name} output", answer, partial(rulejudge.check, text, problem=problem))
+    yield Target("answer", answer, lambda data: checker.compare(answer, data, DEFAULT_TOLERANCE))
+    test = PackTest("001", "sample", "sample", "Why.", {}, "0", "0", {"values": 1.0})
+    manifest = Pack(folder, problem, 1, DEFAULT_TOLERANCE, (test,)).manifest()
+    yield Target("manifest", manifest, partial(read_pack, folder))
+
+
+def read_input(problem: Problem[Any], data: bytes) -> None:
+    rulejudge.validate(decode(data), problem)
+    rulejudge.solve(decode(data), problem, fast=True)
+    rulejudge.solve(decode(data), problem)
+
+
+def read_pack(folder: Path, data: bytes) -> None:
+    (folder / MANIFEST).write_bytes(data)
+    pack = read_manifest(folder)
+    assert all(path.resolve().parent == folder / "tests" for path in pack.hashes())
+    pack.manifest()
+
+
+@click.command(help=__doc__)
+@click.option("--seconds", default=120.0, show_default=True, help="CPU time for each parser.")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--only", default="", help="Only parsers with this in their name.")
+def main(seconds: float, seed: int, only: str) -> None:
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    rng, findings = random.Random(seed), 0
+    with tempfile.TemporaryDirectory() as folder:
+        for target in (target for target in targets(Path(folder).resolve()) if only in target.name):
+            tries, end = 0, time.process_time() + seconds
+            while (start := time.process_time()) < end:
+                data, tries = damaged(target.start, rng), tries + 1
+                try:
+                    with suppress(rulejudge.RulejudgeError):
+                        target.read(data)
+                    assert time.process_time() - start < SLOW_SECONDS, "too slow"
+                except Exception:
+                    click.echo(f"{target.name}: {data!r}\n{traceback.format_exc(limit=-2)}")
+                    findings += 1
+                    break
+            click.echo(f"{target.name}: {tries:,} files")
+    raise SystemExit(1 if findings else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""A real scheduler and two workers on loopback, each in a folder of its own."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+
+import pytest
+from distributed import Client
+
+import rulejudge
+from rulejudge import cluster
+from rulejudge.analysing.crosschecking import campaign
+from rulejudge.problems.onerule import PROBLEM
+from tests.support import ROOT, quick_plan, run
+
+SOLUTIONS = PROBLEM.folder / "solutions"
+
+
+class Loopback:
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+        self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", folder / "scheduler.json")
+        with Client(scheduler_file=folder / "scheduler.json", timeout=120, set_as_default=False) as client:
+            self.address = client.scheduler.address
+
+    def start(self, *arguments):
+        home = self.folder / str(time.monotonic_ns())
+        home.mkdir()
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "dask", *arguments, *local],
+            cwd=home,
+            env=os.environ | {"XDG_CACHE_HOME": str(home), "TMPDIR": str(home), "PYTHONPATH": str(ROOT)},
+            stderr=subprocess.DEVNULL,
+        )
+        self.stack.enter_context(process)
+        self.stack.callback(process.kill)
+        return process
+
+    def add_workers(self, count):
+        workers = [self.start("worker", self.address, "--nthreads", "1", "--no-nanny") for _ in range(count)]
+        with Client(self.address, set_as_default=False) as client:
+            client.wait_for_workers(count, timeout=120)
+        return workers
+
+
+@pytest.fixture
+def loopback(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with ExitStack() as stack:
+        yield Loopback(tmp_path, stack)
+
+
+def stopping(process, after):
+    """A progress callback that kills a process once some work is done."""
+
+    def progress(done, total):
+        if after <= done < total:
+            process.kill()
+
+    return progress
+
+
+def test_a_pack_and_a_campaign_equal_the_local_ones_though_a_worker_is_killed(loopback, tmp_path):
+    workers = loopback.add_workers(2)
+    problem = replace(PROBLEM, plan=partial(quick_plan, "onerule"), mistakes=list)
+    with cluster.dask_cluster(loopback.address) as (executor, jobs):
+        assert jobs == 2
+        rulejudge.pack(tmp_path / "far", problem, seed=3, executor=executor, progress=stopping(workers[0], 4))
+        far = campaign("onerule", {"small": 60}, 0, executor=executor)
+    assert workers[0].wait(10)
+    near = rulejudge.pack(tmp_path / "near", problem, seed=3).pack
+    assert (tmp_path / "far/manifest.json").read_bytes() == near.manifest()
+    assert [result.disagreement for result in far] == [None] * 60
+
+
+@pytest.mark.skipif(not (shutil.which("bwrap") and shutil.which("g++")), reason="needs bubblewrap and g++")
+def test_grades_equal_the_local_ones_though_a_worker_is_killed(loopback, small_pack, tmp_path):
+    workers = loopback.add_workers(2)
+    peeker = tmp_path / "peeker.py"
+    peeker.write_text(f"print(open({str(small_pack / 'tests/001.ans')!r}).read())")
+    submissions = [
+        SOLUTIONS / "accepted/plain.cpp",
+        SOLUTIONS / "accepted/plain.py",
+        SOLUTIONS / "wrong_answer",
+        peeker,
+    ]
+
+    def grades(**options):
+        gradebook = rulejudge.judge(small_pack, submissions, fresh=True, **options)
+        return [(g.verdict, g.message, g.mistakes, [r.verdict for r in g.results]) for g in gradebook.grades]
+
+    with cluster.dask_cluster(loopback.address) as (executor, jobs):
+        far = grades(executor=executor, jobs=jobs, progress=stopping(workers[0], 8))
+    assert workers[0].wait(10)
+    assert far == grades()
+    assert "FileNotFoundError" in far[-1][1]
+
+    result = run(
+        "judge", "--pack", small_pack, submissions[1], "--fresh", "--json", "--scheduler", loopback.address
+    )
+    assert json.loads(result.stdout)["grades"][0]["verdict"] == "accepted"
+
+
+def test_no_workers_and_a_lost_scheduler_are_named(loopback, small_pack, monkeypatch):
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 3)
+    assert "has no workers" in run("verify", small_pack, "--scheduler", loopback.address).stderr
+    loopback.add_workers(1)
+    lost = pytest.raises(rulejudge.RulejudgeError, match="could not finish")
+    with lost, cluster.dask_cluster(loopback.address) as (executor, _):
+        rulejudge.verify(small_pack, executor=executor, progress=stopping(loopback.scheduler, 1))
+
+
+def test_a_scheduler_that_is_not_there_is_named(small_pack, monkeypatch):
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 1)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = run("verify", small_pack, "--scheduler", f"127.0.0.1:{closed.getsockname()[1]}")
+    assert result.exit_code == 2
+    assert "cannot reach a Dask scheduler" in result.stderr
