@@ -2,8 +2,9 @@ from typing import Any
 
 import click
 
+from rulejudge.analysing.pages import claim_page, write_gradebook_page
 from rulejudge.cli.display import print_json, print_table, showing_progress
-from rulejudge.cli.options import jobs_option, json_option, note, say
+from rulejudge.cli.options import json_option, note, say, workers_options
 from rulejudge.cli.running import running_options, say_mistakes
 from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.running.gradebook import Grade, Gradebook
@@ -20,10 +21,17 @@ LOG_LINES = 12
 @click.option("--fresh", is_flag=True, help="Run every test again, whatever is known from earlier runs.")
 @click.option("--verbose", "-v", is_flag=True, help="Show the result of every test.")
 @click.option("--csv", "as_csv", is_flag=True, help="Report as CSV, a row a submission.")
+@click.option("--html", metavar="FILE", help="Also write the gradebook as a page.")
 @json_option
-@jobs_option
+@workers_options
 def command(
-    submissions: tuple[str, ...], pack: str, verbose: bool, as_csv: bool, as_json: bool, **options: Any
+    submissions: tuple[str, ...],
+    pack: str,
+    verbose: bool,
+    as_csv: bool,
+    html: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Run source files, or folders of them, on a pack, each isolated and under limits.
 
@@ -37,6 +45,8 @@ def command(
     """
     if as_csv and as_json:
         raise click.UsageError("choose one of --csv and --json")
+    if html:
+        claim_page(html)
     with showing_progress("judging") as progress:
         gradebook = judge(pack, submissions, progress=progress, **options)
     for line in gradebook.ignored:
@@ -52,6 +62,8 @@ def command(
         click.echo(text.encode("utf-8" if text.isascii() else "utf-8-sig"), nl=False)
     else:
         _show(gradebook, verbose)
+    if html:
+        write_gradebook_page(gradebook, html)
 
     if unjudged := sum(grade.verdict is Verdict.JURY_FAILURE for grade in gradebook.grades):
         raise RulejudgeError(f"{unjudged} of {len(gradebook.grades)} submissions could not be judged here")

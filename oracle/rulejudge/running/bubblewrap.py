@@ -56,12 +56,12 @@ def _inside(path: Path, folders: Iterable[Path]) -> bool:
 
 def _masks(wanted: set[Path], hidden: set[Path]) -> set[Path]:
     """Every name under which a hidden path would show."""
-    real = {path: path.resolve() for path in wanted}
+    real = {path: path.resolve().parts for path in wanted}
     return {
-        path / secret.relative_to(real[path])
-        for path in wanted
+        path.joinpath(*secret.parts[len(parts) :])
+        for path, parts in real.items()
         for secret in hidden
-        if secret.is_relative_to(real[path])
+        if secret.parts[: len(parts)] == parts
     }
 
 

@@ -1,0 +1,1 @@
+from tests.oracle.running.support import private_cache, threads  # noqa: F401

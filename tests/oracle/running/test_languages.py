@@ -1,0 +1,163 @@
+import codecs
+import sys
+
+import pytest
+
+from rulejudge import checker
+from rulejudge.errors import InputError
+from rulejudge.precision import DEFAULT_TOLERANCE
+from rulejudge.running.java import java_names
+from rulejudge.running.languages import load_languages
+from rulejudge.running.programs import CompileError
+from rulejudge.running.settings import Limits
+from rulejudge.running.toolchains import JuryError
+from rulejudge.running.verdicts import Verdict
+from tests.oracle.running.support import SOLUTIONS, needs, run_file, write
+from tests.support import case
+
+pytestmark = needs("bwrap")
+
+TOOLS = {
+    ".c": "gcc",
+    ".cpp": "g++",
+    ".java": "javac",
+    ".js": "node",
+    ".rs": "rustc",
+    ".go": "go",
+    ".pas": "fpc",
+}
+
+
+def with_tool(name, *others):
+    return pytest.param(name, *others, marks=needs(TOOLS.get(name[name.rindex(".") :], "bwrap")), id=name)
+
+
+@pytest.mark.parametrize("name", [with_tool(path.name) for path in sorted(SOLUTIONS.glob("accepted/*.*"))])
+def test_each_example_builds_and_is_right(name):
+    run = run_file(SOLUTIONS / "accepted" / name, case("sample.in").encode())
+    finding = checker.compare(run.output, case("sample.ans").encode(), DEFAULT_TOLERANCE)
+    assert (run.fault, finding.verdict) == (None, checker.ACCEPTED)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        with_tool("a.py", "def f(:", "SyntaxError"),
+        with_tool("a.c", "int main(void) { return missing; }", "missing"),
+        with_tool("a.js", "let let", "SyntaxError"),
+        with_tool("a.go", "package main\nfunc main() { missing() }", "missing"),
+        with_tool("a.pas", "begin missing end.", "missing"),
+    ],
+)
+def test_a_compile_error_is_quoted(tmp_path, name, text, words):
+    with pytest.raises(CompileError, match=words):
+        run_file(write(tmp_path / name, text))
+
+
+JAVA_HOG = """
+    package course.week1;
+    public class Задача {
+        static java.util.List<byte[]> kept = new java.util.ArrayList<>();
+        public static void main(String[] args) { for (int i = 0; i < 300; i++) kept.add(new byte[1 << 20]); }
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        with_tool("ivanov 2.java", JAVA_HOG),
+        with_tool(
+            "a.js", "const kept = []; for (let i = 0; i < 300; i++) kept.push(Array(131072).fill(0.5));"
+        ),
+        with_tool(
+            "a.c",
+            "volatile char a[300 << 20]; int main() { for (int i = 0; i < sizeof a; i += 999) a[i] = 1; }",
+        ),
+    ],
+)
+def test_memory_hogs(tmp_path, name, text):
+    assert run_file(write(tmp_path / name, text), limits=Limits(memory_mb=128)).fault is Verdict.MEMORY
+
+
+@needs("node")
+def test_a_limit_below_what_the_runtime_needs_is_not_the_students_fault(tmp_path):
+    with pytest.raises(JuryError, match="even an empty javascript program fails"):
+        run_file(write(tmp_path / "a.js", "1"), limits=Limits(memory_mb=32))
+
+
+@pytest.mark.parametrize(
+    ("compiler", "words"), [("no-such-compiler", "not installed"), ("false", "even an empty odd program")]
+)
+def test_a_missing_or_broken_compiler_is_not_the_students_fault(tmp_path, compiler, words):
+    table = f'[odd]\nsuffixes = [".odd"]\ncompile = "{compiler} {{source}}"\nrun = "./main"\nprobe = "x"'
+    with pytest.raises(JuryError, match=words):
+        run_file(write(tmp_path / "a.odd", ""), languages=load_languages(write(tmp_path / "odd.toml", table)))
+
+
+@pytest.mark.parametrize("command", ["sh {source}", "sh", "{source}"])
+def test_a_command_runs_anything(tmp_path, command):
+    script = write(tmp_path / "echo.any", "#!/bin/sh\ncat")
+    assert run_file(script, b"7", load_languages(command=command)).output == b"7"
+
+
+def test_a_command_may_name_a_virtual_environment(tmp_path):
+    languages = load_languages(command=f"'{sys.executable}' -O")
+    assert (
+        run_file(write(tmp_path / "a", "import numpy; print(__debug__)"), b"", languages).output == b"False\n"
+    )
+
+
+def test_a_wrapper_that_cannot_reach_its_tool_is_not_the_students_fault(tmp_path):
+    wrapper = write(tmp_path / "shim", f"#!/bin/sh\nexec {tmp_path}/elsewhere/tool")
+    wrapper.chmod(0o700)
+    with pytest.raises(JuryError, match="does not start"):
+        run_file(write(tmp_path / "a", ""), languages=load_languages(command=str(wrapper)))
+
+
+@pytest.mark.parametrize("name", ["random.py", "-c.py", "Иванов И.PY"])
+def test_a_files_name_does_not_matter(tmp_path, name):
+    assert run_file(write(tmp_path / name, "import random; print(random.randint(7, 7))")).output == b"7\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
+def test_a_source_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "a.py").write_bytes(codecs.encode("# Решение\r\nprint(7)\r\n", encoding))
+    assert run_file(tmp_path / "a.py").output == b"7\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("class A { public static void main(String[] a) {} }", ("Main", "A")),
+        (
+            "class Io { void f() {} } public final class B { static public void main(String... a) {} }",
+            ("B", "B"),
+        ),
+        (
+            "// public class No\n/* { */ class C { String s = \"}\"; char c = '}'; void main() {} }",
+            ("Main", "C"),
+        ),
+        ("package a.b; import x.*; public class D { public class E {} void main() {} }", ("D", "a.b.D")),
+        ("", ("Main", "Main")),
+    ],
+)
+def test_java_names(source, names):
+    assert java_names(source) == names
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("[x", "not TOML"),
+        ("x = 1", "x: a language is a table"),
+        ('[x]\nsuffixes = ".x"\nrun = "x"', "list of strings"),
+        ('[x]\nsuffixes = ["x"]\nrun = "x"', "dot"),
+        ('[x]\nsuffixes = [".x"]\nrun = "x"\nbuild = "y"', "unknown key 'build'"),
+        ('[x]\nsuffixes = [".x"]\nrun = "\'x"', "quotation"),
+        ('[x]\nsuffixes = [".x"]\nrun = "x"\nkeep = "../*"', "keep"),
+    ],
+)
+def test_a_bad_table_is_named(tmp_path, table, words):
+    with pytest.raises(InputError, match=f"own.toml.*{words}"):
+        load_languages(write(tmp_path / "own.toml", table))
