@@ -37,6 +37,15 @@ class Model:
 class DivergenceError(ArithmeticError):
     """The Newton steps overshoot, so that no answer can be printed."""
 
+    def __init__(self, message: str, model: Model) -> None:
+        super().__init__(message)
+        self.model = model
+        """The rounds that were finished."""
+
+
+class _OvershootError(Exception):
+    """Divergence, as one round sees it."""
+
 
 class _TooCoarseError(Exception):
     """The intervals are too wide to decide."""
@@ -99,7 +108,13 @@ class _Boosting:
         odds = self.arithmetic.number(ones) / (len(self.classes) - ones)
         start = self.decided(self.arithmetic.log(odds), "the starting score")
         stages = forward_stagewise([_Score(odds)] * len(self.classes), self.next_rule, rounds)
-        return Model(start, [stage.base for stage, _ in stages])
+        rules = []
+        try:
+            for stage, _ in stages:
+                rules.append(stage.base)
+        except _OvershootError as error:
+            raise DivergenceError(str(error), Model(start, rules)) from None
+        return Model(start, rules)
 
     def next_rule(
         self, scores: Sequence[_Score], earlier: Sequence[Stage[Rule, _Score]]
@@ -136,7 +151,7 @@ class _Boosting:
             if self.arithmetic.exponent(score.odds) * (1 - 2 * y) > FLOAT64_EXPONENT:
                 value = next(value for value, rows in enumerate(self.groups[feature]) if row in rows)
                 h = float(self.arithmetic.log(score.odds).a)
-                raise DivergenceError(
+                raise _OvershootError(
                     f"round {number}, feature {feature}, value {value}: the Newton step overshoots, giving "
                     f"row {row + 1}, of class {y}, a score of {h:.4g}, where exp leaves float64's range"
                 )
@@ -157,7 +172,7 @@ class _Boosting:
             if enclosure.decides(self.digits) or self.at_ceiling:
                 return enclosure
         if self.at_ceiling:
-            raise DivergenceError(
+            raise _OvershootError(
                 f"{place} cannot be enclosed at {self.arithmetic.bits} bits, as the Newton steps overshoot"
             )
         raise _TooCoarseError

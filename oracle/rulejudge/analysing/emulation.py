@@ -21,6 +21,8 @@ from numpy.typing import ArrayLike, NDArray
 from rulejudge.analysing import pairs
 from rulejudge.analysing.pairs import Doubles, Pair
 
+FLOAT64_SERVES = 32
+"""Up to so many bits, the error of float64's own exp is too small to show."""
 FAITHFUL_BITS = 100
 MOST_BITS = 1000
 PRINTING = Context(prec=40)
@@ -93,7 +95,8 @@ class Reals:
         return self.machine.result(pairs.divide(pairs.of(other), self.pair))
 
     def exp(self) -> Reals:
-        return self.machine.result(pairs.exp(self.pair))
+        quick = self.machine.bits <= FLOAT64_SERVES
+        return self.machine.result(pairs.of(np.exp(self.pair.high)) if quick else pairs.exp(self.pair))
 
     def log(self) -> Reals:
         return self.machine.result(pairs.log(self.pair))

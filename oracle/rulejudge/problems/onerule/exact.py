@@ -11,9 +11,14 @@ from rulejudge_reference import onerule
 from rulejudge_reference.enclosures import Enclosure
 
 
+def attempt(data: Dataset, digits: int, preferred: Mapping[int, int] | None = None) -> onerule.Model:
+    """May raise the reference's own error, which holds the rounds before a divergence."""
+    return onerule.fit(data.columns.tolist(), data.classes.tolist(), data.k, digits, preferred)
+
+
 def fit(data: Dataset, digits: int, preferred: Mapping[int, int] | None = None) -> onerule.Model:
     try:
-        return onerule.fit(data.columns.tolist(), data.classes.tolist(), data.k, digits, preferred)
+        return attempt(data, digits, preferred)
     except onerule.DivergenceError as error:
         raise NoAnswerError(f"the input diverges: {error}") from None
 

@@ -4,22 +4,25 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 
 from rulejudge.analysing.floats import Floats
-from rulejudge.errors import NoAnswerError
 from rulejudge.problem import SAFETY_MARGIN, Assessment, Status, StepNumerics
+from rulejudge.problems.margins import ULP, assess_steps
 from rulejudge.problems.onerule import exact, panel
 from rulejudge.problems.onerule.data import Dataset
 from rulejudge.problems.onerule.output import features_chosen
-from rulejudge_reference.onerule import Model, Rule
+from rulejudge_reference.onerule import DivergenceError, Model, Rule
 
 RIVALS = 3
 """The runners-up that the panel weighs. The rest have the same noise and wider gaps."""
 LARGEST_SCORE = 700
 """Just past this, exp overflows, and in Python that is an exception."""
 SMALLEST_NOISE = 1e-300
+HUGE = Fraction(10**308)
+"""A leaf may be larger than any float."""
 
 
 def assess(data: Dataset, tolerance: Decimal, digits: int) -> Assessment:
@@ -30,34 +33,21 @@ def assess_along(data: Dataset, tolerance: Decimal, digits: int, tokens: Sequenc
     return _assess(data, tolerance, digits, features_chosen(data, tokens))
 
 
+@np.errstate(all="ignore")
 def _assess(data: Dataset, tolerance: Decimal, digits: int, path: Mapping[int, int] | None) -> Assessment:
     try:
-        model = exact.fit(data, digits, path)
-    except NoAnswerError as error:
-        return Assessment(Status.DIVERGENT, str(error).removeprefix("the input diverges: "), None)
-    with np.errstate(all="ignore"):
-        trials = _trials(data, model)
-        faults = [fault for trial in trials for fault in trial.faults(float(tolerance))]
-        steps = [trial.numerics() for trial in trials]
-
-    ties = [trial for trial in trials if len(trial.rule.best) > 1 and path is None]
-    if ties:
-        status, reason = Status.TIED, f"round {ties[0].number}: {exact.name_tie(ties[0].rule)}"
-    elif faults:
-        status, reason = Status.FRAGILE, faults[0]
-    else:
-        status, reason = (
-            Status.FAIR,
-            f"float64 reaches the one right answer with a {SAFETY_MARGIN}-fold margin",
-        )
-    worst_error = max((step.errors[style.name] for step in steps for style in panel.PANEL), default=0)
-    return Assessment(
-        status,
-        reason,
+        model = exact.attempt(data, digits, path)
+    except DivergenceError as error:
+        steps = [trial.numerics() for trial in _trials(data, error.model)]
+        return Assessment(Status.DIVERGENT, str(error), None, steps=steps)
+    trials = _trials(data, model)
+    ties = (f"round {t.number}: {exact.name_tie(t.rule)}" for t in trials if len(t.rule.best) > 1)
+    return assess_steps(
+        [trial.numerics() for trial in trials],
         exact.answer(model, digits),
-        value_margin=float(tolerance) / max(worst_error, panel.ULP),
-        choice_margin=min((step.gap / step.noise for step in steps if step.gap is not None), default=None),
-        steps=steps,
+        tolerance,
+        fault=next((fault for trial in trials for fault in trial.faults(float(tolerance))), None),
+        tie=next(ties, None) if path is None else None,
     )
 
 
@@ -65,69 +55,73 @@ def _assess(data: Dataset, tolerance: Decimal, digits: int, path: Mapping[int, i
 class _Trial:
     """One round, as the reference and as each formulation saw it."""
 
+    data: Dataset
     number: int
     rule: Rule
     contenders: Sequence[int]
     """The winner, then the nearest features that do not tie with it."""
-    largest_score: float
-    largest_score_after: float
+    scores: Floats
+    """As the round finds them."""
     rounds: Mapping[str, panel.Round]
 
     def __post_init__(self) -> None:
-        leaves = np.array([float(leaf.middle) for leaf in self.rule.leaves])
+        leaves = np.array([float(min(max(leaf.middle, -HUGE), HUGE)) for leaf in self.rule.leaves])
+        self.scores_after = self.scores + leaves[self.data.columns[self.rule.feature]]
         self.leaf_errors = {name: _distance(seen.leaves, leaves) for name, seen in self.rounds.items()}
         errors = [self.rule.errors[feature] for feature in self.contenders]
         self.gap = max(float(errors[1].low - errors[0].high), 0.0) if len(errors) > 1 else None
         truths = np.array([float(error.middle) for error in errors])
         worst = max(_distance(np.array(self.rounds[s.name].errors), truths).max() for s in panel.PANEL)
         # Two errors are compared, and either may be off; by an ulp at least, whatever luck the panel had.
-        self.noise = 2 * float(max(worst, panel.ULP * truths[0], SMALLEST_NOISE))
+        self.noise = 2 * float(max(worst, ULP * truths[0], SMALLEST_NOISE))
 
     def numerics(self) -> StepNumerics:
         errors = {name: float(errors.max()) for name, errors in self.leaf_errors.items()}
-        return StepNumerics(
-            0.0 if len(self.rule.best) > 1 else self.gap, self.noise, self.largest_score, errors
-        )
+        gap = 0.0 if len(self.rule.best) > 1 else self.gap
+        return StepNumerics(gap, self.noise, float(np.abs(self.scores).max()), errors)
 
     def faults(self, tolerance: float) -> Iterator[str]:
-        place = f"round {self.number}, feature {self.rule.feature}"
-        scores = f"scores reach {self.largest_score:.3g}"
+        winner = self.rule.feature
         for style in panel.PANEL:
-            errors = self.leaf_errors[style.name]
-            value = int(errors.argmax())
-            if errors[value] == math.inf:
-                yield (
-                    f"{place}, value {value}: {scores}, so F(1-F) rounds to 0 and float64 divides by zero "
-                    f"(formulation: {style.name})"
+            value = int(self.leaf_errors[style.name].argmax())
+            error = self.leaf_errors[style.name][value]
+            if error * SAFETY_MARGIN > tolerance:
+                harm = (
+                    "F(1-F) rounds to 0 and float64 divides by zero"
+                    if error == math.inf
+                    else f"rounding puts the leaf off by {error:.2g}, over 1/{SAFETY_MARGIN} of the tolerance"
                 )
-            elif errors[value] * SAFETY_MARGIN > tolerance:
-                yield (
-                    f"{place}, value {value}: {scores}, and rounding in 1-F puts the leaf off by "
-                    f"{errors[value]:.2g}, over 1/{SAFETY_MARGIN} of the tolerance "
-                    f"(formulation: {style.name})"
-                )
+                yield f"{self._group(winner, value, self.scores)}, so {harm} (formulation: {style.name})"
         if self.gap is not None and self.noise * SAFETY_MARGIN > self.gap:
             yield (
-                f"{place}: it beats feature {self.contenders[1]} by only {self.gap:.2g}, "
-                f"under {SAFETY_MARGIN} times float64's rounding noise of {self.noise:.2g}"
+                f"round {self.number}, feature {winner}: it beats feature {self.contenders[1]} by only "
+                f"{self.gap:.2g}, under {SAFETY_MARGIN} times float64's rounding noise of {self.noise:.2g}"
             )
-        if any(self.rounds[style.name].saturated for style in panel.PANEL):
-            yield f"{place}: {scores}, so F(1-F) rounds to 0 in a whole group of an unused feature"
-        if self.largest_score_after > LARGEST_SCORE:
-            value = max(range(len(self.rule.leaves)), key=lambda value: abs(self.rule.leaves[value].low))
-            yield f"{place}, value {value}: exp overflows at a score of {self.largest_score_after:.3g}"
+        for style in panel.PANEL:
+            if group := self.rounds[style.name].saturated:
+                yield (
+                    f"{self._group(*group, self.scores)}, so F(1-F) rounds to 0, and a solution that works "
+                    "out every feature's leaves divides by zero"
+                )
+        row = np.abs(self.scores_after).argmax()
+        if abs(self.scores_after[row]) > LARGEST_SCORE:
+            value = self.data.columns[winner, row]
+            yield f"{self._group(winner, value, self.scores_after)}, so exp overflows"
+
+    def _group(self, feature: int, value: int, scores: Floats) -> str:
+        furthest = max(scores[self.data.columns[feature] == value], key=abs)
+        return f"round {self.number}, feature {feature}, value {value}: scores reach {furthest:.3g}"
 
 
 def _trials(data: Dataset, model: Model) -> list[_Trial]:
     contenders = [[rule.feature, *exact.ranking(rule)[len(rule.best) :][:RIVALS]] for rule in model.rules]
     runs = {style.name: style.run(data, contenders) for style in (*panel.PANEL, panel.FLOAT32)}
-    scores = np.full(data.m, float(model.start.middle))
+    scores: Floats = np.full(data.m, float(model.start.middle))
     trials = []
     for number, (rule, features) in enumerate(zip(model.rules, contenders, strict=True), start=1):
-        before = float(np.abs(scores).max())
-        scores += np.array([float(leaf.middle) for leaf in rule.leaves])[data.columns[rule.feature]]
         rounds = {name: next(run) for name, run in runs.items()}
-        trials.append(_Trial(number, rule, features, before, float(np.abs(scores).max()), rounds))
+        trials.append(_Trial(data, number, rule, features, scores, rounds))
+        scores = trials[-1].scores_after
     return trials
 
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from rulejudge.analysing import floats
 from rulejudge.analysing.floats import Floats, group_totals, total
+from rulejudge.problems import margins
+from rulejudge.problems.margins import ULP
 from rulejudge.problems.onerule.data import Dataset, Integers
 
 Exp = Callable[[Floats], Floats]
-ULP = 2.0**-52
 
 
 def _exp(x: Floats) -> Floats:
@@ -91,8 +92,8 @@ class Round(NamedTuple):
     errors: list[float]
     """Of the features asked for."""
     leaves: Floats
-    saturated: bool
-    """Whether F(1 - F) is 0 throughout some group of an unused feature."""
+    saturated: tuple[int, int] | None
+    """An unused feature and a value of it, if F(1 - F) is 0 throughout that group."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class Formulation:
         sizes = [np.bincount(column).astype(self.dtype) for column in columns]
         ones = int(data.classes.sum())
         scores = np.full(data.m, floats.log(ones / (data.m - ones)), dtype=self.dtype)
-        unused = set(range(data.n))
+        unused = list(range(data.n))
 
         for features in contenders:
             f = self.sigmoid(scores, self.exp)
@@ -124,10 +125,17 @@ class Formulation:
             winner = features[0]
             leaves = sums[0] / group_totals(columns[winner], weights, len(sizes[winner]))
             # Some solutions work out every feature's leaves before they choose one.
-            saturated = not weights.all() and not all(np.bincount(columns[j], weights).all() for j in unused)
+            saturated = None if weights.all() else _weightless_group(columns, unused, weights)
             yield Round([float(error) for error in errors], leaves, saturated)
             scores = scores + leaves[columns[winner]]
             unused.remove(winner)
+
+
+def _weightless_group(columns: Integers, features: Sequence[int], weights: Floats) -> tuple[int, int] | None:
+    for feature in features:
+        for value in np.flatnonzero(np.bincount(columns[feature], weights) == 0):
+            return feature, int(value)
+    return None
 
 
 PANEL = (
@@ -141,5 +149,5 @@ PANEL = (
     Formulation("exp 4 ulps high", exp=_exp_high, order=_backwards),
     Formulation("erratic exp", exp=_exp_erratic, error=_shortcut),
 )
-FLOAT32 = Formulation("float32", dtype=np.float32)
+FLOAT32 = Formulation(margins.FLOAT32, dtype=np.float32)
 """Measured for comparison; it has no say in fairness."""

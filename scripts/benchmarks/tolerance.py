@@ -1,0 +1,35 @@
+"""The whole analysis of a full-size input, bits needed included, against the reference alone."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+import rulejudge
+from benchmarks import Comparison, best_time
+from rulejudge.building.stream import Stream
+from rulejudge.problems.onerule import PROBLEM
+from rulejudge.problems.onerule.recipes import Random
+
+RECIPES = {
+    "fair": Random(m=1750, n=60, k=60, s_least=3, s_most=49),
+    "fragile": Random(m=1750, n=60, k=60, s_least=4, s_most=49, informative=60, strength=99),
+    "divergent": Random(m=1750, n=60, k=60, s_least=49, s_most=49, ones_percent=2, skew=3),
+}
+
+
+def measure() -> Iterator[Comparison]:
+    for status, recipe in RECIPES.items():
+        text = PROBLEM.render(recipe.draw(Stream("benchmark")))
+        ours = best_time(partial(_analyse, text, status))
+        reference = best_time(partial(_solve, text))
+        yield Comparison(f"Tolerance of a full-size {status} input", ours, "the reference", reference, 3)
+
+
+def _analyse(text: str, status: str) -> None:
+    if (found := rulejudge.tolerance(text).status) != status:
+        raise ValueError(f"the input that should be {status} is {found}")
+
+
+def _solve(text: str) -> None:
+    with suppress(rulejudge.NoAnswerError):
+        rulejudge.solve(text)
