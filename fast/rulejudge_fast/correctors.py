@@ -4,7 +4,7 @@ Objects come as Boolean tables: a row for each object, a column for each rank-1 
 object contains it. So the order on the values is the caller's affair. `own` is the table of a class K.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -85,7 +85,9 @@ def representative_classifiers(
                 yield terms
 
 
-def count_votes(rules: Sequence[Cover], own: Matrix, queries: Matrix, voting: Voting) -> NDArray[np.int64]:
+def count_votes(
+    rules: Sequence[Cover], own: Matrix, queries: Matrix, voting: Voting, tick: Tick = no_tick
+) -> NDArray[np.int64]:
     """For each query, how many pairs (rule, own object) vote for the class."""
     holders, lackers = _words(own.T), _words(~own.T)
     everyone = holders | lackers
@@ -104,6 +106,7 @@ def count_votes(rules: Sequence[Cover], own: Matrix, queries: Matrix, voting: Vo
         step = max(1, WORDS_AT_ONCE // max(1, free[:1].size))
         for terms in by_size:
             for start in range(0, len(terms), step):
+                tick(0)
                 # Masking keeps the padding out of the count where a rule has no term.
                 voters = np.bitwise_and.reduce(free[terms[start : start + step].T]) & everyone[0]
                 votes[block] += np.bitwise_count(voters).sum(axis=(0, 2), dtype=np.int64)
@@ -136,8 +139,17 @@ class Mkor(NamedTuple):
     decisions: list[int]
 
 
-def mkor(objects: ArrayLike, classes: ArrayLike, queries: ArrayLike, tick: Tick = no_tick) -> Mkor:
-    """MKOR by minimum covers under equality. Classes count from 0, and each has an object."""
+def mkor(
+    objects: ArrayLike,
+    classes: ArrayLike,
+    queries: ArrayLike,
+    tick: Tick = no_tick,
+    collect: Callable[[Iterator[Cover]], list[Cover]] = list,
+) -> Mkor:
+    """MKOR by minimum covers under equality. Classes count from 0, and each has an object.
+
+    `collect` gathers a class's covers. Like `tick`, it may raise to stop.
+    """
     objects, classes = np.asarray(objects), np.asarray(classes)
     terms = [(j, value) for j, column in enumerate(objects.T) for value in np.unique(column).tolist()]
     features, values = np.transpose(terms)
@@ -147,9 +159,9 @@ def mkor(objects: ArrayLike, classes: ArrayLike, queries: ArrayLike, tick: Tick 
     for label in range(classes.max() + 1):
         own, others = known[classes == label], known[classes != label]
         matrix = np.concatenate([essential_rows(block, tick) for block in pair_rows(own, others)])
-        found = sorted(minimum_covers(matrix, tick=tick))
+        found = sorted(collect(minimum_covers(matrix, tick=tick)))
         covers.append([tuple(terms[column] for column in cover) for cover in found])
-        votes.append(count_votes(found, own, asked, "monotone"))
+        votes.append(count_votes(found, own, asked, "monotone", tick))
         totals.append(len(found) * len(own))
     scores = shares(votes, totals)
     return Mkor(covers, scores, [decide(row) for row in scores])
