@@ -102,6 +102,8 @@ class Case:
     why: str
     recipe: Recipe
     catches: tuple[str, ...] = ()
+    tuned: bool = False
+    """Whether it is a committed input, found for the default tolerance, which a draw only disguises."""
 
 
 @dataclass(frozen=True)

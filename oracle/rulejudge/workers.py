@@ -1,6 +1,9 @@
 """Spreading work over cores, through the standard executor interface."""
 
+import os
 import signal
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, as_completed
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -30,7 +33,7 @@ def core_count() -> int:
 def local_processes(jobs: int | None = None) -> Iterator[Executor]:
     """A process a core. Unlike the standard pool, it needs no `__main__` guard in the caller's script."""
     executor = loky.ProcessPoolExecutor(
-        jobs or core_count(), initializer=_leave_interrupts_to_the_parent, env={"OPENBLAS_NUM_THREADS": "1"}
+        jobs or core_count(), initializer=_follow, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
     )
     try:
         yield executor
@@ -47,8 +50,18 @@ def workers_for(executor: Executor | None, jobs: int | None) -> AbstractContextM
     return nullcontext(executor) if executor else local_processes(jobs)
 
 
-def _leave_interrupts_to_the_parent() -> None:
+def _follow(parent: int) -> None:
+    """Leave interrupts to the parent, and end when it does, however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    # On Windows a virtual environment's launcher stands between the two.
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def map_in_order(

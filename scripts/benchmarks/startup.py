@@ -1,5 +1,6 @@
 """How long the command takes to start."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -15,7 +16,9 @@ TURNS = 30
 def measure() -> Iterator[Comparison]:
     rulejudge = str(Path(sys.executable).with_name("rulejudge"))
     commands = [[sys.executable, "-c", "import numpy"], [rulejudge, "--help"], [rulejudge, "solve", "--fast"]]
-    run = partial(subprocess.run, input=SAMPLE.encode(), stdout=subprocess.DEVNULL, check=True)
+    # An installed package has its bytecode; a checkout must be allowed to write it.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    run = partial(subprocess.run, input=SAMPLE.encode(), stdout=subprocess.DEVNULL, env=env, check=True)
     # In turns, so that a change in the machine's load falls on all alike.
     turns = [[best_time(partial(run, command)) for command in commands] for _ in range(TURNS)]
     numpy, usage, solving = map(min, zip(*turns, strict=True))

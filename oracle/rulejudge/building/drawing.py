@@ -14,6 +14,7 @@ from rulejudge.precision import jury_digits
 from rulejudge.problem import Assessment, Case, Data, Problem, Status
 
 MOST_DRAWS = 400
+MOST_DISGUISES = 24
 LEAST_DRAWS = 6
 TEXT_DRAWN_A_CASE = 1_000_000
 """Large inputs are costly to prove, so they get fewer draws."""
@@ -43,7 +44,8 @@ def draw(problem: Problem[Data], seed: int, tolerance: Decimal, case: Case) -> D
                 if len(caught(deviations(targets, data, assessment.answer), tolerance)) == len(targets):
                     return _draft(problem, case, data, assessment, tolerance, attempt)
                 fallback = fallback or (data, assessment, tolerance, attempt)
-        if attempt + 1 >= min(max(TEXT_DRAWN_A_CASE // len(problem.render(data)), LEAST_DRAWS), MOST_DRAWS):
+        affordable = max(TEXT_DRAWN_A_CASE // len(problem.render(data)), LEAST_DRAWS)
+        if attempt + 1 >= min(affordable, MOST_DISGUISES if case.tuned else MOST_DRAWS):
             break
     return _draft(problem, case, *fallback) if fallback else None
 

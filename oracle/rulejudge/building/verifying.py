@@ -31,7 +31,7 @@ class Verification:
     """For each catalogued mistake, the tests that catch it."""
     survivors: list[str]
     tolerated: list[str]
-    """Mistakes that pass only because the pack's tolerance is looser than the default."""
+    """Mistakes that pass because the tolerance is not the default, to which hard cases are tuned."""
 
 
 @dataclass
@@ -75,10 +75,11 @@ def verify(
         for mistake in caught(result.errors, pack.tolerance):
             mistakes[mistake].append(name)
     passing = [mistake for mistake, tests in mistakes.items() if not tests]
-    caught_by_default = {
-        mistake for result in results for mistake in caught(result.errors, DEFAULT_TOLERANCE)
-    }
-    survivors = [mistake for mistake in passing if mistake not in caught_by_default]
+    excused: set[str] = set()
+    if pack.tolerance != DEFAULT_TOLERANCE:
+        excused.update(*(caught(result.errors, DEFAULT_TOLERANCE) for result in results))
+        excused.update(*(case.catches for case in pack.problem.plan() if case.tuned))
+    survivors = [mistake for mistake in passing if mistake not in excused]
     return Verification(
         ok=not faults and not survivors,
         problem=pack.problem.name,
@@ -91,7 +92,7 @@ def verify(
         bounds=bounds,
         mistakes=mistakes,
         survivors=survivors,
-        tolerated=[mistake for mistake in passing if mistake in caught_by_default],
+        tolerated=[mistake for mistake in passing if mistake in excused],
     )
 
 

@@ -33,7 +33,7 @@ def command(directory: str, as_json: bool, **workers: Any) -> None:
             if margin is not None:
                 say(f"least margin in {kind}: {margin:.3g}-fold (measured)")
         if report.tolerated:
-            say(f"within this pack's tolerance: {', '.join(report.tolerated)}")
+            say(f"caught only at the default tolerance: {', '.join(report.tolerated)}")
         for fault in report.faults:
             say(f"fault: {fault}")
         if report.survivors:
