@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulejudge_fast.errors import PrecisionError
-from rulejudge_fast.trees.cuts import Floats, Sorted
+from rulejudge_fast.trees.cuts import Binned, Floats, Histogram, Indices
 
 ROUNDING = 1.01 * 2.0**-53
 """The relative error of one operation, with room for the terms of second order."""
@@ -44,12 +44,11 @@ def fit(columns: NDArray[Any], targets: Floats, count: int, depth: int, accuracy
     value may be further than `accuracy` from the truth. With no accuracy it refuses nothing, and a close
     call goes to the lowest feature, then the lowest threshold.
     """
-    root = Sorted.root(columns)
     growth = _Growth(columns, targets, depth, refuses=accuracy is not None)
     trees, errors = [], []
     for number in range(1, count + 1):
         try:
-            trees.append(growth.next_tree(root))
+            trees.append(growth.next_tree())
         except PrecisionError as error:
             raise PrecisionError(f"tree {number}, {error}") from None
         errors.append(math.fsum((growth.residuals**2).tolist()))
@@ -80,62 +79,51 @@ class _Growth:
         self.residuals = targets.copy()
         self.drift = ROUNDING * _length(targets)
         self._columns = columns
+        self._binned = Binned(columns)
         self._depth = depth
         self._refuses = refuses
-        self._centred = np.empty(len(targets))
-        self._goes_left = np.empty(len(targets), dtype=np.bool_)
         self._unfitted = 0.0
-        """The squared error of this tree's nodes that became leaves as it may all be rounding."""
+        """The squared error of this tree's nodes that stayed leaves because it may all be rounding."""
 
-    def next_tree(self, root: Sorted) -> Tree:
-        self._unfitted = 0.0
-        tree = self._grow(root, "")
+    def next_tree(self) -> Tree:
+        before, self._unfitted = self.residuals.copy(), 0.0
+        tree = self._grow(np.arange(len(before)), self._binned.root(before) if self._depth else None, "")
         # A mean is rounded twice, and a residual once.
-        rounding = ROUNDING * (2 * _length(self.residuals - self._centred) + _length(self._centred))
-        self.drift += rounding + 2 * math.sqrt(self._unfitted)
-        self.residuals, self._centred = self._centred, self.residuals
+        self.drift += ROUNDING * (2 * _length(before - self.residuals) + _length(self.residuals))
+        self.drift += 2 * math.sqrt(self._unfitted)
         return tree
 
-    def _grow(self, node: Sorted, path: str) -> Tree:
-        """Leaves each row's next residual in `_centred`."""
-        rows = node.rows[0]
+    def _grow(self, rows: Indices, histogram: Histogram | None, path: str) -> Tree:
+        """A node at the greatest depth has no histogram."""
         residuals = self.residuals.take(rows)
+        if histogram is not None:
+            if (spread := _length(residuals - residuals.sum() / len(rows))) <= 8 * self.drift:
+                self._unfitted += spread**2
+            elif contenders := self._binned.contenders(histogram, len(rows), self.drift):
+                return self._split(rows, histogram, path, contenders)
         mean = math.fsum(residuals.tolist()) / len(rows)
-        self._centred[rows] = centred = residuals - mean
-        if len(path) == self._depth or len(rows) == 1:
-            return mean
+        self.residuals[rows] = residuals - mean
+        return mean
 
-        strengths = node.strengths(self._centred)
-        best = float(strengths.max())
-        if best < 0:
-            return mean
-        # Besides the drift: the rounding in centring, and in the running sums, which `best` bounds.
-        doubt = self.drift + ROUNDING * math.sqrt(len(rows)) * (4 * _length(residuals) + 4 * len(rows) * best)
-        if (spread := _length(centred)) <= 2 * doubt:
-            self._unfitted += spread**2
-            return mean
-
-        features, places = np.divmod(np.flatnonzero(strengths >= best - 2 * doubt), len(rows) - 1)
-        feature, place = int(features[0]), int(places[0])
-        left, right = node.rows[feature, : place + 1], node.rows[feature, place + 1 :]
-        self._goes_left[left], self._goes_left[right] = True, False
-        if self._refuses:
-            for other, other_place in zip(features[1:].tolist(), places[1:].tolist(), strict=True):
-                if not self._is_a_side(node.rows[other, : other_place + 1], len(left), len(right)):
-                    raise PrecisionError(
-                        f"{'node ' + path if path else 'root'}: float64 cannot tell two splits apart, "
-                        f"on features {feature} and {other}"
-                    )
-
-        threshold = _between(*self._columns[feature, [left[-1], right[0]]].tolist())
-        if len(path) + 1 == self._depth:
-            node = Sorted(node.rows[:1], node.ranks[:1])  # A leaf needs its rows in only one order.
-        lower, upper = node.parted(self._goes_left)
-        return Split(feature, threshold, self._grow(lower, path + "L"), self._grow(upper, path + "R"))
-
-    def _is_a_side(self, rows: NDArray[np.intp], left_size: int, right_size: int) -> bool:
-        on_the_left = int(np.count_nonzero(self._goes_left.take(rows)))
-        return (len(rows), on_the_left) in ((left_size, left_size), (right_size, 0))
+    def _split(
+        self, rows: Indices, histogram: Histogram, path: str, cuts: Sequence[tuple[int, int]]
+    ) -> Split:
+        feature, goes_left = cuts[0][0], self._binned.goes_left(rows, *cuts[0])
+        for other in cuts[1:] if self._refuses else ():
+            if 0 < np.count_nonzero(self._binned.goes_left(rows, *other) == goes_left) < len(rows):
+                raise PrecisionError(
+                    f"{'node ' + path if path else 'root'}: float64 cannot tell two splits apart, "
+                    f"on features {feature} and {other[0]}"
+                )
+        left, right = rows.compress(goes_left), rows.compress(~goes_left)
+        values = self._columns[feature]
+        threshold = _between(float(values.take(left).max()), float(values.take(right).min()))
+        lower, upper = (
+            self._binned.sides(histogram, left, right) if len(path) + 1 < self._depth else (None, None)
+        )
+        return Split(
+            feature, threshold, self._grow(left, lower, path + "L"), self._grow(right, upper, path + "R")
+        )
 
 
 def _length(vector: Floats) -> float:
