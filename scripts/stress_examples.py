@@ -7,6 +7,8 @@ import click
 import rulejudge
 from rulejudge.cli.options import problem_option, workers_options
 from rulejudge.problems import find_problem
+from rulejudge.running.searching import PLANNED
+from rulejudge.workers import workers_for
 
 
 @click.command(help=__doc__)
@@ -18,16 +20,31 @@ from rulejudge.problems import find_problem
 def main(
     names: tuple[str, ...], inputs: int, seed: int, problem: str, jobs: int | None, executor: Executor | None
 ) -> None:
-    folder = find_problem(problem).folder / "solutions" / "accepted"
+    found = find_problem(problem)
+    # Larger inputs take far longer to run, so each strategy gets a quarter of what the one before it gets.
+    first, *larger = found.strategies()
+    counts = {name: max(1, inputs * 2 // 3 // 4**rank) for rank, name in enumerate(larger, start=1)}
+    counts[PLANNED] = max(1, inputs * 3 // 20)
+    counts = {first: inputs - sum(counts.values()), **counts}
+    click.echo(", ".join(f"{name}: {count}" for name, count in counts.items()))
+
+    folder = found.folder / "solutions" / "accepted"
     failed = False
-    for path in [folder / name for name in names] or sorted(folder.glob("*.*")):
-        report = rulejudge.stress(path, problem, tests=inputs, seed=seed, jobs=jobs, executor=executor)
-        families = ", ".join(f"{family} {count}" for family, count in report.tested.items())
-        outcome = (
-            f"FAILED, {report.failure.message}\n{report.failure.input}" if report.failure else "no failure"
-        )
-        click.echo(f"{path.name}: {families}; {report.unfair} unfair; {report.seconds:.0f} s; {outcome}")
-        failed |= report.failure is not None
+    with workers_for(executor, jobs) as workers:
+        for path in [folder / name for name in names] or sorted(folder.glob("*.*")):
+            reports = [
+                rulejudge.stress(
+                    path, found, only=[name], tests=count, seed=seed, jobs=jobs, executor=workers
+                )
+                for name, count in counts.items()
+            ]
+            judged = sum(sum(report.tested.values()) for report in reports)
+            unfair = sum(report.unfair for report in reports)
+            failures = [report.failure for report in reports if report.failure]
+            click.echo(f"{path.name}: {len(failures)} failures on {judged} inputs; {unfair} more set aside")
+            for failure in failures:
+                click.echo(f"{failure.verdict}: {failure.message}\n{failure.input}")
+                failed = True
     raise SystemExit(1 if failed else 0)
 
 

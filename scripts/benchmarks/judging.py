@@ -8,13 +8,14 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 import rulejudge
 from benchmarks import Comparison, best_time
 from rulejudge.problems.onerule import PROBLEM
-from rulejudge.workers import core_count
+from rulejudge.workers import core_count, local_processes
 
 SOLUTIONS = PROBLEM.folder / "solutions"
 CLASS_SIZE = 4
@@ -112,7 +113,10 @@ def fuzzing(scratch: Path) -> Iterator[Comparison]:
     # Its clock starts after it has built everything, and it finishes the tests under way; both count for it.
     theirs = FUZZ_SECONDS / len(set(re.findall(r"(\d+): small\.py", log)))
 
-    report = rulejudge.stress(SOLUTIONS / "accepted/plain.cpp", seconds=FUZZ_SECONDS, only=["rows"], seed=1)
+    with local_processes() as workers:
+        stress = partial(rulejudge.stress, SOLUTIONS / "accepted/plain.cpp", only=["rows"], executor=workers)
+        stress(seconds=1, seed=0)  # As on its side, starting up is not counted.
+        report = stress(seconds=FUZZ_SECONDS, seed=1)
     assert report.failure is None
     ours = FUZZ_SECONDS / report.tested["rows"]
     yield Comparison("stress, a small test of C++", ours * 1000, "bt fuzz", theirs * 1000, 1 / 20, "ms")

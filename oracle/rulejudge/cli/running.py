@@ -35,9 +35,7 @@ OPTIONS = [
     click.option("--languages", metavar="FILE", help="A TOML table of more languages."),
     click.option(
         "--no-sandbox",
-        "sandbox",
-        flag_value=False,
-        default=True,
+        is_flag=True,
         help="Run without isolation; only for your own trusted code.",
     ),
 ]
@@ -47,8 +45,10 @@ def running_options(command: Callable[..., None]) -> Callable[..., None]:
     """The command gets the keywords that `rulejudge.judge` and `rulejudge.stress` share."""
 
     @functools.wraps(command)
-    def with_limits(time_limit: float, memory_limit: int, output_limit: int, **others: Any) -> None:
-        command(limits=Limits(time_limit, memory_limit, output_limit), **others)
+    def with_limits(
+        time_limit: float, memory_limit: int, output_limit: int, no_sandbox: bool, **others: Any
+    ) -> None:
+        command(limits=Limits(time_limit, memory_limit, output_limit), sandbox=not no_sandbox, **others)
 
     for option in reversed(OPTIONS):
         with_limits = option(with_limits)

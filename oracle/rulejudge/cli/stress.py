@@ -56,7 +56,11 @@ def command(submission: str, tolerance: str | None, as_json: bool, **options: An
     try:
         with showing_progress("searching" if options["tests"] else "searching, seconds") as progress:
             report = stress(
-                submission, tolerance=tolerance or DEFAULT_TOLERANCE, progress=progress, **options
+                submission,
+                tolerance=tolerance or DEFAULT_TOLERANCE,
+                progress=progress,
+                on_failure=_announce,
+                **options,
             )
     except CompileError as error:
         for line in error.log.expandtabs(4).splitlines():
@@ -77,6 +81,10 @@ def command(submission: str, tolerance: str | None, as_json: bool, **options: An
             note("the search ended before it had tried every family; allow it more, or leave out the limit")
     if report.failure:
         raise SystemExit(RejectedError.exit_status)
+
+
+def _announce(text: str) -> None:
+    note(f"an input of {len(text.splitlines())} lines fails; reducing it")
 
 
 def _show_failure(report: StressReport, failure: Counterexample) -> None:
@@ -123,4 +131,4 @@ def _replay(report: StressReport) -> str:
     for name in REPLAYED:
         if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
             words += [f"--{name.replace('_', '-')}", str(context.params[name])]
-    return shlex.join(words if context.params["sandbox"] else [*words, "--no-sandbox"])
+    return shlex.join([*words, "--no-sandbox"] if context.params["no_sandbox"] else words)

@@ -15,7 +15,7 @@ from rulejudge.running.gradebook import Grade, Gradebook, Result, count_mistakes
 from rulejudge.running.journal import Journal, cache_folder
 from rulejudge.running.languages import Language, load_languages
 from rulejudge.running.programs import CompileError, Program, read_source
-from rulejudge.running.scheduling import Job, Task, interleave
+from rulejudge.running.scheduling import Job, Task, interleave, warm_up
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
 from rulejudge.running.submissions import find_submissions
 from rulejudge.running.tasks import Exam, Question, find_mistakes, run_tests, try_build
@@ -23,7 +23,7 @@ from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 from rulejudge.workers import Progress, core_count, no_progress, workers_for
 
-TESTS_A_TASK = 16
+TESTS_A_TASK = 32
 """Enough to pay for starting a sandbox, and few enough that an interruption loses little."""
 TRIAL_TESTS = 4
 """A submission that times out on all of these, spread over the pack, is not run on the rest."""
@@ -98,6 +98,11 @@ class _Sitting:
     done: int = 0
     reused: int = 0
 
+    @property
+    def spread(self) -> int:
+        """The cores for one submission. A class keeps them busy by its numbers; a lone one needs them all."""
+        return math.ceil(self.cores / self.submissions)
+
     def count(self, tests: int) -> None:
         self.done += tests
         self.progress(self.done, self.submissions * len(self.questions))
@@ -121,7 +126,8 @@ class _Sitting:
 
         if journal.mistakes is None:
             built: list[Program | CompileError | JuryError] = []
-            yield [Task(partial(try_build, source, self.exam.settings), built.append)]
+            idle = [Task(partial(warm_up, self.exam), warm_up)] * (self.spread - 1)
+            yield [Task(partial(try_build, source, self.exam.settings), built.append), *idle]
             if not isinstance(built[0], Program):
                 self.grades[path] = _unbuilt(path, language, built[0])
                 self.count(len(self.questions) - len(journal.results))
@@ -138,9 +144,7 @@ class _Sitting:
 
         def tasks(questions: Sequence[Question]) -> list[Task]:
             left = [question for question in questions if question.name not in journal.results]
-            # A class keeps the cores busy by its numbers; a lone submission must be spread over them.
-            spread = math.ceil(self.cores / self.submissions)
-            parts = min(len(left), spread * math.ceil(len(left) / TESTS_A_TASK / spread))
+            parts = min(len(left), self.spread * math.ceil(len(left) / TESTS_A_TASK / self.spread))
             return [
                 Task(partial(run_tests, self.exam, program, left[i::parts]), record) for i in range(parts)
             ]

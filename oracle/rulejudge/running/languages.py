@@ -1,5 +1,6 @@
 """The table of languages: `languages.toml`, and a user's additions to it."""
 
+import os
 import shlex
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -50,15 +51,19 @@ def load_languages(extra: StrPath | None = None, command: str | None = None) -> 
         words = _words("--command", command)
         if not any("{source}" in word for word in words):
             words += ("{source}",)
-        # A relative tool is the user's own, not a product of the build.
-        tool = str(Path(words[0]).absolute()) if "/" in words[0] and "{" not in words[0] else words[0]
-        return [Language("command", (), (tool, *words[1:]))]
+        # The command runs in another folder. A bare first word is looked up on PATH, as a shell would.
+        tool = _own_file(words[0]) if "/" in words[0] else words[0]
+        return [Language("command", (), (tool, *map(_own_file, words[1:])))]
     return (_read_table(extra) if extra else []) + _read_table(BUILT_IN)
 
 
 def language_of(path: Path, languages: Sequence[Language]) -> Language | None:
     suffix = path.suffix.lower()
     return next((each for each in languages if suffix in each.suffixes or not each.suffixes), None)
+
+
+def _own_file(word: str) -> str:
+    return str(Path(word).absolute()) if os.path.isfile(word) else word  # noqa: PTH113
 
 
 def _read_table(path: StrPath) -> list[Language]:

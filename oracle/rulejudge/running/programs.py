@@ -152,7 +152,7 @@ class Runner(Sandbox):
         if fault is Verdict.JURY_FAILURE:
             raise JuryError(message)
         if outcome.status in COMMAND_NOT_RUN and not program.language.probe:
-            raise JuryError(f"the command does not start: {message}")
+            raise JuryError(f"the command does not start ({message}); if it is a shim, name the real program")
         return Run(
             fault, message, output, round(outcome.used["cpu"], 3), round(outcome.used["memory"] / MB, 1)
         )

@@ -41,3 +41,7 @@ def interleave(executor: Executor, jobs: Iterable[Job], width: int) -> None:
     finally:
         for future in pending:
             future.cancel()
+
+
+def warm_up(*needed: object) -> None:
+    """A task for a worker that would idle during a build: merely receiving these imports their modules."""

@@ -4,7 +4,7 @@ import math
 import secrets
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -25,7 +25,7 @@ from rulejudge.running.journal import cache_folder
 from rulejudge.running.languages import load_languages
 from rulejudge.running.programs import Program, Runner, build, read_source
 from rulejudge.running.reducing import reduce
-from rulejudge.running.scheduling import Job, Task, interleave
+from rulejudge.running.scheduling import Job, Task, interleave, warm_up
 from rulejudge.running.searching import BATCH_INPUTS, Batch, Harvest, batches, families, search
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
 from rulejudge.running.tasks import Exam, mark
@@ -57,11 +57,13 @@ def stress(
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Progress = no_progress,
+    on_failure: Callable[[str], None] = lambda text: None,
 ) -> StressReport:
     """Search for a fair input on which a submission fails, or start from the file `input`, and reduce it.
 
     The search ends after `seconds` or `tests`, whichever comes first. Given neither, it lasts 30 seconds, or
     as long as it takes to try every family of inputs. The result is saved in the folder `out`, if given.
+    `on_failure` is shown the failing input before it is reduced.
     """
     started = time.monotonic()
     if not all(bound is None or bound > 0 for bound in (seconds, tests)):
@@ -77,6 +79,8 @@ def stress(
 
     with workers_for(executor, cores) as workers:
         building = workers.submit(build, source, settings)
+        for _ in range(cores - 1):
+            workers.submit(warm_up, exam, search)
         plan = iter(()) if given else batches(exam.problem, _chosen_families(exam.problem, only), seed)
         hunt = _Hunt(exam, building.result(), seconds, tests, progress)
         if given:
@@ -87,9 +91,11 @@ def stress(
         report = StressReport(str(submission), seed, dict(hunt.tested), hunt.unfair, complete, 0)
         if hunt.failures:
             first = min(hunt.failures, key=lambda failure: len(failure.input))
+            on_failure(first.input)
+            _save(out, first)  # In case the reduction is interrupted.
             allowed = max(seconds or 0, LEAST_REDUCING_SECONDS)
             reduction = workers.submit(reduce, exam, hunt.program, first, allowed).result()
-            saved = [] if out is None else save(Path(out), reduction.failure)
+            saved = _save(out, reduction.failure)
             failure = workers.submit(explain_failure, exam, reduction, first).result()
             report = replace(report, failure=failure, saved=saved)
     return replace(report, seconds=round(time.monotonic() - started, 2))
@@ -110,21 +116,18 @@ class _Hunt:
     promised: int = 0
     """The most that the batches under way may still judge."""
     complete: bool = False
+    cut_short: bool = False
     failures: list[Failure] = field(default_factory=list)
 
     def lane(self, plan: Iterator[Batch]) -> Job:
-        while not self.failures and self._seconds_left() > 0 and (share := self._share()) > 0:
-            if (batch := next(plan, None)) is None:
-                return
-            self.complete |= batch.cycle > 0
-            if self._seconds_left() <= 0:
+        for batch in plan:
+            self.complete |= batch.cycle > 0 and not self.cut_short
+            seconds, share = self._seconds_left(), self._share()
+            if self.failures or seconds <= 0 or share <= 0:
+                self.cut_short = True
                 return
             self.promised += share
-            yield [
-                Task(
-                    partial(search, self.exam, self.program, batch, share, self._seconds_left()), self.gather
-                )
-            ]
+            yield [Task(partial(search, self.exam, self.program, batch, share, seconds), self.gather)]
             self.promised -= share
             self._show_progress()
 
@@ -151,6 +154,10 @@ class _Hunt:
         else:
             elapsed = int(time.monotonic() - self.started)
             self.progress(elapsed, max(elapsed + 1, math.ceil(self.seconds or DEFAULT_SECONDS)))
+
+
+def _save(out: StrPath | None, failure: Failure) -> list[str]:
+    return [] if out is None else save(Path(out), failure)
 
 
 def _chosen_families(problem: Problem[Any], only: Sequence[str]) -> list[str]:

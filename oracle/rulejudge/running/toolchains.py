@@ -34,6 +34,8 @@ def find_toolchain(language: Language) -> Toolchain:
     commands = [_with_full_path(command, folder) for command in (language.compile, language.run)]
     tools = [Path(command[0]) for command in commands if command and Path(command[0]).is_absolute()]
     visible = [path for tool in tools for path in installation(tool)]
+    arguments = [Path(word) for command in commands for word in command[1:] if word.startswith("/")]
+    visible += filter(Path.is_file, arguments)
     for pattern in language.paths:
         visible += map(Path, glob.glob(os.path.expanduser(pattern)))  # noqa: PTH111, PTH207
 

@@ -16,7 +16,7 @@ pytestmark = needs("bwrap")
 def test_a_failure_is_shown_and_its_command_replays_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "my solution.py", plain_with("error < best_error", "error > best_error"))
-    found = run("stress", "my solution.py", "--seed=1", "--time-limit=7", "--out=a b", "-j1")
+    found = run("stress", "my solution.py", "--seconds=600", "--seed=1", "--time-limit=7", "--out=a b", "-j1")
     assert found.exit_code == 1
     for words in [
         "the outputs part at round 1",

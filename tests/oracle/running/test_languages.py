@@ -108,6 +108,13 @@ def test_a_command_may_name_a_virtual_environment(tmp_path):
     )
 
 
+def test_a_command_sees_the_files_that_it_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "interpreter.sh", 'cat "$1"')
+    languages = load_languages(command="sh interpreter.sh")
+    assert run_file(write(tmp_path / "a", "7"), languages=languages).output == b"7"
+
+
 def test_a_wrapper_that_cannot_reach_its_tool_is_not_the_students_fault(tmp_path):
     wrapper = write(tmp_path / "shim", f"#!/bin/sh\nexec {tmp_path}/elsewhere/tool")
     wrapper.chmod(0o700)

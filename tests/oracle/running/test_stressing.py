@@ -46,7 +46,9 @@ def table(m, n):
 
 def test_a_logic_bug_is_found_reduced_explained_and_fit_for_a_pack(tmp_path, threads, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    report = rulejudge.stress(SOLUTIONS / "wrong_answer/reuses_features.py", seed=1, out="out", **threads)
+    report = rulejudge.stress(
+        SOLUTIONS / "wrong_answer/reuses_features.py", seconds=600, seed=1, out="out", **threads
+    )
     failure, data = report.failure, PROBLEM.parse(report.failure.input)
     assert (failure.verdict, failure.minimal, failure.repeatable) == (Verdict.WRONG_ANSWER, True, True)
     assert data.m <= 15
