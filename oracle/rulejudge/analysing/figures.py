@@ -36,3 +36,7 @@ def figure(value: float | Decimal | None, rounding: str = ROUND_HALF_EVEN) -> st
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:]}."

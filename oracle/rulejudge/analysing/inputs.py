@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 DIGITS = 20
 """So that the answer's own rounding does not hide float64's."""
 VERDICTS = {
-    Status.FAIR: "This input is a fair test at a tolerance of {tolerance:f}",
-    Status.TIED: "This input is tied, with several right answers",
-    Status.FRAGILE: "This input is fragile, so a correct float64 solution may fail it at {tolerance:f}",
-    Status.DIVERGENT: "This input is divergent, so it has no answer",
+    Status.FAIR: "This input is a fair test at a tolerance of {tolerance:f}.",
+    Status.TIED: "This input is tied, with several right answers.",
+    Status.FRAGILE: "This input is fragile, so a correct float64 solution may fail it at {tolerance:f}.",
+    Status.DIVERGENT: "This input is divergent, so it has no answer.",
 }
 
 
@@ -35,9 +35,8 @@ class InputHeadroom:
     problem: str
     tolerance: Decimal
     status: Status
-    reason: str
     verdict: str
-    """The status and the reason, in words."""
+    reason: str
     value_margin: float | None
     choice_margin: float | None
     bits_needed: int | None
@@ -82,8 +81,8 @@ def measure_input(
         problem.name,
         tolerance,
         found.status,
+        VERDICTS[found.status].format(tolerance=tolerance),
         found.reason,
-        f"{VERDICTS[found.status].format(tolerance=tolerance)}. {_sentence(found.reason)}",
         found.value_margin,
         found.choice_margin,
         precision.bits_needed,
@@ -93,10 +92,6 @@ def measure_input(
         found.steps,
         used,
     )
-
-
-def _sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:]}."
 
 
 def _bits_verdict(bits: int | None) -> str:

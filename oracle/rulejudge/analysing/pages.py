@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulejudge.analysing.figures import counted, figure
+from rulejudge.analysing.figures import counted, figure, sentence
 from rulejudge.analysing.window import PackHeadroom, describe_ends, span
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import StrPath, write_atomically
@@ -85,8 +85,8 @@ def _write(template: str, path: StrPath, **context: Any) -> None:
         # Plots are Markup, and so are left alone.
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"figure": figure, "counted": counted}
-    environment.globals |= {"margin": SAFETY_MARGIN, "infinity": math.inf}
+    environment.filters |= {"figure": figure, "counted": counted, "sentence": sentence}
+    environment.globals["margin"] = SAFETY_MARGIN
     page = environment.get_template(template).render(context)
     claim_page(path)
     write_atomically(path, SIGNATURE + b"\n" + page.encode(errors="backslashreplace"))

@@ -50,7 +50,7 @@ def errors_by_step(steps: Sequence[StepNumerics], step_name: str, tolerance: flo
             _error_line(axes, numbers, [step.errors[FLOAT32] for step in steps], AMBER)
         _error_line(axes, numbers, [max(step.errors[name] for name in float64) for step in steps], BLUE)
 
-    return _plot(step_name, draw)
+    return _plot(step_name, draw, 1, len(steps))
 
 
 def gaps_by_step(steps: Sequence[StepNumerics], step_name: str) -> Markup:
@@ -61,7 +61,7 @@ def gaps_by_step(steps: Sequence[StepNumerics], step_name: str) -> Markup:
         _line(axes, numbers, [_log(step.gap) for step in steps], BLUE)
         _crosses(axes, [number for number in numbers if steps[number - 1].gap == 0], 0.03, RED)
 
-    return _plot(step_name, draw)
+    return _plot(step_name, draw, 1, len(steps))
 
 
 def errors_by_bits(reruns: Sequence[Rerun], tolerance: float, needed: int | None) -> Markup:
@@ -73,10 +73,10 @@ def errors_by_bits(reruns: Sequence[Rerun], tolerance: float, needed: int | None
         _error_line(axes, bits, [rerun.random for rerun in reruns], AMBER)
         _error_line(axes, bits, [rerun.nearest for rerun in reruns], BLUE)
 
-    return _plot("bits", draw)
+    return _plot("bits", draw, reruns[0].bits, reruns[-1].bits)
 
 
-def _plot(label: str, draw: Callable[[Axes], None]) -> Markup:
+def _plot(label: str, draw: Callable[[Axes], None], first: int, last: int) -> Markup:
     """Heights are drawn as powers of ten, so that any range fits and a missing value leaves a hole."""
     with matplotlib.style.context(["default", STYLE]):
         figure = Figure(figsize=(4.6, 3.1), layout="constrained")
@@ -84,7 +84,9 @@ def _plot(label: str, draw: Callable[[Axes], None]) -> Markup:
         draw(axes)
         axes.set_xlabel(label)
         axes.margins(y=0.1)
-        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
+        room = max((last - first) / 30, 0.2)
+        axes.set_xlim(first - room, last + room)
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 3, 5, 10]))
         axes.yaxis.set_major_formatter(lambda power, _: f"1e{power:.0f}" if power else "1")
         text = io.StringIO()
@@ -118,7 +120,6 @@ def _crosses(axes: Axes, places: Sequence[int], height: float, colour: str) -> N
     if places:
         along = axes.get_xaxis_transform()
         axes.plot(places, [height] * len(places), "x", color=colour, ms=5, transform=along, clip_on=False)
-        axes.update_datalim([(place, 0) for place in places], updatey=False)
 
 
 def _rule(axes: Axes, value: float, colour: str, dashes: str) -> None:

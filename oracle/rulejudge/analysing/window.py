@@ -205,12 +205,14 @@ def _objections(
         printing = counted(decimals, "decimal")
         found.append(f"a correct solution that prints {printing} can fail test {tightest.test}")
     if unfair := [test for test in tests if test.status != Status.FAIR]:
-        others = f", like {counted(len(unfair) - 1, 'other')}" if unfair[1:] else ""
-        found.append(f"test {unfair[0].name} is {unfair[0].status}{others}")
+        found.append(f"test {unfair[0].name} is {unfair[0].status}{_and_others(unfair)}")
     if passing := [mistake for mistake in mistakes if not mistake.tests]:
-        others = f", like {counted(len(passing) - 1, 'other mistake')}" if passing[1:] else ""
-        found.append(f"a solution that {passing[0].description} passes{others}")
+        found.append(f"the mistake {passing[0].name} passes{_and_others(passing)}")
     return found
+
+
+def _and_others(items: Sequence[object]) -> str:
+    return f", like {counted(len(items) - 1, 'other')}" if items[1:] else ""
 
 
 def _verdict(tolerance: Decimal, tightest: End, loosest: End, objections: Sequence[str]) -> str:
@@ -247,7 +249,7 @@ def describe_ends(report: PackHeadroom) -> dict[str, str]:
     if loosest.mistake:
         shown = f"errs by at most {figure(loosest.tolerance, ROUND_FLOOR)}, on test {loosest.test}"
         ends["loosest"] = (
-            f"A solution that {report.mistakes[0].description} ({loosest.mistake}) "
-            f"{shown if loosest.tolerance else 'gives the right answer on every test'}."
+            f"The mistake {loosest.mistake} {shown if loosest.tolerance else 'shows on no test'}. "
+            f"It is a solution that {report.mistakes[0].description}."
         )
     return ends

@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
-from rulejudge.analysing.figures import figure
+from rulejudge.analysing.figures import figure, sentence
 from rulejudge.analysing.headroom import tolerance
 from rulejudge.analysing.inputs import InputHeadroom
 from rulejudge.analysing.window import PackHeadroom, describe_ends, span
 from rulejudge.cli.display import print_json, print_table, showing_progress
-from rulejudge.cli.options import jobs_option, json_option, note, read_input, say, tolerance_option
+from rulejudge.cli.options import json_option, note, read_input, say, tolerance_option, workers_options
 from rulejudge.cli.running import running_options
 from rulejudge.errors import RejectedError
 from rulejudge.problems import PROBLEMS
@@ -26,7 +26,7 @@ MISTAKES_SHOWN = 5
 @click.option("--submission", metavar="FILE", help="Measure how much of the tolerance this program uses.")
 @running_options
 @click.option("--verbose", "-v", is_flag=True, help="Show every formulation, or every test and mistake.")
-@jobs_option
+@workers_options
 @json_option
 def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
     """Measure numerical headroom.
@@ -61,6 +61,7 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
 
 def _show_input(report: InputHeadroom, verbose: bool) -> None:
     say(report.verdict)
+    say(sentence(report.reason))
     if report.steps:
         names = [name for name in report.steps[0].errors if name != FLOAT32]
         rows = []
@@ -87,8 +88,8 @@ def _show_pack(report: PackHeadroom, verbose: bool) -> None:
     if not report.safe:
         say(f"The window is {span(report.tightest, report.loosest)}.")
     say("")
-    for end, sentence in describe_ends(report).items():
-        say(f"{end}: {sentence}")
+    for end, cause in describe_ends(report).items():
+        say(f"{end}: {cause}")
     if report.submission:
         say(f"submission: {report.submission.verdict}")
 

@@ -18,8 +18,10 @@ from rulejudge_reference.onerule import DivergenceError, Model, Rule
 
 RIVALS = 3
 """The runners-up that the panel weighs. The rest have the same noise and wider gaps."""
-LARGEST_SCORE = 700
-"""Just past this, exp overflows, and in Python that is an exception."""
+LARGEST_SCORE = 350
+"""Just past this, the square in e / (1 + e)**2 overflows, and in Python that is an exception."""
+LARGEST_FINAL_SCORE = 700
+"""After the last round a solution may still work out F, but no weight."""
 SMALLEST_NOISE = 1e-300
 HUGE = Fraction(10**308)
 """A leaf may be larger than any float."""
@@ -104,9 +106,11 @@ class _Trial:
                     "out every feature's leaves divides by zero"
                 )
         row = np.abs(self.scores_after).argmax()
-        if abs(self.scores_after[row]) > LARGEST_SCORE:
+        if abs(self.scores_after[row]) > (
+            LARGEST_SCORE if self.number < self.data.k else LARGEST_FINAL_SCORE
+        ):
             value = self.data.columns[winner, row]
-            yield f"{self._group(winner, value, self.scores_after)}, so exp overflows"
+            yield f"{self._group(winner, value, self.scores_after)}, so exp or its square overflows"
 
     def _group(self, feature: int, value: int, scores: Floats) -> str:
         furthest = max(scores[self.data.columns[feature] == value], key=abs)

@@ -1,0 +1,1 @@
+"""The parts of `audit_fairness.py`."""

@@ -1,0 +1,185 @@
+"""OneRule inputs at the edge of fairness, on both sides. Random inputs seldom land there."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import rulejudge
+from rulejudge.building.stream import Stream
+from rulejudge.problem import SAFETY_MARGIN, Assessment, Status
+from rulejudge.problems.margins import ULP
+from rulejudge.problems.onerule import PROBLEM
+from rulejudge.problems.onerule.data import Dataset, Integers
+from rulejudge.problems.onerule.recipes import Random
+
+CLOSE = 100
+"""A fair input is close to the boundary if its least margin is within this factor of the rule's."""
+SATURATING_SCORE = 30
+"""So is one with scores past this, whatever its margin: near 37, F rounds to 1."""
+RISKS = (1e-7, 1e-1)
+"""The estimated errors in a leaf that are sought. The rule draws its line at 1e-5."""
+MOST_DRAWS = 40
+SWAPS = 34
+TWINS = 4
+
+
+class Specimen(NamedTuple):
+    family: str
+    text: str
+    assessment: Assessment
+
+    @property
+    def margin(self) -> float:
+        found = self.assessment
+        return min(margin for margin in (found.value_margin, found.choice_margin) if margin is not None)
+
+    @property
+    def largest_score(self) -> float:
+        return max(step.largest_score for step in self.assessment.steps)
+
+    @property
+    def wanted(self) -> bool:
+        if self.assessment.status != Status.FAIR:
+            return self.assessment.status == Status.FRAGILE
+        return self.margin < CLOSE * SAFETY_MARGIN or self.largest_score > SATURATING_SCORE
+
+
+def specimens(*seeds: int) -> list[Specimen]:
+    """The legal inputs, fair or fragile, that one draw yields. There may be none."""
+    stream = Stream("audit", *seeds)
+    family = stream.choice([_separable] * 2 + [_rare_class] * 8 + [_close_race])
+    return [found for found in family(stream) if found.wanted and not rulejudge.validate(found.text)]
+
+
+def _specimen(family: str, data: Dataset) -> Specimen:
+    text = PROBLEM.render(data)
+    return Specimen(family, text, rulejudge.assess(text))
+
+
+def _rows(stream: Stream, least: int, most: int) -> int:
+    """Mostly few, since proving takes time, but one draw in 25 goes up to the limit."""
+    return stream.between(least, most if stream.between(1, 25) > 1 else PROBLEM.limits["m"].most)
+
+
+def _separable(stream: Stream) -> Iterator[Specimen]:
+    """Scores grow by about 1 a round, until 1 - F cancels."""
+    recipe = Random(
+        m=_rows(stream, 20, 50),
+        n=44,
+        k=44,
+        s_least=4,
+        s_most=stream.between(6, 14),
+        ones_percent=stream.between(20, 80),
+        informative=44,
+        strength=stream.between(90, 97),
+    )
+    return _cut_near_the_edge("separable", recipe, stream)
+
+
+def _rare_class(stream: Stream) -> Iterator[Specimen]:
+    """A small group of the rare class overshoots, and its scores jump."""
+    n, rare = stream.between(6, 12), stream.between(3, 10)
+    recipe = Random(
+        m=_rows(stream, 50, 120),
+        n=n,
+        k=n,
+        s_least=3,
+        s_most=stream.between(15, PROBLEM.limits["s"].most),
+        ones_percent=stream.choice([rare, 100 - rare]),
+        skew=stream.between(0, 4),
+    )
+    return _cut_near_the_edge("rare class", recipe, stream)
+
+
+def _cut_near_the_edge(family: str, recipe: Random, stream: Stream) -> Iterator[Specimen]:
+    """Draw until some round looks close to the boundary, and make that round the last."""
+    for _ in range(MOST_DRAWS):
+        data = recipe.draw(stream)
+        winners, close = _scout(data)
+        if close := [k for k in close if 4 * k // 3 >= PROBLEM.limits["n"].least]:
+            k = stream.choice(close)
+            # Dropping features that have not won keeps k within its limit and changes no round.
+            features = winners + [feature for feature in range(data.n) if feature not in winners]
+            yield _specimen(family, Dataset(data.columns[sorted(features[: 4 * k // 3])], data.classes, k))
+            return
+
+
+@np.errstate(all="ignore")
+def _scout(data: Dataset) -> tuple[list[int], list[int]]:
+    """A cheap float64 run: its winners, and the rounds, from 1, with risky leaves or saturated rows."""
+    scores = np.full(data.m, np.log(data.classes.sum() / (data.m - data.classes.sum())))
+    unused = {feature: (column, np.bincount(column)) for feature, column in enumerate(data.columns)}
+    winners, close, risk = [], [], 0.0
+    for number in range(1, data.k + 1):
+        f = 1 / (1 + np.exp(-scores))
+        r = data.classes - f
+        explained = {j: (np.bincount(c, r) ** 2 / sizes).sum() for j, (c, sizes) in unused.items()}
+        winners.append(max(explained, key=explained.__getitem__))
+        column, sizes = unused.pop(winners[-1])
+        weights = np.bincount(column, f * (1 - f))
+        leaves = np.bincount(column, r) / weights
+        risk = np.maximum(risk, (ULP * sizes / weights * np.maximum(np.abs(leaves), 1)).max())
+        if not risk < RISKS[1]:
+            break
+        if risk > RISKS[0] or np.abs(scores).max() > SATURATING_SCORE:
+            close.append(number)
+        scores += leaves[column]
+    return winners, close
+
+
+def _close_race(stream: Stream) -> Iterator[Specimen]:
+    """The last winner gets a twin, whose error differs by 0.01 to 10,000 times the rounding noise."""
+    k = stream.between(5, 6)
+    data = Random(_rows(stream, 220, 300), k, k, 3, 6, ones_percent=stream.between(25, 75)).draw(stream)
+    lines = [line.split() for line in rulejudge.solve(PROBLEM.render(data), digits=17).splitlines()]
+    scores = np.full(data.m, float(lines[0][0]))
+    for feature, *leaves in lines[1:-1]:
+        scores += np.array(leaves, dtype=float)[data.columns[int(feature)]]
+    residuals = data.classes - 1 / (1 + np.exp(-scores))
+    column = data.columns[int(lines[-1][0])]
+    noise = ULP * np.sqrt(data.m) / 10
+    for _ in range(TWINS):
+        twin = _twin(column, residuals, gap=noise * 10 ** (stream.between(-200, 400) / 100))
+        columns = np.vstack([data.columns, twin])[stream.permutation(k + 1)]
+        yield _specimen("close race", Dataset(columns, data.classes, k))
+
+
+def _twin(column: Integers, residuals: NDArray[np.float64], gap: float) -> Integers:
+    """Swap rows between the two largest groups, so that the residuals moved all but cancel."""
+    one, other = (np.flatnonzero(column == value) for value in np.argsort(np.bincount(column))[-2:])
+    moved = residuals[other] - residuals[one, np.newaxis]
+    # Rows with equal residuals would make a tie.
+    distances = np.where(np.abs(moved) > 1e-9, np.abs(moved), np.inf)
+    swaps = []
+    for _ in range(min(SWAPS, len(one))):
+        i, j = np.unravel_index(distances.argmin(), distances.shape)
+        distances[i, :] = distances[:, j] = np.inf
+        swaps.append((i, j))
+    slope = 2 * (residuals[one].mean() - residuals[other].mean()) / len(column)
+    twin = column.copy()
+    for index in _subset_with_sum(np.array([moved[swap] for swap in swaps]), gap / slope):
+        i, j = swaps[index]
+        twin[one[i]], twin[other[j]] = column[other[j]], column[one[i]]
+    return twin
+
+
+def _subset_with_sum(terms: NDArray[np.float64], target: float) -> list[int]:
+    """The indices of terms that add up to just over the target, or under a negative one."""
+    terms, half = terms * np.sign(target), len(terms) // 2
+    left, right = _subset_sums(terms[:half]), _subset_sums(terms[half:])
+    order = right.argsort()
+    partners = order[np.searchsorted(right[order], abs(target) - left).clip(max=len(right) - 1)]
+    excess = left + right[partners] - abs(target)
+    best = int(np.where(excess >= 0, excess, np.inf).argmin())
+    chosen = best | int(partners[best]) << half
+    return [index for index in range(len(terms)) if chosen >> index & 1]
+
+
+def _subset_sums(terms: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The bits of an index say which terms are in its sum."""
+    sums = np.zeros(1)
+    for term in terms:
+        sums = np.concatenate([sums, sums + term])
+    return sums
