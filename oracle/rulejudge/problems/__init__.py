@@ -9,6 +9,8 @@ from rulejudge.problem import Problem
 PROBLEMS = {
     "onerule": "rulejudge.problems.onerule",
     "trees": "rulejudge.problems.trees",
+    "covers": "rulejudge.problems.covers",
+    "corrector": "rulejudge.problems.corrector",
 }
 
 

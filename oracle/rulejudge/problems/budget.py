@@ -1,0 +1,33 @@
+"""What stops an exponential search on an input outside the limits."""
+
+import time
+from collections.abc import Iterable
+from itertools import islice
+
+from rulejudge.errors import NoAnswerError
+from rulejudge_fast.covers.bitsets import Cover
+
+MOST_SECONDS = 10
+MOST_COVERS = 200_000
+"""Above the 184,756 sets of 10 columns among 20, the most that a legal input could have (Sperner)."""
+
+
+class Budget:
+    """The clock never stops a legal input, so that a pack is the same on a slow machine."""
+
+    def __init__(self, legal: bool, advice: str) -> None:
+        self._deadline = None if legal else time.thread_time() + MOST_SECONDS
+        self._advice = advice
+
+    def tick(self, nodes: int) -> None:
+        if self._deadline is not None and time.thread_time() > self._deadline:
+            raise self.refusal(f"the search used up its {MOST_SECONDS} seconds")
+
+    def collect(self, covers: Iterable[Cover]) -> list[Cover]:
+        kept = list(islice(covers, MOST_COVERS + 1))
+        if len(kept) > MOST_COVERS:
+            raise self.refusal(f"it has more than {MOST_COVERS:,} covers")
+        return kept
+
+    def refusal(self, cause: str) -> NoAnswerError:
+        return NoAnswerError(f"the input is outside the limits, and {cause}; {self._advice}")

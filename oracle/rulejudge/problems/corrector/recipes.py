@@ -1,0 +1,108 @@
+"""Turning a stored recipe into an input. A released recipe must give the same input for ever."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from rulejudge.building.stream import Stream
+from rulejudge.problem import Recipe
+from rulejudge.problems.corrector.data import Dataset, Integers, parse
+
+SAMPLE = """\
+5 3 4
+0 0 0 0
+0 1 1 0
+1 1 1 0
+0 1 0 1
+0 0 1 1
+1 0 0
+0 1 0
+1 0 1
+2 2 2
+"""
+
+
+def expand(recipe: Recipe, stream: Stream) -> Dataset:
+    options = {key: value for key, value in recipe.items() if key != "kind"}
+    match recipe["kind"]:
+        case "sample":
+            return parse(SAMPLE)
+        case "given":
+            return _given(stream, **options)
+        case "random":
+            return Random(**options).draw(stream)
+    raise ValueError(f"unknown kind of recipe: {recipe['kind']!r}")
+
+
+def _given(stream: Stream, classes: Sequence[str], queries: str) -> Dataset:
+    """Each class's objects, and the queries, are words of digits. The stream only renames the values."""
+    labels = [label for label, words in enumerate(classes) for _ in words.split()]
+    digits = np.array([list(map(int, word)) for word in " ".join([*classes, queries]).split()])
+    table = np.array([stream.permutation(10)[column] for column in digits.T]).T
+    return Dataset(table[: len(labels)], np.array(labels), table[len(labels) :])
+
+
+@dataclass(frozen=True)
+class Random:
+    """An input in which every class has an object, and equal objects share their class."""
+
+    m: int
+    t: int
+    c: int
+    """Fewer, if there are not so many different objects."""
+    value_counts: Sequence[int]
+    """How many values each feature may take."""
+    copies: int = 0
+    """Further features that repeat those, in turn, with their values renamed. They multiply the covers."""
+    largest: int = 0
+    """Values are scattered from 0 to this, and the first feature takes both ends."""
+    skew: int = 0
+    """A class is the least of so many more uniform draws than one."""
+    by_rule: bool = False
+    """Whether the classes follow the objects' lexicographic order, which keeps the covers small."""
+    duplicates_percent: int = 0
+    known_percent: int = 0
+    """Queries that are training objects."""
+    unseen_percent: int = 0
+    """Cells of queries with a value that the feature does not take."""
+
+    def draw(self, stream: Stream) -> Dataset:
+        space = np.array(list(product(*map(range, self.value_counts))))
+        distinct = min(max(self.m - self.m * self.duplicates_percent // 100, self.c), self.m, len(space))
+        chosen = np.sort(stream.permutation(len(space))[:distinct])
+        classes = self._classes(stream, distinct)
+        rows = np.concatenate([np.arange(distinct), stream.integers(distinct, self.m - distinct)])
+        rows = rows[stream.permutation(self.m)]
+        asked = np.where(
+            stream.chances(self.known_percent, self.t),
+            chosen[stream.integers(distinct, self.t)],
+            stream.integers(len(space), self.t),
+        )
+
+        columns = []
+        for feature in range(len(self.value_counts) + self.copies):
+            source = feature % len(self.value_counts)
+            count = self.value_counts[source]
+            # A query need not repeat a feature where the training objects do.
+            queried = space[asked, source] if feature == source else stream.integers(count, self.t)
+            queried = np.where(stream.chances(self.unseen_percent, self.t), count, queried)
+            names = self._names(stream, count, take_ends=feature == 0)
+            columns.append(names[np.concatenate([space[chosen[rows], source], queried])])
+        table = np.array(columns)[stream.permutation(len(columns))].T
+        return Dataset(table[: self.m], classes[rows], table[self.m :])
+
+    def _classes(self, stream: Stream, count: int) -> Integers:
+        c = min(self.c, count)
+        classes = stream.integers(c, count * (1 + self.skew)).reshape(-1, count).min(axis=0)
+        classes[stream.permutation(count)[:c]] = np.arange(c)
+        return np.take(stream.permutation(c), np.sort(classes) if self.by_rule else classes)
+
+    def _names(self, stream: Stream, count: int, take_ends: bool) -> Integers:
+        """What each of a feature's values is written as, and then a value that it does not take."""
+        if self.largest <= count:
+            return np.append(stream.permutation(count), count)
+        if take_ends:
+            return np.concatenate([[0, self.largest], 1 + stream.permutation(self.largest - 1)])
+        return stream.permutation(self.largest + 1)

@@ -1,0 +1,158 @@
+"""The catalogue of wrong solutions, each a variation on the plain one."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from rulejudge.problem import Mistake
+from rulejudge.problems.covers.data import Cells, Matrix
+from rulejudge.problems.covers.output import as_lines, layout
+from rulejudge.problems.covers.plain import Rows, Search, without_supersets
+from rulejudge_fast.covers.bitsets import Cover, to_bitsets
+
+Run = Callable[[Matrix], str | None]
+
+MOST_SURPLUS = 2000
+"""A search with so many more covers than the answer is certainly wrong, and is followed no further."""
+
+
+def _in_order(covers: Iterable[Cover]) -> list[Cover]:
+    return sorted(tuple(sorted(cover)) for cover in covers)
+
+
+@lru_cache(maxsize=1)
+def _as_found(data: Matrix) -> list[Cover]:
+    return list(Search().covers(without_supersets(to_bitsets(data.cells))))
+
+
+@lru_cache(maxsize=1)
+def _right(data: Matrix) -> list[Cover]:
+    return _in_order(_as_found(data))
+
+
+def _searching(search: Search, rows: Callable[[Cells], Rows] = to_bitsets) -> Run:
+    def run(data: Matrix) -> str | None:
+        most = len(_right(data)) + MOST_SURPLUS
+        covers = list(islice(search.covers(rows(data.cells)), most))
+        return layout(_in_order(covers)) if len(covers) < most else None
+
+    return run
+
+
+def _rows(changed: Callable[[Rows], Rows]) -> Run:
+    return _searching(Search(), lambda cells: without_supersets(changed(to_bitsets(cells))))
+
+
+def _cells(changed: Callable[[Cells], Cells]) -> Run:
+    return _searching(Search(), lambda cells: without_supersets(to_bitsets(changed(cells))))
+
+
+def _covers(changed: Callable[[list[Cover]], Sequence[Sequence[int]]]) -> Run:
+    return lambda data: layout(changed(_right(data)))
+
+
+def _keeping(kept: Callable[[Matrix, Cover], bool]) -> Run:
+    return lambda data: layout([cover for cover in _right(data) if kept(data, cover)])
+
+
+def _ordered_by(key: Callable[[Cover], Sequence[int] | Sequence[str]]) -> Run:
+    return _covers(lambda covers: sorted(covers, key=lambda cover: list(key(cover))))
+
+
+def _smallest(covers: list[Cover]) -> list[Cover]:
+    least = min(map(len, covers), default=0)
+    return [cover for cover in covers if len(cover) == least]
+
+
+def _first_of_equal_columns(cells: Cells) -> Cells:
+    columns = to_bitsets(cells.T)
+    return cells & [columns.index(column) == number for number, column in enumerate(columns)]
+
+
+def _read_by_columns(cells: Cells) -> Cells:
+    return cells.reshape(cells.shape[::-1]).T
+
+
+# fmt: off
+FAMILIES: dict[str, list[tuple[str, str, Run]]] = {
+    "Every column of a cover needs a row that it alone covers, and a later column may take any such row.": [
+        ("reducible-covers", "keeps every cover that its search reaches, irreducible or not",
+         _searching(Search(is_needed=lambda owned: True))),
+        ("previous-column-only", "checks only that the previous column is still needed",
+         _searching(Search(is_needed=lambda owned: all(owned[-1:])))),
+        ("first-column-unchecked", "never checks that its first column is still needed",
+         _searching(Search(is_needed=lambda owned: all(owned[1:])))),
+        ("any-column-needed", "is content if any one of the earlier columns is still needed",
+         _searching(Search(is_needed=lambda owned: any(owned) or not owned))),
+        ("branch-row-only", "takes the row that it branched on for a column's only own row",
+         _searching(Search(own_rows=lambda covered: covered & -covered))),
+        ("minimum-only", "prints only the covers of the least size", _covers(_smallest)),
+    ],
+    "Below a column taken from a row, bar just the columns of that row that were tried before it.": [
+        ("repeats-covers", "bars no tried column, and so finds a cover many times",
+         _searching(Search(barred_below=lambda row, column: 0))),
+        ("bars-whole-row", "takes no second column from a row that it branched on",
+         _searching(Search(barred_below=lambda row, column: row))),
+        ("ascending-choices", "branches on rows, but takes only columns past its last one",
+         _searching(Search(barred_below=lambda row, column: (1 << column) - 1))),
+    ],
+    "A cover may have any size from 1 to min(m, n).": [
+        ("no-single-columns", "misses the covers of one column",
+         _keeping(lambda data, cover: len(cover) > 1)),
+        ("never-all-columns", "never tries the set of all columns",
+         _keeping(lambda data, cover: len(cover) < data.n)),
+        ("depth-below-m", "misses the covers that have a column for each row",
+         _keeping(lambda data, cover: len(cover) < data.m)),
+    ],
+    "Read m rows of n cells, and leave room for the largest matrix and for tens of thousands of covers.": [
+        ("read-by-columns", "fills the matrix column by column", _cells(_read_by_columns)),
+        ("last-row-skipped", "ignores the last row", _rows(lambda rows: rows[:-1])),
+        ("last-column-skipped", "never tries the last column",
+         _keeping(lambda data, cover: cover[-1] < data.n - 1)),
+        ("32-rows", "keeps a set of rows in 32 bits", _rows(lambda rows: rows[:32])),
+        ("64-rows", "keeps a set of rows in 64 bits", _rows(lambda rows: rows[:64])),
+        ("16-columns", "keeps a set of columns in 16 bits", _keeping(lambda data, cover: cover[-1] < 16)),
+        ("small-array", "has room for only 5,000 covers",
+         lambda data: layout(_right(data)) if len(_right(data)) <= 5000 else None),
+    ],
+    "Only a row that contains another may be dropped, and one of equal rows must stay. Keep all columns.": [
+        ("drops-subsets", "drops the rows that lie within another row",
+         _rows(lambda rows: [a for a in rows if not any(a != b and a & b == a for b in rows)])),
+        ("drops-both-twins", "drops both of two equal rows",
+         _rows(lambda rows: [row for row in rows if rows.count(row) == 1])),
+        ("merges-equal-columns", "keeps only the first of equal columns", _cells(_first_of_equal_columns)),
+        ("renumbers-columns", "drops the columns of zeros and numbers the rest anew",
+         _cells(lambda cells: np.compress(cells.any(axis=0), cells, axis=1))),
+    ],
+    "A matrix with a row of zeros has no cover: print 0.": [
+        ("skips-zero-rows", "ignores a row of zeros", _rows(lambda rows: [row for row in rows if row])),
+        ("minus-one-for-none", "prints -1 where there is no cover",
+         lambda data: layout(_right(data)) if _right(data) else "-1\n"),
+    ],
+    "Sort each cover's columns, then sort the covers as lists of numbers, without their sizes.": [
+        ("order-of-search", "prints the covers as it finds them",
+         lambda data: layout([sorted(cover) for cover in _as_found(data)])),
+        ("columns-unsorted", "prints each cover's columns in the order of choice",
+         lambda data: layout(sorted(_as_found(data)))),
+        ("size-first", "sorts the covers by size first", _ordered_by(lambda cover: [len(cover), *cover])),
+        ("order-of-text", "sorts the covers as text, so that 10 comes before 2",
+         _ordered_by(lambda cover: list(map(str, cover)))),
+        ("order-of-masks", "sorts the covers by their bit masks", _ordered_by(lambda cover: cover[::-1])),
+    ],
+    "Print the number of covers, then each cover's size and its columns, counted from 0.": [
+        ("columns-from-one", "counts the columns from 1",
+         _covers(lambda covers: [[column + 1 for column in cover] for cover in covers])),
+        ("no-sizes", "leaves out the covers' sizes",
+         lambda data: as_lines([[len(_right(data))], *_right(data)])),
+    ],
+}
+"""Each mistake's name, description and output, under the advice that they share."""
+# fmt: on
+
+
+def mistakes() -> list[Mistake[Matrix]]:
+    return [
+        Mistake(name, text, advice, run) for advice, family in FAMILIES.items() for name, text, run in family
+    ]
