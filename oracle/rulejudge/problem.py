@@ -103,7 +103,7 @@ class Case:
     recipe: Recipe
     catches: tuple[str, ...] = ()
     tuned: bool = False
-    """Whether it is a committed input, found for the default tolerance, which a draw only disguises."""
+    """Whether it is made for the default tolerance, so that at another one more draws would not help."""
 
 
 @dataclass(frozen=True)

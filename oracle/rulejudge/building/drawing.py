@@ -10,7 +10,7 @@ from rulejudge.building.manifest import ADDED_GROUP, SAMPLE_GROUP, sha256
 from rulejudge.building.stream import Stream
 from rulejudge.errors import NoAnswerError, RejectedError
 from rulejudge.files import blaming
-from rulejudge.precision import jury_digits
+from rulejudge.precision import DEFAULT_TOLERANCE, jury_digits
 from rulejudge.problem import Assessment, Case, Data, Problem, Status
 
 MOST_DRAWS = 400
@@ -35,6 +35,7 @@ class Draft:
 def draw(problem: Problem[Data], seed: int, tolerance: Decimal, case: Case) -> Draft | None:
     """The first legal, fair draw that catches what the case should; failing that, the first fair one."""
     targets = [mistake for mistake in problem.mistakes() if mistake.name in case.catches]
+    out_of_tune = case.tuned and tolerance != DEFAULT_TOLERANCE
     fallback = None
     for attempt in count():
         data = problem.expand(case.recipe, Stream(problem.name, seed, case.name, attempt))
@@ -45,7 +46,7 @@ def draw(problem: Problem[Data], seed: int, tolerance: Decimal, case: Case) -> D
                     return _draft(problem, case, data, assessment, tolerance, attempt)
                 fallback = fallback or (data, assessment, tolerance, attempt)
         affordable = max(TEXT_DRAWN_A_CASE // len(problem.render(data)), LEAST_DRAWS)
-        if attempt + 1 >= min(affordable, MOST_DISGUISES if case.tuned else MOST_DRAWS):
+        if attempt + 1 >= min(affordable, MOST_DISGUISES if out_of_tune else MOST_DRAWS):
             break
     return _draft(problem, case, *fallback) if fallback else None
 
