@@ -70,6 +70,7 @@ class StressReport:
 
 def explain_failure(exam: Exam, reduction: Reduction, original: Failure) -> Counterexample:
     failure = reduction.failure
+    outputs = [(each.input.encode(), each.output) for each in (failure, original)]
     wrong_output = failure.mark.verdict in WRONG_OUTPUT
     return Counterexample(
         failure.mark.verdict,
@@ -78,7 +79,7 @@ def explain_failure(exam: Exam, reduction: Reduction, original: Failure) -> Coun
         failure.answer,
         failure.output[:LONGEST_OUTPUT_SHOWN].decode(errors="replace"),
         _parting(exam, failure),
-        matches(exam, failure.input.encode(), failure.output) if wrong_output else [],
+        matches(exam, outputs) if wrong_output else [],
         original.input.count("\n"),
         reduction.finished,
         reduction.repeatable,

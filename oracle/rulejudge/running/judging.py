@@ -25,8 +25,6 @@ from rulejudge.workers import Progress, core_count, no_progress, workers_for
 
 TESTS_A_TASK = 32
 """Enough to pay for starting a sandbox, and few enough that an interruption loses little."""
-TRIAL_TESTS = 4
-"""A submission that times out on all of these, spread over the pack, is not run on the rest."""
 
 
 def judge(
@@ -149,7 +147,8 @@ class _Sitting:
                 Task(partial(run_tests, self.exam, program, left[i::parts]), record) for i in range(parts)
             ]
 
-        trial = self.questions[:: math.ceil(len(self.questions) / TRIAL_TESTS)]
+        # An endless loop would otherwise cost the time limit on every test.
+        trial = _spread_over(self.questions)
         yield tasks(trial)
         if all(journal.results[question.name].verdict is Verdict.TIME for question in trial):
             reason = f"not run, after time-outs on all of {', '.join(question.name for question in trial)}"
@@ -165,7 +164,12 @@ class _Sitting:
         if not wrong:
             journal.add_mistakes([])
             return
-        yield [Task(partial(find_mistakes, self.exam, program, wrong[0]), journal.add_mistakes)]
+        yield [Task(partial(find_mistakes, self.exam, program, _spread_over(wrong)), journal.add_mistakes)]
+
+
+def _spread_over(questions: Sequence[Question], most: int = 4) -> Sequence[Question]:
+    """The first, and a few more at even steps."""
+    return questions[:: math.ceil(len(questions) / most)]
 
 
 def _unbuilt(path: Path, language: str, error: CompileError | JuryError) -> Grade:

@@ -1,18 +1,19 @@
 """The pieces of judging that run on workers. All that they need comes in their arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from rulejudge import checker
 from rulejudge.analysing.checking import describe
 from rulejudge.analysing.diagnosis import diagnose
-from rulejudge.problem import Problem
+from rulejudge.problem import Mistake, Problem
 from rulejudge.running.gradebook import Match, Result
 from rulejudge.running.programs import CompileError, Program, Run, Runner, Source, build
 from rulejudge.running.settings import Settings
 from rulejudge.running.toolchains import JuryError
-from rulejudge.running.verdicts import Verdict
+from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 
 
 class Exam(NamedTuple):
@@ -44,8 +45,17 @@ def mark(exam: Exam, run: Run, answer: bytes) -> Mark:
     return Mark(Verdict(finding.verdict), describe(exam.problem, finding), finding.expected)
 
 
-def matches(exam: Exam, given: bytes, output: bytes) -> list[Match]:
-    found = diagnose(exam.problem, exam.problem.parse(given.decode()), output, exam.tolerance)
+def matches(exam: Exam, wrong: Iterable[tuple[bytes, bytes]]) -> list[Match]:
+    """The mistakes that give the first wrong output. Each is paired with its input.
+
+    Different mistakes often agree on one small input, so the later outputs choose among them, if they can.
+    """
+    found: list[Mistake[Any]] = []
+    for given, output in wrong:
+        problem = replace(exam.problem, mistakes=found.copy) if found else exam.problem
+        found = diagnose(problem, problem.parse(given.decode()), output, exam.tolerance) or found
+        if len(found) < 2:
+            break
     return [Match(mistake.name, mistake.description, mistake.advice) for mistake in found]
 
 
@@ -70,13 +80,17 @@ def run_tests(exam: Exam, program: Program, questions: Sequence[Question]) -> li
     return results
 
 
-def find_mistakes(exam: Exam, program: Program, question: Question) -> list[Match]:
-    """Runs the failing test again, which is cheaper than keeping every wrong output."""
+def find_mistakes(exam: Exam, program: Program, failed: Sequence[Question]) -> list[Match]:
+    """Runs the failed tests again, which is cheaper than keeping every wrong output."""
+
+    def wrong_outputs(runner: Runner) -> Iterator[tuple[bytes, bytes]]:
+        for question in failed:
+            run = runner.run(question.input)
+            if mark(exam, run, question.answer).verdict in WRONG_OUTPUT:
+                yield question.input, run.output
+
     try:
         with Runner(program, exam.settings) as runner:
-            run = runner.run(question.input)
+            return matches(exam, wrong_outputs(runner))
     except JuryError:
         return []
-    if run.fault or mark(exam, run, question.answer).verdict is Verdict.ACCEPTED:
-        return []
-    return matches(exam, question.input, run.output)
