@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rulejudge_fast.covers import irreducible_covers, minimum_covers
+from rulejudge_fast.covers import minimum_covers
 from rulejudge_fast.covers.bitsets import (
     Cover,
     Matrix,
@@ -23,6 +23,7 @@ from rulejudge_fast.covers.bitsets import (
     no_tick,
     to_bitsets,
 )
+from rulejudge_fast.covers.runc import runc_m
 
 Voting = Literal["monotone", "non-monotone", "representative"]
 
@@ -63,24 +64,12 @@ def representative_classifiers(
     A conjunction has one term for a feature at most. `wider` lists, for each term, those that follow it.
     An own object's conjunctions need not exclude the others that are inseparable from it.
     """
-    holders = to_bitsets(others.T)
-
-    def can_widen(terms: Cover, rivals: int) -> bool:
-        for term in terms:
-            if wider[term]:
-                let_in = intersect(holders, sum(1 << kept for kept in terms if kept != term), rivals)
-                if any(not let_in & holders[successor] for successor in wider[term]):
-                    return True
-        return False
-
     found: set[Cover] = set()
     for item in own:
         rows = item > others
-        separable = rows.any(axis=1)
-        (rivals,) = to_bitsets(separable[None])
-        for terms in irreducible_covers(rows[separable], max_size=max_rank, tick=tick) if rivals else ():
-            is_conjunction = len({features[term] for term in terms}) == len(terms)
-            if is_conjunction and terms not in found and not can_widen(terms, rivals):
+        rows = essential_rows(rows[rows.any(axis=1)], tick)
+        for terms in runc_m(rows, max_rank or len(rows), tick, wider) if len(rows) else ():
+            if terms not in found and len({features[term] for term in terms}) == len(terms):
                 found.add(terms)
                 yield terms
 

@@ -47,16 +47,29 @@ def intersect(sets: list[int], which: int, common: int) -> int:
 
 def essential_rows(matrix: Matrix, tick: Tick = no_tick) -> Matrix:
     """A matrix with the same covers, short rows first: whatever covers a row covers those that contain it."""
-    matrix = matrix[np.argsort(matrix.sum(axis=1), kind="stable")]
-    columns = to_bitsets(matrix.T)
-    pending = (1 << len(matrix)) - 1
-    kept: list[int] = []
-    while pending and len(kept) < MOST_ABSORBING_ROWS:
-        tick(0)
-        row = first_member(pending)
-        kept.append(row)
-        pending ^= 1 << row
-        pending ^= intersect(columns, to_bitsets(matrix[row : row + 1])[0], pending)
-    flags = np.frombuffer(pending.to_bytes(len(matrix) // 8 + 1, "little"), dtype=np.uint8)
-    kept += np.flatnonzero(np.unpackbits(flags, bitorder="little")).tolist()
-    return matrix[kept]
+    matrix = matrix[np.argsort(np.count_nonzero(matrix, axis=1), kind="stable")]
+    kept: list[Matrix] = []
+    while len(matrix) and len(kept) < MOST_ABSORBING_ROWS:
+        columns = _columns_of_tall(matrix)
+        pending = (1 << len(matrix)) - 1
+        # A few short rows usually absorb most others. Starting afresh on the rest keeps the bitsets short.
+        while pending.bit_count() > len(matrix) // 8 and len(kept) < MOST_ABSORBING_ROWS:
+            tick(0)
+            row = first_member(pending)
+            kept.append(matrix[row])
+            containing = pending
+            for column in matrix[row].nonzero()[0].tolist():
+                containing &= columns[column]
+            pending ^= containing
+        flags = np.frombuffer(pending.to_bytes(len(matrix) // 8 + 1, "little"), dtype=np.uint8)
+        matrix = matrix[np.flatnonzero(np.unpackbits(flags, bitorder="little"))]
+    return np.concatenate([np.array(kept), matrix]) if kept else matrix
+
+
+def _columns_of_tall(matrix: Matrix) -> list[int]:
+    """As `to_bitsets(matrix.T)`, but faster: it packs eight rows to a byte before transposing."""
+    packed = np.zeros((len(matrix) // 8 + 1, matrix.shape[1]), dtype=np.uint8)
+    for bit in range(8):
+        rows = matrix[bit::8]
+        packed[: len(rows)] |= rows * np.uint8(1 << bit)
+    return [int.from_bytes(column.tobytes(), "little") for column in packed.T]

@@ -1,13 +1,20 @@
 """RUNC-M (Djukova and Prokofjev): a depth-first walk over sets in which each column has a row of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, intersect, members, to_bitsets
 
 
-def runc_m(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
-    """The irreducible covers of at most `max_size` columns."""
+def runc_m(matrix: Matrix, max_size: int, tick: Tick, wider: Sequence[Sequence[int]] = ()) -> Iterator[Cover]:
+    """The irreducible covers of at most `max_size` columns.
+
+    `wider` may list, for each column, others that cover a part of its rows. A cover is then left out if
+    one of those could stand in for its column: so a column needs an own row that each of them misses.
+    """
     rows, columns = to_bitsets(matrix), to_bitsets(matrix.T)
+    needed_for = [[column] for column in columns]
+    for column, stand_ins in enumerate(wider):
+        needed_for[column] = [columns[column] & ~columns[other] for other in stand_ins] or [columns[column]]
     # A node: the chosen columns, the rows that each alone covers, the uncovered rows, the allowed columns.
     stack: list[tuple[Cover, list[int], int, int]] = [((), [], (1 << len(rows)) - 1, (1 << len(columns)) - 1)]
     while stack:
@@ -27,5 +34,8 @@ def runc_m(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
             left = uncovered & missed
             if len(chosen) + 2 == max_size and left and not intersect(rows, left, allowed):
                 continue
-            still_own = [own & missed for own in own_rows]
-            stack.append(((*chosen, column), [*still_own, uncovered ^ left], left, allowed))
+            newly_own = [uncovered & part for part in needed_for[column]]
+            if all(newly_own):
+                stack.append(
+                    ((*chosen, column), [own & missed for own in own_rows] + newly_own, left, allowed)
+                )
