@@ -144,13 +144,13 @@ def corrector_score(
     tick: Tick = no_tick,
 ) -> Fraction:
     """The share of pairs (correct set, object of the class) that vote for the item; 0 without any."""
+    used = {one for classifiers in sets for one in classifiers}
+    new, *precedents = ({one for one in used if contains(each, one, order)} for each in [item, *own])
     votes = 0
-    for classifiers in sets:
+    for chosen in map(set, sets):
         tick(1)
-        new = response(item, classifiers, order)
-        for precedent in own:
-            known = response(precedent, classifiers, order)
-            votes += is_at_most(known, new) if monotone else known == new
+        for known in precedents:
+            votes += chosen & known <= chosen & new if monotone else chosen & known == chosen & new
     return Fraction(votes, len(sets) * len(own)) if sets else Fraction(0)
 
 
