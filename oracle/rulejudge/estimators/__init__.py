@@ -1,0 +1,30 @@
+"""The fast paths as scikit-learn estimators."""
+
+try:
+    import sklearn  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "rulejudge.estimators needs scikit-learn; install the extra with: pip install 'rulejudge[sklearn]'",
+        name=error.name,
+    ) from None
+
+from rulejudge.estimators.logical import (
+    BudgetError,
+    InseparableError,
+    MonotoneCorrector,
+    NonMonotoneCorrector,
+    RepresentativeVoting,
+)
+from rulejudge.estimators.onerule import DivergenceError, OneRuleBoostingClassifier
+from rulejudge.estimators.trees import BoostedTreesRegressor
+
+__all__ = [
+    "BoostedTreesRegressor",
+    "BudgetError",
+    "DivergenceError",
+    "InseparableError",
+    "MonotoneCorrector",
+    "NonMonotoneCorrector",
+    "OneRuleBoostingClassifier",
+    "RepresentativeVoting",
+]
