@@ -5,16 +5,20 @@ from itertools import accumulate
 
 
 def best_split(columns, orders, r):
-    """The rows on the left, or None. The least error is the greatest sum^2 / size over both sides."""
+    """The rows on the left, or None.
+
+    If the k residuals on the left exceed the node's mean by s in all, the error falls in proportion to
+    s^2 / (k (size - k)).
+    """
     size = len(orders[0])
-    total = sum(r[i] for i in orders[0])
-    best, best_merit = None, -1.0
+    mean = sum(r[i] for i in orders[0]) / size
+    excess = [value - mean for value in r]
+    weights = [1 / (k * (size - k)) for k in range(1, size)]
+    best, best_gain = None, -1.0
     for column, order in zip(columns, orders):
-        for k, left in zip(range(1, size), accumulate([r[i] for i in order])):
-            right = total - left
-            merit = left * left / k + right * right / (size - k)
-            if merit > best_merit and column[order[k - 1]] < column[order[k]]:
-                best, best_merit = (order, k), merit
+        for k, s, weight in zip(range(1, size), accumulate(map(excess.__getitem__, order)), weights):
+            if s * s * weight > best_gain and column[order[k - 1]] < column[order[k]]:
+                best, best_gain = (order, k), s * s * weight
     return best and set(best[0][: best[1]])
 
 
