@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
+from rulejudge.analysing.diagnosis import caught, deviations
 from rulejudge.analysing.sampling import visit_examples
+from rulejudge.building.drawing import LEAST_DRAWS, MOST_DRAWS, TEXT_DRAWN_A_CASE
 from rulejudge.building.manifest import SAMPLE_GROUP
 from rulejudge.building.stream import Stream
 from rulejudge.problem import Case, Problem
@@ -19,7 +21,6 @@ BATCH_SECONDS = 1.5
 BATCH_INPUTS = 400
 CASES_A_BATCH = 6
 DRAWS_A_CASE = 3
-ATTEMPTS_A_CASE = 40
 
 
 class Batch(NamedTuple):
@@ -75,15 +76,26 @@ def search_with(trials: Trials, batch: Batch, most_inputs: int, seconds: float) 
 
 
 def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
-    """A few draws of a case, or one if that is slow; unfair draws do not count."""
-    problem, judged_before = trials.exam.problem, trials.judged
+    """A few fair draws of a case, or one if that is slow, and then any that expose more of its targets."""
+    problem, judged_at_first = trials.exam.problem, trials.judged
+    targets = [mistake for mistake in problem.mistakes() if mistake.name in case.catches]
     soon = time.monotonic() + BATCH_SECONDS / CASES_A_BATCH
-    for attempt in range(ATTEMPTS_A_CASE):
-        data = problem.expand(case.recipe, Stream(problem.name, seed, case.name, attempt))
-        if case.group == SAMPLE_GROUP or not problem.violations(data):
-            yield data
-        if trials.judged - judged_before >= (DRAWS_A_CASE if time.monotonic() < soon else 1):
+    text_drawn = 0
+    for attempt in range(MOST_DRAWS):
+        wanted = trials.judged - judged_at_first < (DRAWS_A_CASE if time.monotonic() < soon else 1)
+        if not (wanted or targets) or (text_drawn > TEXT_DRAWN_A_CASE and attempt >= LEAST_DRAWS):
             return
+        data = problem.expand(case.recipe, Stream(problem.name, seed, case.name, attempt))
+        text_drawn += len(problem.render(data))
+        if case.group != SAMPLE_GROUP and problem.violations(data):
+            continue
+        answer = targets and (trials.screened_answer(data) or trials.proven_answer(data))
+        exposed = caught(deviations(targets, data, answer), trials.exam.tolerance) if answer else frozenset()
+        if wanted or exposed:
+            judged = trials.judged
+            yield data
+            if trials.judged > judged:
+                targets = [mistake for mistake in targets if mistake.name not in exposed]
 
 
 def _search_strategy(trials: Trials, batch: Batch, most_inputs: int, seconds: float) -> Failure | None:

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 import rulejudge
 from rulejudge.building.stream import Stream
 from rulejudge.errors import NoAnswerError, RejectedError, RulejudgeError
-from rulejudge.problem import Status
+from rulejudge.problem import Case, Mistake, Status
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
 from rulejudge.running.programs import Run
 from rulejudge.running.reducing import shrink
+from rulejudge.running.searching import PLANNED, Batch, search_with
 from rulejudge.running.settings import Settings
 from rulejudge.running.tasks import Exam
 from rulejudge.running.trials import Trials
@@ -79,6 +80,25 @@ def test_the_planned_cases_reach_the_limits(tmp_path, threads):
     problem = replace(PROBLEM, plan=lambda: boundary, smaller=lambda data: iter(()))
     report = rulejudge.stress(script, problem, only=["planned"], seed=1, **threads)
     assert report.failure.input.startswith("1750 ")
+
+
+def test_a_planned_case_is_drawn_again_until_it_exposes_its_target():
+    def is_rare(data):
+        return data.classes[:5].all()
+
+    def rarely_wrong(data):
+        return None if is_rare(data) else PROBLEM.solve_exact(data, 9)
+
+    planned = Case(
+        "x", "small", "", {"kind": "random", "m": 40, "n": 5, "k": 4, "s_least": 3, "s_most": 3}, ("rare",)
+    )
+    exam = EXAM._replace(problem=replace(PROBLEM, mistakes=lambda: [Mistake("rare", "", "", rarely_wrong)]))
+
+    def search(case):
+        return search_with(Trials(exam, Crashing(is_rare)), Batch(PLANNED, 0, "1", [case]), 400, 600)
+
+    assert search(planned)
+    assert not search(replace(planned, catches=()))
 
 
 @pytest.mark.parametrize("thorough", [False, True])
