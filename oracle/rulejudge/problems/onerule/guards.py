@@ -1,12 +1,17 @@
 """Mistakes that come in sizes: epsilons, clips, stops and roundings that the statement lacks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from rulejudge.analysing.diagnosis import deviation
 from rulejudge.analysing.floats import Floats
+from rulejudge.precision import DEFAULT_TOLERANCE
+from rulejudge.problems.onerule.data import Dataset
 from rulejudge.problems.onerule.plain import Solver, printed, sigmoid
+
+FINEST_TRIED = 1e-40
 
 
 class Guard(NamedTuple):
@@ -51,6 +56,11 @@ def _clipped_chances(low: float, high: float) -> Solver:
     return Solver(sigmoid=lambda scores: sigmoid(scores).clip(low, high))
 
 
+def _printing(style: str) -> Solver:
+    """Loses what the style loses, but keeps the point that marks a real."""
+    return Solver(write=lambda model: printed(model, lambda x: f"{float(format(x, style)):.9f}"))
+
+
 # fmt: off
 FAMILIES = {
     "Compare the errors as they are, with <: the least is unique, and may win by very little.": [
@@ -59,9 +69,9 @@ FAMILIES = {
         Guard("no-worse-by", "takes a later feature unless its error is greater by {}",
               lambda x: _scan(lambda error, best: error < best + x), "1e-6 1e-9 1e-18"),
         Guard("better-by-share", "takes a later feature only if its error is less by a share of {}",
-              lambda x: _scan(lambda error, best: error < best * (1 - x)), "1e-5 1e-12"),
+              lambda x: _scan(lambda error, best: error < best * (1 - x)), "1e-5 1e-9 1e-12"),
         Guard("no-worse-by-share", "takes a later feature unless its error is greater by a share of {}",
-              lambda x: _scan(lambda error, best: error < best * (1 + x)), "1e-12"),
+              lambda x: _scan(lambda error, best: error < best * (1 + x)), "1e-9 1e-12"),
         Guard("errors-rounded-to", "rounds the errors to {} before it compares them",
               lambda x: Solver(errors=lambda now: _rounded(now.errors, x)), "1e-3 1e-6 1e-15"),
     ],
@@ -73,7 +83,7 @@ FAMILIES = {
     "Divide by the sum of F(1-F) as it is: it can be tiny, and in these tests it is never 0.": [
         Guard("denominator-plus", "adds {} to a leaf's denominator",
               lambda x: Solver(leaf=lambda sums, weights, _: sums / (weights + x)),
-              "1 1e-3 1e-6 1e-8 1e-9 1e-10 1e-12 1e-15"),
+              "1 1e-3 1e-5 1e-6 1e-7 1e-8 1e-9 1e-10 1e-12 1e-15"),
         Guard("denominator-at-least", "raises a leaf's denominator to at least {}",
               lambda x: Solver(leaf=lambda sums, weights, _: sums / np.maximum(weights, x)),
               "1e-6 1e-9 1e-12 1e-13"),
@@ -88,17 +98,18 @@ FAMILIES = {
     ],
     "Leave the probabilities and residuals unclipped: the tiny ones decide some leaves.": [
         Guard("chances-clipped-by", "keeps F between {0} and 1 - {0}",
-              lambda x: _clipped_chances(x, 1 - x), "1e-3 1e-6 1e-7 1e-9 1e-12 1e-15"),
+              lambda x: _clipped_chances(x, 1 - x), "1e-3 1e-6 1e-7 1e-8 1e-9 1e-10 1e-12 1e-15"),
         Guard("chances-above", "keeps F above {}", lambda x: _clipped_chances(x, 1), "1e-15"),
-        Guard("chances-short-of-1-by", "keeps F below 1 - {}", lambda x: _clipped_chances(0, 1 - x), "1e-13"),
-        *_clips("residuals", "the residuals",
-                lambda low, high: Solver(residual=lambda y, f: (y - f).clip(low, high)),
-                both="0.99", low="0.999", high="0.999"),
+        Guard("chances-short-of-1-by", "keeps F below 1 - {}", lambda x: _clipped_chances(0, 1 - x), "1e-12"),
+        Guard("residuals-short-of-1-by", "keeps the residuals below 1 - {}",
+              lambda x: Solver(residual=lambda y, f: (y - f).clip(max=1 - x)), "1e-3"),
+        Guard("residuals-short-of-minus-1-by", "keeps the residuals above -1 + {}",
+              lambda x: Solver(residual=lambda y, f: (y - f).clip(min=x - 1)), "1e-3"),
     ],
     "Leave the scores unclipped: in these tests, exp does not overflow.": [
         *_clips("exponents", "the sigmoid's argument",
                 lambda low, high: Solver(sigmoid=lambda scores: sigmoid(scores.clip(low, high))),
-                both="10 20 30", low="36", high="30"),
+                both="10 15 20 30", low="36", high="30"),
         *_clips("scores", "the stored scores",
                 lambda low, high: Solver(update=lambda scores, steps: (scores + steps).clip(low, high)),
                 both="10 50", low="100", high="100"),
@@ -106,13 +117,13 @@ FAMILIES = {
     "Leave the leaves unclipped: a Newton step can be in the hundreds.": _clips(
         "leaves", "the leaves",
         lambda low, high: Solver(leaf=lambda sums, weights, _: (sums / weights).clip(low, high)),
-        both="4 10 100", low="500", high="500",
+        both="4 5 10 100", low="500", high="500",
     ),
     "Run all k rounds, however little is left to learn.": [
         Guard("stops-at-error", "stops once the least error is below {}",
               lambda x: Solver(stop_after=lambda now, _: now.errors.min() < x), "1e-6 1e-18"),
         Guard("stops-at-residuals", "stops once all residuals are below {}",
-              lambda x: Solver(stop=lambda now, _: abs(now.residuals).max() < x), "1e-3 1e-9"),
+              lambda x: Solver(stop=lambda now, _: abs(now.residuals).max() < x), "1e-3 1e-8"),
         Guard("stops-at-gain", "stops where the best feature lowers the error by less than {}",
               lambda x: Solver(stop=lambda now, _: now.gains.max() < x), "1e-4 1e-9 1e-30"),
         Guard("stops-at-leaves", "stops where all of a rule's leaves are below {}",
@@ -132,13 +143,25 @@ FAMILIES = {
     ],
     "Print at least three digits after the point; six are safe.": [
         Guard("decimals", "prints too few decimals, only {}",
-              lambda x: Solver(write=lambda model: printed(model, f"{{:.{x:.0f}f}}".format)), "1 2"),
+              lambda x: _printing(f".{x:.0f}f"), "1 2"),
         Guard("significant-digits", "prints only {} significant digits",
-              lambda x: Solver(write=lambda model: printed(model, lambda v: f"{float(f'{v:.{x:.0f}g}'):.9f}")),
-              "3 4 5"),
+              lambda x: _printing(f".{x:.0f}g"), "3 4 5"),
     ],
 }
 """The guards, under the advice that they share."""
 # fmt: on
 
 GUARDS = {guard.name: guard for guards in FAMILIES.values() for guard in guards}
+
+
+def finest_caught(guard: Guard, tests: Sequence[tuple[Dataset, str]]) -> tuple[float | None, float | None]:
+    """Going on from the catalogue: the last size that an input with its answer catches, and the next."""
+    last, size = None, float(guard.sizes.split()[-1])
+    while size > FINEST_TRIED:
+        solver = guard.solver(size)
+        if all(deviation(solver.run(data), answer) <= DEFAULT_TOLERANCE for data, answer in tests):
+            return last, size
+        # An epsilon gets finer as it shrinks, and a bound or a count of digits as it grows.
+        step = 0.1 if size < 1 else 1 if size < 50 else 10
+        last, size = size, float(f"{size / 10 if size < 0.1 else size + step:.3g}")
+    return last, None

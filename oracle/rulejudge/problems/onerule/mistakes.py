@@ -1,6 +1,6 @@
-"""The catalogue of wrong solutions, each a variation on the plain one. Those that come in sizes are guards."""
+"""The catalogue of wrong solutions, each a variation on the plain one; `guards.py` holds the rest of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -201,7 +201,7 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
     ],
     "Take the table as it is: each feature has its own s, and every row, group and feature counts.": [
         ("equal-s", "gives every feature the greatest s",
-         _leaves_shown(lambda leaves, _, data: np.append(leaves, [0] * (max(data.value_counts) - len(leaves))))),
+         _leaves_shown(lambda leaves, _, data: np.pad(leaves, (0, max(data.value_counts) - len(leaves))))),
         ("s-of-first-feature", "gives every feature at most the s of feature 0",
          _columns(lambda columns: columns.clip(max=columns[0].max()))),
         ("first-row-lost", "skips the first row", _rows(lambda data: slice(1, None))),
@@ -223,20 +223,16 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
 
 
 @cache
-def solvers() -> dict[str, tuple[str, str, Solver]]:
-    """Each mistake's description, advice and solver, by name."""
-    table = {
-        name: (description, advice, solver)
+def mistakes() -> Sequence[Mistake[Dataset]]:
+    slips = (
+        Mistake(name, description, advice, solver.run)
         for advice, family in FAMILIES.items()
         for name, description, solver in family
-    }
-    return table | {
-        f"{guard.name}-{size}": (guard.description.format(size), advice, guard.solver(float(size)))
+    )
+    guarded = (
+        Mistake(f"{guard.name}-{size}", guard.description.format(size), advice, guard.solver(float(size)).run)
         for advice, family in guards.FAMILIES.items()
         for guard in family
         for size in guard.sizes.split()
-    }
-
-
-def mistakes() -> list[Mistake[Dataset]]:
-    return [Mistake(name, text, advice, solver.run) for name, (text, advice, solver) in solvers().items()]
+    )
+    return (*slips, *guarded)

@@ -1,10 +1,30 @@
-"""The default pack: each case's name, why it exists, and its recipe."""
+"""The default pack: each case's name, why it exists, its recipe, and what a draw of it must catch."""
+
+from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from rulejudge.problem import Case
+from rulejudge.problems.onerule.mistakes import mistakes
 
 
-def _drawn(group: str, name: str, why: str, s: tuple[int, int], **options: int) -> Case:
-    return Case(name, group, why, {"kind": "random", "s_least": s[0], "s_most": s[1], **options})
+def _matching(patterns: str) -> tuple[str, ...]:
+    return tuple(m.name for m in mistakes() if any(fnmatchcase(m.name, p) for p in patterns.split()))
+
+
+def _drawn(
+    group: str, name: str, why: str, s: tuple[int, int], catches: str = "", **options: int | str
+) -> Case:
+    recipe = {"kind": "random", "s_least": s[0], "s_most": s[1], **options}
+    return Case(name, group, why, recipe, _matching(catches))
+
+
+def _hard(goal: str, why: str, catches: str) -> list[Case]:
+    """The three committed inputs that meet one of the search's goals."""
+    names = [f"{goal}-{number}" for number in (1, 2, 3)]
+    return [
+        Case(name, "precision", why, {"kind": "hard", "name": name}, _matching(catches), tuned=True)
+        for name in names
+    ]
 
 
 # fmt: off
@@ -13,89 +33,104 @@ SAMPLE = [Case("sample", "sample", "The statement's example, which is below its 
 SMALL = [
     _drawn("small", "tiny", "Small enough to follow by hand.",
            m=12, n=5, k=4, s=(3, 3), ones_percent=42),
-    _drawn("small", "balanced", "Equal classes start every score at exactly 0.",
-           m=16, n=5, k=5, s=(3, 4)),
     _drawn("small", "more-zeros", "A negative starting score.",
            m=20, n=6, k=5, s=(3, 4), ones_percent=30),
     _drawn("small", "more-ones", "A positive starting score.",
            m=20, n=6, k=6, s=(3, 4), ones_percent=70),
-    _drawn("small", "singletons", "Groups of one row.",
-           m=24, n=6, k=6, s=(4, 7), singletons=3),
-    _drawn("small", "own-s", "Each feature has its own number of values.",
-           m=30, n=6, k=5, s=(3, 9), ones_percent=60),
+    _drawn("small", "singletons", "Groups of one row, and a feature with a value for each row.",
+           m=24, n=6, k=6, s=(4, 24), singletons=3),
     _drawn("small", "one-strong-feature", "A used feature would win again.",
            m=36, n=8, k=6, s=(3, 5), informative=1, strength=90),
     _drawn("small", "two-digit-values", "Values past 9 sort otherwise as text.",
            m=40, n=5, k=4, s=(11, 14), ones_percent=45),
     _drawn("small", "duplicate-rows", "Repeated rows count each time.",
            m=40, n=6, k=5, s=(3, 5), duplicate_rows_percent=50),
-    _drawn("small", "skewed", "Groups of very unequal size.",
-           m=40, n=7, k=6, s=(3, 6), skew=2),
     _drawn("small", "two-digit-features", "Feature numbers past 9.",
            m=60, n=12, k=11, s=(3, 5), ones_percent=40),
+    *(_drawn("small", f"mirrored-{2 * half}", "By symmetry, h0 and the last rule's leaves are exactly 0.",
+             kind="mirrored", m=half, n=n, k=n, s=(3, s), catches="stops-at-gain-1e-30")
+      for half, n, s in [(9, 5, 4), (15, 6, 5), (30, 7, 8)]),
 ]
 
 LIMITS = [
     _drawn("limits", "least-everything", "The least m, n, k and s.",
            m=10, n=5, k=4, s=(3, 3), ones_percent=40),
-    _drawn("limits", "least-rows", "The least m, with k = n.",
-           m=10, n=5, k=5, s=(3, 5), ones_percent=60),
-    _drawn("limits", "most-values-few-rows", "The most values, on few rows.",
-           m=70, n=5, k=4, s=(3, 49)),
-    _drawn("limits", "most-features-few-rows", "The most features, with the least k for them.",
-           m=150, n=60, k=45, s=(3, 4)),
+    _drawn("limits", "least-rows", "The least m, with k = n; a value for each row gives an error of 0.",
+           m=10, n=5, k=5, s=(3, 10), ones_percent=60),
+    _drawn("limits", "most-values-few-rows", "The most values, on the fewest rows that can hold them.",
+           m=49, n=5, k=5, s=(3, 49), ones_percent=40),
+    _drawn("limits", "one-one-few-rows", "A single row of class 1.",
+           m=150, n=5, k=4, s=(3, 4), ones_percent=0),
+    _drawn("limits", "most-features-few-rows", "The most features and rounds, on few rows.",
+           m=150, n=60, k=60, s=(3, 4)),
+    _drawn("limits", "one-one", "The least h0, and the largest groups.",
+           m=1750, n=5, k=4, s=(3, 4), ones_percent=0),
+    _drawn("limits", "one-zero", "The greatest h0.",
+           m=1750, n=5, k=5, s=(3, 6), ones_percent=100),
     _drawn("limits", "most-rows-least-features", "The most rows, with the fewest features.",
            m=1750, n=5, k=5, s=(3, 49), ones_percent=35),
-    _drawn("limits", "most-rows-least-values", "The largest groups.",
-           m=1750, n=8, k=6, s=(3, 3), informative=2),
-    _drawn("limits", "largest-least-rounds", "The largest table, with the least k.",
-           m=1750, n=60, k=45, s=(3, 49), ones_percent=60),
+    _drawn("limits", "large-least-rounds", "A large table with the least k, where 3n/4 is not whole.",
+           m=1100, n=35, k=27, s=(3, 49), ones_percent=60),
     _drawn("limits", "most-everything", "The most m, n, k and s.",
            m=1750, n=60, k=60, s=(49, 49), ones_percent=45),
 ]
 
 RANDOM = [
-    _drawn("random", "uniform-100", "Uniform noise.",
-           m=100, n=10, k=8, s=(3, 10), ones_percent=45),
     _drawn("random", "skewed-120", "Skewed values.",
            m=120, n=9, k=9, s=(3, 12), skew=1, ones_percent=55),
     _drawn("random", "informative-150", "Some features follow the class.",
            m=150, n=12, k=10, s=(3, 8), informative=4),
-    _drawn("random", "correlated-200", "Features that nearly repeat others.",
-           m=200, n=14, k=12, s=(4, 8), correlated=6, strength=90),
     _drawn("random", "duplicates-200", "Most rows are repeats.",
            m=200, n=8, k=7, s=(3, 6), duplicate_rows_percent=70),
-    _drawn("random", "singletons-250", "Many groups of one row.",
-           m=250, n=10, k=10, s=(5, 25), singletons=4),
-    _drawn("random", "rare-ones-300", "Few rows of class 1.",
-           m=300, n=8, k=7, s=(3, 6), ones_percent=8),
     _drawn("random", "rare-zeros-300", "Few rows of class 0.",
            m=300, n=8, k=8, s=(3, 6), ones_percent=92),
     _drawn("random", "mixed-400", "All the traits at once.",
            m=400, n=18, k=16, s=(3, 20), informative=3, correlated=3, singletons=2, skew=1,
            duplicate_rows_percent=10, ones_percent=40),
-    _drawn("random", "wide-500", "Many rounds.",
-           m=500, n=40, k=35, s=(3, 10), ones_percent=55),
+    _drawn("random", "wide-500", "Uniform noise, over the most rounds.",
+           m=500, n=60, k=60, s=(3, 10), ones_percent=55),
     _drawn("random", "skewed-800", "Skewed values, unequal classes.",
            m=800, n=16, k=13, s=(3, 30), skew=2, ones_percent=30),
     _drawn("random", "correlated-1000", "Close races between near copies.",
            m=1000, n=20, k=18, s=(5, 9), correlated=12, strength=98),
     _drawn("random", "rare-ones-1200", "A rare class in a large table.",
            m=1200, n=12, k=10, s=(3, 8), ones_percent=3),
-    _drawn("random", "rare-zeros-1500", "A rare class in a large table.",
-           m=1500, n=10, k=9, s=(3, 8), ones_percent=97),
 ]
 
 REAL = [
     Case(f"tic-tac-toe-{k}", "real", "80% of the tic-tac-toe end boards, whose symmetry makes close races.",
          {"kind": "tic-tac-toe", "percent": 80, "k": k})
-    for k in (7, 8, 9)
+    for k in (7, 9)
 ]
 
 PRECISION = [
-    _drawn("precision", f"separable-{k}-{percent}", "Scores grow by about 1 a round, so F(1-F) shrinks.",
-           m=60, n=k, k=k, s=(4, 12), informative=k // 2, strength=90, ones_percent=percent)
-    for k in (10, 12, 14, 16) for percent in (35, 65)
+    # These stay fair at tolerances too tight for the tuned cases.
+    *(_drawn("precision", f"separable-{k}", "Scores grow by about 1 a round, so F(1-F) shrinks.",
+             m=60, n=k, k=k, s=(4, 12), informative=k // 2, strength=90, ones_percent=percent)
+      for k, percent in [(10, 35), (16, 65)]),
+    *_hard("leaps", "Leaves past 500 and past -500.",
+           "leaves-within-* leaves-above-* leaves-below-* significant-digits-*"),
+    *_hard("swings", "Scores pass 100 either way and come back, and the last round's error is over 0.5.",
+           "scores-within-* scores-above-* scores-below-* best-error-* residuals-short-*"),
+    *_hard("lever", "The rounds magnify an early error a hundred million times.",
+           "steps-rounded-* first-score-rounded-* short-e "
+           "float32 float32-start float32-scores float32-exp float32-chances float32-residuals "
+           "float32-weights float32-leaves"),
+    *_hard("races", "The last round is won by less than a share of 1e-10, over two equal features.",
+           "*-by-share-1e-9 float32-errors float32-gains repeated-features-dropped"),
+    *(replace(_drawn("precision", f"idle-{2 * half + 2}",
+                     "The last three rules have tiny leaves, and win by less than a share of 1e-12.",
+                     kind="idle", m=half, n=13, k=13, s=(3, 5), catches="*-by-share-* stops-after-*"),
+              tuned=True)
+      for half in (50, 55, 60)),
+    *_hard("settled", "All rows are fitted so well that the last rounds choose between errors below 1e-18.",
+           "better-by-1* no-worse-by-1* errors-rounded-* stops-at-error-* stops-at-residuals-* stops-when-*"),
+    *_hard("sunk", "Many rows with scores below -45 share a leaf that a row with a faint residual decides.",
+           "chances-clipped-* chances-above-* exponents-within-* exponents-above-* weight-at-least-*"),
+    *_hard("risen", "A row with a score past 30 shares a leaf that a row with a faint residual decides.",
+           "chances-short-* exponents-below-*"),
+    *_hard("faint", "A leaf's denominator is below 1e-13.",
+           "denominator-* no-leaf-if-* chances-rounded-* residuals-rounded-*"),
 ]
 # fmt: on
 

@@ -1,13 +1,18 @@
 """Turning a stored recipe into an input. A released recipe must give the same input for ever."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from rulejudge.building.stream import Stream
 from rulejudge.datasets import tic_tac_toe
+from rulejudge.files import read_text
 from rulejudge.problem import Recipe
 from rulejudge.problems.onerule.data import Dataset, Integers, parse
+
+HARD = Path(__file__).parent / "hard"
+"""Inputs that were costly to find."""
 
 SAMPLE = """\
 10 4 4
@@ -33,7 +38,43 @@ def expand(recipe: Recipe, stream: Stream) -> Dataset:
             return _boards(stream, **options)
         case "random":
             return Random(**options).draw(stream)
+        case "mirrored":
+            return disguised(_mirrored(Random(**options).draw(stream)), stream)
+        case "idle":
+            return disguised(_idle(Random(**options).draw(stream)), stream)
+        case "hard":
+            return disguised(parse(read_text(HARD / f"{options['name']}.in")), stream)
     raise ValueError(f"unknown kind of recipe: {recipe['kind']!r}")
+
+
+def disguised(data: Dataset, stream: Stream) -> Dataset:
+    """The same input with its rows, features and values in another order. Equal features stay equal."""
+    renamed = {column.tobytes(): stream.permutation(column.max() + 1)[column] for column in data.columns}
+    columns = np.array([renamed[column.tobytes()] for column in data.columns])
+    rows = stream.permutation(data.m)
+    return Dataset(columns[stream.permutation(data.n)][:, rows], data.classes[rows], data.k)
+
+
+def _mirrored(half: Dataset, level: int = 1) -> Dataset:
+    """Each row gets a twin of the other class, with its values reflected but for the first `level` features.
+
+    Twins have opposite residuals in every round, so a feature in which they agree has leaves of exactly 0.
+    """
+    twins = half.columns.max(axis=1, keepdims=True) - half.columns
+    twins[:level] = half.columns[:level]
+    return Dataset(np.hstack([half.columns, twins]), np.concatenate([half.classes, 1 - half.classes]), half.k)
+
+
+def _idle(half: Dataset) -> Dataset:
+    """Mirrored with three level features, two of them tilted by a row that grows ever more certain."""
+    columns = half.columns.copy()
+    columns[3:] += 1
+    # Values of its own make the row's score grow by about 1 a round.
+    loner = columns.max(axis=1) + 1
+    loner[:3] = 0
+    whole = _mirrored(Dataset(np.column_stack([columns, loner]), np.append(half.classes, 1), half.k), level=3)
+    whole.columns[:2, -1] = 1
+    return whole
 
 
 def _boards(stream: Stream, percent: int, k: int) -> Dataset:
