@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulejudge.analysing.floats import Floats
+from rulejudge.analysing.floats import Floats, group_totals
 from rulejudge.problems.margins import ULP
 from rulejudge.problems.onerule.data import Dataset, Integers, renumbered
 from rulejudge.problems.onerule.limits import LIMITS
@@ -42,7 +42,8 @@ class Tables:
 
 
 def _chances(scores: Floats) -> Floats:
-    return 1 / (1 + np.exp(-scores))
+    chances: Floats = 1 / (1 + np.exp(-scores))
+    return chances
 
 
 def _slopes(scores: Floats) -> Floats:
@@ -73,7 +74,7 @@ class Run:
 
         def totals(terms: Floats) -> Floats:
             spread = np.repeat(tables.counts * terms, n, axis=0).ravel()
-            return np.bincount(cells, spread, size * n * VALUES).reshape(size, n, VALUES)
+            return group_totals(cells, spread, size * n * VALUES).reshape(size, n, VALUES)
 
         sizes = totals(np.ones((size, rows)))
         self._sound = ((sizes > 0).sum(axis=2) >= LIMITS["s"].least).all(axis=1) & (
@@ -85,9 +86,9 @@ class Run:
             f, rest = _chances(scores), _chances(-scores)
             residuals = np.where(tables.classes, rest, -f)
             if (saturated := abs(scores) > SATURATED).any():
-                self._sound &= ~((totals(saturated) == sizes) & (sizes > 0) & (barred == 0)[..., None]).any(
-                    (1, 2)
-                )
+                self._sound &= ~(
+                    (totals(saturated * 1.0) == sizes) & (sizes > 0) & (barred == 0)[..., None]
+                ).any((1, 2))
             sums = totals(residuals)
             gains = np.einsum("ijk,ijk,ijk->ij", sums, sums, shares) / self.m[:, None] + barred
             winners = gains.argmax(axis=1)
@@ -103,7 +104,8 @@ class Run:
 
     def _totals(self, groups: Integers, terms: Floats) -> Floats:
         """For each row, the total of its group."""
-        return np.bincount(groups.ravel(), (self.tables.counts * terms).ravel())[groups]
+        weighed = (self.tables.counts * terms).ravel()
+        return group_totals(groups.ravel(), weighed, VALUES * len(self.m))[groups]
 
     def deviations(self, solver: Solver) -> Floats:
         """The worst error in a solver's leaves, were it to choose the right features."""
@@ -114,7 +116,8 @@ class Run:
             leaves = solver.leaf(sums, self._totals(groups, solver.weight(f)), self.tables.counts)
             worst = np.maximum(worst, abs(leaves - truth))
             scores = solver.update(scores, leaves)
-        return np.nan_to_num(np.max(worst, axis=1), nan=np.inf, posinf=np.inf)
+        deviations: Floats = np.nan_to_num(np.max(worst, axis=1), nan=np.inf, posinf=np.inf)
+        return deviations
 
     def looks_fair(self) -> np.ndarray:
         fair: np.ndarray = self._sound & (abs(self.scores).max(axis=(0, 2)) < LARGEST_SCORE)

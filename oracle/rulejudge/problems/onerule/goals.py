@@ -63,13 +63,15 @@ def _wrong_rows(run: Run, share: float) -> Floats:
 def _quiet_rows(run: Run, score: float) -> Floats:
     """Two features that differ only in rows with faint residuals run a close race."""
     scores = abs(run.scores[-4])
-    return np.sort(np.where(scores < 31, scores, 0), axis=1)[:, -4] / score
+    fourth_quietest: Floats = np.sort(np.where(scores < 31, scores, 0), axis=1)[:, -4]
+    return fourth_quietest / score
 
 
 def _close_race(run: Run, share: float) -> Floats:
     """Some solutions compare the errors and some the gains, so the gap must be a small share of both."""
-    closeness: Floats = share * np.minimum(run.errors, run.gains) / run.gaps
-    return closeness[LEAST_RACE_ROUND - 1 :].max(axis=0)
+    closeness = share * np.minimum(run.errors, run.gains) / run.gaps
+    closest: Floats = closeness[LEAST_RACE_ROUND - 1 :].max(axis=0)
+    return closest
 
 
 def _ended_at_the_race(data: Dataset) -> Dataset:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulejudge.analysing import floats
-from rulejudge.analysing.floats import Floats, total
+from rulejudge.analysing.floats import Floats, group_totals, total
 from rulejudge.problems.onerule.data import Dataset, Integers
 from rulejudge.problems.onerule.output import layout
 
@@ -118,7 +118,7 @@ class Solver:
         width = max(data.value_counts)
         sizes = np.array([np.bincount(column, minlength=width) for column in data.columns])
         counted = self.count(sizes)
-        scores = np.full(data.m, self.first_score(start), dtype=np.float64)
+        scores: Floats = np.full(data.m, self.first_score(start), dtype=np.float64)
         used: list[int] = []
         while len(used) < data.k and (candidates := self.candidates(data, used)):
             f = self.sigmoid(scores)
@@ -128,7 +128,7 @@ class Solver:
                 raise FloatingPointError
             feature = candidates[place]
             column, s = data.columns[feature], data.value_counts[feature]
-            leaves = self.leaf(now.sums[place, :s], np.bincount(column, weights), sizes[feature, :s])
+            leaves = self.leaf(now.sums[place, :s], group_totals(column, weights, s), sizes[feature, :s])
             leaves = np.where(sizes[feature, :s] > 0, leaves, 0)
             if not np.isfinite(leaves).all():
                 raise FloatingPointError

@@ -141,4 +141,5 @@ class Random:
         elif role == "correlated":
             column = np.where(stream.chances(self.strength, m), stream.choice(earlier) % s, column)
         column[stream.permutation(m)[:s]] = np.arange(s)
-        return np.take(stream.permutation(s), column)
+        renamed: Integers = stream.permutation(s)[column]
+        return renamed
