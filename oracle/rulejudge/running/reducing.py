@@ -1,6 +1,5 @@
 """Shrinking a failing input, while it stays legal and fair and fails in the same way."""
 
-import time
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,12 +20,12 @@ class Reduction(NamedTuple):
 def reduce(exam: Exam, program: Program, failure: Failure, seconds: float) -> Reduction:
     with Runner(program, exam.settings) as runner:
         trials = Trials(exam, runner)
-        smallest, finished = shrink(trials, failure, time.monotonic() + seconds)
+        smallest, finished = shrink(trials, failure, seconds)
         again = trials.attempt(exam.problem.parse(smallest.input), thorough=True)
     return Reduction(smallest, finished, again is not None)
 
 
-def shrink(trials: Trials, failure: Failure, deadline: float) -> tuple[Failure, bool]:
+def shrink(trials: Trials, failure: Failure, seconds: float) -> tuple[Failure, bool]:
     problem = trials.exam.problem
     data = problem.parse(failure.input)
     tried = {hash(failure.input)}
@@ -34,7 +33,7 @@ def shrink(trials: Trials, failure: Failure, deadline: float) -> tuple[Failure, 
     start = 0
     while True:
         for place, candidate in enumerate(islice(problem.smaller(data), start, None), start):
-            if time.monotonic() > deadline:
+            if trials.effort() > seconds:
                 return failure, False
             text = problem.render(candidate)
             if hash(text) in tried or problem.violations(candidate):

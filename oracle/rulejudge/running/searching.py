@@ -44,15 +44,24 @@ def families(problem: Problem[Any]) -> list[str]:
 
 def batches(problem: Problem[Any], chosen: Sequence[str], seed: int) -> Iterator[Batch]:
     """Every family in turn, for ever."""
-    # The sample comes last, because it may break the limits and so cannot go into a pack.
-    cases = sorted(problem.plan(), key=lambda case: case.group == SAMPLE_GROUP)
+    cases: list[Case] = []
     for cycle in count():
         for family in chosen:
             if family == PLANNED:
+                cases = cases or _smallest_first(problem)
                 for start in range(0, len(cases), CASES_A_BATCH):
                     yield Batch(family, cycle, f"{seed}/{cycle}", cases[start : start + CASES_A_BATCH])
             else:
                 yield Batch(family, cycle, f"{seed}/{cycle}/{family}")
+
+
+def _smallest_first(problem: Problem[Any]) -> list[Case]:
+    """But the sample last, because it may break the limits and so cannot go into a pack."""
+
+    def rank(case: Case) -> tuple[bool, int]:
+        return case.group == SAMPLE_GROUP, len(problem.render(problem.expand(case.recipe, Stream())))
+
+    return sorted(problem.plan(), key=rank)
 
 
 def search(exam: Exam, program: Program, batch: Batch, most_inputs: int, seconds: float) -> Harvest:
@@ -63,9 +72,9 @@ def search(exam: Exam, program: Program, batch: Batch, most_inputs: int, seconds
 
 
 def search_with(trials: Trials, batch: Batch, most_inputs: int, seconds: float) -> Failure | None:
-    if batch.family != PLANNED:
-        return _search_strategy(trials, batch, most_inputs, min(seconds, BATCH_SECONDS))
     deadline = time.monotonic() + seconds
+    if batch.family != PLANNED:
+        return _search_strategy(trials, batch, most_inputs, deadline)
     for case in batch.cases:
         for data in _draws(trials, case, batch.seed):
             if time.monotonic() > deadline or trials.judged >= most_inputs:
@@ -79,10 +88,10 @@ def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
     """A few fair draws of a case, or one if that is slow, and then any that expose more of its targets."""
     problem, judged_at_first = trials.exam.problem, trials.judged
     targets = [mistake for mistake in problem.mistakes() if mistake.name in case.catches]
-    soon = time.monotonic() + BATCH_SECONDS / CASES_A_BATCH
+    soon = trials.effort() + BATCH_SECONDS / CASES_A_BATCH
     text_drawn = 0
     for attempt in range(MOST_DRAWS):
-        wanted = trials.judged - judged_at_first < (DRAWS_A_CASE if time.monotonic() < soon else 1)
+        wanted = trials.judged - judged_at_first < (DRAWS_A_CASE if trials.effort() < soon else 1)
         if not (wanted or targets) or (text_drawn > TEXT_DRAWN_A_CASE and attempt >= LEAST_DRAWS):
             return
         data = problem.expand(case.recipe, Stream(problem.name, seed, case.name, attempt))
@@ -98,16 +107,16 @@ def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
                 targets = [mistake for mistake in targets if mistake.name not in exposed]
 
 
-def _search_strategy(trials: Trials, batch: Batch, most_inputs: int, seconds: float) -> Failure | None:
+def _search_strategy(trials: Trials, batch: Batch, most_inputs: int, deadline: float) -> Failure | None:
     """Hypothesis only draws: its shrinker cannot take the planned cases, nor a user's input."""
     strategy = trials.exam.problem.strategies()[batch.family]
-    deadline = time.monotonic() + seconds
     failure = None
 
     def is_last(data: Any) -> bool:
         nonlocal failure
         failure = trials.attempt(data)
-        return bool(failure) or trials.judged >= most_inputs or time.monotonic() > deadline
+        out_of_time = trials.effort() > BATCH_SECONDS or time.monotonic() > deadline
+        return bool(failure) or trials.judged >= most_inputs or out_of_time
 
     visit_examples(strategy, BATCH_INPUTS, Stream(batch.seed).between(0, 2**32), is_last)
     return failure

@@ -1,6 +1,7 @@
 """Trying a program on one input, without ever blaming it for the input's own faults."""
 
 import re
+import time
 from typing import Any, NamedTuple
 
 from rulejudge.building.drawing import objection
@@ -38,6 +39,12 @@ class Trials:
         self._digits = jury_digits(exam.tolerance)
         self.judged = 0
         self.unfair = 0
+        self._started = time.thread_time()
+        self._program_seconds = 0.0
+
+    def effort(self) -> float:
+        """Our CPU seconds and the program's. Unlike the clock, they allow as much work on a busy machine."""
+        return time.thread_time() - self._started + self._program_seconds
 
     def screened_answer(self, data: Any) -> str | None:
         """None where the fast path cannot vouch for one, which nearly always means an unfair input."""
@@ -60,6 +67,8 @@ class Trials:
         if answer is not None:
             text = self.exam.problem.render(data)
             run = self._runner.run(text.encode())
+            timed_out = run.fault is Verdict.TIME  # Perhaps asleep.
+            self._program_seconds += self.exam.settings.limits.seconds if timed_out else run.cpu_seconds
             found = mark(self.exam, run, answer.encode())
             if found.verdict is not Verdict.ACCEPTED and screened and (answer := self.proven_answer(data)):
                 found = mark(self.exam, run, answer.encode())

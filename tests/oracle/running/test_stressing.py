@@ -1,4 +1,3 @@
-import time
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -123,7 +122,7 @@ def test_the_reference_overrules_a_wrong_screen(tmp_path, threads):
 
 def test_a_reduced_input_is_legal_fair_and_fails_in_the_same_way():
     trials = Trials(EXAM, Crashing(lambda data: "IndexError: 17" if data.m >= 13 else "KeyError"))
-    failure, finished = shrink(trials, trials.attempt(table(200, 12)), time.monotonic() + 600)
+    failure, finished = shrink(trials, trials.attempt(table(200, 12)), 600)
     data = PROBLEM.parse(failure.input)
     assert (finished, data.m, data.n, data.k, data.value_counts) == (True, 13, 5, 4, [3] * 5)
     assert "IndexError" in failure.mark.message
@@ -134,7 +133,7 @@ def test_a_reduced_input_is_legal_fair_and_fails_in_the_same_way():
 def test_the_reducer_keeps_to_its_time():
     trials = Trials(EXAM, Crashing(lambda data: "always"))
     failure = trials.attempt(table(30, 5))
-    assert shrink(trials, failure, time.monotonic() - 1) == (failure, False)
+    assert shrink(trials, failure, 0) == (failure, False)
 
 
 @pytest.mark.parametrize("name", UNFAIR)
