@@ -23,6 +23,7 @@ LARGEST_EXPONENT = 10 * LONGEST_TOKEN
 EXACT = decimal.Context(prec=3 * LARGEST_EXPONENT)
 
 TOKEN_OR_LINE_END = re.compile(rb"\S+|\r\n?|\n")
+PLAIN_NUMBER = re.compile(rb"-?[0-9]{1,100}(?:\.[0-9]{1,100})?")
 INTEGER = re.compile(r"[+-]?[0-9]+")
 REAL = re.compile(r"([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))(?:[eE]([+-]?[0-9]+))?")
 NOT_FINITE = re.compile(r"[+-]?(?:nan|inf|infinity)", re.IGNORECASE)
@@ -51,12 +52,15 @@ class MalformedError(Exception):
     """A token that is not the kind of number due."""
 
 
-def tokens(data: bytes) -> Iterator[Token]:
+def unmarked(data: bytes) -> bytes:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode("utf-8")
-    start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+    return data[len(codecs.BOM_UTF8) :] if data.startswith(codecs.BOM_UTF8) else data
+
+
+def tokens(data: bytes) -> Iterator[Token]:
     line = position = 0
-    for match in TOKEN_OR_LINE_END.finditer(data, start):
+    for match in TOKEN_OR_LINE_END.finditer(unmarked(data)):
         text = match.group()
         if text.isspace():
             line, position = line + 1, 0
@@ -90,30 +94,41 @@ def number(token: Token, real: bool) -> Decimal:
     return value
 
 
+def jury_fault(answer: bytes) -> str | None:
+    for token in tokens(answer):
+        try:
+            number(token, "." in token.text)
+        except MalformedError as error:
+            return f"the answer's {token.place()}: '{shown(token)}' {error}"
+    return None
+
+
 def compare(output: bytes, answer: bytes, tolerance: Decimal) -> Finding:
     """Judge an output by its first fault.
 
     A jury token with a decimal point is a real, and an error equal to the tolerance is within it.
     """
-    jury = []
-    for expected in tokens(answer):
-        try:
-            jury.append((expected, number(expected, "." in expected.text)))
-        except MalformedError as error:
-            return Finding(JURY_FAILURE, f"the answer's {expected.place()}: '{shown(expected)}' {error}")
-    if not jury:
-        return Finding(JURY_FAILURE, "the answer is empty")
+    jury = unmarked(answer).split()
+    fault = jury_fault(answer) if not all(map(PLAIN_NUMBER.fullmatch, jury)) else None
+    if fault or not jury:
+        return Finding(JURY_FAILURE, fault or "the answer is empty")
+    accepted = Finding(ACCEPTED, f"all {len(jury)} tokens are right")
+    if unmarked(output).split(None, len(jury)) == jury:
+        return accepted
 
+    last_line = len(unmarked(answer).rstrip().splitlines()) - 1
     stream = tokens(output)
-    for count, (expected, truth) in enumerate(jury):
+    for count, expected in enumerate(tokens(answer)):
         found = next(stream, None)
-        where = expected, expected.line == jury[-1][0].line
+        where = expected, expected.line == last_line
         if found is None:
             ending = f"ends after {count} of {len(jury)} tokens" if count else "is empty"
             return Finding(BAD_FORMAT, f"the output {ending}", *where)
+        if found.text == expected.text:
+            continue
         real = "." in expected.text
         try:
-            distance = EXACT.subtract(number(found, real), truth).copy_abs()
+            distance = EXACT.subtract(number(found, real), number(expected, real)).copy_abs()
         except MalformedError as error:
             return Finding(BAD_FORMAT, f"{found.place()}: '{shown(found)}' {error}", *where)
         if distance > (tolerance if real else 0):
@@ -125,4 +140,4 @@ def compare(output: bytes, answer: bytes, tolerance: Decimal) -> Finding:
     extra = next(stream, None)
     if extra is not None:
         return Finding(BAD_FORMAT, f"{extra.place()}: '{shown(extra)}' follows the end of the answer")
-    return Finding(ACCEPTED, f"all {len(jury)} tokens are right")
+    return accepted

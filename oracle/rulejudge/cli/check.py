@@ -26,7 +26,7 @@ def command(input_path: str, output_path: str, tolerance: str | None, problem: s
     Example:
       python mine.py < test.in | rulejudge check test.in -
     """
-    allowed = as_tolerance(tolerance or DEFAULT_TOLERANCE)
+    allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
     text = read_input(input_path)
     output = (
         read_stream(sys.stdin.buffer, source_name("-")) if output_path == "-" else read_bytes(output_path)

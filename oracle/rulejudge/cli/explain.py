@@ -11,7 +11,7 @@ from rulejudge.files import blaming
 @problem_option
 @json_option
 def command(path: str, problem: str, as_json: bool) -> None:
-    """Show each step on INPUT: every candidate's error, the winner and its values.
+    """Show each step on INPUT. For OneRule: every feature's error, the winner and its leaves.
 
     \b
     Example:

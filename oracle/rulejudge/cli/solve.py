@@ -7,7 +7,7 @@ from rulejudge.files import blaming
 
 @click.command("solve")
 @click.argument("path", metavar="[INPUT]", default="-")
-@click.option("--fast", is_flag=True, help="Use float64, which refuses what it cannot get right.")
+@click.option("--fast", is_flag=True, help="Use the fast path, which refuses what it cannot get right.")
 @click.option("--digits", type=int, metavar="N", help="Decimals to print.  [default: 9]")
 @problem_option
 def command(path: str, fast: bool, digits: int | None, problem: str) -> None:
