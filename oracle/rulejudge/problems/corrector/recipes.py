@@ -12,15 +12,15 @@ from rulejudge.problems.corrector.data import Dataset, Integers, parse
 
 SAMPLE = """\
 5 3 4
-0 0 0 0
-0 1 1 0
-1 1 1 0
-0 1 0 1
-0 0 1 1
+1 1 0 0
+1 0 2 1
+0 1 2 1
+0 0 1 0
+0 0 0 1
+1 2 3
+1 2 0
+0 0 0
 1 0 0
-0 1 0
-1 0 1
-2 2 2
 """
 
 
