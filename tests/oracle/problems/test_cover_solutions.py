@@ -1,10 +1,12 @@
-"""The example solutions of both problems about covers, on their small planned cases."""
+"""The example solutions and the catalogued mistakes of both problems about covers."""
 
 import io
 import runpy
 from functools import cache
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from rulejudge.building.stream import Stream
 from rulejudge.problems import corrector, covers
@@ -31,3 +33,12 @@ def test_a_solution_is_right_just_where_its_folder_says_so(problem, path, monkey
         runpy.run_path(str(path))
         results.append(capsys.readouterr().out.split() == answer.split())
     assert all(results) == (path.parent.name == "accepted")
+
+
+@pytest.mark.parametrize("problem", [covers.PROBLEM, corrector.PROBLEM], ids=lambda problem: problem.name)
+@settings(max_examples=60)
+@given(st.data())
+def test_every_mistake_prints_integers_on_any_legal_input(problem, draws):
+    data = draws.draw(problem.strategies()["rows"] | problem.strategies()["small"])
+    for mistake in problem.mistakes():
+        assert all(token.removeprefix("-").isdigit() for token in (mistake.run(data) or "").split())
