@@ -31,25 +31,33 @@ def irreducible_covers(
     tick: Tick = no_tick,
 ) -> Iterator[Cover]:
     """`features` tells ALKOR which columns of L_K make one column of M_K; by default, each makes its own."""
-    search = {"auto": _best_for_irreducible, "runc-m": runc_m, "alkor": _alkor(matrix, features)}[method]
+    searches: dict[str, Search] = {
+        "auto": _best_for_irreducible,
+        "runc-m": runc_m,
+        "alkor": _alkor(matrix, features),
+    }
     rows = essential_rows(matrix, tick)
     if not len(rows):
         yield ()
     elif rows[0].any() and max_size != 0:
-        yield from search(rows, max_size or len(rows), tick)
+        yield from searches[method](rows, max_size or len(rows), tick)
 
 
 def minimum_covers(
     matrix: Matrix, method: str = "auto", *, features: Sequence[int] | None = None, tick: Tick = no_tick
 ) -> Iterator[Cover]:
     """Searches at rising sizes, so that the first cover found is known to be minimum and none is kept."""
-    search = {"auto": _best_for_minimum, "runc-m+": runc_m, "alkor+": _alkor(matrix, features)}[method]
+    searches: dict[str, Search] = {
+        "auto": _best_for_minimum,
+        "runc-m+": runc_m,
+        "alkor+": _alkor(matrix, features),
+    }
     rows = essential_rows(matrix, tick)
     if not len(rows):
         yield ()
     elif rows[0].any():
         for size in range(_count_disjoint_rows(rows), len(rows) + 1):
-            covers = search(rows, size, tick)
+            covers = searches[method](rows, size, tick)
             if first := next(covers, None):
                 yield first
                 yield from covers

@@ -36,6 +36,5 @@ def runc_m(matrix: Matrix, max_size: int, tick: Tick, wider: Sequence[Sequence[i
                 continue
             newly_own = [uncovered & part for part in needed_for[column]]
             if all(newly_own):
-                stack.append(
-                    ((*chosen, column), [own & missed for own in own_rows] + newly_own, left, allowed)
-                )
+                still_own = [own & missed for own in own_rows]
+                stack.append(((*chosen, column), still_own + newly_own, left, allowed))
