@@ -42,7 +42,7 @@ class Binned:
         centred = residuals - residuals.mean()
         self._step = math.ldexp(1, math.frexp(self._n * np.abs(centred).sum() or 1e-200)[1] - 52)
         self._terms = np.rint(centred / self._step) * self._step
-        sums = np.bincount(self._codes.ravel(), self._terms.repeat(self._n))
+        sums: NDArray[Any] = np.bincount(self._codes.ravel(), self._terms.repeat(self._n))
         return Histogram(self._numbers, self._counts, sums)
 
     def sides(self, node: Histogram, left: Indices, right: Indices) -> tuple[Histogram, Histogram]:

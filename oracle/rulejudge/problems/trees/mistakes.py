@@ -69,13 +69,13 @@ def _distance_of_means(node: Node) -> Floats:
     return np.abs(left / on_left - right / on_right)
 
 
-def _past_a_million(node: Node) -> Mask:
-    return total(node.residuals * node.residuals) - node.gains() < 1e6  # type: ignore[no-any-return]
+def _error_under_a_million(node: Node) -> Mask:
+    return node.gains() > float(total(node.residuals * node.residuals)) - 1e6
 
 
 def _gain(node: Node) -> Floats:
-    whole = total(node.residuals)
-    return node.gains() - whole * whole / node.size  # type: ignore[no-any-return]
+    whole = float(total(node.residuals))
+    return node.gains() - whole * whole / node.size
 
 
 def _whole_middle(values: Integers, place: int) -> int:
@@ -130,7 +130,7 @@ FAMILIES: dict[str, list[tuple[str, str, Callable[[Dataset], str | None]]]] = {
         ("distance-of-means", "chooses the split whose sides' means are furthest apart",
          Solver(merits=_distance_of_means).run),
         ("small-infinity", "starts its search for the least error from a million",
-         _cuts(_past_a_million)),
+         _cuts(_error_under_a_million)),
     ],
     "Try every feature in every node, at every cut between two adjacent distinct values.": [
         ("cuts-equal-values", "also splits between equal values",

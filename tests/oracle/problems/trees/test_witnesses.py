@@ -1,6 +1,5 @@
 """The planned cases, against solutions that share nothing with the reference."""
 
-import shutil
 from collections import Counter
 from decimal import Decimal
 from functools import cache
@@ -13,6 +12,7 @@ from rulejudge.analysing.diagnosis import deviation
 from rulejudge.building.drawing import draw
 from rulejudge.problems.trees import PROBLEM
 from rulejudge.problems.trees.plain import Solver
+from tests.oracle.running.support import needs, private_cache  # noqa: F401
 
 SOLUTIONS = PROBLEM.folder / "solutions"
 TOOLS = {".py": "python3", ".cpp": "g++", ".go": "go", ".js": "node"}
@@ -59,10 +59,13 @@ def test_more_bits_bring_the_rounded_solution_to_the_answer():
     assert deviation(PROBLEM.solve_rounded(PROBLEM.parse(sample.input), 8, None), sample.answer) > 1e-3
 
 
-@pytest.mark.parametrize("path", sorted(SOLUTIONS.glob("*/*.*")), ids=lambda path: path.name)
-def test_each_example_solution_gets_its_folders_verdict(path, small_pack_of, tmp_path, monkeypatch):
-    if not (shutil.which(TOOLS[path.suffix]) and shutil.which("bwrap")):
-        pytest.skip(f"needs {TOOLS[path.suffix]} and bwrap")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+@pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(p, marks=needs("bwrap", TOOLS[p.suffix]), id=p.name)
+        for p in sorted(SOLUTIONS.glob("*/*.*"))
+    ],
+)
+def test_each_example_solution_gets_its_folders_verdict(path, small_pack_of):
     (grade,) = rulejudge.judge(small_pack_of("trees"), path, jobs=1).grades
     assert grade.verdict == path.parent.name.replace("_", " ")
