@@ -42,7 +42,7 @@ def minimum_covers_by_brute_force(matrix: Matrix) -> list[Cover]:
 
 def irreducible_covers(matrix: Matrix, tick: Tick = no_tick) -> list[Cover]:
     """Multiply the rows out one by one, as in turning a product of sums into a sum of products."""
-    rows = _rows_as_sets(matrix)
+    rows = _rows_as_sets(matrix, tick)
     covers: list[frozenset[int]] = [frozenset()]
     for done, row in enumerate(rows, start=1):
         failing = [cover for cover in covers if not cover & row]
@@ -56,17 +56,22 @@ def irreducible_covers(matrix: Matrix, tick: Tick = no_tick) -> list[Cover]:
 
 def minimum_covers(matrix: Matrix, tick: Tick = no_tick) -> list[Cover]:
     """Allow one column, then two, and so on, until some cover fits."""
-    rows = _rows_as_sets(matrix)
+    rows = _rows_as_sets(matrix, tick)
     for size in range(len(rows) + 1):
         if covers := sorted(tuple(sorted(cover)) for cover in _covers_within(rows, size, tick)):
             return covers
     return []
 
 
-def _rows_as_sets(matrix: Matrix) -> list[frozenset[int]]:
-    """The columns in which each distinct row has a 1, short rows first."""
+def _rows_as_sets(matrix: Matrix, tick: Tick) -> list[frozenset[int]]:
+    """The columns in which each row has a 1, short rows first. One that contains another is dropped."""
     rows = {frozenset(column for column, cell in enumerate(row) if cell) for row in matrix}
-    return sorted(rows, key=len)
+    kept: list[frozenset[int]] = []
+    for row in sorted(rows, key=len):
+        tick(1)
+        if not any(short <= row for short in kept):
+            kept.append(row)
+    return kept
 
 
 def _needs_every_column(rows: Sequence[frozenset[int]], cover: frozenset[int]) -> bool:
