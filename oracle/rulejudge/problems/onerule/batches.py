@@ -63,7 +63,10 @@ NOISIEST: list[tuple[Curve, Curve]] = [
 
 
 class Run:
-    """The right solution's rounds. Each list of them is an array, with a row a round and a column a table."""
+    """The right solution's rounds, as arrays indexed by round and table.
+
+    `groups`, `scores` and `leaves` have a third index, the row. The others are the winner's.
+    """
 
     def __init__(self, tables: Tables) -> None:
         size, n, rows = tables.columns.shape
@@ -77,18 +80,16 @@ class Run:
             return group_totals(cells, spread, size * n * VALUES).reshape(size, n, VALUES)
 
         sizes = totals(np.ones((size, rows)))
-        self._sound = ((sizes > 0).sum(axis=2) >= LIMITS["s"].least).all(axis=1) & (
-            self.m >= LIMITS["m"].least
-        )
+        fewest_values = (sizes > 0).sum(axis=2).min(axis=1)
+        self._sound = (fewest_values >= LIMITS["s"].least) & (self.m >= LIMITS["m"].least)
         shares, each = 1 / sizes.clip(1), np.arange(size)
         scores, barred, rounds = self.starts.repeat(rows, axis=1), np.zeros((size, n)), []
         for _ in range(n):
             f, rest = _chances(scores), _chances(-scores)
             residuals = np.where(tables.classes, rest, -f)
             if (saturated := abs(scores) > SATURATED).any():
-                self._sound &= ~(
-                    (totals(saturated * 1.0) == sizes) & (sizes > 0) & (barred == 0)[..., None]
-                ).any((1, 2))
+                weightless = ((totals(saturated * 1.0) == sizes) & (sizes > 0)).any(axis=2)
+                self._sound &= ~(weightless & (barred == 0)).any(axis=1)
             sums = totals(residuals)
             gains = np.einsum("ijk,ijk,ijk->ij", sums, sums, shares) / self.m[:, None] + barred
             winners = gains.argmax(axis=1)
@@ -120,6 +121,7 @@ class Run:
         return deviations
 
     def looks_fair(self) -> np.ndarray:
+        """A quick guess for each table; `assess` decides."""
         fair: np.ndarray = self._sound & (abs(self.scores).max(axis=(0, 2)) < LARGEST_SCORE)
         fair &= abs(self.scores[-1] + self.leaves[-1]).max(axis=1) < LARGEST_FINAL_SCORE
         for chances, weights in NOISIEST:
@@ -132,9 +134,8 @@ class Run:
         for number, groups in enumerate(self.groups):
             residuals = self.tables.classes - chances(scores)
             sizes = self._totals(groups, np.ones_like(scores))
-            sums = self._totals(groups, residuals) + ULP * np.sqrt(sizes) * self._totals(
-                groups, abs(residuals)
-            )
+            rounding = ULP * np.sqrt(sizes) * self._totals(groups, abs(residuals))
+            sums = self._totals(groups, residuals) + rounding
             leaves = sums / self._totals(groups, weights(scores))
             error = (self.tables.counts * (residuals - sums / sizes) ** 2).sum(axis=1) / self.m
             noise = abs(error - self.errors[number]) + 2 * ULP * (self.errors[number] + self.gains[number])
