@@ -4,7 +4,7 @@ try:
     import sklearn  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "rulejudge.estimators needs scikit-learn; install the extra with: pip install 'rulejudge[sklearn]'",
+        "rulejudge.estimators needs scikit-learn; install rulejudge with its `sklearn` extra",
         name=error.name,
     ) from None
 

@@ -125,4 +125,4 @@ def test_the_regressor_works_in_a_searched_pipeline():
 def test_without_scikit_learn_the_extra_is_named():
     script = "import sys; sys.modules['sklearn'] = None; import rulejudge; rulejudge.estimators"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert "rulejudge[sklearn]" in result.stderr.splitlines()[-1]
+    assert "`sklearn` extra" in result.stderr.splitlines()[-1]

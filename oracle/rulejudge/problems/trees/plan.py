@@ -9,7 +9,8 @@ def _drawn(
     group: str, name: str, why: str, size: tuple[int, int, int, int], catches: str = "", **options: int
 ) -> Case:
     recipe = {"kind": "random", **dict(zip("mntd", size, strict=True)), **options}
-    return Case(name, group, why, recipe, tuple(catches.split()))
+    # Sums in the millions leave float64 few decimals, so at a tight tolerance these have no fair draw.
+    return Case(name, group, why, recipe, tuple(catches.split()), tuned=group == "precision")
 
 
 # A size is (m, n, t, d).
