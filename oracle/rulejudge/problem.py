@@ -22,6 +22,8 @@ Recipe = Mapping[str, Any]
 
 SAFETY_MARGIN = 100
 """How many times smaller than the tolerance, and than any gap, float64's errors are on a fair input."""
+FLOAT32 = "float32"
+"""The formulation that is measured for comparison, and has no say in fairness."""
 
 
 class Status(StrEnum):

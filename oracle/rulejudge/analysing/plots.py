@@ -11,8 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from rulejudge.analysing.bits import Rerun
-from rulejudge.problem import SAFETY_MARGIN, StepNumerics
-from rulejudge.problems.margins import FLOAT32
+from rulejudge.problem import FLOAT32, SAFETY_MARGIN, StepNumerics
 
 BLUE, PALE_BLUE, AMBER, RED, GREY = "#2160b8", "#b4cdee", "#c97a0a", "#c0362c", "#667085"
 LEAST_ERROR, MOST_ERROR = 1e-20, 1e6

@@ -18,8 +18,7 @@ from rulejudge.building.manifest import SAMPLE_GROUP, Pack, PackTest
 from rulejudge.errors import RejectedError
 from rulejudge.files import blaming, read_text
 from rulejudge.precision import jury_digits
-from rulejudge.problem import Assessment, Data, Problem, Status, StepNumerics
-from rulejudge.problems.margins import FLOAT32
+from rulejudge.problem import FLOAT32, Assessment, Data, Problem, Status, StepNumerics
 from rulejudge.workers import Progress, map_in_order
 
 if TYPE_CHECKING:
@@ -247,7 +246,7 @@ def describe_ends(report: PackHeadroom) -> dict[str, str]:
             f" Before printing, it errs by up to {figure(unrounded.tolerance)}, on test {unrounded.test}."
         )
     if loosest.mistake:
-        shown = f"errs by at most {figure(loosest.tolerance, ROUND_FLOOR)}, on test {loosest.test}"
+        shown = f"errs by only {figure(loosest.tolerance, ROUND_FLOOR)}, on test {loosest.test}"
         ends["loosest"] = (
             f"The mistake {loosest.mistake} {shown if loosest.tolerance else 'shows on no test'}. "
             f"It is a solution that {report.mistakes[0].description}."

@@ -11,8 +11,8 @@ from rulejudge.cli.display import print_json, print_table, showing_progress
 from rulejudge.cli.options import json_option, note, read_input, say, tolerance_option, workers_options
 from rulejudge.cli.running import running_options
 from rulejudge.errors import RejectedError
+from rulejudge.problem import FLOAT32
 from rulejudge.problems import PROBLEMS
-from rulejudge.problems.margins import FLOAT32
 
 MISTAKES_SHOWN = 5
 

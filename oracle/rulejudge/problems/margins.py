@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from rulejudge.problem import SAFETY_MARGIN, Assessment, Status, StepNumerics
+from rulejudge.problem import FLOAT32, SAFETY_MARGIN, Assessment, Status, StepNumerics
 
 ULP = 2.0**-52
-FLOAT32 = "float32"
-"""The formulation that is measured for comparison, and has no say in fairness."""
 
 
 def assess_steps(

@@ -14,7 +14,7 @@ from rulejudge.problem import Mistake
 from rulejudge.problems import PROBLEMS, find_problem
 from rulejudge.workers import no_progress
 from tests.oracle.running.support import PLAIN, SOLUTIONS, plain_with, write
-from tests.support import CASES, case, quick_plan
+from tests.support import CASES, case
 
 PACK = CASES / "pack-v1"
 ONERULE = find_problem("onerule")
@@ -167,7 +167,8 @@ def test_a_wrong_answer_under_a_right_hash_is_refused(tmp_path, executor):
 
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_every_problem_gets_reports_and_pages(tmp_path, executor, name):
-    problem = replace(find_problem(name), plan=lambda: quick_plan(name)[:2])
+    first_cases = find_problem(name).plan()[:2]
+    problem = replace(find_problem(name), plan=lambda: first_cases)
     rulejudge.pack(tmp_path / "pack", problem, seed=1, tests=2, executor=executor)
     pack = rulejudge.tolerance(tmp_path / "pack", html=tmp_path / "pack.html", executor=executor)
     one = rulejudge.tolerance(tmp_path / "pack/tests/002.in", name, html=tmp_path / "input.html")

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rulejudge import problem
 from rulejudge.analysing import floats
 from rulejudge.analysing.floats import Floats, group_totals, total
-from rulejudge.problems import margins
 from rulejudge.problems.margins import ULP
 from rulejudge.problems.onerule.data import Dataset, Integers
 
@@ -150,5 +150,5 @@ PANEL = (
     Formulation("exp 4 ulps high", exp=_exp_high, order=_backwards),
     Formulation("erratic exp", exp=_exp_erratic, error=_shortcut),
 )
-FLOAT32 = Formulation(margins.FLOAT32, dtype=np.float32)
+FLOAT32 = Formulation(problem.FLOAT32, dtype=np.float32)
 """Measured for comparison; it has no say in fairness."""

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rulejudge import problem
 from rulejudge.analysing.floats import Floats, group_totals, total
-from rulejudge.problems import margins
 from rulejudge.problems.trees.data import Dataset, Integers
 
 
@@ -133,4 +133,4 @@ PANEL = (
     Formulation("weighted variances", error=_by_variance),
     Formulation("carried sum of squares", error=_by_subtraction, order=_backwards, carries_total=True),
 )
-FLOAT32 = Formulation(margins.FLOAT32, from_targets=True, dtype=np.float32)
+FLOAT32 = Formulation(problem.FLOAT32, from_targets=True, dtype=np.float32)
