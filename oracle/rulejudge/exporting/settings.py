@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rulejudge.errors import RulejudgeError
 
 LANGUAGES = ("en", "ru")
-DEFAULT_TIME_LIMIT = 5
+DEFAULT_TIME_LIMIT = 10
 DEFAULT_MEMORY_LIMIT = 512
 INPUT_FILE = "input.txt"
 OUTPUT_FILE = "output.txt"
