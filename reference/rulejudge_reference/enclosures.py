@@ -20,7 +20,8 @@ class Enclosure(NamedTuple):
 
     @property
     def middle(self) -> Fraction:
-        return (self.low + self.high) / 2
+        """Or 0 where it may be 0, so that an exact zero does not show as noise."""
+        return Fraction(0) if self.low <= 0 <= self.high else (self.low + self.high) / 2
 
     def decides(self, digits: int) -> bool:
         """Whether all numbers inside round to the same decimals."""

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
 import click
@@ -56,6 +57,7 @@ def running_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def say_mistakes(mistakes: Sequence[Match], indent: str = "") -> None:
-    for match in mistakes:
-        say(f"{indent}matches a solution that {match.description}")
-        say(f"{indent}  {match.advice}")
+    for advice, family in groupby(mistakes, key=lambda match: match.advice):
+        for match in family:
+            say(f"{indent}matches a solution that {match.description}")
+        say(f"{indent}  {advice}")
