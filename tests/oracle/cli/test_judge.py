@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import uuid
+from functools import partial
 
 import pytest
 
@@ -71,7 +72,11 @@ def test_nothing_is_left_running_after_a_signal(small_pack, tmp_path, number, op
     sleeper = write(tmp_path / "a.sh", f"setsid sleep {marker} & sleep {marker}")
     arguments = ["judge", "--pack", small_pack, sleeper, "--command=sh", "--time-limit=99", "-j1", *options]
     command = [sys.executable, "-m", "rulejudge", *arguments]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+    # A test run in the background inherits an ignored SIGINT, which a terminal's command does not.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed
+    ) as process:
         assert eventually(lambda: len(processes_with(marker)) == 2)
         # A terminal interrupts the whole group; `kill` reaches one process.
         (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
