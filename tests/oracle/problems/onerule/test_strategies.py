@@ -58,7 +58,9 @@ def test_recipes_are_legal_and_reach_both_ends_of_every_limit(drawn):
 
 def test_rows_are_legal_and_shrink_to_the_least_size_that_fails():
     assert not any(map(violations, examples(row_by_row(), 100, seed=0)))
-    least = find(row_by_row(), lambda data: data.m > 12, settings=settings(phases=[Phase.generate, Phase.shrink]))
+    least = find(
+        row_by_row(), lambda data: data.m > 12, settings=settings(phases=[Phase.generate, Phase.shrink])
+    )
     assert (least.m, least.n, least.k) == (13, 5, 4)
 
 
