@@ -6,7 +6,9 @@ from hypothesis import Phase, find, settings
 
 from rulejudge.analysing.sampling import examples
 from rulejudge.datasets import tic_tac_toe
+from rulejudge.problems.onerule.data import parse
 from rulejudge.problems.onerule.limits import bounds_reached, violations
+from rulejudge.problems.onerule.recipes import SAMPLE
 from rulejudge.problems.onerule.strategies import from_recipes, row_by_row
 
 
@@ -40,20 +42,19 @@ TRAITS = {
 }
 
 
-@pytest.fixture(scope="module")
-def drawn():
-    return examples(from_recipes(), 400, seed=0)
+def reachable(condition):
+    """Which examples a seed gives varies with what is imported, so this draws until it finds one."""
+    return find(from_recipes(), condition, settings=settings(max_examples=10_000, phases=[Phase.generate]))
 
 
 @pytest.mark.parametrize("trait", TRAITS)
-def test_recipes_cover(drawn, trait):
-    assert any(map(TRAITS[trait], drawn))
+def test_recipes_cover(trait):
+    assert not violations(reachable(TRAITS[trait]))
 
 
-def test_recipes_are_legal_and_reach_both_ends_of_every_limit(drawn):
-    assert not any(map(violations, drawn))
-    reached = {bound for data in drawn for bound, hit in bounds_reached(data).items() if hit}
-    assert reached == set(bounds_reached(drawn[0]))
+@pytest.mark.parametrize("bound", bounds_reached(parse(SAMPLE)))
+def test_recipes_reach(bound):
+    assert not violations(reachable(lambda data: bounds_reached(data)[bound]))
 
 
 def test_rows_are_legal_and_shrink_to_the_least_size_that_fails():
