@@ -116,13 +116,18 @@ def read_manifest(directory: StrPath) -> Pack:
         entries = _field(record, "tests", list)
         if not 1 <= len(entries) <= MOST_TESTS:
             raise InputError(f"a pack holds 1 to {MOST_TESTS} tests, not {len(entries)}")
-        return Pack(
+        pack = Pack(
             root,
             find_problem(_field(record, "problem", str)),
             _field(record, "seed", int),
             as_tolerance(_field(record, "tolerance", str)),
             tuple(_test(entry, f"{number:03}") for number, entry in enumerate(entries, start=1)),
         )
+        try:
+            pack.manifest()  # Saved results and exports are named after it.
+        except (ValueError, RecursionError):
+            raise InputError("it holds a number that is not finite, or is nested too deeply") from None
+        return pack
 
 
 def _test(entry: object, name: str) -> PackTest:

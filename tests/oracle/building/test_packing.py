@@ -202,6 +202,7 @@ def test_verify_does_not_trust_matching_hashes(stored, given, answer, fault):
         (lambda manifest: manifest.update(problem="os"), "no problem 'os'"),
         (lambda manifest: manifest.update(tolerance="NaN"), "tolerance must be"),
         (lambda manifest: manifest.update(tests=[]), "1 to 999 tests"),
+        (lambda manifest: manifest["tests"][0]["margins"].update(values=1e999), "not finite"),
         (lambda manifest: manifest.pop("seed"), "'seed' is missing"),
         (lambda manifest: manifest["tests"][0].update(name="../../secret"), "test 001: its name"),
         (lambda manifest: manifest["tests"][0].update(group="../up"), "test 001: its group"),
