@@ -1,6 +1,7 @@
 """Real numbers known to lie between two bounds."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -62,6 +63,13 @@ class Arithmetic:
 
     def log(self, x: Interval) -> Interval:
         return self._context.log(x) * self._slack
+
+    def total(self, terms: Sequence[Interval]) -> Interval:
+        """A sum of exact integers, in units far below the largest term: much quicker than adding in turn."""
+        lows, highs = zip(*(term._mpi_ for term in terms), strict=True)
+        places = self.bits - max(exponent + length for _, _, exponent, length in lows + highs)
+        low, high = (sum(to_fixed(end, places) for end in ends) for ends in (lows, highs))
+        return self._context.ldexp(self._context.mpf([low, high + len(terms)]), -places)
 
     def exponent(self, x: Interval) -> int:
         """The binary exponent of a positive interval's upper end."""

@@ -121,7 +121,7 @@ class _Boosting:
     ) -> Stage[Rule, _Score]:
         if earlier:
             self.refuse_overshoot(scores, len(earlier), earlier[-1].base.feature)
-        one = self.arithmetic.number(1)
+        one, total = self.arithmetic.number(1), self.arithmetic.total
         residuals, weights = [], []
         for y, score in zip(self.classes, scores, strict=True):
             one_minus_f = one / (one + score.odds)
@@ -139,7 +139,7 @@ class _Boosting:
         leaves = []
         steps: dict[int, _Score] = {}
         for value, rows in enumerate(self.groups[feature]):
-            leaf = sum(residuals[row] for row in rows) / sum(weights[row] for row in rows)
+            leaf = total([residuals[row] for row in rows]) / total([weights[row] for row in rows])
             place = f"round {len(earlier) + 1}, feature {feature}: the leaf for value {value}"
             leaves.append(self.decided(leaf, place))
             steps |= dict.fromkeys(rows, _Score(self.arithmetic.exp(leaf)))

@@ -26,9 +26,9 @@ def measure() -> Iterator[Comparison]:
 def fast_paths() -> Iterator[Comparison]:
     """Ours runs from text to text, while scikit-learn only fits. Its sorts are quickest on few values."""
     witness = GradientBoostingRegressor(init="zero", learning_rate=1, n_estimators=50, max_depth=4)
-    for m, repeats in (2000, 3), (20_000, 1):
+    for m in 2000, 20_000:
         for values in 1_000_000, 10, 2:
             data = Random(m, 20, 50, 4, x_most=values - 1, places=4, steps=20).draw(Stream("benchmark"))
-            ours = best_time(partial(rulejudge.solve, PROBLEM.render(data), "trees", fast=True), repeats)
-            theirs = best_time(partial(witness.fit, data.columns.T, data.floats), repeats)
+            ours = best_time(partial(rulejudge.solve, PROBLEM.render(data), "trees", fast=True), 3)
+            theirs = best_time(partial(witness.fit, data.columns.T, data.floats), 3)
             yield Comparison(f"Trees fast, {m:,} rows, {values:,} values", ours, "scikit-learn", theirs, 1)

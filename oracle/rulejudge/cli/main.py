@@ -1,6 +1,7 @@
 """The `rulejudge` command."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -41,6 +42,8 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Work is spread by processes, so a pool of BLAS threads would only slow the start.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
             return super().invoke(ctx)
         except RulejudgeError as error:
