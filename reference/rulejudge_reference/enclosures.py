@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -38,6 +39,50 @@ def _rounded(number: Fraction, digits: int) -> int:
     return -units if number < 0 else units
 
 
+@dataclass(slots=True)
+class Scaled:
+    """From low * 2^exponent to high * 2^exponent, with ends of about so many bits, rounded outwards.
+
+    It is for the work done on every row, where mpmath's own intervals take several times as long. Only a
+    positive one may be multiplied or inverted.
+    """
+
+    low: int
+    high: int
+    exponent: int
+    bits: int
+
+    def __neg__(self) -> "Scaled":
+        return Scaled(-self.high, -self.low, self.exponent, self.bits)
+
+    def __mul__(self, other: "Scaled") -> "Scaled":
+        low, high = self.low * other.low, self.high * other.high
+        cut = max(high.bit_length() - self.bits, 0)
+        return Scaled(low >> cut, (high >> cut) + 1, self.exponent + other.exponent + cut, self.bits)
+
+    def plus_one(self) -> "Scaled":
+        places = self.bits - max(self.magnitude(), 1)
+        low, high = self.fixed(places)
+        one = 1 << places if places >= 0 else 0
+        return Scaled(low + one, high + one + 1, -places, self.bits)
+
+    def inverse(self) -> "Scaled":
+        places = self.bits + self.high.bit_length()
+        one = 1 << places
+        return Scaled(one // self.high, one // self.low + 1, -self.exponent - places, self.bits)
+
+    def magnitude(self) -> int:
+        """The least e for which all of it is below 2^e in size."""
+        return max(self.high, -self.low).bit_length() + self.exponent
+
+    def fixed(self, places: int) -> tuple[int, int]:
+        """Bounds in whole units of 2^-places."""
+        shift = self.exponent + places
+        if shift >= 0:
+            return self.low << shift, self.high << shift
+        return self.low >> -shift, (self.high >> -shift) + 1
+
+
 @lru_cache(maxsize=256)
 def _context(bits: int) -> MPIntervalContext:
     """Making one takes as long as solving a small input."""
@@ -64,23 +109,19 @@ class Arithmetic:
     def log(self, x: Interval) -> Interval:
         return self._context.log(x) * self._slack
 
-    def total(self, terms: Sequence[Interval]) -> Interval:
-        """A sum of exact integers, in units far below the largest term: much quicker than adding in turn."""
-        lows, highs = zip(*(term._mpi_ for term in terms), strict=True)
-        places = self.bits - max(exponent + length for _, _, exponent, length in lows + highs)
-        low, high = (sum(to_fixed(end, places) for end in ends) for ends in (lows, highs))
-        return self._context.ldexp(self._context.mpf([low, high + len(terms)]), -places)
+    def scaled(self, x: Interval) -> Scaled:
+        places = self.bits - max(exponent + length for _, _, exponent, length in x._mpi_)
+        return Scaled(*_fixed(x, places), -places, self.bits)
 
-    def exponent(self, x: Interval) -> int:
-        """The binary exponent of a positive interval's upper end."""
-        _, _, exponent, length = x._mpi_[1]
-        return int(exponent + length)
-
-    def fixed(self, x: Interval) -> tuple[int, int]:
-        """Bounds in whole units of 2^-bits."""
-        low, high = x._mpi_
-        return int(to_fixed(low, self.bits)), int(to_fixed(high, self.bits)) + 1
+    def total(self, terms: Sequence[Scaled]) -> Interval:
+        places = self.bits - max(term.magnitude() for term in terms)
+        lows, highs = zip(*(term.fixed(places) for term in terms), strict=True)
+        return self._context.ldexp(self._context.mpf([sum(lows), sum(highs)]), -places)
 
     def enclose(self, x: Interval) -> Enclosure:
-        low, high = self.fixed(x)
-        return Enclosure(Fraction(low, 2**self.bits), Fraction(high, 2**self.bits))
+        return Enclosure(*(Fraction(end, 2**self.bits) for end in _fixed(x, self.bits)))
+
+
+def _fixed(x: Interval, places: int) -> tuple[int, int]:
+    low, high = x._mpi_
+    return int(to_fixed(low, places)), int(to_fixed(high, places)) + 1

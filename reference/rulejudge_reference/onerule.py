@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt
 
-from rulejudge_reference.enclosures import Arithmetic, Enclosure, Interval
+from rulejudge_reference.enclosures import Arithmetic, Enclosure, Interval, Scaled
 from rulejudge_reference.stagewise import Stage, forward_stagewise
 
 Groups = Sequence[Sequence[int]]
@@ -86,7 +86,7 @@ def _rows_by_value(column: Sequence[int]) -> Groups:
 class _Score:
     """A score H, held as e^H so that a round takes an exponential a leaf instead of one a row."""
 
-    odds: Interval
+    odds: Scaled
 
     def __add__(self, other: "_Score") -> "_Score":
         return _Score(self.odds * other.odds)
@@ -107,7 +107,8 @@ class _Boosting:
         ones = sum(self.classes)
         odds = self.arithmetic.number(ones) / (len(self.classes) - ones)
         start = self.decided(self.arithmetic.log(odds), "the starting score")
-        stages = forward_stagewise([_Score(odds)] * len(self.classes), self.next_rule, rounds)
+        scores = [_Score(self.arithmetic.scaled(odds))] * len(self.classes)
+        stages = forward_stagewise(scores, self.next_rule, rounds)
         rules = []
         try:
             for stage, _ in stages:
@@ -121,17 +122,17 @@ class _Boosting:
     ) -> Stage[Rule, _Score]:
         if earlier:
             self.refuse_overshoot(scores, len(earlier), earlier[-1].base.feature)
-        one, total = self.arithmetic.number(1), self.arithmetic.total
+        total = self.arithmetic.total
         residuals, weights = [], []
         for y, score in zip(self.classes, scores, strict=True):
-            one_minus_f = one / (one + score.odds)
+            one_minus_f = score.odds.plus_one().inverse()
             f = score.odds * one_minus_f
             residuals.append(one_minus_f if y == 1 else -f)
             weights.append(f * one_minus_f)
 
         used = {stage.base.feature for stage in earlier}
         unused = {feature: groups for feature, groups in enumerate(self.groups) if feature not in used}
-        errors = _mean_squared_errors(unused, residuals, self.arithmetic)
+        errors = _mean_squared_errors(unused, residuals, self.arithmetic.bits)
         best = self.least(errors)
         wish = self.preferred.get(len(earlier))
         feature = wish if wish in best else best[0]
@@ -142,15 +143,15 @@ class _Boosting:
             leaf = total([residuals[row] for row in rows]) / total([weights[row] for row in rows])
             place = f"round {len(earlier) + 1}, feature {feature}: the leaf for value {value}"
             leaves.append(self.decided(leaf, place))
-            steps |= dict.fromkeys(rows, _Score(self.arithmetic.exp(leaf)))
+            steps |= dict.fromkeys(rows, _Score(self.arithmetic.scaled(self.arithmetic.exp(leaf))))
         return Stage(Rule(feature, leaves, errors, best), [steps[row] for row in range(len(scores))])
 
     def refuse_overshoot(self, scores: Sequence[_Score], number: int, feature: int) -> None:
         """The next step of a row that is H on the wrong side can be e^H, and so on in a tower."""
         for row, (y, score) in enumerate(zip(self.classes, scores, strict=True)):
-            if self.arithmetic.exponent(score.odds) * (1 - 2 * y) > FLOAT64_EXPONENT:
+            if score.odds.magnitude() * (1 - 2 * y) > FLOAT64_EXPONENT:
                 value = next(value for value, rows in enumerate(self.groups[feature]) if row in rows)
-                h = float(self.arithmetic.log(score.odds).a)
+                h = float(self.arithmetic.log(self.arithmetic.total([score.odds])).a)
                 raise _OvershootError(
                     f"round {number}, feature {feature}, value {value}: the Newton step overshoots, giving "
                     f"row {row + 1}, of class {y}, a score of {h:.4g}, where exp leaves float64's range"
@@ -179,18 +180,18 @@ class _Boosting:
 
 
 def _mean_squared_errors(
-    features: Mapping[int, Groups], residuals: Sequence[Interval], arithmetic: Arithmetic
+    features: Mapping[int, Groups], residuals: Sequence[Scaled], bits: int
 ) -> dict[int, Enclosure]:
     """The error of predicting each group's mean residual, for each feature.
 
     The sums are exact, over the residuals' lower bounds as integers. The root of a sum of squared errors
     is a distance from the residuals to a subspace, so it moves no further than they do.
     """
-    bounds = [arithmetic.fixed(residual) for residual in residuals]
+    bounds = [residual.fixed(bits) for residual in residuals]
     r = [low for low, _ in bounds]
     drift = isqrt(sum((high - low) ** 2 for low, high in bounds)) + 1
     squares = sum(x * x for x in r)
-    unit = len(r) * 4**arithmetic.bits
+    unit = len(r) * 4**bits
 
     errors = {}
     for feature, groups in features.items():
