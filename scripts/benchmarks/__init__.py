@@ -1,7 +1,7 @@
 """One module a topic. Each has `measure()`, which yields comparisons made side by side."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 
@@ -24,3 +24,8 @@ def best_time(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def best_times(works: Sequence[Callable[[], object]], turns: int) -> list[float]:
+    """In turns, so that a change in the machine's speed falls on all alike."""
+    return list(map(min, zip(*([best_time(work) for work in works] for _ in range(turns)), strict=True)))

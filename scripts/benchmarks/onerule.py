@@ -9,7 +9,7 @@ from pathlib import Path
 import mpmath
 
 import rulejudge
-from benchmarks import Comparison, best_time
+from benchmarks import Comparison, best_time, best_times
 from rulejudge.building.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
@@ -35,11 +35,10 @@ def measure() -> Iterator[Comparison]:
             with test.open() as stdin:
                 subprocess.run([program], stdin=stdin, stdout=subprocess.DEVNULL, check=True)
 
-        fast = best_time(lambda: rulejudge.solve(text, fast=True), 30)
-        yield Comparison("OneRule fast, text to text", fast, "plain C++ -O2", best_time(run_program, 30), 1)
+        fast, compiled = best_times([lambda: rulejudge.solve(text, fast=True), run_program], 100)
+        yield Comparison("OneRule fast, text to text", fast, "plain C++ -O2", compiled, 1)
 
-        plain = best_time(lambda: transcription(text), 2)
-        reference = best_time(lambda: rulejudge.solve(text), 2)
+        reference, plain = best_times([lambda: rulejudge.solve(text), lambda: transcription(text)], 2)
         yield Comparison("OneRule reference", reference, "plain 256-bit mpmath", plain, 1 / 2)
 
         peaks = []

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import Comparison, best_time
+from benchmarks import Comparison, best_times
 from rulejudge.problems.onerule.recipes import SAMPLE
 
 TURNS = 30
@@ -19,8 +19,6 @@ def measure() -> Iterator[Comparison]:
     # An installed package has its bytecode; a checkout must be allowed to write it.
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     run = partial(subprocess.run, input=SAMPLE.encode(), stdout=subprocess.DEVNULL, env=env, check=True)
-    # In turns, so that a change in the machine's load falls on all alike.
-    turns = [[best_time(partial(run, command)) for command in commands] for _ in range(TURNS)]
-    numpy, usage, solving = map(min, zip(*turns, strict=True))
+    numpy, usage, solving = best_times([partial(run, command) for command in commands], TURNS)
     yield Comparison("`rulejudge --help`", usage, "importing NumPy", numpy, 1.5)
     yield Comparison("`solve --fast` on the sample", solving, "importing NumPy", numpy, 1.5)
