@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 import rulejudge
-from benchmarks import Comparison, best_time
+from benchmarks import Comparison, best_times
 from rulejudge.building.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
@@ -20,8 +20,7 @@ RECIPES = {
 def measure() -> Iterator[Comparison]:
     for status, recipe in RECIPES.items():
         text = PROBLEM.render(recipe.draw(Stream("benchmark")))
-        ours = best_time(partial(_analyse, text, status))
-        reference = best_time(partial(_solve, text))
+        ours, reference = best_times([partial(_analyse, text, status), partial(_solve, text)], 2)
         yield Comparison(f"Tolerance of a full-size {status} input", ours, "the reference", reference, 3)
 
 

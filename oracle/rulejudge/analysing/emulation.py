@@ -11,6 +11,7 @@ show what 1 - F loses, but not to separate two long numbers.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from typing import Any
@@ -23,6 +24,8 @@ from rulejudge.analysing.pairs import Doubles, Pair
 
 FLOAT64_SERVES = 32
 """Up to so many bits, the error of float64's own exp is too small to show."""
+NARROW_BITS = 25
+"""Up to so many bits, rounding float64's result of an operation is the same as rounding the exact one."""
 FAITHFUL_BITS = 100
 MOST_BITS = 1000
 PRINTING = Context(prec=40)
@@ -41,9 +44,16 @@ class Machine:
     def result(self, exact: Pair) -> Reals:
         return Reals(self, self.rounded(exact, like=exact))
 
+    def apply(self, plain: np.ufunc, paired: Callable[[Pair, Pair], Pair], x: Pair, y: Pair) -> Reals:
+        """One operation, given as it is on floats and on pairs, which are several times slower."""
+        return self.result(pairs.of(plain(x.high, y.high)) if self.bits <= NARROW_BITS else paired(x, y))
+
     def rounded(self, exact: Pair, like: Pair) -> Pair:
         """Round at the last bit that numbers as large as `like` have."""
         mantissa, exponent = np.frexp(like.high)
+        if self.bits <= NARROW_BITS:
+            places = self.bits - exponent
+            return pairs.of(np.ldexp(self._whole(np.ldexp(exact.high, places)), -places))
         just_below_a_power = (np.abs(mantissa) == 0.5) & (mantissa * like.low < 0)
         last_bit = exponent - just_below_a_power - self.bits
         high, low = pairs.scaled(exact, -last_bit)
@@ -74,16 +84,16 @@ class Reals:
         return Reals(self.machine, pairs.negated(self.pair))
 
     def __add__(self, other: Reals | ArrayLike) -> Reals:
-        return self.machine.result(pairs.add(self.pair, _pair(other)))
+        return self.machine.apply(np.add, pairs.add, self.pair, _pair(other))
 
     def __sub__(self, other: Reals | ArrayLike) -> Reals:
-        return self.machine.result(pairs.add(self.pair, pairs.negated(_pair(other))))
+        return self.machine.apply(np.add, pairs.add, self.pair, pairs.negated(_pair(other)))
 
     def __mul__(self, other: Reals | ArrayLike) -> Reals:
-        return self.machine.result(pairs.multiply(self.pair, _pair(other)))
+        return self.machine.apply(np.multiply, pairs.multiply, self.pair, _pair(other))
 
     def __truediv__(self, other: Reals | ArrayLike) -> Reals:
-        return self.machine.result(pairs.divide(self.pair, _pair(other)))
+        return self.machine.apply(np.divide, pairs.divide, self.pair, _pair(other))
 
     def __radd__(self, other: ArrayLike) -> Reals:
         return self + other
@@ -92,7 +102,7 @@ class Reals:
         return -self + other
 
     def __rtruediv__(self, other: ArrayLike) -> Reals:
-        return self.machine.result(pairs.divide(pairs.of(other), self.pair))
+        return self.machine.apply(np.divide, pairs.divide, pairs.of(other), self.pair)
 
     def exp(self) -> Reals:
         quick = self.machine.bits <= FLOAT64_SERVES
@@ -107,10 +117,11 @@ class Reals:
         In a loop, each term loses the bits that lie below the last bit of the total. This takes those
         bits from all terms at once, which errs as the loop does, though not bit for bit.
         """
-        totals = pairs.running_totals(self.pair)
+        running = _plain_running_totals if self.machine.bits <= NARROW_BITS else pairs.running_totals
+        totals = running(self.pair)
         # A total that cancels to nothing has no last bit.
         like = pairs.of(np.where(totals.high == 0, self.pair.high, totals.high))
-        return self.machine.result(pairs.running_totals(self.machine.rounded(self.pair, like)))
+        return self.machine.result(running(self.machine.rounded(self.pair, like)))
 
     def total(self) -> Reals:
         return self.running_totals()[..., -1]
@@ -135,6 +146,10 @@ class Reals:
 
     def texts(self) -> list[str]:
         return [f"{PRINTING.add(Decimal(high), Decimal(low)):.20f}" for high, low in self.keys()]
+
+
+def _plain_running_totals(terms: Pair) -> Pair:
+    return pairs.of(terms.high.cumsum(axis=-1))
 
 
 def _pair(operand: Reals | ArrayLike) -> Pair:

@@ -17,6 +17,7 @@ def solve(data: Dataset, bits: int, seed: int | None) -> str | None:
     start = (machine.numbers([ones]) / (data.m - ones)).log()
     scores = start[np.zeros(data.m, dtype=np.int64)]
     unused = dict(enumerate(data.columns))
+    sizes = [np.bincount(column) for column in data.columns]
     rules = []
 
     for _ in range(data.k):
@@ -24,7 +25,7 @@ def solve(data: Dataset, bits: int, seed: int | None) -> str | None:
         residuals = data.classes - f
         if not residuals.finite():
             return None
-        feature = _best(unused, residuals)
+        feature = _best(unused, sizes, residuals)
         column = unused.pop(feature)
         leaves = residuals.group_totals(column) / (f * (1 - f)).group_totals(column)
         if not leaves.finite():
@@ -34,8 +35,8 @@ def solve(data: Dataset, bits: int, seed: int | None) -> str | None:
     return layout(start.texts()[0], rules)
 
 
-def _best(columns: dict[int, Integers], residuals: Reals) -> int:
-    contenders = _contenders(columns, residuals)
+def _best(columns: dict[int, Integers], sizes: list[Integers], residuals: Reals) -> int:
+    contenders = _contenders(columns, sizes, residuals)
     if len(contenders) == 1:
         return contenders[0]
     return min(contenders, key=lambda feature: _mean_squared_error(columns[feature], residuals).keys())
@@ -46,10 +47,10 @@ def _mean_squared_error(column: Integers, residuals: Reals) -> Reals:
     return (misses * misses).total() / len(column)
 
 
-def _contenders(columns: dict[int, Integers], residuals: Reals) -> list[int]:
+def _contenders(columns: dict[int, Integers], sizes: list[Integers], residuals: Reals) -> list[int]:
     """Emulation is slow, so float64 first drops the features that lose by more than rounding can make up."""
     r, bits = residuals.floats(), residuals.machine.bits
-    explained = {j: (np.bincount(c, r) ** 2 / np.bincount(c)).sum() for j, c in columns.items()}
+    explained = {j: (np.bincount(c, r) ** 2 / sizes[j]).sum() for j, c in columns.items()}
     ranked = sorted(explained, key=lambda feature: -explained[feature])
     reach = (len(r) + 16) * 2.0 ** -min(bits, SCREENING_BITS) * (r * r).sum()
     close = [feature for feature in ranked if explained[feature] >= explained[ranked[0]] - reach]
