@@ -17,7 +17,8 @@ def run_tool(distribution, command, *arguments, cwd):
     run = subprocess.run(
         [environment(distribution) / "bin" / command, *map(str, arguments)],
         cwd=cwd,
-        env=os.environ | {"HOME": str(cwd), "TMPDIR": str(cwd)},
+        # Under CI, BAPCtools colours its output even in a pipe.
+        env=os.environ | {"HOME": str(cwd), "TMPDIR": str(cwd), "CI": "", "GITLAB_CI": ""},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
