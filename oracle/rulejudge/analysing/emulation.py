@@ -128,7 +128,8 @@ class Reals:
 
     def group_totals(self, groups: NDArray[np.int64]) -> Reals:
         """The total of each of the groups 0, 1, ..., given each number's group."""
-        order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+        sizes = np.bincount(groups)
+        order = np.argsort(groups.astype(np.min_scalar_type(len(sizes))), kind="stable")  # By radix.
         filled = np.arange(sizes.max()) < sizes[:, np.newaxis]
         table = pairs.of(np.zeros(filled.shape))
         table.high[filled], table.low[filled] = self[order].pair

@@ -5,7 +5,9 @@ such as 1 + 1e-200, keeps both parts however far apart they are.
 """
 
 import math
+from decimal import Context
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 Doubles = NDArray[np.float64]
 
 SPLITTER = 2.0**27 + 1
-HALVINGS = 6
+TABLE_BITS = 11
 
 
 class Pair(NamedTuple):
@@ -32,7 +34,9 @@ def _constant(value: Fraction) -> Pair:
 
 
 LN2 = _constant(sum((Fraction(1, power * 2**power) for power in range(1, 120)), Fraction()))
-EXPM1_SERIES = [_constant(Fraction(1, math.factorial(power))) for power in range(11, 0, -1)]
+EXP_HEAD = [_constant(Fraction(1, math.factorial(power))) for power in range(3, -1, -1)]
+EXP_TAIL = [1 / math.factorial(power) for power in range(8, 3, -1)]
+"""These terms are too small for their rounding to show."""
 
 
 def exact_sum(a: Doubles, b: Doubles) -> Pair:
@@ -74,14 +78,24 @@ def divide(a: Pair, b: Pair) -> Pair:
 
 
 def exp(x: Pair) -> Pair:
-    doublings = np.rint(np.clip(x.high, -800, 800) / LN2.high)
-    small = scaled(add(x, multiply(of(-doublings), LN2)), -HALVINGS)
-    excess = of(0.0)  # Over 1, which would drown its low bits.
-    for coefficient in EXPM1_SERIES:
-        excess = multiply(add(excess, coefficient), small)
-    for _ in range(HALVINGS):
-        excess = multiply(excess, add(excess, of(2.0)))
-    return scaled(add(excess, of(1.0)), doublings.astype(np.int32))
+    """A power of the 2^TABLE_BITS-th root of 2, from a table, times a short series for what is left."""
+    step = scaled(LN2, -TABLE_BITS)
+    steps = np.rint(np.clip(x.high, -800, 800) / step.high)
+    small = add(x, multiply(of(-steps), step))
+    series = of(np.polyval(EXP_TAIL, small.high))
+    for coefficient in EXP_HEAD:
+        series = add(multiply(series, small), coefficient)
+    doublings, index = np.divmod(steps.astype(np.int32), 2**TABLE_BITS)
+    powers = _powers_of_root()
+    return scaled(multiply(series, Pair(powers.high[index], powers.low[index])), doublings)
+
+
+@cache
+def _powers_of_root() -> Pair:
+    digits = Context(prec=40)
+    root = digits.power(2, digits.divide(1, 2**TABLE_BITS))
+    powers = [_constant(Fraction(digits.power(root, index))) for index in range(2**TABLE_BITS)]
+    return Pair(*map(np.array, zip(*powers, strict=True)))
 
 
 def log(x: Pair) -> Pair:
