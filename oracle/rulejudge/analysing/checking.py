@@ -37,7 +37,7 @@ def check(
     found, allowed = find_problem(problem), as_tolerance(tolerance)
     data = found.load(text)
     raw = output.encode(errors="replace") if isinstance(output, str) else output
-    tokens = [token.text for token in islice(checker.tokens(raw), MOST_TOKENS_FOLLOWED)]
+    tokens = tokens_to_follow(raw)
 
     digits = jury_digits(allowed)
     assessment = found.assess_along(data, allowed, digits, tokens)
@@ -58,6 +58,11 @@ def check(
             f"the output differs ({message}), but the input is {assessment.status}: {assessment.reason}",
         )
     return Ruling(finding.verdict, message)
+
+
+def tokens_to_follow(output: bytes) -> list[str]:
+    """An output as `Problem.assess_along` takes it."""
+    return [token.text for token in islice(checker.tokens(output), MOST_TOKENS_FOLLOWED)]
 
 
 def describe(problem: Problem[Any], finding: checker.Finding) -> str:

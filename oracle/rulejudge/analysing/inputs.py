@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from rulejudge import checker
 from rulejudge.analysing.allowance import Allowance, allowance, spending
 from rulejudge.analysing.bits import Precision, Rerun, find_precision
-from rulejudge.analysing.checking import MOST_TOKENS_FOLLOWED
+from rulejudge.analysing.checking import tokens_to_follow
 from rulejudge.analysing.emulation import FAITHFUL_BITS
 from rulejudge.problem import Data, Problem, Status, StepNumerics
 
@@ -72,7 +70,7 @@ def measure_input(
     if submission and (answer := found.answer):
         attempt = submission.attempt(problem.render(data))
         if found.status == Status.TIED:
-            tokens = [token.text for token in islice(checker.tokens(attempt.output), MOST_TOKENS_FOLLOWED)]
+            tokens = tokens_to_follow(attempt.output)
             answer = problem.assess_along(data, tolerance, DIGITS, tokens).answer or answer
         used = allowance(submission.name, [spending(problem, attempt, answer, tolerance)], tolerance)
 

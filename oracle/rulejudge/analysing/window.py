@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from rulejudge.analysing.allowance import Allowance, Spending, allowance, spending
 from rulejudge.analysing.diagnosis import caught, deviations
 from rulejudge.analysing.figures import counted, figure
-from rulejudge.building.manifest import SAMPLE_GROUP, Pack, PackTest
+from rulejudge.building.drawing import bounds_credited
+from rulejudge.building.manifest import Pack, PackTest
 from rulejudge.errors import RejectedError
 from rulejudge.files import blaming, read_text
 from rulejudge.precision import jury_digits
@@ -161,7 +162,7 @@ def _measure(
     return _Measured(
         TestHeadroom(test.name, test.case, found.status, found.reason, error, printed, found.choice_margin),
         found.steps,
-        {bound: at and test.group != SAMPLE_GROUP for bound, at in problem.bounds_reached(data).items()},
+        bounds_credited(problem, data, test.group),
         deviations(problem.mistakes(), data, answer),
         spending(problem, submission.attempt(text), answer, tolerance) if submission else None,
     )

@@ -79,6 +79,11 @@ def objection(problem: Problem[Data], assessment: Assessment) -> str | None:
     return None
 
 
+def bounds_credited(problem: Problem[Data], data: Data, group: str) -> dict[str, bool]:
+    """The sample may break the limits, so it is credited with none of their ends."""
+    return {bound: at and group != SAMPLE_GROUP for bound, at in problem.bounds_reached(data).items()}
+
+
 def margins(assessment: Assessment) -> dict[str, float | None]:
     found = {"values": assessment.value_margin, "choices": assessment.choice_margin}
     return {key: None if x is None or math.isinf(x) else float(f"{x:.3g}") for key, x in found.items()}
@@ -89,7 +94,7 @@ def _draft(
 ) -> Draft:
     assert assessment.answer is not None
     recipe = case.recipe if case.group == ADDED_GROUP else {**case.recipe, "draw": attempt}
-    bounds = {} if case.group == SAMPLE_GROUP else problem.bounds_reached(data)
+    bounds = bounds_credited(problem, data, case.group)
     return Draft(
         Case(case.name, case.group, case.why, recipe),
         problem.render(data),

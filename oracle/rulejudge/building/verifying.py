@@ -8,7 +8,7 @@ from functools import partial
 from itertools import zip_longest
 
 from rulejudge.analysing.diagnosis import caught, deviations
-from rulejudge.building.drawing import margins, objection
+from rulejudge.building.drawing import bounds_credited, margins, objection
 from rulejudge.building.manifest import SAMPLE_GROUP, Pack, PackTest, file_fault, read_manifest
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, read_text
@@ -96,17 +96,17 @@ def verify(
     )
 
 
-def _contents(pack: Pack, test: PackTest) -> tuple[bool, str, str]:
-    return test.group == SAMPLE_GROUP, read_text(pack.input_path(test)), read_text(pack.answer_path(test))
+def _contents(pack: Pack, test: PackTest) -> tuple[str, str, str]:
+    return test.group, read_text(pack.input_path(test)), read_text(pack.answer_path(test))
 
 
-def _recheck(problem: Problem[Data], tolerance: Decimal, contents: tuple[bool, str, str]) -> _Recheck:
-    is_sample, text, answer = contents
+def _recheck(problem: Problem[Data], tolerance: Decimal, contents: tuple[str, str, str]) -> _Recheck:
+    group, text, answer = contents
     try:
         data = problem.load(text)
     except InputError as error:
         return _Recheck([str(error)])
-    faults = [] if is_sample else [violation.message for violation in problem.violations(data)]
+    faults = [] if group == SAMPLE_GROUP else [violation.message for violation in problem.violations(data)]
     assessment = problem.assess(data, tolerance, jury_digits(tolerance))
     if reason := objection(problem, assessment):
         faults.append(reason)
@@ -119,6 +119,6 @@ def _recheck(problem: Problem[Data], tolerance: Decimal, contents: tuple[bool, s
     return _Recheck(
         faults,
         margins(assessment),
-        {bound: reached and not is_sample for bound, reached in problem.bounds_reached(data).items()},
+        bounds_credited(problem, data, group),
         deviations(problem.mistakes(), data, assessment.answer),
     )
