@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,8 +11,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
 import loky
+from loky.backend.context import LokyContext, LokyProcess
 
 from rulejudge.errors import RulejudgeError
+from rulejudge.search_paths import CallersModules, safe_search_paths
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,12 +32,27 @@ def core_count() -> int:
     return count
 
 
+class _Worker(LokyProcess):  # type: ignore[misc]
+    def start(self) -> None:
+        with safe_search_paths():
+            super().start()
+
+
+class _Context(LokyContext):  # type: ignore[misc]
+    Process = _Worker
+
+
 @contextmanager
 def local_processes(jobs: int | None = None) -> Iterator[Executor]:
     """A process a core. Unlike the standard pool, it needs no `__main__` guard in the caller's script."""
-    executor = loky.ProcessPoolExecutor(
-        jobs or core_count(), initializer=_follow, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
-    )
+    with safe_search_paths():  # Making the pool's locks starts a resource tracker.
+        executor = loky.ProcessPoolExecutor(
+            jobs or core_count(),
+            context=_Context(),
+            initializer=_set_up_worker,
+            initargs=(os.getpid(), CallersModules()),
+            env={"OPENBLAS_NUM_THREADS": "1"},
+        )
     try:
         yield executor
     except BaseException as error:
@@ -50,8 +68,9 @@ def workers_for(executor: Executor | None, jobs: int | None) -> AbstractContextM
     return nullcontext(executor) if executor else local_processes(jobs)
 
 
-def _follow(parent: int) -> None:
-    """Leave interrupts to the parent, and end when it does, however it ends."""
+def _set_up_worker(parent: int, modules: CallersModules) -> None:
+    """A worker leaves interrupts to the parent, and ends when that does, however it ends."""
+    sys.meta_path.insert(0, modules)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

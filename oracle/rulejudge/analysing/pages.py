@@ -13,6 +13,7 @@ from rulejudge.errors import RulejudgeError
 from rulejudge.files import StrPath, write_atomically
 from rulejudge.printable import printable
 from rulejudge.problem import SAFETY_MARGIN
+from rulejudge.search_paths import safe_search_paths
 
 if TYPE_CHECKING:
     from rulejudge.analysing.inputs import InputHeadroom
@@ -50,7 +51,8 @@ def claim_page(path: StrPath) -> None:
 
 
 def write_headroom_page(report: InputHeadroom | PackHeadroom, path: StrPath) -> None:
-    from rulejudge.analysing import plots  # Matplotlib is slow to load.
+    with safe_search_paths():  # Matplotlib is slow to load, and at first runs `fc-list`.
+        from rulejudge.analysing import plots
 
     if isinstance(report, PackHeadroom):
         window = {

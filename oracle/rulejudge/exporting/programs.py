@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from rulejudge import checker
 from rulejudge.building.manifest import Pack
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
+from rulejudge.search_paths import safe_search_paths
 
 SHIPPED = Path(__file__).parent / "shipped"
 CHECKER = Path(checker.__file__)
@@ -89,6 +90,7 @@ def example_solutions(pack: Pack, files: bool) -> list[Solution]:
     return [Solution(path.parent.name, path.name, _submission(path, files)) for path in paths]
 
 
+@safe_search_paths()
 def _answers_wrongly(solution: Path, pack: Pack) -> bool:
     """Small tests go first: they are quick, and among them are those aimed at a mistake."""
     for test in sorted(pack.tests, key=lambda test: pack.input_path(test).stat().st_size):

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from rulejudge.errors import RulejudgeError
+from rulejudge.search_paths import safe_search_paths
 
 SCRATCH = "/scratch"
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"]
@@ -15,6 +16,7 @@ OWN_PACKAGES = ["rulejudge", "rulejudge_reference", "rulejudge_fast"]
 WAY_OUT = "For your own trusted code alone, there is --no-sandbox"
 
 
+@safe_search_paths()
 def walls(visible: Iterable[Path], hidden: Iterable[Path]) -> list[str]:
     """Only the system and the visible paths exist, read-only, less whatever is hidden inside them."""
     bwrap = shutil.which("bwrap")

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from rulejudge.errors import RulejudgeError
 from rulejudge.running.languages import Command, Language
+from rulejudge.search_paths import SYSTEM_PATH, safe_search_paths
 
-SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 LOCATE_SECONDS = 60
 
 
@@ -88,12 +88,14 @@ def _with_full_path(command: Command, folder: Path | None) -> Command:
     return (str(tool), *command[1:])
 
 
+@safe_search_paths()
 def _which(name: str) -> str:
     if found := shutil.which(name):
         return found
     raise JuryError(f"{name} is not installed, or is not on PATH")
 
 
+@safe_search_paths()
 def _located(command: Command) -> Path:
     try:
         # Not in the user's folder, where a submitted rust-toolchain.toml could choose what runs.
