@@ -15,12 +15,12 @@ import click
 
 from audit.boundary import Specimen, specimens
 from audit.programs import Solver, solvers
+from example_programs import example_folder
 from rulejudge import checker
 from rulejudge.cli.display import print_table, showing_progress
 from rulejudge.cli.options import jobs_option, say
-from rulejudge.precision import DEFAULT_TOLERANCE
-from rulejudge.problem import Status
-from rulejudge.problems.onerule import PROBLEM
+from rulejudge.define.problem import Status
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.problems.onerule.fairness import LARGEST_SCORE
 from rulejudge.workers import local_processes, map_in_order
 
@@ -80,7 +80,7 @@ def main(paths: Sequence[Path], inputs: int, seed: int, keep: Path | None, jobs:
         local_processes(jobs) as workers,
         showing_progress("batches") as shown,
     ):
-        programs = solvers(paths or sorted(PROBLEM.folder.glob("solutions/accepted/*.*")), Path(builds))
+        programs = solvers(paths or sorted(example_folder("onerule").glob("accepted/*.*")), Path(builds))
         results = map_in_order(workers, partial(run_batch, programs, seed), batches, shown)
     trials = [trial for batch in results for trial in batch]
 

@@ -15,11 +15,11 @@ import click
 
 import rulejudge
 from rulejudge import checker
-from rulejudge.building.manifest import MANIFEST, Pack, PackTest, read_manifest
-from rulejudge.building.stream import Stream
+from rulejudge.define.problem import Problem
 from rulejudge.files import decode
-from rulejudge.precision import DEFAULT_TOLERANCE
-from rulejudge.problem import Problem
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.numerics.stream import Stream
+from rulejudge.packs.manifest import MANIFEST, Pack, PackTest, read_manifest
 from rulejudge.problems import PROBLEMS, find_problem
 
 SLOW_SECONDS = 2

@@ -2,10 +2,10 @@
 
 import click
 
+from hunting.climbing import hunt
+from hunting.goals import GOALS
 from rulejudge.cli.options import note
 from rulejudge.problems.onerule.data import render
-from rulejudge.problems.onerule.goals import GOALS
-from rulejudge.problems.onerule.hunting import hunt
 
 
 @click.command(help=__doc__)

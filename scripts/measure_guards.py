@@ -1,12 +1,31 @@
 """For each guard, print the finest size that the OneRule pack in DIR catches, and the next, which passes."""
 
+from collections.abc import Sequence
+
 import click
 
-from rulejudge.building.manifest import open_pack
 from rulejudge.cli.display import print_table
+from rulejudge.define.mistakes import deviation
 from rulejudge.files import read_text
-from rulejudge.problems.onerule.data import parse
-from rulejudge.problems.onerule.guards import GUARDS, finest_caught
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.packs.manifest import open_pack
+from rulejudge.problems.onerule.data import Dataset, parse
+from rulejudge.problems.onerule.guards import GUARDS, Guard
+
+FINEST_TRIED = 1e-40
+
+
+def finest_caught(guard: Guard, tests: Sequence[tuple[Dataset, str]]) -> tuple[float | None, float | None]:
+    """Going on from the catalogue: the last size that an input with its answer catches, and the next."""
+    last, size = None, float(guard.sizes.split()[-1])
+    while size > FINEST_TRIED:
+        solver = guard.solver(size)
+        if all(deviation(solver.run(data), answer) <= DEFAULT_TOLERANCE for data, answer in tests):
+            return last, size
+        # An epsilon gets finer as it shrinks, and a bound or a count of digits as it grows.
+        step = 0.1 if size < 1 else 1 if size < 50 else 10
+        last, size = size, float(f"{size / 10 if size < 0.1 else size + step:.3g}")
+    return last, None
 
 
 @click.command(help=__doc__)

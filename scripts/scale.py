@@ -10,9 +10,10 @@ from typing import Any
 import click
 
 import rulejudge
-from rulejudge.building.manifest import open_pack
+from example_programs import example_folder
 from rulejudge.cli.display import showing_progress
 from rulejudge.cli.options import workers_options
+from rulejudge.packs.manifest import open_pack
 
 
 def write_class(solutions: Path, folder: Path, size: int) -> None:
@@ -28,7 +29,7 @@ def write_class(solutions: Path, folder: Path, size: int) -> None:
 @click.argument("sizes", nargs=-1, type=int)
 @workers_options
 def main(pack: str, sizes: tuple[int, ...], **workers: Any) -> None:
-    solutions = open_pack(pack).problem.folder / "solutions"
+    solutions = example_folder(open_pack(pack).problem.name)
     click.echo("| Submissions | Seconds | Each | Caller's peak, MB | Verdicts |\n|---|---|---|---|---|")
     for size in sorted(sizes or (20, 50, 200)):
         with tempfile.TemporaryDirectory() as folder, showing_progress("judging") as progress:

@@ -5,9 +5,10 @@ from concurrent.futures import Executor
 import click
 
 import rulejudge
+from example_programs import example_folder
 from rulejudge.cli.options import problem_option, workers_options
+from rulejudge.counterexamples.searching import PLANNED
 from rulejudge.problems import find_problem
-from rulejudge.running.searching import PLANNED
 from rulejudge.workers import workers_for
 
 
@@ -28,7 +29,7 @@ def main(
     counts = {first: inputs - sum(counts.values()), **counts}
     click.echo(", ".join(f"{name}: {count}" for name, count in counts.items()))
 
-    folder = found.folder / "solutions" / "accepted"
+    folder = example_folder(problem) / "accepted"
     failed = False
     with workers_for(executor, jobs) as workers:
         for path in [folder / name for name in names] or sorted(folder.glob("*.*")):

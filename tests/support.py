@@ -4,8 +4,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from rulejudge.building.stream import Stream
 from rulejudge.cli.main import main
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems import find_problem
 
 ROOT = Path(__file__).parent.parent

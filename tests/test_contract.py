@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulejudge
+from campaign import crosscheck
 from rulejudge import checker
-from rulejudge.analysing.crosschecking import crosscheck
-from rulejudge.building.manifest import open_pack
-from rulejudge.building.stream import Stream
-from rulejudge.precision import DEFAULT_TOLERANCE
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.numerics.stream import Stream
+from rulejudge.packs.manifest import open_pack
 from rulejudge.problems import PROBLEMS, find_problem
 
 

@@ -8,11 +8,12 @@ import sys
 
 import pytest
 
+from example_programs import example_folder
 from rulejudge.problems.onerule import PROBLEM
 from tests.support import CASES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SOLUTIONS = PROBLEM.folder / "solutions"
+SOLUTIONS = example_folder(PROBLEM.name)
 
 # The default packs are built by the contract suite; here small ones will do.
 QUICK_PLANS = """

@@ -15,6 +15,10 @@ StrPath = str | os.PathLike[str]
 LARGEST_FILE = 64 * 2**20
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "rulejudge"
+
+
 def read_stream(stream: BinaryIO, name: str) -> bytes:
     data = stream.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rulejudge
-from rulejudge.building.stream import Stream
-from rulejudge.problem import SAFETY_MARGIN, Assessment, Status
-from rulejudge.problems.margins import ULP
+from rulejudge.define.fairness import ULP
+from rulejudge.define.problem import SAFETY_MARGIN, Assessment, Status
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.data import Dataset, Integers
 from rulejudge.problems.onerule.recipes import Random

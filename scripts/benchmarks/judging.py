@@ -14,10 +14,11 @@ from pathlib import Path
 
 import rulejudge
 from benchmarks import Comparison, best_time
+from example_programs import example_folder
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.workers import core_count, local_processes
 
-SOLUTIONS = PROBLEM.folder / "solutions"
+SOLUTIONS = example_folder(PROBLEM.name)
 CLASS_SIZE = 4
 FUZZ_SECONDS = 10
 LOGIC_BUGS = ["absolute_error.cpp", "reuses_features.py"]

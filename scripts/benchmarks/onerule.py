@@ -10,7 +10,7 @@ import mpmath
 
 import rulejudge
 from benchmarks import Comparison, best_time, best_times
-from rulejudge.building.stream import Stream
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
 

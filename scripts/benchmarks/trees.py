@@ -8,7 +8,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 
 import rulejudge
 from benchmarks import Comparison, best_time, best_times
-from rulejudge.building.stream import Stream
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.trees import PROBLEM
 from rulejudge.problems.trees.recipes import Random
 

@@ -1,8 +1,8 @@
 import pytest
 
 import rulejudge
-from rulejudge.analysing.crosschecking import crosscheck
-from rulejudge.building.stream import Stream
+from campaign import crosscheck
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.data import parse
 from rulejudge.problems.onerule.recipes import Random, expand

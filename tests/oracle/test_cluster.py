@@ -15,12 +15,13 @@ import pytest
 from distributed import Client
 
 import rulejudge
+from campaign import campaign
+from example_programs import example_folder
 from rulejudge import cluster
-from rulejudge.analysing.crosschecking import campaign
 from rulejudge.problems.onerule import PROBLEM
 from tests.support import ROOT, quick_plan, run
 
-SOLUTIONS = PROBLEM.folder / "solutions"
+SOLUTIONS = example_folder(PROBLEM.name)
 
 
 class Loopback:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rulejudge.search_paths import safe_search_paths
-from tests.oracle.running.support import PLAIN, needs, write
+from tests.programs import PLAIN, needs, write
 from tests.support import CASES, ROOT
 
 LIBRARIES = ["loky", "cloudpickle", "psutil", "numpy", "mpmath", "hypothesis", "sitecustomize"]

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import GradientBoostingClassifier
 
 import rulejudge
-from rulejudge.building.stream import Stream
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule.data import parse
 from rulejudge.problems.onerule.recipes import Random, expand
 from rulejudge.problems.onerule.strategies import from_recipes

@@ -2,12 +2,12 @@ import sys
 
 import click
 
-from rulejudge.analysing.checking import NO_VERDICT, check
+from rulejudge.answers import NO_VERDICT, check
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, problem_option, read_input, say, source_name, tolerance_option
 from rulejudge.errors import NoAnswerError, RejectedError
 from rulejudge.files import blaming, read_bytes, read_stream
-from rulejudge.precision import DEFAULT_TOLERANCE, as_tolerance
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
 
 
 @click.command("check")

@@ -1,6 +1,6 @@
 import click
 
-from rulejudge.analysing.solving import explain
+from rulejudge.answers import explain
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, problem_option, read_input, say, source_name
 from rulejudge.files import blaming

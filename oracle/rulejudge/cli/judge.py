@@ -2,13 +2,13 @@ from typing import Any
 
 import click
 
-from rulejudge.analysing.pages import claim_page, write_gradebook_page
 from rulejudge.cli.display import print_json, print_table, showing_progress
 from rulejudge.cli.options import json_option, note, say, workers_options
 from rulejudge.cli.running import running_options, say_mistakes
 from rulejudge.errors import RejectedError, RulejudgeError
-from rulejudge.running.gradebook import Grade, Gradebook
-from rulejudge.running.judging import judge
+from rulejudge.grading.gradebook import Grade, Gradebook
+from rulejudge.grading.judging import judge
+from rulejudge.reports.pages import claim_page, write_gradebook_page
 from rulejudge.running.verdicts import Verdict
 
 LOG_LINES = 12

@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
-from rulejudge.building.packing import pack
 from rulejudge.cli.display import print_json, showing_progress
 from rulejudge.cli.options import json_option, note, say, tolerance_option, workers_options
+from rulejudge.packs.packing import pack
 from rulejudge.problems import PROBLEMS
 
 LOSSES = "mistakes that no test catches", "limits that no test reaches", "cases with no fair draw"

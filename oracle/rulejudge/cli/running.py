@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from rulejudge.cli.options import say
-from rulejudge.running.gradebook import Match
+from rulejudge.running.results import Match
 from rulejudge.running.settings import DEFAULT_LIMITS, Channel, Limits
 
 OPTIONS = [

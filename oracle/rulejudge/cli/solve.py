@@ -1,6 +1,6 @@
 import click
 
-from rulejudge.analysing.solving import solve
+from rulejudge.answers import solve
 from rulejudge.cli.options import problem_option, read_input, source_name
 from rulejudge.files import blaming
 

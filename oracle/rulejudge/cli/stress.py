@@ -6,11 +6,11 @@ import click
 from rulejudge.cli.display import print_json, showing_progress
 from rulejudge.cli.options import jobs_option, json_option, note, problem_option, say, tolerance_option
 from rulejudge.cli.running import running_options, say_mistakes
+from rulejudge.counterexamples.findings import Counterexample, Parting, StressReport
+from rulejudge.counterexamples.stressing import stress
 from rulejudge.errors import RejectedError
-from rulejudge.precision import DEFAULT_TOLERANCE
-from rulejudge.running.findings import Counterexample, Parting, StressReport
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.running.programs import CompileError
-from rulejudge.running.stressing import stress
 
 INPUT_LINES_SHOWN = 30
 CANDIDATES_SHOWN = 6

@@ -3,16 +3,16 @@ from typing import Any
 
 import click
 
-from rulejudge.analysing.figures import figure, sentence
-from rulejudge.analysing.headroom import tolerance
-from rulejudge.analysing.inputs import InputHeadroom
-from rulejudge.analysing.window import PackHeadroom, describe_ends, span
 from rulejudge.cli.display import print_json, print_table, showing_progress
 from rulejudge.cli.options import json_option, note, read_input, say, tolerance_option, workers_options
 from rulejudge.cli.running import running_options
+from rulejudge.define.problem import FLOAT32
 from rulejudge.errors import RejectedError
-from rulejudge.problem import FLOAT32
+from rulejudge.precision.figures import figure, sentence
+from rulejudge.precision.inputs import InputHeadroom
+from rulejudge.precision.window import PackHeadroom, describe_ends, span
 from rulejudge.problems import PROBLEMS
+from rulejudge.reports.tolerance import tolerance
 
 MISTAKES_SHOWN = 5
 

@@ -1,6 +1,6 @@
 import click
 
-from rulejudge.analysing.solving import validate
+from rulejudge.answers import validate
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, note, problem_option, read_input, say, source_name
 from rulejudge.errors import InputError, RejectedError

@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
-from rulejudge.building.verifying import verify
 from rulejudge.cli.display import print_json, print_table, showing_progress
 from rulejudge.cli.options import json_option, say, workers_options
 from rulejudge.errors import RejectedError
+from rulejudge.packs.verifying import verify
 
 WIDEST_MATRIX = 100
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from rulejudge.building.manifest import SAMPLE_GROUP, Pack, PackTest
 from rulejudge.exporting.programs import Solution
 from rulejudge.exporting.settings import Settings
 from rulejudge.exporting.statements import Statement
+from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest
 
 TOTAL_POINTS = 100
 

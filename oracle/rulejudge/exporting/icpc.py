@@ -5,7 +5,7 @@ from decimal import Decimal
 from rulejudge.exporting import kattis, programs
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.markup import as_yaml
-from rulejudge.precision import solution_digits
+from rulejudge.numerics.digits import solution_digits
 from rulejudge.printable import printable
 
 SELF_TEST_FOLDERS = ("invalid_input", "valid_output", "invalid_output")

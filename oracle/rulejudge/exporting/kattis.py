@@ -3,11 +3,11 @@
 import uuid
 from typing import Any
 
-from rulejudge.building.manifest import sha256
 from rulejudge.exporting import programs
 from rulejudge.exporting.contents import Contents, Files, Group
 from rulejudge.exporting.markup import as_yaml, tex, tex_heading
 from rulejudge.exporting.statements import Statement
+from rulejudge.packs.manifest import sha256
 from rulejudge.printable import printable
 
 VALID, INVALID = 42, 43

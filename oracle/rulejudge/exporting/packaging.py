@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from rulejudge.building.manifest import SAMPLE_GROUP, open_pack
 from rulejudge.errors import RulejudgeError
 from rulejudge.exporting import cats, dmoj, domjudge, icpc, kattis, polygon, writing
 from rulejudge.exporting.contents import Contents, Files
@@ -14,6 +13,7 @@ from rulejudge.exporting.programs import example_solutions
 from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, LANGUAGES, Settings
 from rulejudge.exporting.statements import load_statement
 from rulejudge.files import StrPath
+from rulejudge.packs.manifest import SAMPLE_GROUP, open_pack
 
 
 class Format(NamedTuple):

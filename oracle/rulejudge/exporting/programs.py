@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from rulejudge import checker
-from rulejudge.building.manifest import Pack
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
+from rulejudge.packs.manifest import Pack
 from rulejudge.search_paths import safe_search_paths
 
 SHIPPED = Path(__file__).parent / "shipped"
 CHECKER = Path(checker.__file__)
+VALIDATOR = Path(__file__).parents[1] / "define" / "validator.py"
 PYTHON_3 = "#!/usr/bin/env python3\n"  # Kattis tells Python 2 from 3 by this line.
 JOINED_IMPORT = re.compile(r"^from (?:__future__|rulejudge\S*) import .*\n+", re.MULTILINE)
 TOP_LEVEL_IMPORT = re.compile(r"^(?:import|from \S+ import) .*\n", re.MULTILINE)
@@ -64,7 +65,7 @@ def cpp_checker(pack: Pack) -> str:
 def validator(pack: Pack, valid: int = 0, invalid: int = 1) -> str:
     """The input validator, with these two exit statuses."""
     limits = {name: tuple(limit) for name, limit in pack.problem.limits.items()}
-    modules = [SHIPPED / "reader.py", pack.problem.folder / "validator.py", SHIPPED / "validating.py"]
+    modules = [VALIDATOR, pack.problem.folder / "validator.py", SHIPPED / "validating.py"]
     return _program(modules, f"main(validate, {limits}, valid={valid}, invalid={invalid})")
 
 

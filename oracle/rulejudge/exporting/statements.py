@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import jinja2
 
-from rulejudge.building.manifest import Pack
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE, Settings
-from rulejudge.precision import solution_digits
+from rulejudge.numerics.digits import solution_digits
+from rulejudge.packs.manifest import Pack
 
 PHRASES = {
     "en": {

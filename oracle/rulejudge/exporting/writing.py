@@ -7,10 +7,10 @@ import stat
 import zipfile
 from pathlib import Path
 
-from rulejudge.building.manifest import sha256
 from rulejudge.errors import RulejudgeError
 from rulejudge.exporting.contents import Files
 from rulejudge.files import read_bytes, write_atomically
+from rulejudge.packs.manifest import sha256
 
 UNIX = 3
 

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from rulejudge.define.problem import Problem
 from rulejudge.errors import RulejudgeError
-from rulejudge.problem import Problem
 
 PROBLEMS = {
     "onerule": "rulejudge.problems.onerule",

@@ -1,1 +1,1 @@
-"""Running submissions."""
+"""Building and running a submission inside the sandbox."""

@@ -16,7 +16,7 @@ from rulejudge.running import bubblewrap
 from rulejudge.running.settings import MB, Limits, Settings
 from rulejudge.running.toolchains import JuryError, installation
 
-WARDEN = Path(__file__).with_name("warden.py")
+SUPERVISOR = Path(__file__).with_name("supervisor.py")
 MOST_THREADS = 256
 LEAST_IDLE_SECONDS = 1
 WALL_FACTOR = 60
@@ -35,12 +35,12 @@ class Outcome(NamedTuple):
 
 
 class Sandbox:
-    """The caller's side of `warden.py`, which starts on first use. Closing it ends all that runs inside."""
+    """The caller's side of the supervisor, which starts on first use. Closing it ends all inside."""
 
     def __init__(self, visible: Sequence[Path], settings: Settings) -> None:
         self._visible = visible
         self._settings = settings
-        self._warden: subprocess.Popen[bytes] | None = None
+        self._supervisor: subprocess.Popen[bytes] | None = None
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -50,7 +50,7 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
-        self._warden = None
+        self._supervisor = None
         with suppress(BrokenPipeError):
             self._cleanup.close()
 
@@ -64,13 +64,15 @@ class Sandbox:
         limits: Limits,
     ) -> Outcome:
         """Run a command among the files, and bring back those that then match the pattern `keep`."""
-        warden = self._warden or self._start()
-        assert warden.stdin and warden.stdout
+        supervisor = self._supervisor or self._start()
+        assert supervisor.stdin and supervisor.stdout
         request = {"command": list(command), "environment": dict(environment), "files": dict(files)}
         try:
-            marshal.dump(request | {"input": given, "keep": keep, "limits": _bounds(limits)}, warden.stdin)
-            warden.stdin.flush()
-            reply: dict[str, Any] = marshal.load(warden.stdout)
+            marshal.dump(
+                request | {"input": given, "keep": keep, "limits": _bounds(limits)}, supervisor.stdin
+            )
+            supervisor.stdin.flush()
+            reply: dict[str, Any] = marshal.load(supervisor.stdout)
         except (EOFError, BrokenPipeError):
             self.close()
             raise JuryError("the sandbox ended in the middle of a run") from None
@@ -90,10 +92,10 @@ class Sandbox:
         else:
             folder = tempfile.TemporaryDirectory(prefix="rulejudge-", ignore_cleanup_errors=True)
             walls, scratch = [], self._cleanup.enter_context(folder)
-        # Leaving the Popen closes its input, which tells the warden to end everything, and waits for that.
-        warden = self._cleanup.enter_context(
+        # Leaving the Popen closes its input, which tells the supervisor to end everything, and waits.
+        supervisor = self._cleanup.enter_context(
             subprocess.Popen(
-                [*walls, str(python), "-I", "-S", "-c", WARDEN.read_text(encoding="utf-8"), scratch],
+                [*walls, str(python), "-I", "-S", "-c", SUPERVISOR.read_text(encoding="utf-8"), scratch],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -102,18 +104,18 @@ class Sandbox:
                 start_new_session=True,
             )
         )
-        assert warden.stdout and warden.stderr
+        assert supervisor.stdout and supervisor.stderr
         try:
-            marshal.load(warden.stdout)
+            marshal.load(supervisor.stdout)
         except EOFError:
-            reason = warden.stderr.read().decode(errors="replace").strip()
+            reason = supervisor.stderr.read().decode(errors="replace").strip()
             self.close()
             raise RulejudgeError(
                 f"the sandbox does not start: {reason}. It needs `sudo apt-get install bubblewrap` and a "
                 f"system that allows user namespaces. {bubblewrap.WAY_OUT}"
             ) from None
-        self._warden = warden
-        return warden
+        self._supervisor = supervisor
+        return supervisor
 
 
 def _bounds(limits: Limits) -> dict[str, float]:

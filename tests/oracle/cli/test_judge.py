@@ -10,7 +10,7 @@ from functools import partial
 
 import pytest
 
-from tests.oracle.running.support import (
+from tests.programs import (
     PLAIN,
     SOLUTIONS,
     eventually,

@@ -1,7 +1,7 @@
 import json
 import shlex
 
-from tests.oracle.running.support import (
+from tests.programs import (
     SOLUTIONS,
     needs,
     plain_with,

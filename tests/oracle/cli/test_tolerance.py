@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.oracle.running.support import SOLUTIONS, needs
+from tests.programs import SOLUTIONS, needs
 from tests.support import CASES, ROOT, case, run
 
 PACK = CASES / "pack-v1"

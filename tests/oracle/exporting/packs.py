@@ -8,7 +8,7 @@ from functools import cache
 from tempfile import TemporaryDirectory
 
 import rulejudge
-from rulejudge.building.manifest import open_pack
+from rulejudge.packs.manifest import open_pack
 from rulejudge.problems import find_problem
 from tests.support import quick_plan
 

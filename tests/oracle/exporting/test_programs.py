@@ -10,9 +10,9 @@ from importlib import import_module
 import pytest
 
 from rulejudge import checker
+from rulejudge.define.validator import InvalidInputError, Reader
 from rulejudge.errors import InputError
 from rulejudge.exporting import programs
-from rulejudge.exporting.shipped.reader import InvalidInputError, Reader
 from rulejudge.problems import PROBLEMS
 from tests.oracle.exporting.outputs import ANSWER, ONE_OF_EACH
 from tests.oracle.exporting.packs import exported, quick_pack, run_alone, tree

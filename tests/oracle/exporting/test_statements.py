@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from rulejudge.define.problem import Limit
 from rulejudge.exporting import markup
 from rulejudge.exporting.settings import LANGUAGES, Settings
 from rulejudge.exporting.statements import load_statement
-from rulejudge.problem import Limit
 from rulejudge.problems import PROBLEMS
 from tests.oracle.exporting.packs import exported, quick_pack
 

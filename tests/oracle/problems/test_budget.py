@@ -3,7 +3,7 @@
 import pytest
 
 import rulejudge
-from rulejudge.building.stream import Stream
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems import budget, corrector, covers
 from rulejudge.problems.covers.output import as_lines
 

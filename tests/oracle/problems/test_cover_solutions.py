@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulejudge.building.stream import Stream
+from example_programs import example_folder
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems import corrector, covers
 
 SOLUTIONS = [
     pytest.param(problem, path, id=f"{problem.name}/{path.stem}")
     for problem in (covers.PROBLEM, corrector.PROBLEM)
-    for path in sorted(problem.folder.glob("solutions/*/*.py"))
+    for path in sorted(example_folder(problem.name).glob("*/*.py"))
 ]
 
 

@@ -12,7 +12,7 @@ from rulejudge.running.languages import load_languages
 from rulejudge.running.programs import CompileError, Runner, build, read_source
 from rulejudge.running.settings import Settings
 from rulejudge.running.toolchains import installation
-from tests.oracle.running.support import needs, run_file, write
+from tests.programs import needs, run_file, write
 
 READABLE = """
     def readable(path):
@@ -111,7 +111,7 @@ def test_only_a_plain_file_is_an_output(tmp_path, making):
 
 
 @needs("bwrap")
-def test_the_warden_ignores_its_children(tmp_path):
+def test_the_supervisor_ignores_its_children(tmp_path):
     text = """
         import os, signal
         assert os.getppid() == 1

@@ -5,14 +5,14 @@ import pytest
 
 from rulejudge import checker
 from rulejudge.errors import InputError
-from rulejudge.precision import DEFAULT_TOLERANCE
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.running.java import java_names
 from rulejudge.running.languages import load_languages
 from rulejudge.running.programs import CompileError
 from rulejudge.running.settings import Limits
 from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import Verdict
-from tests.oracle.running.support import SOLUTIONS, needs, run_file, write
+from tests.programs import SOLUTIONS, needs, run_file, write
 from tests.support import case
 
 pytestmark = needs("bwrap")

@@ -10,7 +10,7 @@ import pytest
 from rulejudge.errors import RulejudgeError
 from rulejudge.running.settings import Channel, Limits
 from rulejudge.running.verdicts import Verdict
-from tests.oracle.running.support import needs, processes_with, run_file, write
+from tests.programs import needs, processes_with, run_file, write
 
 TIGHT = Limits(seconds=0.5, memory_mb=100, output_mb=1)
 ROOMY = Limits(memory_mb=100, output_mb=1)

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Callable
 
-from rulejudge.exporting.shipped.reader import InvalidInputError, Reader
+from rulejudge.define.validator import InvalidInputError, Reader
 
 
 def main(

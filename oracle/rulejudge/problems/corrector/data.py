@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge.parsing import Reader, integer_table
+from rulejudge.define.parsing import Reader, integer_table
 from rulejudge.problems.covers.output import as_lines
 
 Integers = NDArray[np.int64]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from rulejudge.problem import Assessment, Status, Step
+from rulejudge.define.problem import Assessment, Status, Step
 from rulejudge.problems.corrector import fast
 from rulejudge.problems.corrector.data import Dataset, Term
 from rulejudge.problems.corrector.limits import budget_for, violations

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from rulejudge.problem import Limit, Violation
+from rulejudge.define.problem import Limit, Violation
 from rulejudge.problems.budget import Budget
 from rulejudge.problems.corrector.data import Dataset
 

@@ -10,7 +10,7 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge.problem import Mistake
+from rulejudge.define.problem import Mistake
 from rulejudge.problems.corrector.data import Dataset
 from rulejudge.problems.corrector.plain import Score, Solver, minimum_covers, share, winner
 from rulejudge.problems.covers.plain import Rows, Search, greedy_cover, without_supersets

@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from rulejudge.building.stream import Stream
-from rulejudge.problem import Recipe
+from rulejudge.define.problem import Recipe
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.corrector.data import Dataset, Integers, parse
 
 SAMPLE = """\

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rulejudge.define.shrinking import table_cuts
 from rulejudge.problems.corrector.data import Dataset, Integers
 from rulejudge.problems.corrector.limits import LIMITS
-from rulejudge.problems.cutting import table_cuts
 
 
 def smaller(data: Dataset) -> Iterator[Dataset]:

@@ -3,10 +3,10 @@
 import numpy as np
 from hypothesis import strategies as st
 
+from rulejudge.define.strategies import sometimes, spanning, streams
 from rulejudge.problems.corrector.data import Dataset
 from rulejudge.problems.corrector.limits import LIMITS
 from rulejudge.problems.corrector.recipes import Random
-from rulejudge.problems.draws import sometimes, spanning, streams
 
 OBJECTS, FEATURES, QUERIES, CLASSES, TERMS, VALUES = (LIMITS[name] for name in "mntcpx")
 

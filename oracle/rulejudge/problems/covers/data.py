@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge.parsing import Reader, integer_table
+from rulejudge.define.parsing import Reader, integer_table
 from rulejudge.problems.covers.output import as_lines
 
 Cells = NDArray[np.bool_]

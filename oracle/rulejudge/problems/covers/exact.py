@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from rulejudge.problem import Assessment, Status, Step
+from rulejudge.define.problem import Assessment, Status, Step
 from rulejudge.problems.budget import Budget
 from rulejudge.problems.covers import fast
 from rulejudge.problems.covers.data import Matrix

@@ -1,6 +1,6 @@
 """The statement's limits."""
 
-from rulejudge.problem import Limit, Violation
+from rulejudge.define.problem import Limit, Violation
 from rulejudge.problems.covers.data import Matrix
 
 LIMITS = {"m": Limit(1, 80), "n": Limit(1, 20)}

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from rulejudge.problem import Mistake
+from rulejudge.define.problem import Mistake
 from rulejudge.problems.covers.data import Cells, Matrix
 from rulejudge.problems.covers.output import as_lines, layout
 from rulejudge.problems.covers.plain import Rows, Search, without_supersets

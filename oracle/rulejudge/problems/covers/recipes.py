@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from rulejudge.building.stream import Stream
-from rulejudge.problem import Recipe
+from rulejudge.define.problem import Recipe
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.covers.data import Cells, Matrix, parse
 
 SAMPLE = """\

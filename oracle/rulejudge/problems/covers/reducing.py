@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rulejudge.define.shrinking import table_cuts
 from rulejudge.problems.covers.data import Matrix
-from rulejudge.problems.cutting import table_cuts
 
 
 def smaller(data: Matrix) -> Iterator[Matrix]:

@@ -5,10 +5,10 @@ from math import comb
 import numpy as np
 from hypothesis import strategies as st
 
+from rulejudge.define.strategies import sometimes, spanning, streams
 from rulejudge.problems.covers.data import Matrix
 from rulejudge.problems.covers.limits import LIMITS
 from rulejudge.problems.covers.recipes import Random, blocks
-from rulejudge.problems.draws import sometimes, spanning, streams
 
 ROWS, COLUMNS = LIMITS["m"], LIMITS["n"]
 

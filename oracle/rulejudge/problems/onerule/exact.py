@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from rulejudge.define.problem import Step
 from rulejudge.errors import NoAnswerError
-from rulejudge.precision import DEFAULT_DIGITS, decimal_text, significant_text
-from rulejudge.problem import Step
+from rulejudge.numerics.digits import DEFAULT_DIGITS, decimal_text, significant_text
 from rulejudge.problems.onerule.data import Dataset
 from rulejudge.problems.onerule.output import layout
 from rulejudge_reference import onerule

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from rulejudge.analysing.floats import Floats
-from rulejudge.problem import SAFETY_MARGIN, Assessment, Status, StepNumerics
-from rulejudge.problems.margins import ULP, assess_steps
+from rulejudge.define.fairness import ULP, assess_steps
+from rulejudge.define.problem import SAFETY_MARGIN, Assessment, Status, StepNumerics
+from rulejudge.numerics.floats import Floats
 from rulejudge.problems.onerule import exact, panel
 from rulejudge.problems.onerule.data import Dataset
 from rulejudge.problems.onerule.output import features_chosen

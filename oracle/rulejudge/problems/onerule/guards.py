@@ -1,17 +1,12 @@
 """Mistakes that come in sizes: epsilons, clips, stops and roundings that the statement lacks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from rulejudge.analysing.diagnosis import deviation
-from rulejudge.analysing.floats import Floats
-from rulejudge.precision import DEFAULT_TOLERANCE
-from rulejudge.problems.onerule.data import Dataset
+from rulejudge.numerics.floats import Floats
 from rulejudge.problems.onerule.plain import Solver, printed, sigmoid
-
-FINEST_TRIED = 1e-40
 
 
 class Guard(NamedTuple):
@@ -152,16 +147,3 @@ FAMILIES = {
 # fmt: on
 
 GUARDS = {guard.name: guard for guards in FAMILIES.values() for guard in guards}
-
-
-def finest_caught(guard: Guard, tests: Sequence[tuple[Dataset, str]]) -> tuple[float | None, float | None]:
-    """Going on from the catalogue: the last size that an input with its answer catches, and the next."""
-    last, size = None, float(guard.sizes.split()[-1])
-    while size > FINEST_TRIED:
-        solver = guard.solver(size)
-        if all(deviation(solver.run(data), answer) <= DEFAULT_TOLERANCE for data, answer in tests):
-            return last, size
-        # An epsilon gets finer as it shrinks, and a bound or a count of digits as it grows.
-        step = 0.1 if size < 1 else 1 if size < 50 else 10
-        last, size = size, float(f"{size / 10 if size < 0.1 else size + step:.3g}")
-    return last, None

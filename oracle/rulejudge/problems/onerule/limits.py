@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rulejudge.problem import Limit, Violation
+from rulejudge.define.problem import Limit, Violation
 from rulejudge.problems.onerule.data import Dataset, Integers
 
 LIMITS = {"m": Limit(10, 1750), "n": Limit(5, 60), "s": Limit(3, 49)}

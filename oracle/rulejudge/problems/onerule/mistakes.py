@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rulejudge.analysing import floats
-from rulejudge.analysing.floats import Floats
-from rulejudge.problem import Mistake
+from rulejudge.define.problem import Mistake
+from rulejudge.numerics import floats
+from rulejudge.numerics.floats import Floats
 from rulejudge.problems.onerule import guards
 from rulejudge.problems.onerule.data import Dataset, Integers
 from rulejudge.problems.onerule.limits import rounds_limit

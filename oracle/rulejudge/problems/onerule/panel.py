@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulejudge import problem
-from rulejudge.analysing import floats
-from rulejudge.analysing.floats import Floats, group_totals, total
-from rulejudge.problems.margins import ULP
+from rulejudge.define import problem
+from rulejudge.define.fairness import ULP
+from rulejudge.numerics import floats
+from rulejudge.numerics.floats import Floats, group_totals, total
 from rulejudge.problems.onerule.data import Dataset, Integers
 
 Exp = Callable[[Floats], Floats]

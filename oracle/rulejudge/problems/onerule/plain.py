@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulejudge.analysing import floats
-from rulejudge.analysing.floats import Floats, group_totals, total
+from rulejudge.numerics import floats
+from rulejudge.numerics.floats import Floats, group_totals, total
 from rulejudge.problems.onerule.data import Dataset, Integers
 from rulejudge.problems.onerule.output import layout
 

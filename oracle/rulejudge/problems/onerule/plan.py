@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from rulejudge.problem import Case
+from rulejudge.define.problem import Case
 from rulejudge.problems.onerule.mistakes import mistakes
 
 

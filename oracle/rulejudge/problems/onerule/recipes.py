@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from rulejudge.building.stream import Stream
 from rulejudge.datasets import tic_tac_toe
+from rulejudge.define.problem import Recipe
 from rulejudge.files import read_text
-from rulejudge.problem import Recipe
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule.data import Dataset, Integers, parse
 
 HARD = Path(__file__).parent / "hard"

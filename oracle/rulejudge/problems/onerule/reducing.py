@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rulejudge.problems.cutting import table_cuts
+from rulejudge.define.shrinking import table_cuts
 from rulejudge.problems.onerule.data import Dataset, renumbered
 from rulejudge.problems.onerule.limits import LIMITS, rounds_limit
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rulejudge.analysing.emulation import Machine, Reals
+from rulejudge.numerics.emulation import Machine, Reals
 from rulejudge.problems.onerule.data import Dataset, Integers
 from rulejudge.problems.onerule.output import layout
 

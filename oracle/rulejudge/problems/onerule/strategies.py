@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from rulejudge.problems.draws import sometimes, spanning, streams
+from rulejudge.define.strategies import sometimes, spanning, streams
 from rulejudge.problems.onerule.data import Dataset, renumbered
 from rulejudge.problems.onerule.limits import LIMITS, rounds_limit
 from rulejudge.problems.onerule.recipes import Random

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rulejudge.problem import Deferred, Problem
+from rulejudge.define.problem import Deferred, Problem
 from rulejudge.problems.trees import data, fast, limits, output
 
 PROBLEM = Problem(

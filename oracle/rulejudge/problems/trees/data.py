@@ -10,8 +10,8 @@ from math import lcm
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rulejudge.parsing import Line, Reader
-from rulejudge.precision import decimal_text
+from rulejudge.define.parsing import Line, Reader
+from rulejudge.numerics.digits import decimal_text
 
 Integers = NDArray[np.int64]
 Fractions = NDArray[np.object_]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from rulejudge.precision import DEFAULT_DIGITS, decimal_text, significant_text
-from rulejudge.problem import Step
+from rulejudge.define.problem import Step
+from rulejudge.numerics.digits import DEFAULT_DIGITS, decimal_text, significant_text
 from rulejudge.problems.trees.data import Dataset
 from rulejudge.problems.trees.output import layout
 from rulejudge_reference import trees

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rulejudge import checker
-from rulejudge.analysing.floats import Floats
-from rulejudge.problem import SAFETY_MARGIN, Assessment, Status, StepNumerics
-from rulejudge.problems.margins import ULP, assess_steps
+from rulejudge.define.fairness import ULP, assess_steps
+from rulejudge.define.problem import SAFETY_MARGIN, Assessment, Status, StepNumerics
+from rulejudge.numerics.floats import Floats
 from rulejudge.problems.trees import exact, panel
 from rulejudge.problems.trees.data import Dataset
 from rulejudge_reference.trees import Model, Node, Split, Tree

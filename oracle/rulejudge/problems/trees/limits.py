@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rulejudge.problem import Limit, Violation
+from rulejudge.define.problem import Limit, Violation
 from rulejudge.problems.trees.data import Dataset
 
 LIMITS = {

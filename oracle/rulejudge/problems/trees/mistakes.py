@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from rulejudge.analysing.floats import Floats, total
-from rulejudge.problem import Mistake
+from rulejudge.define.problem import Mistake
+from rulejudge.numerics.floats import Floats, total
 from rulejudge.problems.trees.data import Dataset, Integers, decimals
 from rulejudge.problems.trees.output import layout
 from rulejudge.problems.trees.plain import Mask, Model, Node, Solver, printed

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulejudge import problem
-from rulejudge.analysing.floats import Floats, group_totals, total
+from rulejudge.define import problem
+from rulejudge.numerics.floats import Floats, group_totals, total
 from rulejudge.problems.trees.data import Dataset, Integers
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge.analysing.floats import Floats, total
+from rulejudge.numerics.floats import Floats, total
 from rulejudge.problems.trees.data import Dataset, Integers
 from rulejudge.problems.trees.output import float_layout
 

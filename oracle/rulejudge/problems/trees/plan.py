@@ -1,6 +1,6 @@
 """The default pack: each case's name, why it exists, and its recipe."""
 
-from rulejudge.problem import Case
+from rulejudge.define.problem import Case
 
 MILLION = 1_000_000
 

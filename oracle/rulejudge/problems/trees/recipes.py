@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulejudge.building.stream import Stream
-from rulejudge.problem import Recipe
+from rulejudge.define.problem import Recipe
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.trees.data import Dataset, Integers, decimals, parse
 from rulejudge.problems.trees.limits import LIMITS
 

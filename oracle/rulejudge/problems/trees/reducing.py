@@ -7,7 +7,7 @@ from math import trunc
 
 import numpy as np
 
-from rulejudge.problems.cutting import table_cuts
+from rulejudge.define.shrinking import table_cuts
 from rulejudge.problems.trees.data import Dataset
 from rulejudge.problems.trees.limits import LIMITS
 

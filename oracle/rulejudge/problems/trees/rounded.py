@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from rulejudge.analysing.emulation import Machine, Reals
-from rulejudge.analysing.pairs import Pair
+from rulejudge.numerics.emulation import Machine, Reals
+from rulejudge.numerics.pairs import Pair
 from rulejudge.problems.trees.data import Dataset, Integers
 from rulejudge.problems.trees.output import layout
 from rulejudge.problems.trees.plain import Node

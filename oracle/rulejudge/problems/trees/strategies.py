@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from rulejudge.problems.draws import sometimes, spanning, streams
+from rulejudge.define.strategies import sometimes, spanning, streams
 from rulejudge.problems.trees.data import Dataset, decimals
 from rulejudge.problems.trees.limits import LIMITS
 from rulejudge.problems.trees.recipes import Random

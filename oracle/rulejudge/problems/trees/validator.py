@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulejudge.exporting.shipped.reader import Reader
+from rulejudge.define.validator import Reader
 
 MOST_PLACES = 30
 

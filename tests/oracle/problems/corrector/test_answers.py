@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 import rulejudge
-from rulejudge.building.stream import Stream
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems import budget
 from rulejudge.problems.corrector import PROBLEM, recipes, strategies
 from rulejudge.problems.corrector.plain import Solver

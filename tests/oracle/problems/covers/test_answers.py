@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import rulejudge
-from rulejudge.building.stream import Stream
+from rulejudge.numerics.stream import Stream
 from rulejudge.problems.covers import PROBLEM, recipes, strategies
 from rulejudge.problems.covers.data import Matrix, render
 from rulejudge.problems.covers.output import layout

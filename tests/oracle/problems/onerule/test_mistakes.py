@@ -3,14 +3,15 @@ from decimal import Decimal
 import pytest
 
 import rulejudge
-from rulejudge.analysing.diagnosis import caught, deviation, deviations
-from rulejudge.building.manifest import sha256
-from rulejudge.building.stream import Stream
-from rulejudge.precision import DEFAULT_TOLERANCE
+from hunting.climbing import hunt
+from hunting.goals import GOALS, Goal, against
+from measure_guards import finest_caught
+from rulejudge.define.mistakes import caught, deviation, deviations
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.numerics.stream import Stream
+from rulejudge.packs.manifest import sha256
 from rulejudge.problems.onerule import PROBLEM
-from rulejudge.problems.onerule.goals import GOALS, Goal, against
-from rulejudge.problems.onerule.guards import GUARDS, finest_caught
-from rulejudge.problems.onerule.hunting import hunt
+from rulejudge.problems.onerule.guards import GUARDS
 from rulejudge.problems.onerule.plain import Solver
 from rulejudge.problems.onerule.recipes import HARD, disguised
 from tests.support import case

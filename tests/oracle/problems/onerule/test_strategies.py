@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import Phase, find, settings
 
-from rulejudge.analysing.sampling import examples
 from rulejudge.datasets import tic_tac_toe
+from rulejudge.define.sampling import examples
 from rulejudge.problems.onerule.data import parse
 from rulejudge.problems.onerule.limits import bounds_reached, violations
 from rulejudge.problems.onerule.recipes import SAMPLE

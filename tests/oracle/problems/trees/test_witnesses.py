@@ -8,13 +8,14 @@ import pytest
 from sklearn.ensemble import GradientBoostingRegressor
 
 import rulejudge
-from rulejudge.analysing.diagnosis import deviation
-from rulejudge.building.drawing import draw
+from example_programs import example_folder
+from rulejudge.define.mistakes import deviation
+from rulejudge.packs.drawing import draw
 from rulejudge.problems.trees import PROBLEM
 from rulejudge.problems.trees.plain import Solver
-from tests.oracle.running.support import needs, private_cache  # noqa: F401
+from tests.programs import needs
 
-SOLUTIONS = PROBLEM.folder / "solutions"
+SOLUTIONS = example_folder(PROBLEM.name)
 TOOLS = {".py": "python3", ".cpp": "g++", ".go": "go", ".js": "node"}
 
 

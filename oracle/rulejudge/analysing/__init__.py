@@ -1,1 +1,0 @@
-"""Answering questions about one input, one output or one pack."""

@@ -1,0 +1,120 @@
+"""Solving, validating, explaining and assessing one input, and checking an output for it."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import Any, NamedTuple
+
+from rulejudge import checker
+from rulejudge.define.problem import Assessment, Problem, Status, Step
+from rulejudge.errors import RulejudgeError
+from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE, as_tolerance, jury_digits
+from rulejudge.problems import find_problem
+
+MOST_DIGITS = 1000
+MOST_FAST_DIGITS = 12
+FAST_ACCURACY = 1e-5
+NO_VERDICT = "no verdict"
+MOST_TOKENS_FOLLOWED = 1_000_000
+FINE_DIGITS = 60
+
+
+def solve(
+    text: str, problem: str | Problem[Any] = "onerule", fast: bool = False, digits: int | None = None
+) -> str:
+    """The answer to an input, with nine decimals unless told otherwise.
+
+    The reference proves every digit. The fast path refuses unless its estimated error is under 1e-5, or
+    under the last digit where `digits` is given.
+    """
+    most = MOST_FAST_DIGITS if fast else MOST_DIGITS
+    if digits is not None and not 1 <= digits <= most:
+        raise RulejudgeError(
+            f"the {'fast path' if fast else 'reference'} gives 1 to {most} digits, not {digits}"
+        )
+    found = find_problem(problem)
+    data = found.load(text)
+    if fast:
+        return found.solve_fast(
+            data, digits or DEFAULT_DIGITS, 10.0**-digits / 2 if digits else FAST_ACCURACY
+        )
+    return found.solve_exact(data, digits or DEFAULT_DIGITS)
+
+
+def validate(text: str, problem: str | Problem[Any] = "onerule") -> list[str]:
+    """Each limit that an input breaks."""
+    found = find_problem(problem)
+    return [violation.message for violation in found.violations(found.parse(text))]
+
+
+def explain(text: str, problem: str | Problem[Any] = "onerule") -> Sequence[Step]:
+    """Each step that the reference takes."""
+    found = find_problem(problem)
+    return found.explain(found.load(text))
+
+
+def assess(
+    text: str, problem: str | Problem[Any] = "onerule", tolerance: Decimal | float | str = DEFAULT_TOLERANCE
+) -> Assessment:
+    """Whether an input is fair, tied, fragile or divergent."""
+    found, allowed = find_problem(problem), as_tolerance(tolerance)
+    return found.assess(found.load(text), allowed, jury_digits(allowed))
+
+
+class Ruling(NamedTuple):
+    verdict: str
+    """Accepted, wrong answer, bad format or no verdict."""
+    message: str
+
+    @property
+    def accepted(self) -> bool:
+        return self.verdict == checker.ACCEPTED
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+
+def check(
+    text: str,
+    output: str | bytes,
+    problem: str | Problem[Any] = "onerule",
+    tolerance: Decimal | float | str = DEFAULT_TOLERANCE,
+) -> Ruling:
+    """Judge an output. Any optimal choice is right, and nothing is called wrong on an unfair input."""
+    found, allowed = find_problem(problem), as_tolerance(tolerance)
+    data = found.load(text)
+    raw = output.encode(errors="replace") if isinstance(output, str) else output
+    tokens = tokens_to_follow(raw)
+
+    digits = jury_digits(allowed)
+    assessment = found.assess_along(data, allowed, digits, tokens)
+    if assessment.answer is None:
+        return Ruling(NO_VERDICT, f"the input is divergent: {assessment.reason}")
+    answer, last_digit = assessment.answer.encode(), Decimal(10) ** -digits
+    finding = checker.compare(raw, answer, allowed)
+    strict, lenient = (checker.compare(raw, answer, allowed + slack) for slack in (-last_digit, last_digit))
+    if strict.expected != lenient.expected:
+        # So close to the bound that the answer's own rounding would decide.
+        fine = found.assess_along(data, allowed, FINE_DIGITS, tokens).answer or assessment.answer
+        finding = checker.compare(raw, fine.encode(), allowed)
+
+    message = describe(found, finding)
+    if finding.verdict == checker.WRONG_ANSWER and assessment.status != Status.FAIR:
+        return Ruling(
+            NO_VERDICT,
+            f"the output differs ({message}), but the input is {assessment.status}: {assessment.reason}",
+        )
+    return Ruling(finding.verdict, message)
+
+
+def tokens_to_follow(output: bytes) -> list[str]:
+    """An output as `Problem.assess_along` takes it."""
+    return [token.text for token in islice(checker.tokens(output), MOST_TOKENS_FOLLOWED)]
+
+
+def describe(problem: Problem[Any], finding: checker.Finding) -> str:
+    """The checker's message, led by what the token at fault means."""
+    if finding.expected is None:
+        return finding.message
+    meaning = problem.name_token(finding.expected.line, finding.expected.position, finding.on_last_line)
+    return f"{meaning}: {finding.message}"

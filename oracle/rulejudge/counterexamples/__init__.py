@@ -1,0 +1,1 @@
+"""Finding and reducing an input on which a submission fails."""

@@ -1,0 +1,133 @@
+"""What `stress` reports, and the files that it leaves."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from rulejudge import checker
+from rulejudge.counterexamples.reducing import Reduction
+from rulejudge.counterexamples.trials import Failure
+from rulejudge.define.problem import Step
+from rulejudge.errors import InputError
+from rulejudge.files import read_bytes, write_atomically
+from rulejudge.packs.manifest import sha256
+from rulejudge.running.results import Exam, Match, matches
+from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
+
+RECEIPT = ".rulejudge-stress.json"
+"""The hashes of the files that we wrote, which alone may be replaced."""
+LONGEST_OUTPUT_SHOWN = 100_000
+
+
+class Parting(NamedTuple):
+    """The first step at which the output leaves the reference's."""
+
+    step: Step
+    expected: Sequence[str]
+    found: Sequence[str]
+    chosen: str | None
+    """The candidate that the output names, if it is among the step's."""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    verdict: Verdict
+    message: str
+    input: str
+    expected: str
+    actual: str
+    parting: Parting | None
+    mistakes: Sequence[Match]
+    original_lines: int
+    """The input's length before it was reduced."""
+    minimal: bool
+    """Whether the reducer ran out of cuts, as against time."""
+    repeatable: bool
+    legal: bool
+    """False only for the statement's sample, where that breaks the limits."""
+
+
+@dataclass(frozen=True)
+class StressReport:
+    submission: str
+    seed: int
+    tested: Mapping[str, int]
+    """How many inputs were judged, by family."""
+    unfair: int
+    """How many more were set aside as tied, fragile or divergent."""
+    complete: bool
+    """Whether the search got through every family at least once."""
+    seconds: float
+    failure: Counterexample | None = None
+    saved: Sequence[str] = ()
+    """The files with the input, the expected output and the actual one."""
+
+
+def explain_failure(exam: Exam, reduction: Reduction, original: Failure) -> Counterexample:
+    failure = reduction.failure
+    outputs = [(each.input.encode(), each.output) for each in (failure, original)]
+    wrong_output = failure.mark.verdict in WRONG_OUTPUT
+    return Counterexample(
+        failure.mark.verdict,
+        failure.mark.message,
+        failure.input,
+        failure.answer,
+        failure.output[:LONGEST_OUTPUT_SHOWN].decode(errors="replace"),
+        _parting(exam, failure),
+        matches(exam, outputs) if wrong_output else [],
+        original.input.count("\n"),
+        reduction.finished,
+        reduction.repeatable,
+        legal=not exam.problem.violations(exam.problem.parse(failure.input)),
+    )
+
+
+def _parting(exam: Exam, failure: Failure) -> Parting | None:
+    if (token := failure.mark.expected) is None or failure.mark.verdict is not Verdict.WRONG_ANSWER:
+        return None
+    steps = exam.problem.explain(exam.problem.parse(failure.input))
+    step = next((step for step in reversed(steps) if step.line <= token.line), None)
+    if step is None:
+        return None
+    lines = [line.split() for line in failure.answer.splitlines()]
+    expected = lines[token.line]
+    # The checker ignores line ends, so the output's own line is found by counting tokens.
+    before = sum(map(len, lines[: token.line]))
+    rest = list(islice(checker.tokens(failure.output), before, before + 2 * len(expected) + 50))
+    found = [checker.shown(each) for each in rest if each.line == rest[0].line]
+    if rest[0].position > 0 or len(found) <= token.position:
+        found = [checker.shown(each) for each in rest[: len(expected)]]
+    named = (candidate for candidate in step.errors if candidate.split()[-1] == found[token.position])
+    return Parting(step, expected, found, None if "." in token.text else next(named, None))
+
+
+def save(folder: Path, failure: Failure) -> list[str]:
+    """Write failing.in, .ans and .out; if a file of the user's has such a name, failing-2.in and so on."""
+    contents = {".in": failure.input.encode(), ".ans": failure.answer.encode(), ".out": failure.output}
+    try:
+        ours = dict(json.loads(read_bytes(folder / RECEIPT)))
+    except (InputError, ValueError, TypeError):
+        ours = {}
+
+    def is_free(path: Path) -> bool:
+        return not path.exists() or (path.is_file() and _digest(path) == ours.get(path.name))
+
+    for number in count(1):
+        stem = "failing" if number == 1 else f"failing-{number}"
+        files = {folder / f"{stem}{suffix}": content for suffix, content in contents.items()}
+        if all(map(is_free, files)):
+            break
+    for path, content in files.items():
+        write_atomically(path, content)
+        ours[path.name] = sha256(content)
+    write_atomically(folder / RECEIPT, json.dumps(ours).encode())
+    return [str(path) for path in files]
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

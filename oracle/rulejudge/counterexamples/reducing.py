@@ -1,0 +1,51 @@
+"""Shrinking a failing input, while it stays legal and fair and fails in the same way."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from rulejudge.counterexamples.trials import Failure, Trials
+from rulejudge.running.programs import Program, Runner
+from rulejudge.running.results import Exam
+from rulejudge.running.verdicts import Verdict
+
+
+class Reduction(NamedTuple):
+    failure: Failure
+    finished: bool
+    """Whether no simpler input was left to try, as against time running out."""
+    repeatable: bool
+    """Whether the program failed on it a second time."""
+
+
+def reduce(exam: Exam, program: Program, failure: Failure, seconds: float) -> Reduction:
+    with Runner(program, exam.settings) as runner:
+        trials = Trials(exam, runner)
+        smallest, finished = shrink(trials, failure, seconds)
+        again = trials.attempt(exam.problem.parse(smallest.input), thorough=True)
+    return Reduction(smallest, finished, again is not None)
+
+
+def shrink(trials: Trials, failure: Failure, seconds: float) -> tuple[Failure, bool]:
+    problem = trials.exam.problem
+    data = problem.parse(failure.input)
+    tried = {hash(failure.input)}
+    # After a cut the search goes on from the same place: the bolder cuts before it have only just failed.
+    start = 0
+    while True:
+        for place, candidate in enumerate(islice(problem.smaller(data), start, None), start):
+            if trials.effort() > seconds:
+                return failure, False
+            text = problem.render(candidate)
+            if hash(text) in tried or problem.violations(candidate):
+                continue
+            tried.add(hash(text))
+            if failure.mark.verdict is Verdict.TIME and len(text) >= len(failure.input):
+                continue  # Mere tidying is not worth a whole time limit a step.
+            found = trials.attempt(candidate, thorough=True)
+            if found and found.manner() == failure.manner():
+                data, failure, start = candidate, found, place
+                break
+        else:
+            if start == 0:
+                return failure, True
+            start = 0

@@ -1,0 +1,1 @@
+"""What a problem states about itself, and what is derived from that."""

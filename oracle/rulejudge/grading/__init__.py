@@ -1,0 +1,1 @@
+"""Judging submissions on a pack."""

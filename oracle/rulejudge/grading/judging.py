@@ -1,0 +1,179 @@
+"""Judging submissions on a pack."""
+
+import math
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from rulejudge.errors import InputError
+from rulejudge.files import StrPath, cache_folder, read_bytes
+from rulejudge.grading.cache import Journal
+from rulejudge.grading.gradebook import Grade, Gradebook, Result, count_mistakes
+from rulejudge.grading.submissions import find_submissions
+from rulejudge.grading.tasks import find_mistakes, run_tests, try_build
+from rulejudge.packs.manifest import Pack, open_pack
+from rulejudge.running.languages import Language, load_languages
+from rulejudge.running.programs import CompileError, Program, read_source
+from rulejudge.running.results import Exam, Question
+from rulejudge.running.scheduling import Job, Task, interleave, warm_up
+from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
+from rulejudge.running.toolchains import JuryError
+from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
+from rulejudge.workers import Progress, core_count, no_progress, workers_for
+
+TESTS_A_TASK = 32
+"""Enough to pay for starting a sandbox, and few enough that an interruption loses little."""
+
+
+def judge(
+    pack: StrPath | Pack,
+    submissions: StrPath | Iterable[StrPath],
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    io: str = "either",
+    command: str | None = None,
+    languages: StrPath | None = None,
+    sandbox: bool = True,
+    fresh: bool = False,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress = no_progress,
+) -> Gradebook:
+    """Run source files, or folders of them, on every test of a pack.
+
+    Results are kept in the user's cache, and used again while nothing that they depend on has changed,
+    unless `fresh`. With an `executor`, `jobs` says how many tasks it can run at once.
+    """
+    opened = open_pack(pack.root if isinstance(pack, Pack) else pack)
+    named = [submissions] if isinstance(submissions, str | os.PathLike) else list(submissions)
+    known = load_languages(languages, command)
+    paths, ignored = find_submissions(named, known)
+    settings = make_settings(limits, io, sandbox, hidden=[opened.root, cache_folder(), *named])
+    cores = jobs or core_count()
+
+    questions = [
+        Question(
+            test.name, test.group, read_bytes(opened.input_path(test)), read_bytes(opened.answer_path(test))
+        )
+        for test in opened.tests
+    ]
+    exam = Exam(opened.problem, opened.tolerance, settings)
+    sitting = _Sitting(exam, opened.manifest(), questions, known, fresh, len(paths), cores, progress)
+    sitting.count(0)
+    with workers_for(executor, cores) as workers:
+        interleave(workers, map(sitting.grade, paths), width=2 * cores)
+
+    grades = [sitting.grades[path] for path in paths]
+    return Gradebook(
+        str(opened.root),
+        opened.problem.name,
+        opened.tolerance,
+        limits,
+        len(questions),
+        {group: len(tests) for group, tests in opened.groups().items()},
+        grades,
+        count_mistakes(grades),
+        ignored,
+        sitting.reused,
+    )
+
+
+@dataclass
+class _Sitting:
+    """One call of `judge`, as it goes."""
+
+    exam: Exam
+    manifest: bytes
+    questions: Sequence[Question]
+    languages: Sequence[Language]
+    fresh: bool
+    submissions: int
+    cores: int
+    progress: Progress
+    grades: dict[Path, Grade] = field(default_factory=dict)
+    done: int = 0
+    reused: int = 0
+
+    @property
+    def spread(self) -> int:
+        """The cores for one submission. A class keeps them busy by its numbers; a lone one needs them all."""
+        return math.ceil(self.cores / self.submissions)
+
+    def count(self, tests: int) -> None:
+        self.done += tests
+        self.progress(self.done, self.submissions * len(self.questions))
+
+    def grade(self, path: Path) -> Job:
+        try:
+            source = read_source(path, self.languages)
+        except InputError as error:
+            self.grades[path] = Grade(
+                str(path), "", Verdict.JURY_FAILURE, str(error).removeprefix(f"{path}: ")
+            )
+            self.count(len(self.questions))
+            return
+        language = source.language.name
+        journal = Journal(self.manifest, source, self.exam.settings)
+        if not self.fresh:
+            journal.load()
+        if journal.results:
+            self.reused += len(journal.results)
+            self.count(len(journal.results))
+
+        if journal.mistakes is None:
+            built: list[Program | CompileError | JuryError] = []
+            idle = [Task(partial(warm_up, self.exam), warm_up)] * (self.spread - 1)
+            yield [Task(partial(try_build, source, self.exam.settings), built.append), *idle]
+            if not isinstance(built[0], Program):
+                self.grades[path] = _unbuilt(path, language, built[0])
+                self.count(len(self.questions) - len(journal.results))
+                return
+            yield from self._test(built[0], journal)
+            yield from self._diagnose(built[0], journal)
+        results = [journal.results[question.name] for question in self.questions]
+        self.grades[path] = Grade.of(str(path), language, results, journal.mistakes or [])
+
+    def _test(self, program: Program, journal: Journal) -> Job:
+        def record(results: list[Result]) -> None:
+            journal.add_results(results)
+            self.count(len(results))
+
+        def tasks(questions: Sequence[Question]) -> list[Task]:
+            left = [question for question in questions if question.name not in journal.results]
+            parts = min(len(left), self.spread * math.ceil(len(left) / TESTS_A_TASK / self.spread))
+            return [
+                Task(partial(run_tests, self.exam, program, left[i::parts]), record) for i in range(parts)
+            ]
+
+        # An endless loop would otherwise cost the time limit on every test.
+        trial = _spread_over(self.questions)
+        yield tasks(trial)
+        if all(journal.results[question.name].verdict is Verdict.TIME for question in trial):
+            reason = f"not run, after time-outs on all of {', '.join(question.name for question in trial)}"
+            left = [question for question in self.questions if question.name not in journal.results]
+            if left:
+                record([Result(name, group, Verdict.SKIPPED, reason) for name, group, *_ in left])
+        yield tasks(self.questions)
+
+    def _diagnose(self, program: Program, journal: Journal) -> Job:
+        wrong = [
+            question for question in self.questions if journal.results[question.name].verdict in WRONG_OUTPUT
+        ]
+        if not wrong:
+            journal.add_mistakes([])
+            return
+        yield [Task(partial(find_mistakes, self.exam, program, _spread_over(wrong)), journal.add_mistakes)]
+
+
+def _spread_over(questions: Sequence[Question], most: int = 4) -> Sequence[Question]:
+    """The first, and a few more at even steps."""
+    return questions[:: math.ceil(len(questions) / most)]
+
+
+def _unbuilt(path: Path, language: str, error: CompileError | JuryError) -> Grade:
+    if isinstance(error, CompileError):
+        return Grade(str(path), language, Verdict.COMPILE_ERROR, str(error), compiler_log=error.log)
+    return Grade(str(path), language, Verdict.JURY_FAILURE, str(error))

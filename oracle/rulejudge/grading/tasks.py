@@ -1,0 +1,47 @@
+"""The pieces of judging that run on workers. All that they need comes in their arguments."""
+
+from collections.abc import Iterator, Sequence
+
+from rulejudge.grading.gradebook import Result
+from rulejudge.running.programs import CompileError, Program, Runner, Source, build
+from rulejudge.running.results import Exam, Match, Question, mark, matches
+from rulejudge.running.settings import Settings
+from rulejudge.running.toolchains import JuryError
+from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
+
+
+def try_build(source: Source, settings: Settings) -> Program | CompileError | JuryError:
+    try:
+        return build(source, settings)
+    except (CompileError, JuryError) as error:
+        return error
+
+
+def run_tests(exam: Exam, program: Program, questions: Sequence[Question]) -> list[Result]:
+    results: list[Result] = []
+    try:
+        with Runner(program, exam.settings) as runner:
+            for name, group, given, answer in questions:
+                run = runner.run(given)
+                verdict, message, _ = mark(exam, run, answer)
+                results.append(Result(name, group, verdict, message, run.cpu_seconds, run.memory_mb))
+    except JuryError as error:
+        unjudged = questions[len(results) :]
+        results += [Result(name, group, Verdict.JURY_FAILURE, str(error)) for name, group, *_ in unjudged]
+    return results
+
+
+def find_mistakes(exam: Exam, program: Program, failed: Sequence[Question]) -> list[Match]:
+    """Runs the failed tests again, which is cheaper than keeping every wrong output."""
+
+    def wrong_outputs(runner: Runner) -> Iterator[tuple[bytes, bytes]]:
+        for question in failed:
+            run = runner.run(question.input)
+            if mark(exam, run, question.answer).verdict in WRONG_OUTPUT:
+                yield question.input, run.output
+
+    try:
+        with Runner(program, exam.settings) as runner:
+            return matches(exam, wrong_outputs(runner))
+    except JuryError:
+        return []

@@ -1,0 +1,72 @@
+"""Putting a pack in its folder without losing anything that was there."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from rulejudge.errors import InputError, RulejudgeError
+from rulejudge.files import write_atomically
+from rulejudge.packs.manifest import MANIFEST, Pack, file_fault, read_manifest
+
+DRAFT = ".rulejudge-draft"
+
+
+def earlier_pack(root: Path) -> Pack | None:
+    """The pack that a new one would replace. Refuses a folder that holds anything else."""
+    try:
+        if not root.exists():
+            return None
+        _settle_draft(root)
+        found = {*root.iterdir(), *root.glob("tests/*")}
+    except OSError as error:
+        raise RulejudgeError(f"cannot use {root} as a pack's folder: {error.strerror}") from None
+    if not found:
+        return None
+
+    refusal = f"{root} is left as it is, because"
+    try:
+        pack = read_manifest(root)
+    except InputError as error:
+        cause = (
+            error if (root / MANIFEST).exists() else f"it holds {min(found).relative_to(root)} and no pack"
+        )
+        raise RulejudgeError(f"{refusal} {cause}; choose a new or empty folder") from None
+    hashes = pack.hashes()
+    for path in sorted(found - {root / MANIFEST}):
+        if path == root / "tests" and path.is_dir() and not path.is_symlink():
+            continue
+        if fault := file_fault(pack, path, hashes[path]) if path in hashes else "is not part of the pack":
+            raise RulejudgeError(f"{refusal} {path.relative_to(root)} {fault}; move that away first")
+    return pack
+
+
+def store(pack: Pack, files: Mapping[Path, bytes]) -> None:
+    """Write the whole pack beside the earlier one, then swap them."""
+    earlier_pack(pack.root)
+    draft = pack.root / DRAFT
+    try:
+        try:
+            (draft / "tests").mkdir(parents=True)
+            for path, content in files.items():
+                (draft / path.relative_to(pack.root)).write_bytes(content)
+            write_atomically(draft / MANIFEST, pack.manifest())
+            _settle_draft(pack.root)
+        finally:
+            # Again, in case an interrupt came in the middle of the swap.
+            _settle_draft(pack.root)
+    except OSError as error:
+        raise RulejudgeError(f"cannot write {pack.root}: {error.strerror}") from None
+
+
+def _settle_draft(root: Path) -> None:
+    """Put a draft in place if it is complete, and drop it if not. This can resume from any point."""
+    draft = root / DRAFT
+    if not draft.is_dir():
+        return
+    if (draft / MANIFEST).exists():
+        if (draft / "tests").exists():
+            if (root / "tests").exists():
+                (root / "tests").rename(draft / "replaced")
+            (draft / "tests").rename(root / "tests")
+        (draft / MANIFEST).replace(root / MANIFEST)
+    shutil.rmtree(draft)

@@ -1,0 +1,124 @@
+"""Checking a pack again, trusting nothing that its manifest claims."""
+
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import partial
+from itertools import zip_longest
+
+from rulejudge.define.mistakes import caught, deviations
+from rulejudge.define.problem import Data, Problem
+from rulejudge.errors import InputError
+from rulejudge.files import StrPath, read_text
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE, jury_digits
+from rulejudge.packs.drawing import bounds_credited, margins, objection
+from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest, file_fault, read_manifest
+from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
+
+
+@dataclass(frozen=True)
+class Verification:
+    ok: bool
+    problem: str
+    tests: int
+    faults: list[str]
+    """Damaged files, broken limits, wrong answers and unfair tests."""
+    least_margins: dict[str, float | None]
+    bounds: dict[str, list[str]]
+    """For each end of each limit, the tests that reach it."""
+    mistakes: dict[str, list[str]]
+    """For each catalogued mistake, the tests that catch it."""
+    survivors: list[str]
+    tolerated: list[str]
+    """Mistakes that pass because the tolerance is not the default, to which hard cases are tuned."""
+
+
+@dataclass
+class _Recheck:
+    faults: list[str]
+    margins: Mapping[str, float | None] = field(default_factory=dict)
+    bounds: Mapping[str, bool] = field(default_factory=dict)
+    errors: dict[str, float] = field(default_factory=dict)
+
+
+def verify(
+    directory: StrPath,
+    *,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress = no_progress,
+) -> Verification:
+    """Recheck a pack's hashes, limits, answers and fairness, and run the catalogued mistakes on it."""
+    pack = read_manifest(directory)
+    hashes = pack.hashes()
+    damage = {path: fault for path, digest in hashes.items() if (fault := file_fault(pack, path, digest))}
+    damage |= {
+        path: "is not in the manifest" for path in sorted(pack.root.glob("tests/*")) if path not in hashes
+    }
+    faults = [f"{path.relative_to(pack.root).as_posix()} {fault}" for path, fault in damage.items()]
+
+    whole = [
+        test for test in pack.tests if not {pack.input_path(test), pack.answer_path(test)} & damage.keys()
+    ]
+    with workers_for(executor, jobs) as workers:
+        work = partial(_recheck, pack.problem, pack.tolerance)
+        results = map_in_order(workers, work, [_contents(pack, test) for test in whole], progress)
+    rechecks = {test.name: result for test, result in zip(whole, results, strict=True)}
+    faults += [f"test {name}: {fault}" for name, result in rechecks.items() for fault in result.faults]
+
+    bounds: dict[str, list[str]] = {}
+    mistakes: dict[str, list[str]] = {mistake.name: [] for mistake in pack.problem.mistakes()}
+    for name, result in rechecks.items():
+        for bound, reached in result.bounds.items():
+            bounds.setdefault(bound, []).extend([name] if reached else [])
+        for mistake in caught(result.errors, pack.tolerance):
+            mistakes[mistake].append(name)
+    passing = [mistake for mistake, tests in mistakes.items() if not tests]
+    excused: set[str] = set()
+    if pack.tolerance != DEFAULT_TOLERANCE:
+        excused.update(*(caught(result.errors, DEFAULT_TOLERANCE) for result in results))
+        excused.update(*(case.catches for case in pack.problem.plan() if case.tuned))
+    survivors = [mistake for mistake in passing if mistake not in excused]
+    return Verification(
+        ok=not faults and not survivors,
+        problem=pack.problem.name,
+        tests=len(pack.tests),
+        faults=faults,
+        least_margins={
+            kind: min((x for result in results if (x := result.margins.get(kind)) is not None), default=None)
+            for kind in ("values", "choices")
+        },
+        bounds=bounds,
+        mistakes=mistakes,
+        survivors=survivors,
+        tolerated=[mistake for mistake in passing if mistake in excused],
+    )
+
+
+def _contents(pack: Pack, test: PackTest) -> tuple[str, str, str]:
+    return test.group, read_text(pack.input_path(test)), read_text(pack.answer_path(test))
+
+
+def _recheck(problem: Problem[Data], tolerance: Decimal, contents: tuple[str, str, str]) -> _Recheck:
+    group, text, answer = contents
+    try:
+        data = problem.load(text)
+    except InputError as error:
+        return _Recheck([str(error)])
+    faults = [] if group == SAMPLE_GROUP else [violation.message for violation in problem.violations(data)]
+    assessment = problem.assess(data, tolerance, jury_digits(tolerance))
+    if reason := objection(problem, assessment):
+        faults.append(reason)
+    if assessment.answer is None:
+        return _Recheck(faults)
+    if answer != assessment.answer:
+        pairs = enumerate(zip_longest(answer.split("\n"), assessment.answer.split("\n")), start=1)
+        line = next(number for number, (stored, proven) in pairs if stored != proven)
+        faults.append(f"line {line} of its answer is not the reference's")
+    return _Recheck(
+        faults,
+        margins(assessment),
+        bounds_credited(problem, data, group),
+        deviations(problem.mistakes(), data, assessment.answer),
+    )

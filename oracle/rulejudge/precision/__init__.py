@@ -1,0 +1,1 @@
+"""Measuring how much tolerance an input or a pack needs."""

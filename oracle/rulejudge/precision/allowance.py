@@ -1,0 +1,65 @@
+"""How much of the tolerance a real program uses."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from rulejudge import checker
+from rulejudge.answers import describe
+from rulejudge.define.problem import Problem
+from rulejudge.precision.figures import counted, figure, worst_error
+
+
+class Attempt(NamedTuple):
+    """One run of a program."""
+
+    output: bytes
+    fault: str | None
+    """Why the output does not count, such as a crash."""
+
+
+class Spending(NamedTuple):
+    error: float
+    """Infinite after a crash, a wrong choice or a bad format."""
+    failure: str | None
+
+
+@dataclass(frozen=True)
+class Allowance:
+    submission: str
+    verdict: str
+    passes: bool
+    worst_error: float
+    share: float
+    """The worst error over the tolerance."""
+    worst_test: str | None
+    """None for a lone input."""
+    errors: Mapping[str, float]
+    """By test."""
+
+
+def spending(problem: Problem[Any], attempt: Attempt, answer: str, tolerance: Decimal) -> Spending:
+    if attempt.fault:
+        return Spending(math.inf, attempt.fault)
+    finding = checker.compare(attempt.output, answer.encode(), tolerance)
+    failure = None if finding.verdict == checker.ACCEPTED else describe(problem, finding)
+    return Spending(worst_error(attempt.output, answer), failure)
+
+
+def allowance(
+    submission: str, spent: Sequence[Spending], tolerance: Decimal, tests: Sequence[str] = ()
+) -> Allowance:
+    worst = max(range(len(spent)), key=lambda index: spent[index].error)
+    (error, failure), test = spent[worst], tests[worst] if tests else None
+    share = error / float(tolerance)
+    place = f" on test {test}" if test else ""
+    verdict = f"{submission} uses {figure(100 * share)}% of the allowance: it errs by {figure(error)}{place}."
+    if failure:
+        failing = sum(each.failure is not None for each in spent)
+        verdict = f"{submission} fails" + (f" {counted(failing, 'test')}, worst{place}" if test else "")
+        verdict += f", using {figure(100 * share)}% of the allowance" if share < math.inf else ""
+        verdict += f": {failure}."
+    errors = {name: each.error for name, each in zip(tests, spent, strict=False)}
+    return Allowance(submission, verdict, not failure, error, share, test, errors)

@@ -1,0 +1,78 @@
+"""How many bits of precision the plain formula needs on an input."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from rulejudge.define.problem import StepNumerics
+from rulejudge.numerics.emulation import FAITHFUL_BITS, MOST_BITS
+from rulejudge.precision.figures import worst_error
+
+LEAST_BITS = 4
+FLOAT64_BITS = 53
+ALWAYS_TRIED = (24, FLOAT64_BITS, 64, FAITHFUL_BITS)
+"""Those of float32, float64 and x86's long double, and then plenty."""
+TRIED_IF_NEEDED = (200, 400, MOST_BITS)
+STREAK = 4
+"""A run can be right by luck, so this many precisions in a row must be."""
+
+
+class Rerun(NamedTuple):
+    """The worst error at one precision, by the way of rounding."""
+
+    bits: int
+    nearest: float
+    random: float
+
+
+class Precision(NamedTuple):
+    bits_needed: int | None
+    """No rerun with as many bits or more is wrong. None if even the most are too few."""
+    reruns: Sequence[Rerun]
+
+
+def find_precision(
+    solve: Callable[[int, int | None], str | None],
+    answer: str,
+    tolerance: Decimal,
+    steps: Sequence[StepNumerics],
+) -> Precision:
+    """`solve` takes the bits and, for random rounding, a seed."""
+    reruns: dict[int, Rerun] = {}
+
+    def error(output: str | None) -> float:
+        return math.inf if output is None else worst_error(output.encode(), answer)
+
+    def right(bits: int) -> bool:
+        if bits not in reruns:
+            reruns[bits] = Rerun(bits, error(solve(bits, None)), error(solve(bits, bits)))
+        return max(reruns[bits].nearest, reruns[bits].random) <= float(tolerance)
+
+    def above_all_failures() -> int:
+        return max((bits + 1 for bits in reruns if not right(bits)), default=LEAST_BITS)
+
+    for bits in ALWAYS_TRIED:
+        right(bits)
+    if not any(map(right, [FAITHFUL_BITS, *TRIED_IF_NEEDED])):
+        return Precision(None, sorted(reruns.values()))
+    least = above_all_failures()
+    # The search is run for the reruns that it makes.
+    bisect_left(range(least, min(bits for bits in reruns if bits >= least)), True, key=right)
+    safe = _bits_for_choices(steps)
+    while not all(map(right, _confirmations(above_all_failures(), safe))):
+        pass
+    return Precision(above_all_failures(), sorted(reruns.values()))
+
+
+def _bits_for_choices(steps: Sequence[StepNumerics]) -> int:
+    """Where every gap clears its noise, going by float64's. Below it, a choice can be right by luck."""
+    spare = [math.log2(s.gap) - math.log2(s.noise) for s in steps if s.gap and s.noise < math.inf]
+    return min(math.ceil(FLOAT64_BITS - min(spare, default=FLOAT64_BITS)), MOST_BITS - 1)
+
+
+def _confirmations(least: int, safe: int) -> list[int]:
+    """What must be right for `least` to stand. The highest come first, as a failure there tells most."""
+    stride = max(math.ceil((safe - least) / STREAK), 1)
+    return sorted({*range(safe, least, -stride), *range(least, min(least + STREAK, MOST_BITS))}, reverse=True)

@@ -1,0 +1,98 @@
+"""The numerical headroom of one input."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rulejudge.answers import tokens_to_follow
+from rulejudge.define.problem import Data, Problem, Status, StepNumerics
+from rulejudge.numerics.emulation import FAITHFUL_BITS
+from rulejudge.precision.allowance import Allowance, allowance, spending
+from rulejudge.precision.bits import Precision, Rerun, find_precision
+
+if TYPE_CHECKING:
+    from rulejudge.precision.submitting import Submission
+
+DIGITS = 20
+"""So that the answer's own rounding does not hide float64's."""
+VERDICTS = {
+    Status.FAIR: "This input is a fair test at a tolerance of {tolerance:f}.",
+    Status.TIED: "This input is tied, with several right answers.",
+    Status.FRAGILE: "This input is fragile, so a correct float64 solution may fail it at {tolerance:f}.",
+    Status.DIVERGENT: "This input is divergent, so it has no answer.",
+}
+
+
+@dataclass(frozen=True)
+class InputHeadroom:
+    name: str
+    problem: str
+    tolerance: Decimal
+    status: Status
+    verdict: str
+    reason: str
+    value_margin: float | None
+    choice_margin: float | None
+    bits_needed: int | None
+    bits_verdict: str
+    """What `bits_needed` means, or why there is none."""
+    reruns: Sequence[Rerun]
+    step_name: str
+    steps: Sequence[StepNumerics]
+    submission: Allowance | None
+
+    @property
+    def ok(self) -> bool:
+        """Nobody is to blame for an unfair input, nor for failing one."""
+        return self.status != Status.FAIR or self.submission is None or self.submission.passes
+
+
+def measure_input(
+    name: str, text: str, problem: Problem[Data], tolerance: Decimal, submission: Submission | None
+) -> InputHeadroom:
+    data = problem.load(text)
+    found = problem.assess(data, tolerance, DIGITS)
+
+    precision = Precision(None, [])
+    if problem.solve_rounded is None:
+        bits_verdict = "This problem is solved in integers, so precision plays no part."
+    elif found.answer is None or found.status == Status.TIED:
+        bits_verdict = f"No precision helps a {found.status} input."
+    else:
+        precision = find_precision(partial(problem.solve_rounded, data), found.answer, tolerance, found.steps)
+        bits_verdict = _bits_verdict(precision.bits_needed)
+
+    used = None
+    if submission and (answer := found.answer):
+        attempt = submission.attempt(problem.render(data))
+        if found.status == Status.TIED:
+            tokens = tokens_to_follow(attempt.output)
+            answer = problem.assess_along(data, tolerance, DIGITS, tokens).answer or answer
+        used = allowance(submission.name, [spending(problem, attempt, answer, tolerance)], tolerance)
+
+    return InputHeadroom(
+        name,
+        problem.name,
+        tolerance,
+        found.status,
+        VERDICTS[found.status].format(tolerance=tolerance),
+        found.reason,
+        found.value_margin,
+        found.choice_margin,
+        precision.bits_needed,
+        bits_verdict,
+        precision.reruns,
+        problem.step_name,
+        found.steps,
+        used,
+    )
+
+
+def _bits_verdict(bits: int | None) -> str:
+    if bits is None:
+        return f"The plain formula needs over {FAITHFUL_BITS} bits, or a wider range than float64's."
+    return f"The plain formula stays right from {bits} bits up; float32 has 24, and float64 has 53."

@@ -1,0 +1,28 @@
+"""Running a submission for the tolerance analysis, which otherwise needs no isolation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rulejudge.files import StrPath, blaming
+from rulejudge.precision.allowance import Attempt
+from rulejudge.running.languages import Language
+from rulejudge.running.programs import Program, Runner, build, read_source
+from rulejudge.running.settings import Settings
+
+
+@dataclass(frozen=True)
+class Submission:
+    name: str
+    program: Program
+    settings: Settings
+
+    @classmethod
+    def built(cls, path: StrPath, languages: Sequence[Language], settings: Settings) -> "Submission":
+        source = read_source(path, languages)
+        with blaming(path):
+            return cls(str(path), build(source, settings), settings)
+
+    def attempt(self, text: str) -> Attempt:
+        with Runner(self.program, self.settings) as runner:
+            run = runner.run(text.encode())
+        return Attempt(run.output, f"{run.fault}, {run.message}" if run.fault else None)

@@ -1,0 +1,255 @@
+"""The safe window of a pack: the tolerances that pass every correct solution and no catalogued mistake."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from rulejudge.define.mistakes import caught, deviations
+from rulejudge.define.problem import FLOAT32, Assessment, Data, Problem, Status, StepNumerics
+from rulejudge.errors import RejectedError
+from rulejudge.files import blaming, read_text
+from rulejudge.numerics.digits import jury_digits
+from rulejudge.packs.drawing import bounds_credited
+from rulejudge.packs.manifest import Pack, PackTest
+from rulejudge.precision.allowance import Allowance, Spending, allowance, spending
+from rulejudge.precision.figures import counted, figure
+from rulejudge.workers import Progress, map_in_order
+
+if TYPE_CHECKING:
+    from rulejudge.precision.submitting import Submission
+
+
+class End(NamedTuple):
+    """One end of the window, and what sets it."""
+
+    tolerance: float
+    test: str | None = None
+    mistake: str | None = None
+
+
+class TestHeadroom(NamedTuple):
+    name: str
+    case: str
+    status: Status
+    reason: str
+    float64_error: float
+    printed_error: float
+    """The same once it is rounded for printing."""
+    choice_margin: float | None
+
+
+class Catch(NamedTuple):
+    """What a pack does to one mistake."""
+
+    name: str
+    description: str
+    worst_error: float
+    worst_test: str
+    tests: Sequence[str]
+    """Those that catch it at the tolerance in question."""
+
+
+@dataclass(frozen=True)
+class PackHeadroom:
+    name: str
+    problem: str
+    tolerance: Decimal
+    safe: bool
+    verdict: str
+    decimals: int
+    tightest: End
+    """From here up, every correct solution that prints so many decimals passes."""
+    tightest_unrounded: End
+    """The same for solutions that print all their digits."""
+    loosest: End
+    """Below this, every catalogued mistake is caught. It is infinite if no tolerance lets one pass."""
+    tests: Sequence[TestHeadroom]
+    step_name: str
+    steps: Sequence[StepNumerics]
+    """For each step, the worst errors and the closest race in any test."""
+    bounds: Mapping[str, Sequence[str]]
+    """For each end of each limit, the tests that reach it."""
+    mistakes: Sequence[Catch]
+    """The hardest to catch first."""
+    submission: Allowance | None
+
+    @property
+    def ok(self) -> bool:
+        return self.safe and (self.submission is None or self.submission.passes)
+
+
+class _Measured(NamedTuple):
+    summary: TestHeadroom
+    steps: Sequence[StepNumerics]
+    bounds: Mapping[str, bool]
+    errors: dict[str, float]
+    spent: Spending | None
+
+
+def measure_pack(
+    pack: Pack,
+    tolerance: Decimal,
+    decimals: int,
+    submission: Submission | None,
+    workers: Executor,
+    progress: Progress,
+) -> PackHeadroom:
+    contents = [(t, read_text(pack.input_path(t)), read_text(pack.answer_path(t))) for t in pack.tests]
+    work = partial(_measure, pack.problem, tolerance, jury_digits(pack.tolerance), decimals, submission)
+    with blaming(pack.root):
+        measured = map_in_order(workers, work, contents, progress)
+    by_name = {each.summary.name: each for each in measured}
+    tests = [each.summary for each in measured]
+
+    catches = {name: caught(each.errors, tolerance) for name, each in by_name.items()}
+    mistakes = []
+    for mistake in pack.problem.mistakes():
+        errors = {name: each.errors[mistake.name] for name, each in by_name.items()}
+        worst = max(errors, key=errors.__getitem__)
+        catching = [name for name in by_name if mistake.name in catches[name]]
+        mistakes.append(Catch(mistake.name, mistake.description, errors[worst], worst, catching))
+    mistakes.sort(key=lambda catch: (catch.worst_error, len(catch.tests)))
+
+    tightest = _highest({test.name: test.printed_error for test in tests})
+    loosest = End(math.inf)
+    if mistakes and mistakes[0].worst_error < math.inf:
+        loosest = End(mistakes[0].worst_error, mistakes[0].worst_test, mistakes[0].name)
+    objections = _objections(tolerance, decimals, tightest, tests, mistakes)
+    spent = [each.spent for each in measured if each.spent]
+    return PackHeadroom(
+        str(pack.root),
+        pack.problem.name,
+        tolerance,
+        not objections,
+        _verdict(tolerance, tightest, loosest, objections),
+        decimals,
+        tightest,
+        _highest({test.name: test.float64_error for test in tests}),
+        loosest,
+        tests,
+        pack.problem.step_name,
+        _worst_steps([each.steps for each in measured]),
+        {bound: [name for name in by_name if by_name[name].bounds[bound]] for bound in measured[0].bounds},
+        mistakes,
+        allowance(submission.name, spent, tolerance, list(by_name)) if submission else None,
+    )
+
+
+def _measure(
+    problem: Problem[Data],
+    tolerance: Decimal,
+    digits: int,
+    decimals: int,
+    submission: Submission | None,
+    contents: tuple[PackTest, str, str],
+) -> _Measured:
+    test, text, answer = contents
+    with blaming(f"test {test.name}"):
+        data = problem.load(text)
+        found = problem.assess(data, tolerance, digits)
+        if found.answer != answer:
+            raise RejectedError("its answer is not the reference's")
+    error = _float64_error(found)
+    # The stored answer is itself up to half a digit off.
+    printed = printed_error(answer, error + 10.0**-digits / 2, decimals)
+    return _Measured(
+        TestHeadroom(test.name, test.case, found.status, found.reason, error, printed, found.choice_margin),
+        found.steps,
+        bounds_credited(problem, data, test.group),
+        deviations(problem.mistakes(), data, answer),
+        spending(problem, submission.attempt(text), answer, tolerance) if submission else None,
+    )
+
+
+def _float64_error(found: Assessment) -> float:
+    errors = (error for step in found.steps for name, error in step.errors.items() if name != FLOAT32)
+    return max(errors, default=0.0)
+
+
+def printed_error(answer: str, error: float, decimals: int) -> float:
+    """The furthest from the answer that values with this error can be, once rounded to so many decimals."""
+    if math.isinf(error):
+        return error
+    values = [Fraction(token) for token in answer.split() if "." in token]
+    shifts = (-Fraction(error), Fraction(error))
+    return float(max((abs(round(x + shift, decimals) - x) for x in values for shift in shifts), default=0))
+
+
+def _highest(errors: Mapping[str, float]) -> End:
+    test = max(errors, key=errors.__getitem__)
+    return End(errors[test], test if errors[test] else None)
+
+
+def _worst_steps(tests: Sequence[Sequence[StepNumerics]]) -> list[StepNumerics]:
+    worst = []
+    for index in range(max(map(len, tests))):
+        steps = [steps[index] for steps in tests if index < len(steps)]
+        closest = min(steps, key=lambda step: math.inf if step.gap is None else step.gap / step.noise)
+        errors = {name: max(step.errors[name] for step in steps) for name in closest.errors}
+        worst.append(closest._replace(largest_score=max(step.largest_score for step in steps), errors=errors))
+    return worst
+
+
+def _objections(
+    tolerance: Decimal, decimals: int, tightest: End, tests: Sequence[TestHeadroom], mistakes: Sequence[Catch]
+) -> list[str]:
+    found = []
+    if tightest.tolerance > float(tolerance):
+        printing = counted(decimals, "decimal")
+        found.append(f"a correct solution that prints {printing} can fail test {tightest.test}")
+    if unfair := [test for test in tests if test.status != Status.FAIR]:
+        found.append(f"test {unfair[0].name} is {unfair[0].status}{_and_others(unfair)}")
+    if passing := [mistake for mistake in mistakes if not mistake.tests]:
+        found.append(f"the mistake {passing[0].name} passes{_and_others(passing)}")
+    return found
+
+
+def _and_others(items: Sequence[object]) -> str:
+    return f", like {counted(len(items) - 1, 'other')}" if items[1:] else ""
+
+
+def _verdict(tolerance: Decimal, tightest: End, loosest: End, objections: Sequence[str]) -> str:
+    if objections:
+        return f"A tolerance of {tolerance:f} is not safe for this pack: {'; '.join(objections)}."
+    if (tightest.tolerance, loosest.tolerance) == (0, math.inf):
+        return "The tolerance plays no part in this pack: nothing is rounded, and every mistake is caught."
+    return f"A tolerance of {tolerance:f} is safe for this pack: the window is {span(tightest, loosest)}."
+
+
+def span(tightest: End, loosest: End) -> str:
+    """The window in words, rounded inwards."""
+    if tightest.tolerance >= loosest.tolerance:
+        return "empty"
+    least = figure(tightest.tolerance, ROUND_CEILING)
+    if math.isinf(loosest.tolerance):
+        return f"from {least} up"
+    return f"from {least} to {figure(loosest.tolerance, ROUND_FLOOR)}"
+
+
+def describe_ends(report: PackHeadroom) -> dict[str, str]:
+    """A sentence on what sets each end of the window."""
+    tightest, unrounded, loosest = report.tightest, report.tightest_unrounded, report.loosest
+    ends = {"tightest": "No answer holds a real number.", "loosest": "No tolerance lets a mistake pass."}
+    if tightest.test:
+        ends["tightest"] = (
+            f"A correct solution that prints {counted(report.decimals, 'decimal')} errs by up to "
+            f"{figure(tightest.tolerance, ROUND_CEILING)}, on test {tightest.test}."
+        )
+    if unrounded.test:
+        ends["tightest"] += (
+            f" Before printing, it errs by up to {figure(unrounded.tolerance)}, on test {unrounded.test}."
+        )
+    if loosest.mistake:
+        shown = f"errs by only {figure(loosest.tolerance, ROUND_FLOOR)}, on test {loosest.test}"
+        ends["loosest"] = (
+            f"The mistake {loosest.mistake} {shown if loosest.tolerance else 'shows on no test'}. "
+            f"It is a solution that {report.mistakes[0].description}."
+        )
+    return ends

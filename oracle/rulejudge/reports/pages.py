@@ -1,0 +1,94 @@
+"""Reports as single pages, which load nothing and run no script."""
+
+from __future__ import annotations
+
+import math
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rulejudge.define.problem import SAFETY_MARGIN
+from rulejudge.errors import RulejudgeError
+from rulejudge.files import StrPath, write_atomically
+from rulejudge.precision.figures import counted, figure, sentence
+from rulejudge.precision.window import PackHeadroom, describe_ends, span
+from rulejudge.printable import printable
+from rulejudge.search_paths import safe_search_paths
+
+if TYPE_CHECKING:
+    from rulejudge.grading.gradebook import Gradebook
+    from rulejudge.precision.inputs import InputHeadroom
+
+SIGNATURE = (
+    b'<!doctype html><html lang="en"><meta charset="utf-8"><meta name="generator" content="rulejudge">'
+)
+"""Every page starts with this."""
+
+
+class Scale(NamedTuple):
+    """A logarithmic axis, between two powers of ten."""
+
+    least: int
+    most: int
+
+    def percent(self, value: float) -> float:
+        power = min(max(math.log10(value) if value else self.least, self.least), self.most)
+        return round(100 * (power - self.least) / (self.most - self.least), 2)
+
+
+def claim_page(path: StrPath) -> None:
+    """Refuse a path that holds anything but an earlier page. Call it before the work, too."""
+    if not os.path.lexists(path):
+        return
+    try:
+        if Path(path).is_file():
+            with Path(path).open("rb") as page:
+                if page.read(len(SIGNATURE)) == SIGNATURE:
+                    return
+    except OSError as error:
+        raise RulejudgeError(f"cannot write {path}: {error.strerror}") from None
+    raise RulejudgeError(f"{path} exists and is not a rulejudge page; choose another name, or remove it")
+
+
+def write_headroom_page(report: InputHeadroom | PackHeadroom, path: StrPath) -> None:
+    with safe_search_paths():  # Matplotlib is slow to load, and at first runs `fc-list`.
+        from rulejudge.reports import plots
+
+    if isinstance(report, PackHeadroom):
+        window = {
+            "span": span(report.tightest, report.loosest),
+            "ends": describe_ends(report),
+            "scale": _window_scale(report),
+        }
+        _write("pack.html", path, report=report, plots=plots, **window)
+    else:
+        _write("input.html", path, report=report, plots=plots)
+
+
+def write_gradebook_page(gradebook: Gradebook, path: StrPath) -> None:
+    _write("gradebook.html", path, report=gradebook)
+
+
+def _window_scale(report: PackHeadroom) -> Scale:
+    marks = [float(report.tolerance), report.tightest.tolerance, report.loosest.tolerance]
+    powers = [math.log10(mark) for mark in marks if 0 < mark < math.inf]
+    return Scale(math.floor(min(powers) - 0.5), math.ceil(max(powers) + 1))
+
+
+def _write(template: str, path: StrPath, **context: Any) -> None:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        # Plots are Markup, and so are left alone.
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.filters |= {"figure": figure, "counted": counted, "sentence": sentence}
+    environment.globals["margin"] = SAFETY_MARGIN
+    page = environment.get_template(template).render(context)
+    claim_page(path)
+    write_atomically(path, SIGNATURE + b"\n" + page.encode(errors="backslashreplace"))

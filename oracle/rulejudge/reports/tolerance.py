@@ -1,0 +1,79 @@
+"""What tolerance is safe for an input or a pack, and why."""
+
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from rulejudge.define.problem import Problem
+from rulejudge.errors import RulejudgeError
+from rulejudge.files import StrPath, blaming, read_text
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, solution_digits
+from rulejudge.packs.manifest import open_pack
+from rulejudge.precision.inputs import InputHeadroom, measure_input
+from rulejudge.precision.window import PackHeadroom, measure_pack
+from rulejudge.problems import find_problem
+from rulejudge.reports.pages import claim_page, write_headroom_page
+from rulejudge.running.languages import load_languages
+from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
+from rulejudge.workers import Progress, no_progress, workers_for
+
+MOST_DECIMALS = 17
+
+
+def tolerance(
+    source: StrPath,
+    problem: str | Problem[Any] | None = None,
+    tolerance: Decimal | float | str | None = None,
+    *,
+    decimals: int | None = None,
+    html: StrPath | None = None,
+    submission: StrPath | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    io: str = "either",
+    command: str | None = None,
+    languages: StrPath | None = None,
+    sandbox: bool = True,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress = no_progress,
+) -> InputHeadroom | PackHeadroom:
+    """Measure the numerical headroom of a pack's folder, an input's file or, given lines, an input's text.
+
+    A pack brings its own problem, tolerance and `decimals`, which are those that correct solutions print.
+    With `html`, the report is also written as a page. The keywords after `submission` are as for `judge`.
+    """
+    text = source if isinstance(source, str) and ("\n" in source or "\r" in source or not source) else None
+    pack = open_pack(source) if text is None and Path(source).is_dir() else None
+    if pack and problem and find_problem(problem).name != pack.problem.name:
+        raise RulejudgeError(f"{source} is a pack of {pack.problem.name}, not {find_problem(problem).name}")
+    if decimals is not None and not pack:
+        raise RulejudgeError("the decimals that solutions print matter only for a pack")
+    if decimals is not None and not 0 <= decimals <= MOST_DECIMALS:
+        raise RulejudgeError(f"the decimals must be from 0 to {MOST_DECIMALS}, not {decimals}")
+    usual = pack.tolerance if pack else DEFAULT_TOLERANCE
+    allowed = usual if tolerance is None else as_tolerance(tolerance)
+    if html is not None:
+        claim_page(html)
+
+    program = None
+    if submission is not None:
+        from rulejudge.precision.submitting import Submission  # It needs POSIX.
+
+        settings = make_settings(limits, io, sandbox, hidden=[pack.root] if pack else [])
+        program = Submission.built(submission, load_languages(languages, command), settings)
+
+    report: InputHeadroom | PackHeadroom
+    if pack:
+        printed = solution_digits(usual) if decimals is None else decimals
+        with workers_for(executor, jobs) as workers:
+            report = measure_pack(pack, allowed, printed, program, workers, progress)
+    else:
+        name, content = (str(source), read_text(source)) if text is None else ("the input", text)
+        found = find_problem(problem or "onerule")
+        with blaming(name) if text is None else nullcontext():
+            report = measure_input(name, content, found, allowed, program)
+    if html is not None:
+        write_headroom_page(report, html)
+    return report

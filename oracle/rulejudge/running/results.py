@@ -1,0 +1,66 @@
+"""Judging one run of a program, and naming the mistake behind a wrong output."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from rulejudge import checker
+from rulejudge.answers import describe
+from rulejudge.define.mistakes import diagnose
+from rulejudge.define.problem import Mistake, Problem
+from rulejudge.running.programs import Run
+from rulejudge.running.settings import Settings
+from rulejudge.running.verdicts import Verdict
+
+
+class Match(NamedTuple):
+    """A catalogued mistake that gives the same output as a submission."""
+
+    name: str
+    description: str
+    """Completes the sentence "matches a solution that ..."."""
+    advice: str
+
+
+class Exam(NamedTuple):
+    """What is the same for every submission and test."""
+
+    problem: Problem[Any]
+    tolerance: Decimal
+    settings: Settings
+
+
+class Question(NamedTuple):
+    name: str
+    group: str
+    input: bytes
+    answer: bytes
+
+
+class Mark(NamedTuple):
+    verdict: Verdict
+    message: str
+    expected: checker.Token | None = None
+    """The jury's token at which the output went wrong."""
+
+
+def mark(exam: Exam, run: Run, answer: bytes) -> Mark:
+    if run.fault:
+        return Mark(run.fault, run.message)
+    finding = checker.compare(run.output, answer, exam.tolerance)
+    return Mark(Verdict(finding.verdict), describe(exam.problem, finding), finding.expected)
+
+
+def matches(exam: Exam, wrong: Iterable[tuple[bytes, bytes]]) -> list[Match]:
+    """The mistakes that give the first wrong output. Each is paired with its input.
+
+    Different mistakes often agree on one small input, so the later outputs choose among them, if they can.
+    """
+    found: list[Mistake[Any]] = []
+    for given, output in wrong:
+        problem = replace(exam.problem, mistakes=found.copy) if found else exam.problem
+        found = diagnose(problem, problem.parse(given.decode()), output, exam.tolerance) or found
+        if len(found) < 2:
+            break
+    return [Match(mistake.name, mistake.description, mistake.advice) for mistake in found]

@@ -1,0 +1,1 @@
+"""The parts of `hunt_hard_cases.py`."""

@@ -1,0 +1,195 @@
+import csv
+import io
+import shutil
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+import rulejudge
+from rulejudge.define.problem import Mistake
+from rulejudge.errors import InputError, RejectedError
+from rulejudge.grading.gradebook import Grade, Gradebook
+from rulejudge.problems import find_problem
+from rulejudge.running.results import Exam, matches
+from rulejudge.running.scheduling import Task, interleave
+from rulejudge.running.settings import Limits, Settings
+from rulejudge.running.verdicts import Verdict
+from tests.programs import PLAIN, SOLUTIONS, needs, plain_with, write
+from tests.support import case
+
+pytestmark = needs("bwrap")
+
+TESTS = 12
+REUSES = (SOLUTIONS / "wrong_answer" / "reuses_features.py").read_text()
+
+
+def test_a_class_gets_every_verdict(small_pack, tmp_path, threads):
+    sources = {
+        "a/right.py": PLAIN,
+        "b/right.py": PLAIN,
+        "comma.py": "print('0,405')",
+        "crash.py": plain_with("    y = [row", "    assert n == 4\n    y = [row"),
+        "other.odd": "",
+        "reuses.py": REUSES,
+        "syntax.py": "def",
+        "notes.txt": "",
+        "__MACOSX/._right.py": "",
+    }
+    for name, text in sources.items():
+        write(tmp_path / "class" / name, text)
+    (tmp_path / "class/link.py").symlink_to(small_pack / "tests/001.ans")
+    table = write(tmp_path / "odd.toml", '[odd]\nsuffixes = [".odd"]\nrun = "no-such-tool {source}"')
+
+    book = rulejudge.judge(small_pack, tmp_path / "class", languages=table, **threads)
+
+    right, twin, comma, crash, odd, reuses, syntax = book.grades
+    assert (right.verdict, right.passed, right.groups) == (Verdict.ACCEPTED, TESTS, book.groups)
+    assert 0 < right.cpu_seconds < 1 < right.memory_mb < 50
+    assert twin.verdict is Verdict.ACCEPTED
+    assert (comma.verdict, comma.failing_test, comma.mistakes) == (Verdict.BAD_FORMAT, "001", [])
+    assert (crash.verdict, crash.failing_test, crash.passed, crash.groups["sample"]) == (
+        Verdict.CRASH,
+        "002",
+        1,
+        1,
+    )
+    assert (odd.verdict, odd.message) == (
+        Verdict.JURY_FAILURE,
+        "no-such-tool is not installed, or is not on PATH",
+    )
+    assert reuses.verdict is Verdict.WRONG_ANSWER
+    assert reuses.message.startswith("round 3, the feature: line 4, token 1: expected 2, found 0")
+    assert (syntax.verdict, "line 1" in syntax.compiler_log) == (Verdict.COMPILE_ERROR, True)
+    assert ["link.py" in book.ignored[0], "notes.txt" in book.ignored[1], len(book.ignored)] == [
+        True,
+        True,
+        2,
+    ]
+
+
+def test_only_a_hopeless_submission_is_spared_its_time_outs(small_pack, tmp_path, threads):
+    spin = "import time\nwhile time.process_time() < 20 and {}: pass\n"
+    always = write(tmp_path / "always.py", spin.format(True))
+    once = write(tmp_path / "once.py", spin.format("open('input.txt').read(7) == '10 4 4\\n'") + PLAIN)
+    hopeless, slow = rulejudge.judge(small_pack, [always, once], limits=Limits(seconds=0.3), **threads).grades
+    assert (hopeless.verdict, hopeless.failing_test) == (Verdict.TIME, "001")
+    assert [result.verdict for result in hopeless.results].count(Verdict.SKIPPED) == TESTS - 4
+    assert (slow.verdict, slow.passed) == (Verdict.TIME, TESTS - 1)
+
+
+def test_an_interrupted_run_resumes(small_pack, tmp_path, threads):
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    path = write(tmp_path / "a.py", PLAIN)
+    with pytest.raises(KeyboardInterrupt):
+        rulejudge.judge(small_pack, path, progress=interrupt, **threads)
+    resumed = rulejudge.judge(small_pack, path, **threads)
+    assert (resumed.reused, resumed.grades[0].passed) == (4, TESTS)
+
+    with ThreadPoolExecutor() as closed:
+        pass
+    assert rulejudge.judge(small_pack, path, executor=closed).grades == resumed.grades
+
+
+def test_nothing_changed_is_served_from_old_results(small_pack, tmp_path, threads, private_cache):
+    def reused(pack=small_pack, **options):
+        return rulejudge.judge(pack, path, **{"command": str(wrapper), **options}, **threads).reused
+
+    path, wrapper = write(tmp_path / "a.any", "1"), write(tmp_path / "wrapper", "#!/bin/sh\nexit 1")
+    wrapper.chmod(0o700)
+    other = shutil.copytree(small_pack, tmp_path / "other")
+    write(other / "manifest.json", (other / "manifest.json").read_text().replace('"0.001"', '"0.01"'))
+    assert [reused(), reused()] == [0, TESTS]
+    assert reused(other) == 0
+    for change in [{"fresh": True}, {"io": "files"}, {"sandbox": False}, {"command": "false"}]:
+        assert reused(**change) == 0
+    for limit in [{"seconds": 9}, {"memory_mb": 500}, {"output_mb": 9}]:
+        assert reused(limits=Limits(**limit)) == 0
+    for changed in (path, wrapper):
+        write(changed, changed.read_text() + "2")
+        assert [reused(), reused()] == [0, TESTS]
+    for journal in private_cache.rglob("*.json"):
+        journal.write_text("[[1")
+    assert reused() == 0
+
+
+def test_a_jury_failure_is_not_remembered(small_pack, tmp_path, threads):
+    path = write(tmp_path / "a.any", "exit 127")
+    for _ in range(2):
+        book = rulejudge.judge(small_pack, path, command="sh", **threads)
+        assert (book.grades[0].verdict, book.reused) == (Verdict.JURY_FAILURE, 0)
+
+
+def test_a_damaged_pack_is_refused(small_pack, tmp_path):
+    pack = shutil.copytree(small_pack, tmp_path / "pack")
+    write(pack / "tests/001.ans", case("tied.ans"))
+    with pytest.raises(RejectedError, match="damaged"):
+        rulejudge.judge(pack, SOLUTIONS)
+
+
+@pytest.mark.parametrize(("name", "words"), [("missing.py", "no such file"), (".", "no submissions")])
+def test_a_wrong_path_is_refused(small_pack, tmp_path, name, words):
+    with pytest.raises(InputError, match=words):
+        rulejudge.judge(small_pack, tmp_path / name)
+
+
+def test_the_gradebook_names_and_counts_mistakes(small_pack, tmp_path, threads):
+    paths = [write(tmp_path / f"{number}.py", f"{REUSES}# {number}") for number in range(2)]
+    book = rulejudge.judge(small_pack, [*paths, write(tmp_path / "odd.py", "print(123.4)")], **threads)
+    known = {mistake.name: mistake for mistake in find_problem("onerule").mistakes()}
+    assert any("reuse" in known[name].name for name in book.mistakes)
+    assert set(book.mistakes.values()) == {2}
+    assert book.grades[0].mistakes[0].advice == known[book.grades[0].mistakes[0].name].advice
+    assert book.grades[2].mistakes == []
+
+
+def test_later_outputs_choose_among_mistakes_that_agree_on_the_first():
+    catalogue = [
+        Mistake(str(last), "", "", lambda data, last=last: str(min(data, last))) for last in (5, 6, 6.0, 0)
+    ]
+    exam = Exam(
+        replace(find_problem("onerule"), parse=int, mistakes=lambda: catalogue), Decimal("0.1"), Settings()
+    )
+
+    def names(*wrong):
+        return [match.name for match in matches(exam, wrong)]
+
+    assert names((b"1", b"1")) == names((b"1", b"1"), (b"9", b"8")) == ["5", "6", "6.0"]
+    assert names((b"1", b"1"), (b"9", b"6")) == ["6", "6.0"]
+    assert names((b"1", b"7"), (b"9", b"6")) == []
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(1)", " =1", "\t=1", "a;=1", "a\n=1", 'a;"=1'])
+def test_a_csv_cell_is_never_a_formula(text):
+    grade = Grade(text, "python", Verdict.CRASH, text)
+    book = Gradebook("pack", "onerule", Decimal(1), Limits(), 1, {"sample": 1}, [grade], {})
+    for delimiter in ",;":
+        _, row = csv.reader(io.StringIO(book.csv()), delimiter=delimiter)
+        assert not any(cell.strip().startswith(tuple("=+-@")) for cell in row)
+
+
+def test_a_jury_failure_has_no_score_in_the_csv():
+    grades = [Grade("a", "", verdict, "") for verdict in (Verdict.JURY_FAILURE, Verdict.COMPILE_ERROR)]
+    book = Gradebook("pack", "onerule", Decimal(1), Limits(), 1, {"sample": 1}, grades, {})
+    assert [row["passed"] for row in csv.DictReader(io.StringIO(book.csv()))] == ["", "0"]
+
+
+def test_only_a_few_jobs_are_held_at_once(threads):
+    class Payload:
+        pass
+
+    alive, counts = weakref.WeakSet(), []
+
+    def job(stages):
+        alive.add(payload := Payload())
+        for _ in range(stages):
+            yield [Task(lambda: len(alive), counts.append)] * 2
+        del payload
+
+    interleave(threads["executor"], (job(number % 3) for number in range(300)), width=4)
+    assert (len(counts), max(counts)) == (600, 4)

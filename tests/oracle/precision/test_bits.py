@@ -1,0 +1,97 @@
+from decimal import Decimal
+from functools import partial
+
+import mpmath
+import pytest
+
+from rulejudge.define.problem import StepNumerics
+from rulejudge.numerics.stream import Stream
+from rulejudge.precision.bits import find_precision
+from rulejudge.precision.figures import worst_error
+from rulejudge.problems.onerule import PROBLEM
+from rulejudge.problems.onerule.recipes import Random
+from tests.support import case
+
+TOLERANCE = Decimal("0.001")
+
+
+def needed(right, steps=()):
+    return find_precision(lambda *run: "1.0" if right(*run) else None, "1.0", TOLERANCE, steps).bits_needed
+
+
+@pytest.mark.parametrize("least", [4, 5, 24, 25, 53, 54, 100, 101, 399, 999, 1000])
+def test_it_finds_a_sharp_threshold(least):
+    assert needed(lambda bits, seed: bits >= least) == least
+
+
+def test_no_precision_may_be_enough():
+    assert needed(lambda bits, seed: False) is None
+
+
+def test_random_rounding_has_a_say():
+    assert needed(lambda bits, seed: bits >= (15 if seed is None else 18)) == 18
+
+
+def test_a_lucky_precision_below_a_failure_does_not_count():
+    assert needed(lambda bits, seed: bits >= 14 and bits != 16) == 17
+    assert needed(lambda bits, seed: bits >= 14 and bits != 64) == 65
+
+
+def test_a_close_race_is_tried_up_to_where_its_gap_clears_the_noise():
+    def lucky_at_first(bits, seed):
+        return bits >= 14 and not 36 <= bits <= 44
+
+    assert needed(lucky_at_first) == 14
+    assert needed(lucky_at_first, [StepNumerics(2.0**-45, 2.0**-52, 1, {})]) == 45
+
+
+def plain_formula(data, bits, seed):
+    """Every operation in mpmath, with no shortcut; it rounds only to nearest."""
+    y, columns = data.classes.tolist(), dict(enumerate(data.columns.tolist()))
+    with mpmath.workprec(bits):
+        h = [mpmath.log(mpmath.mpf(sum(y)) / y.count(0))] * data.m
+        printed = [h[0]]
+
+        def totals(column, terms):
+            return [
+                sum(x for x, v in zip(terms, column, strict=True) if v == t) for t in range(max(column) + 1)
+            ]
+
+        def error(r, j):
+            means = [total / columns[j].count(t) for t, total in enumerate(totals(columns[j], r))]
+            return sum((x - means[v]) ** 2 for x, v in zip(r, columns[j], strict=True)) / data.m
+
+        for _ in range(data.k):
+            f = [1 / (1 + mpmath.exp(-score)) for score in h]
+            r = [a - b for a, b in zip(y, f, strict=True)]
+            column = columns.pop(best := min(columns, key=partial(error, r)))
+            weights = totals(column, [p * (1 - p) for p in f])
+            if not all(weights):
+                return None
+            leaves = [a / b for a, b in zip(totals(column, r), weights, strict=True)]
+            h = [score + leaves[v] for score, v in zip(h, column, strict=True)]
+            printed += [best, *leaves]
+    return " ".join(str(x if isinstance(x, int) else float(x)) for x in printed)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        PROBLEM.parse(case("sample.in")),
+        PROBLEM.parse(case("fragile.in")),
+        Random(40, 12, 12, 4, 9, informative=12, strength=90).draw(Stream(1)),
+    ],
+    ids=["sample", "fragile", "separable"],
+)
+def test_the_emulation_needs_the_bits_that_mpmath_needs(data):
+    answer = PROBLEM.solve_exact(data, 15)
+    ours = find_precision(lambda bits, seed: PROBLEM.solve_rounded(data, bits, None), answer, TOLERANCE, [])
+    theirs = find_precision(partial(plain_formula, data), answer, TOLERANCE, [])
+    assert ours.bits_needed == pytest.approx(theirs.bits_needed, abs=2)
+
+
+def test_at_53_bits_it_errs_like_float64_and_at_100_not_at_all():
+    data = Random(200, 8, 8, 3, 9).draw(Stream(2))
+    answer = PROBLEM.solve_exact(data, 20)
+    assert 1e-17 < worst_error(PROBLEM.solve_rounded(data, 53, None).encode(), answer) < 1e-14
+    assert worst_error(PROBLEM.solve_rounded(data, 100, 1).encode(), answer) == 0
