@@ -19,7 +19,7 @@ from rulejudge.problems import find_problem
 from rulejudge.workers import map_in_order, workers_for
 
 TIMES_CAUGHT = 3
-LONGEST_PROVEN = 10_000
+MAX_CHARS_PROVEN = 10_000
 """In characters. Longer inputs are costly to prove and seldom unfair."""
 
 
@@ -36,7 +36,7 @@ def seldom_caught(problem: Problem[Data], seed: int) -> dict[str, int]:
         if min(counts.values(), default=TIMES_CAUGHT) >= TIMES_CAUGHT:
             break
         needed = [m for m in catalogue if counts[m.name] < TIMES_CAUGHT or m.name in case.catches]
-        assess = partial(_trust, problem) if lengths[case.name] > LONGEST_PROVEN else problem.assess
+        assess = partial(_trust, problem) if lengths[case.name] > MAX_CHARS_PROVEN else problem.assess
         lighter = replace(problem, mistakes=needed.copy, assess=assess)
         if draft := drawing.draw(lighter, seed, DEFAULT_TOLERANCE, case):
             counts.update(draft.catches)

@@ -16,7 +16,7 @@ from rulejudge.errors import RejectedError
 from rulejudge.files import StrPath, read_bytes
 from rulejudge.packs.manifest import open_pack
 from rulejudge.running.programs import Program, Runner, build, read_source
-from rulejudge.running.results import Exam, Question, mark
+from rulejudge.running.results import JudgeConfig, Test, judge_run
 from rulejudge.running.settings import Limits, Settings
 from rulejudge.running.verdicts import Verdict
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
@@ -108,13 +108,13 @@ def survivors(
 ) -> tuple[list[Mutant], int]:
     """The mutants that pass every test of a pack, and how many there were in all."""
     pack, source = open_pack(directory), read_source(solution)
-    exam = Exam(pack.problem, pack.tolerance, Settings(PATIENT))
-    questions = [
-        Question(test.name, test.group, read_bytes(pack.input_path(test)), read_bytes(pack.answer_path(test)))
+    config = JudgeConfig(pack.problem, pack.tolerance, Settings(PATIENT))
+    tests = [
+        Test(test.name, test.group, read_bytes(pack.input_path(test)), read_bytes(pack.answer_path(test)))
         for test in pack.tests
     ]
-    passes = partial(_passes, exam, sorted(questions, key=lambda question: len(question.input)))
-    program, changed = build(source, exam.settings), mutants(source.content.decode())
+    passes = partial(_passes, config, sorted(tests, key=lambda test: len(test.input)))
+    program, changed = build(source, config.settings), mutants(source.content.decode())
     if not passes(program):
         raise RejectedError(f"{solution} fails the pack as it is, so its mutants would show nothing")
     programs = [replace(program, files=dict.fromkeys(program.files, one.source.encode())) for one in changed]
@@ -123,9 +123,11 @@ def survivors(
     return [mutant for mutant, alive in zip(changed, passed, strict=True) if alive], len(changed)
 
 
-def _passes(exam: Exam, questions: Sequence[Question], program: Program) -> bool:
-    with Runner(program, exam.settings) as runner:
-        return all(mark(exam, runner.run(q.input), q.answer).verdict is Verdict.ACCEPTED for q in questions)
+def _passes(config: JudgeConfig, tests: Sequence[Test], program: Program) -> bool:
+    with Runner(program, config.settings) as runner:
+        return all(
+            judge_run(config, runner.run(q.input), q.answer).verdict is Verdict.ACCEPTED for q in tests
+        )
 
 
 @click.command(help=__doc__)

@@ -11,11 +11,11 @@ from rulejudge.errors import RulejudgeError
 from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE, as_tolerance, jury_digits
 from rulejudge.problems import find_problem
 
-MOST_DIGITS = 1000
-MOST_FAST_DIGITS = 12
+MAX_DIGITS = 1000
+MAX_FAST_DIGITS = 12
 FAST_ACCURACY = 1e-5
 NO_VERDICT = "no verdict"
-MOST_TOKENS_FOLLOWED = 1_000_000
+MAX_TOKENS_FOLLOWED = 1_000_000
 FINE_DIGITS = 60
 
 
@@ -27,7 +27,7 @@ def solve(
     The reference proves every digit. The fast path refuses unless its estimated error is under 1e-5, or
     under the last digit where `digits` is given.
     """
-    most = MOST_FAST_DIGITS if fast else MOST_DIGITS
+    most = MAX_FAST_DIGITS if fast else MAX_DIGITS
     if digits is not None and not 1 <= digits <= most:
         raise RulejudgeError(
             f"the {'fast path' if fast else 'reference'} gives 1 to {most} digits, not {digits}"
@@ -61,7 +61,7 @@ def assess(
     return found.assess(found.load(text), allowed, jury_digits(allowed))
 
 
-class Ruling(NamedTuple):
+class CheckResult(NamedTuple):
     verdict: str
     """Accepted, wrong answer, bad format or no verdict."""
     message: str
@@ -79,7 +79,7 @@ def check(
     output: str | bytes,
     problem: str | Problem[Any] = "onerule",
     tolerance: Decimal | float | str = DEFAULT_TOLERANCE,
-) -> Ruling:
+) -> CheckResult:
     """Judge an output. Any optimal choice is right, and nothing is called wrong on an unfair input."""
     found, allowed = find_problem(problem), as_tolerance(tolerance)
     data = found.load(text)
@@ -89,7 +89,7 @@ def check(
     digits = jury_digits(allowed)
     assessment = found.assess_along(data, allowed, digits, tokens)
     if assessment.answer is None:
-        return Ruling(NO_VERDICT, f"the input is divergent: {assessment.reason}")
+        return CheckResult(NO_VERDICT, f"the input is divergent: {assessment.reason}")
     answer, last_digit = assessment.answer.encode(), Decimal(10) ** -digits
     finding = checker.compare(raw, answer, allowed)
     strict, lenient = (checker.compare(raw, answer, allowed + slack) for slack in (-last_digit, last_digit))
@@ -100,16 +100,16 @@ def check(
 
     message = describe(found, finding)
     if finding.verdict == checker.WRONG_ANSWER and assessment.status != Status.FAIR:
-        return Ruling(
+        return CheckResult(
             NO_VERDICT,
             f"the output differs ({message}), but the input is {assessment.status}: {assessment.reason}",
         )
-    return Ruling(finding.verdict, message)
+    return CheckResult(finding.verdict, message)
 
 
 def tokens_to_follow(output: bytes) -> list[str]:
     """An output as `Problem.assess_along` takes it."""
-    return [token.text for token in islice(checker.tokens(output), MOST_TOKENS_FOLLOWED)]
+    return [token.text for token in islice(checker.tokens(output), MAX_TOKENS_FOLLOWED)]
 
 
 def describe(problem: Problem[Any], finding: checker.Finding) -> str:

@@ -16,11 +16,11 @@ WRONG_ANSWER = "wrong answer"
 BAD_FORMAT = "bad format"
 JURY_FAILURE = "jury failure"
 
-LONGEST_TOKEN = 2000
-LARGEST_REAL = Decimal("1.7976931348623159e308")
+MAX_TOKEN_CHARS = 2000
+MAX_REAL = Decimal("1.7976931348623159e308")
 # Any exponent past this one gives the same verdict, and Decimal cannot hold them all.
-LARGEST_EXPONENT = 10 * LONGEST_TOKEN
-EXACT = decimal.Context(prec=3 * LARGEST_EXPONENT)
+MAX_EXPONENT = 10 * MAX_TOKEN_CHARS
+EXACT = decimal.Context(prec=3 * MAX_EXPONENT)
 
 TOKEN_OR_LINE_END = re.compile(rb"\S+|\r\n?|\n")
 PLAIN_NUMBER = re.compile(rb"-?[0-9]{1,100}(?:\.[0-9]{1,100})?")
@@ -65,7 +65,7 @@ def tokens(data: bytes) -> Iterator[Token]:
         if text.isspace():
             line, position = line + 1, 0
         else:
-            yield Token(text[: LONGEST_TOKEN + 1].decode("latin-1"), line, position)
+            yield Token(text[: MAX_TOKEN_CHARS + 1].decode("latin-1"), line, position)
             position += 1
 
 
@@ -76,8 +76,8 @@ def shown(token: Token) -> str:
 
 
 def number(token: Token, real: bool) -> Decimal:
-    if len(token.text) > LONGEST_TOKEN:
-        raise MalformedError(f"is longer than {LONGEST_TOKEN} characters")
+    if len(token.text) > MAX_TOKEN_CHARS:
+        raise MalformedError(f"is longer than {MAX_TOKEN_CHARS} characters")
     if NOT_FINITE.fullmatch(token.text):
         raise MalformedError("is not a finite number")
     if DECIMAL_COMMA.fullmatch(token.text):
@@ -87,9 +87,9 @@ def number(token: Token, real: bool) -> Decimal:
         raise MalformedError("is not a number")
     if not real and not INTEGER.fullmatch(token.text):
         raise MalformedError("is not an integer")
-    exponent = max(-LARGEST_EXPONENT, min(LARGEST_EXPONENT, int(match.group(2) or 0)))
+    exponent = max(-MAX_EXPONENT, min(MAX_EXPONENT, int(match.group(2) or 0)))
     value = Decimal(f"{match.group(1)}e{exponent}")
-    if real and value.copy_abs() >= LARGEST_REAL:
+    if real and value.copy_abs() >= MAX_REAL:
         raise MalformedError("is not a finite number")
     return value
 

@@ -12,7 +12,7 @@ from rulejudge.errors import InputError, RulejudgeError
 
 StrPath = str | os.PathLike[str]
 
-LARGEST_FILE = 64 * 2**20
+MAX_FILE_BYTES = 64 * 2**20
 
 
 def cache_folder() -> Path:
@@ -20,9 +20,9 @@ def cache_folder() -> Path:
 
 
 def read_stream(stream: BinaryIO, name: str) -> bytes:
-    data = stream.read(LARGEST_FILE + 1)
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"{name}: larger than the limit of {LARGEST_FILE // 2**20} MB")
+    data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
     return data
 
 
@@ -45,7 +45,7 @@ def read_text(path: StrPath) -> str:
 
 
 @contextmanager
-def blaming(source: StrPath) -> Iterator[None]:
+def error_prefix(source: StrPath) -> Iterator[None]:
     """Put a file's name before the message of any failure inside."""
     try:
         yield

@@ -20,12 +20,12 @@ SATURATING_SCORE = 30
 """So is one with scores past this, whatever its margin: near 37, F rounds to 1."""
 RISKS = (1e-7, 1e-1)
 """The estimated errors in a leaf that are sought. The rule draws its line at 1e-5."""
-MOST_DRAWS = 40
+MAX_DRAWS = 40
 SWAPS = 34
 TWINS = 4
 
 
-class Specimen(NamedTuple):
+class Example(NamedTuple):
     family: str
     text: str
     assessment: Assessment
@@ -46,16 +46,16 @@ class Specimen(NamedTuple):
         return self.margin < CLOSE * SAFETY_MARGIN or self.largest_score > SATURATING_SCORE
 
 
-def specimens(*seeds: int) -> list[Specimen]:
+def examples(*seeds: int) -> list[Example]:
     """The legal inputs, fair or fragile, that one draw yields. There may be none."""
     stream = Stream("audit", *seeds)
     family = stream.choice([_separable] * 2 + [_rare_class] * 8 + [_close_race])
     return [found for found in family(stream) if found.wanted and not rulejudge.validate(found.text)]
 
 
-def _specimen(family: str, data: Dataset) -> Specimen:
+def _example(family: str, data: Dataset) -> Example:
     text = PROBLEM.render(data)
-    return Specimen(family, text, rulejudge.assess(text))
+    return Example(family, text, rulejudge.assess(text))
 
 
 def _rows(stream: Stream, least: int, most: int) -> int:
@@ -63,7 +63,7 @@ def _rows(stream: Stream, least: int, most: int) -> int:
     return stream.between(least, most if stream.between(1, 25) > 1 else PROBLEM.limits["m"].most)
 
 
-def _separable(stream: Stream) -> Iterator[Specimen]:
+def _separable(stream: Stream) -> Iterator[Example]:
     """Scores grow by about 1 a round, until 1 - F cancels."""
     recipe = Random(
         m=_rows(stream, 20, 50),
@@ -78,7 +78,7 @@ def _separable(stream: Stream) -> Iterator[Specimen]:
     return _cut_near_the_edge("separable", recipe, stream)
 
 
-def _rare_class(stream: Stream) -> Iterator[Specimen]:
+def _rare_class(stream: Stream) -> Iterator[Example]:
     """A small group of the rare class overshoots, and its scores jump."""
     n, rare = stream.between(6, 12), stream.between(3, 10)
     recipe = Random(
@@ -93,16 +93,16 @@ def _rare_class(stream: Stream) -> Iterator[Specimen]:
     return _cut_near_the_edge("rare class", recipe, stream)
 
 
-def _cut_near_the_edge(family: str, recipe: Random, stream: Stream) -> Iterator[Specimen]:
+def _cut_near_the_edge(family: str, recipe: Random, stream: Stream) -> Iterator[Example]:
     """Draw until some round looks close to the boundary, and make that round the last."""
-    for _ in range(MOST_DRAWS):
+    for _ in range(MAX_DRAWS):
         data = recipe.draw(stream)
         winners, close = _scout(data)
         if close := [k for k in close if 4 * k // 3 >= PROBLEM.limits["n"].least]:
             k = stream.choice(close)
             # Dropping features that have not won keeps k within its limit and changes no round.
             features = winners + [feature for feature in range(data.n) if feature not in winners]
-            yield _specimen(family, Dataset(data.columns[sorted(features[: 4 * k // 3])], data.classes, k))
+            yield _example(family, Dataset(data.columns[sorted(features[: 4 * k // 3])], data.classes, k))
             return
 
 
@@ -129,7 +129,7 @@ def _scout(data: Dataset) -> tuple[list[int], list[int]]:
     return winners, close
 
 
-def _close_race(stream: Stream) -> Iterator[Specimen]:
+def _close_race(stream: Stream) -> Iterator[Example]:
     """The last winner gets a twin, whose error differs by 0.01 to 10,000 times the rounding noise."""
     k = stream.between(5, 6)
     data = Random(_rows(stream, 220, 300), k, k, 3, 6, ones_percent=stream.between(25, 75)).draw(stream)
@@ -143,7 +143,7 @@ def _close_race(stream: Stream) -> Iterator[Specimen]:
     for _ in range(TWINS):
         twin = _twin(column, residuals, gap=noise * 10 ** (stream.between(-200, 400) / 100))
         columns = np.vstack([data.columns, twin])[stream.permutation(k + 1)]
-        yield _specimen("close race", Dataset(columns, data.classes, k))
+        yield _example("close race", Dataset(columns, data.classes, k))
 
 
 def _twin(column: Integers, residuals: NDArray[np.float64], gap: float) -> Integers:

@@ -14,14 +14,14 @@ from rulejudge.problems.onerule.plain import Solver
 Curve = Callable[[Floats], Floats]
 
 VALUES = 6
-MOST_NOISE = 6e-6
+MAX_NOISE = 6e-6
 """In a leaf. This and the next are a little stricter than fairness, which has the last word."""
-LEAST_GAP_OVER_NOISE = 150
+MIN_GAP_OVER_NOISE = 150
 SATURATED = 35
 """Soon past this score F(1-F) rounds to 0, which it must not do in a whole group of an unused feature."""
-LARGEST_SCORE = 340
+MAX_SCORE = 340
 """Where a round starts. Past 354, the square of 1 + e^H overflows, and some write F(1-F) with it."""
-LARGEST_FINAL_SCORE = 690
+MAX_FINAL_SCORE = 690
 
 
 @dataclass(frozen=True)
@@ -122,8 +122,8 @@ class Run:
 
     def looks_fair(self) -> np.ndarray:
         """A quick guess for each table; `assess` decides."""
-        fair: np.ndarray = self._sound & (abs(self.scores).max(axis=(0, 2)) < LARGEST_SCORE)
-        fair &= abs(self.scores[-1] + self.leaves[-1]).max(axis=1) < LARGEST_FINAL_SCORE
+        fair: np.ndarray = self._sound & (abs(self.scores).max(axis=(0, 2)) < MAX_SCORE)
+        fair &= abs(self.scores[-1] + self.leaves[-1]).max(axis=1) < MAX_FINAL_SCORE
         for chances, weights in NOISIEST:
             fair &= self._survives(chances, weights)
         return fair
@@ -139,7 +139,7 @@ class Run:
             leaves = sums / self._totals(groups, weights(scores))
             error = (self.tables.counts * (residuals - sums / sizes) ** 2).sum(axis=1) / self.m
             noise = abs(error - self.errors[number]) + 2 * ULP * (self.errors[number] + self.gains[number])
-            fine &= abs(leaves - self.leaves[number]).max(axis=1) < MOST_NOISE
-            fine &= ~(self.gaps[number] <= LEAST_GAP_OVER_NOISE * 2 * noise)
+            fine &= abs(leaves - self.leaves[number]).max(axis=1) < MAX_NOISE
+            fine &= ~(self.gaps[number] <= MIN_GAP_OVER_NOISE * 2 * noise)
             scores = scores + leaves
         return fine

@@ -14,14 +14,14 @@ from rulejudge.numerics.floats import Floats
 from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule.data import Dataset, Integers
 from rulejudge.problems.onerule.fairness import assess
-from rulejudge.problems.onerule.recipes import disguised
+from rulejudge.problems.onerule.recipes import permuted
 
-RUNGS = 100
-BROOD = 160
+LEVELS = 100
+POPULATION = 160
 PATIENCE = 120
-"""Broods without a new rung, before a climb starts afresh; and as many more for each aim already met."""
-DISGUISES = 8
-LEAST_MARGIN = 130
+"""Generations without a new level, before a climb starts afresh. Each aim already met adds as many."""
+PERMUTATIONS = 8
+MIN_MARGIN = 130
 
 
 class Find(NamedTuple):
@@ -31,9 +31,9 @@ class Find(NamedTuple):
     complete: bool
 
 
-class _Foothold(NamedTuple):
+class _Improvement(NamedTuple):
     table: Tables
-    rungs: list[int]
+    levels: list[int]
 
 
 @np.errstate(all="ignore")
@@ -42,74 +42,76 @@ def hunt(goal: Goal, seed: int, seconds: float) -> Find | None:
     random, deadline = np.random.default_rng(seed), time.process_time() + seconds
     best, height = None, 0
     while time.process_time() < deadline and not (best and best.complete):
-        for table, rungs in reversed(list(_climb(goal, random, deadline))):
-            if sum(rungs) > height and is_robust(data := goal.finish(table.dataset(0))):
-                reached = {aim.name: _size(aim, rung) for aim, rung in zip(goal.aims, rungs, strict=True)}
-                best, height = Find(data, reached, min(rungs) == RUNGS), sum(rungs)
+        for table, levels in reversed(list(_climb(goal, random, deadline))):
+            if sum(levels) > height and is_robust(data := goal.finish(table.dataset(0))):
+                reached = {aim.name: _size(aim, level) for aim, level in zip(goal.aims, levels, strict=True)}
+                best, height = Find(data, reached, min(levels) == LEVELS), sum(levels)
     return best
 
 
 def is_robust(data: Dataset) -> bool:
     """Whether an input stays fair, with something to spare, as the order of its sums changes."""
-    found = (assess(disguised(data, Stream(n)), DEFAULT_TOLERANCE, DEFAULT_DIGITS) for n in range(DISGUISES))
+    found = (
+        assess(permuted(data, Stream(n)), DEFAULT_TOLERANCE, DEFAULT_DIGITS) for n in range(PERMUTATIONS)
+    )
     return all(
-        one.status == Status.FAIR and min(one.value_margin or 0, one.choice_margin or 0) > LEAST_MARGIN
+        one.status == Status.FAIR and min(one.value_margin or 0, one.choice_margin or 0) > MIN_MARGIN
         for one in found
     )
 
 
-def _size(aim: Aim, rung: int) -> float:
-    return float(aim.easy * (aim.hard / aim.easy) ** (rung / RUNGS))
+def _size(aim: Aim, level: int) -> float:
+    return float(aim.easy * (aim.hard / aim.easy) ** (level / LEVELS))
 
 
-def _climb(goal: Goal, random: np.random.Generator, deadline: float) -> Iterator[_Foothold]:
-    """Each table that gains a rung."""
-    shape = (BROOD, goal.distinct_rows)
-    brood = Tables(
-        random.integers(VALUES - 2, size=(BROOD, goal.n, goal.distinct_rows)),
+def _climb(goal: Goal, random: np.random.Generator, deadline: float) -> Iterator[_Improvement]:
+    """Each table that gains a level."""
+    shape = (POPULATION, goal.distinct_rows)
+    population = Tables(
+        random.integers(VALUES - 2, size=(POPULATION, goal.n, goal.distinct_rows)),
         random.integers(2, size=shape),
         np.rint((goal.most_rows / goal.distinct_rows) ** random.random(shape)).astype(np.int64),
     )
-    rungs = [0] * len(goal.aims)
+    levels = [0] * len(goal.aims)
     for place, aim in enumerate(goal.aims):
         waited = 0
-        while rungs[place] < RUNGS:
+        while levels[place] < LEVELS:
             if waited > PATIENCE * (1 + place) or time.process_time() > deadline:
                 return
-            run, waited = Run(brood), waited + 1
+            run, waited = Run(population), waited + 1
             allowed = run.looks_fair() & (run.m <= goal.most_rows)
             for earlier in goal.aims[:place]:
                 allowed &= earlier.exposure(run, earlier.hard) >= 1
             # The parent comes last and so loses a tie, which lets the climb wander over level ground.
-            parent = brood[[int(np.where(allowed, _merits(run, aim, rungs[place]), -np.inf).argmax())]]
-            if allowed.any() and (rung := _highest_rung(Run(parent), aim, rungs[place])) > rungs[place]:
-                rungs[place], waited = rung, 0
-                yield _Foothold(parent, list(rungs))
-            brood = _children(parent, random)
+            parent = population[[int(np.where(allowed, _merits(run, aim, levels[place]), -np.inf).argmax())]]
+            if allowed.any() and (level := _highest_level(Run(parent), aim, levels[place])) > levels[place]:
+                levels[place], waited = level, 0
+                yield _Improvement(parent, list(levels))
+            population = _children(parent, random)
 
 
-def _highest_rung(alone: Run, aim: Aim, rung: int) -> int:
-    while rung < RUNGS and aim.exposure(alone, _size(aim, rung + 1)) >= 1:
-        rung += 1
-    return rung
+def _highest_level(alone: Run, aim: Aim, level: int) -> int:
+    while level < LEVELS and aim.exposure(alone, _size(aim, level + 1)) >= 1:
+        level += 1
+    return level
 
 
-def _merits(run: Run, aim: Aim, rung: int) -> Floats:
-    """Keep this rung and reach for the next. While the next shows nothing, press harder on this one."""
-    held, ahead = aim.exposure(run, _size(aim, rung)), aim.exposure(run, _size(aim, rung + 1))
-    merits: Floats = np.nan_to_num(ahead + 1e-4 * np.minimum(held, 3)) - ((rung > 0) & ~(held >= 1))
+def _merits(run: Run, aim: Aim, level: int) -> Floats:
+    """Keep this level and reach for the next. While the next shows nothing, press harder on this one."""
+    held, ahead = aim.exposure(run, _size(aim, level)), aim.exposure(run, _size(aim, level + 1))
+    merits: Floats = np.nan_to_num(ahead + 1e-4 * np.minimum(held, 3)) - ((level > 0) & ~(held >= 1))
     return merits
 
 
 def _children(parent: Tables, random: np.random.Generator) -> Tables:
     """Copies with a few changes each, and last the parent itself."""
-    brood = parent[[0] * BROOD]
-    columns, classes, counts = brood.columns, brood.classes, brood.counts
+    population = parent[[0] * POPULATION]
+    columns, classes, counts = population.columns, population.classes, population.counts
     _, n, rows = columns.shape
 
     def some(share: float, *bounds: int) -> list[Integers]:
         """A share of the children, and for each of them a number below each bound."""
-        children = np.flatnonzero(random.random(BROOD - 1) < share)
+        children = np.flatnonzero(random.random(POPULATION - 1) < share)
         return [children, *(random.integers(bound, size=len(children)) for bound in bounds)]
 
     # A twin of a row, now and then of the other class or with its count too.
@@ -131,4 +133,4 @@ def _children(parent: Tables, random: np.random.Generator) -> Tables:
         child, row = some(share, rows)
         change = random.normal(size=len(child)) * counts[child, row] ** random.random(len(child))
         counts[child, row] = (counts[child, row] + np.rint(change)).clip(1)
-    return brood
+    return population

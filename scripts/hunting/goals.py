@@ -16,7 +16,7 @@ from rulejudge.problems.onerule.plain import Solver, sigmoid
 
 CLEAR = 10 * float(DEFAULT_TOLERANCE)
 """The error at which a mistake counts as exposed."""
-LEAST_RACE_ROUND = 6
+MIN_RACE_ROUND = 6
 """The least k that leaves two features unused."""
 
 
@@ -70,7 +70,7 @@ def _quiet_rows(run: Run, score: float) -> Floats:
 def _close_race(run: Run, share: float) -> Floats:
     """Some solutions compare the errors and some the gains, so the gap must be a small share of both."""
     closeness = share * np.minimum(run.errors, run.gains) / run.gaps
-    closest: Floats = closeness[LEAST_RACE_ROUND - 1 :].max(axis=0)
+    closest: Floats = closeness[MIN_RACE_ROUND - 1 :].max(axis=0)
     return closest
 
 
@@ -82,7 +82,7 @@ def _ended_at_the_race(data: Dataset) -> Dataset:
         least, second, *_ = sorted(error.low for error in rules[k - 1].errors.values())
         return second / least
 
-    k = min(range(LEAST_RACE_ROUND, data.k), key=ratio)
+    k = min(range(MIN_RACE_ROUND, data.k), key=ratio)
     runner_up = exact.ranking(rules[k - 1])[1]
     features = [*(rule.feature for rule in rules[:k]), runner_up, runner_up]
     return Dataset(data.columns[features], data.classes, k)

@@ -103,9 +103,9 @@ def test_hitman_finds_the_same_minimum_covers(shape):
 @pytest.mark.parametrize("seed", range(20))
 def test_tiny_batches_and_few_weighed_rows_lose_nothing(seed, monkeypatch):
     monkeypatch.setattr(weighted, "WEIGHED_ROWS", 1 + seed)
-    monkeypatch.setattr(weighted, "MOST_NODES_IN_A_BATCH", 3)
+    monkeypatch.setattr(weighted, "MAX_NODES_PER_BATCH", 3)
     monkeypatch.setattr(batched, "CELLS_IN_A_BATCH", 1000)
-    monkeypatch.setattr(bitsets, "MOST_ABSORBING_ROWS", 4)
+    monkeypatch.setattr(bitsets, "MAX_ABSORBING_ROWS", 4)
     matrix = random_matrix(seed, 40, 14, 0.35)
     assert sorted(fast.minimum_covers(matrix)) == reference.minimum_covers(matrix.tolist())
     assert sorted(fast.irreducible_covers(matrix)) == reference.irreducible_covers(matrix.tolist())

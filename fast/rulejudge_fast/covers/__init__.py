@@ -11,12 +11,12 @@ from rulejudge_fast.covers.alkor import alkor_on_folded
 from rulejudge_fast.covers.batched import batched_runc_m
 from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, essential_rows, no_tick, to_bitsets
 from rulejudge_fast.covers.runc import runc_m
-from rulejudge_fast.covers.weighted import LARGEST_SIZE, weighted_search
+from rulejudge_fast.covers.weighted import MAX_SIZE, weighted_search
 
 IRREDUCIBLE_METHODS = ("auto", "runc-m", "alkor")
 MINIMUM_METHODS = ("auto", "runc-m+", "alkor+")
 
-MOST_ROWS_FOR_BATCHES, MOST_CELLS_FOR_BATCHES = 200, 50_000
+MAX_ROWS_FOR_BATCHES, MAX_CELLS_FOR_BATCHES = 200, 50_000
 """A batch does work for every cell at every node; on larger matrices, skipping covered rows gains more."""
 
 Search = Callable[[Matrix, int, Tick], Iterator[Cover]]
@@ -65,12 +65,12 @@ def minimum_covers(
 
 
 def _best_for_irreducible(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
-    is_small = len(matrix) <= MOST_ROWS_FOR_BATCHES and matrix.size <= MOST_CELLS_FOR_BATCHES
+    is_small = len(matrix) <= MAX_ROWS_FOR_BATCHES and matrix.size <= MAX_CELLS_FOR_BATCHES
     return (batched_runc_m if is_small else runc_m)(matrix, max_size, tick)
 
 
 def _best_for_minimum(matrix: Matrix, size: int, tick: Tick) -> Iterator[Cover]:
-    return (weighted_search if size <= LARGEST_SIZE else runc_m)(matrix, size, tick)
+    return (weighted_search if size <= MAX_SIZE else runc_m)(matrix, size, tick)
 
 
 def _alkor(matrix: Matrix, features: Sequence[int] | None) -> Search:

@@ -11,7 +11,7 @@ Cover = tuple[int, ...]
 Tick = Callable[[int], None]
 """Called often, with the number of search nodes visited since the last call. It may raise to stop."""
 
-MOST_ABSORBING_ROWS = 5000
+MAX_ABSORBING_ROWS = 5000
 """Comparing every row with every other is quadratic, so only this many of the shortest get a turn."""
 
 
@@ -49,11 +49,11 @@ def essential_rows(matrix: Matrix, tick: Tick = no_tick) -> Matrix:
     """A matrix with the same covers, short rows first: whatever covers a row covers those that contain it."""
     matrix = matrix[np.argsort(np.count_nonzero(matrix, axis=1), kind="stable")]
     kept: list[Matrix] = []
-    while len(matrix) and len(kept) < MOST_ABSORBING_ROWS:
+    while len(matrix) and len(kept) < MAX_ABSORBING_ROWS:
         columns = _columns_of_tall(matrix)
         pending = (1 << len(matrix)) - 1
         # A few short rows usually absorb most others. Starting afresh on the rest keeps the bitsets short.
-        while pending.bit_count() > len(matrix) // 8 and len(kept) < MOST_ABSORBING_ROWS:
+        while pending.bit_count() > len(matrix) // 8 and len(kept) < MAX_ABSORBING_ROWS:
             tick(0)
             row = first_member(pending)
             kept.append(matrix[row])

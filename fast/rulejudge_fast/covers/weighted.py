@@ -19,17 +19,17 @@ from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick
 Floats = NDArray[np.float32]
 Numbers = NDArray[np.intp]
 
-LARGEST_SIZE = 200
+MAX_SIZE = 200
 """The search recurses once for each column of a cover."""
 WEIGHED_ROWS = 384
 """Only the shortest rows take part in the bound: the others cost time and add next to nothing."""
-MOST_ROUNDS = 10
+MAX_ROUNDS = 10
 CELLS_IN_A_BATCH = 1 << 19
-MOST_NODES_IN_A_BATCH = 256
+MAX_NODES_PER_BATCH = 256
 FLOOR = np.float32(0.004)
 """No weight or share falls below this, so that it can recover in a few rounds when a child needs it."""
 ROUNDING_ALLOWANCE = np.float32(0.999)
-"""A bound adds WEIGHED_ROWS + LARGEST_SIZE positive terms at most, so float32 errs by under 0.0001 of it."""
+"""A bound adds WEIGHED_ROWS + MAX_SIZE positive terms at most, so float32 errs by under 0.0001 of it."""
 TINY = np.float32(1e-12)
 
 
@@ -79,7 +79,7 @@ def _bound(matrix: Matrix, batch: Batch, left: int) -> Batch:
     """The nodes that `left` more columns might finish, with better weights and hopeless columns barred."""
     part = _part(matrix, batch.rows[:WEIGHED_ROWS], batch.columns)
     nodes, weights, shares = np.arange(len(batch.chosen)), batch.weights[:, :WEIGHED_ROWS], batch.shares
-    for _ in range(min(MOST_ROUNDS, 2 * left - 1)):
+    for _ in range(min(MAX_ROUNDS, 2 * left - 1)):
         gains = (weights @ part) * (shares > 0)
         best = np.sort(gains, axis=1)[:, -left:]
         needed = weights.sum(axis=1) * ROUNDING_ALLOWANCE - best[:, 1:].sum(axis=1)
@@ -108,7 +108,7 @@ def _branch(matrix: Matrix, batch: Batch) -> Iterator[Batch]:
     row = np.where(weights > 0, choices, np.inf).argmin(axis=1)
     branches = (shares > 0) & matrix[rows[row]][:, columns]
     parents, picks = np.nonzero(branches)
-    step = min(MOST_NODES_IN_A_BATCH, max(1, CELLS_IN_A_BATCH // (len(rows) + len(columns))))
+    step = min(MAX_NODES_PER_BATCH, max(1, CELLS_IN_A_BATCH // (len(rows) + len(columns))))
     for start in range(0, len(parents), step):
         parent, pick = parents[start : start + step], picks[start : start + step]
         inherited, picked = shares[parent], shares[parent, pick][:, None]

@@ -20,7 +20,7 @@ Floats = NDArray[np.float64]
 SHAKE = 2.0**-46
 SMALLEST_WEIGHT = 1e-290
 SMALLEST_NORM = 1e-140
-LARGEST_OVERSHOOT = 709
+MAX_OVERSHOOT = 709
 
 
 class Model(NamedTuple):
@@ -87,7 +87,7 @@ def fit(
 
 
 def _refuse_overshoot(scores: Floats, centred_classes: Floats, rounds_done: int) -> None:
-    if (scores * centred_classes).min() < -LARGEST_OVERSHOOT / 2:
+    if (scores * centred_classes).min() < -MAX_OVERSHOOT / 2:
         raise PrecisionError(f"round {rounds_done}: the Newton step overshoots float64's range")
 
 

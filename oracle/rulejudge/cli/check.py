@@ -6,7 +6,7 @@ from rulejudge.answers import NO_VERDICT, check
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, problem_option, read_input, say, source_name, tolerance_option
 from rulejudge.errors import NoAnswerError, RejectedError
-from rulejudge.files import blaming, read_bytes, read_stream
+from rulejudge.files import error_prefix, read_bytes, read_stream
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
 
 
@@ -31,7 +31,7 @@ def command(input_path: str, output_path: str, tolerance: str | None, problem: s
     output = (
         read_stream(sys.stdin.buffer, source_name("-")) if output_path == "-" else read_bytes(output_path)
     )
-    with blaming(source_name(input_path)):
+    with error_prefix(source_name(input_path)):
         ruling = check(text, output, problem, allowed)
     if as_json:
         print_json(ruling)

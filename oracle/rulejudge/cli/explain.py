@@ -3,7 +3,7 @@ import click
 from rulejudge.answers import explain
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, problem_option, read_input, say, source_name
-from rulejudge.files import blaming
+from rulejudge.files import error_prefix
 
 
 @click.command("explain")
@@ -18,7 +18,7 @@ def command(path: str, problem: str, as_json: bool) -> None:
       rulejudge explain pack/tests/001.in
     """
     text = read_input(path)
-    with blaming(source_name(path)):
+    with error_prefix(source_name(path)):
         steps = explain(text, problem)
     if as_json:
         print_json({"steps": steps})

@@ -2,7 +2,7 @@ import click
 
 from rulejudge.answers import solve
 from rulejudge.cli.options import problem_option, read_input, source_name
-from rulejudge.files import blaming
+from rulejudge.files import error_prefix
 
 
 @click.command("solve")
@@ -18,5 +18,5 @@ def command(path: str, fast: bool, digits: int | None, problem: str) -> None:
       rulejudge solve pack/tests/001.in --digits 50
     """
     text = read_input(path)
-    with blaming(source_name(path)):
+    with error_prefix(source_name(path)):
         click.echo(solve(text, problem, fast, digits), nl=False)

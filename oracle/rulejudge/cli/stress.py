@@ -6,7 +6,7 @@ import click
 from rulejudge.cli.display import print_json, showing_progress
 from rulejudge.cli.options import jobs_option, json_option, note, problem_option, say, tolerance_option
 from rulejudge.cli.running import running_options, say_mistakes
-from rulejudge.counterexamples.findings import Counterexample, Parting, StressReport
+from rulejudge.counterexamples.findings import Counterexample, FirstDifference, StressReport
 from rulejudge.counterexamples.stressing import stress
 from rulejudge.errors import RejectedError
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
@@ -101,7 +101,7 @@ def _show_failure(report: StressReport, failure: Counterexample) -> None:
         say(f"  {line}")
     if failure.parting:
         say("")
-        _show_parting(failure.parting)
+        _show_difference(failure.parting)
     if failure.mistakes:
         say("")
         say_mistakes(failure.mistakes)
@@ -112,14 +112,16 @@ def _show_failure(report: StressReport, failure: Counterexample) -> None:
         say(f"add to a pack: rulejudge pack DIR --add {shlex.quote(report.saved[0])}")
 
 
-def _show_parting(parting: Parting) -> None:
-    step = parting.step
+def _show_difference(difference: FirstDifference) -> None:
+    step = difference.step
     say(f"the outputs part at {step.name}" + (f", {step.note}:" if step.note else ":"))
-    say(f"  expected  {' '.join(parting.expected)}")
-    say(f"  found     {' '.join(parting.found)}")
+    say(f"  expected  {' '.join(difference.expected)}")
+    say(f"  found     {' '.join(difference.found)}")
     width = max(map(len, step.errors), default=0)
     for rank, (candidate, error) in enumerate(step.errors.items()):
-        role = {parting.chosen: "  <- the submission's choice", step.winner: "  <- winner"}.get(candidate, "")
+        role = {difference.chosen: "  <- the submission's choice", step.winner: "  <- winner"}.get(
+            candidate, ""
+        )
         if role or rank < CANDIDATES_SHOWN:
             say(f"  {candidate:{width}}  error {error}{role}")
 

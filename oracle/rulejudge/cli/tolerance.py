@@ -9,8 +9,8 @@ from rulejudge.cli.running import running_options
 from rulejudge.define.problem import FLOAT32
 from rulejudge.errors import RejectedError
 from rulejudge.precision.figures import figure, sentence
-from rulejudge.precision.inputs import InputHeadroom
-from rulejudge.precision.window import PackHeadroom, describe_ends, span
+from rulejudge.precision.inputs import InputReport
+from rulejudge.precision.window import PackReport, describe_ends, span
 from rulejudge.problems import PROBLEMS
 from rulejudge.reports.tolerance import tolerance
 
@@ -46,7 +46,7 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
         report = tolerance(given, progress=progress, **options)
     if as_json:
         print_json(report)
-    elif isinstance(report, PackHeadroom):
+    elif isinstance(report, PackReport):
         _show_pack(report, verbose)
     else:
         _show_input(report, verbose)
@@ -59,7 +59,7 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
         raise SystemExit(RejectedError.exit_status)
 
 
-def _show_input(report: InputHeadroom, verbose: bool) -> None:
+def _show_input(report: InputReport, verbose: bool) -> None:
     say(report.verdict)
     say(sentence(report.reason))
     if report.steps:
@@ -83,7 +83,7 @@ def _show_input(report: InputHeadroom, verbose: bool) -> None:
         say(report.submission.verdict)
 
 
-def _show_pack(report: PackHeadroom, verbose: bool) -> None:
+def _show_pack(report: PackReport, verbose: bool) -> None:
     say(report.verdict)
     if not report.safe:
         say(f"The window is {span(report.tightest, report.loosest)}.")
@@ -103,7 +103,7 @@ def _show_pack(report: PackHeadroom, verbose: bool) -> None:
         _show_tests(report)
 
 
-def _show_tests(report: PackHeadroom) -> None:
+def _show_tests(report: PackReport) -> None:
     headings = ["test", "case", "status", "float64 error", "once printed", "least gap / noise"]
     rows = [
         [

@@ -4,7 +4,7 @@ from rulejudge.answers import validate
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, note, problem_option, read_input, say, source_name
 from rulejudge.errors import InputError, RejectedError
-from rulejudge.files import blaming
+from rulejudge.files import error_prefix
 
 
 @click.command("validate")
@@ -24,7 +24,7 @@ def command(paths: tuple[str, ...], problem: str, as_json: bool) -> None:
         name, violations, unreadable = source_name(path), [], None
         try:
             text = read_input(path)
-            with blaming(name):
+            with error_prefix(name):
                 violations = validate(text, problem)
         except InputError as error:
             unreadable, status = str(error), error.exit_status

@@ -15,15 +15,15 @@ from rulejudge.define.problem import Step
 from rulejudge.errors import InputError
 from rulejudge.files import read_bytes, write_atomically
 from rulejudge.packs.manifest import sha256
-from rulejudge.running.results import Exam, Match, matches
+from rulejudge.running.results import JudgeConfig, Match, matches
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 
-RECEIPT = ".rulejudge-stress.json"
+SAVED_HASHES = ".rulejudge-stress.json"
 """The hashes of the files that we wrote, which alone may be replaced."""
-LONGEST_OUTPUT_SHOWN = 100_000
+MAX_BYTES_SHOWN = 100_000
 
 
-class Parting(NamedTuple):
+class FirstDifference(NamedTuple):
     """The first step at which the output leaves the reference's."""
 
     step: Step
@@ -40,7 +40,7 @@ class Counterexample:
     input: str
     expected: str
     actual: str
-    parting: Parting | None
+    parting: FirstDifference | None
     mistakes: Sequence[Match]
     original_lines: int
     """The input's length before it was reduced."""
@@ -67,29 +67,29 @@ class StressReport:
     """The files with the input, the expected output and the actual one."""
 
 
-def explain_failure(exam: Exam, reduction: Reduction, original: Failure) -> Counterexample:
+def explain_failure(config: JudgeConfig, reduction: Reduction, original: Failure) -> Counterexample:
     failure = reduction.failure
     outputs = [(each.input.encode(), each.output) for each in (failure, original)]
-    wrong_output = failure.mark.verdict in WRONG_OUTPUT
+    wrong_output = failure.result.verdict in WRONG_OUTPUT
     return Counterexample(
-        failure.mark.verdict,
-        failure.mark.message,
+        failure.result.verdict,
+        failure.result.message,
         failure.input,
         failure.answer,
-        failure.output[:LONGEST_OUTPUT_SHOWN].decode(errors="replace"),
-        _parting(exam, failure),
-        matches(exam, outputs) if wrong_output else [],
+        failure.output[:MAX_BYTES_SHOWN].decode(errors="replace"),
+        _first_difference(config, failure),
+        matches(config, outputs) if wrong_output else [],
         original.input.count("\n"),
         reduction.finished,
         reduction.repeatable,
-        legal=not exam.problem.violations(exam.problem.parse(failure.input)),
+        legal=not config.problem.violations(config.problem.parse(failure.input)),
     )
 
 
-def _parting(exam: Exam, failure: Failure) -> Parting | None:
-    if (token := failure.mark.expected) is None or failure.mark.verdict is not Verdict.WRONG_ANSWER:
+def _first_difference(config: JudgeConfig, failure: Failure) -> FirstDifference | None:
+    if (token := failure.result.expected) is None or failure.result.verdict is not Verdict.WRONG_ANSWER:
         return None
-    steps = exam.problem.explain(exam.problem.parse(failure.input))
+    steps = config.problem.explain(config.problem.parse(failure.input))
     step = next((step for step in reversed(steps) if step.line <= token.line), None)
     if step is None:
         return None
@@ -102,14 +102,14 @@ def _parting(exam: Exam, failure: Failure) -> Parting | None:
     if rest[0].position > 0 or len(found) <= token.position:
         found = [checker.shown(each) for each in rest[: len(expected)]]
     named = (candidate for candidate in step.errors if candidate.split()[-1] == found[token.position])
-    return Parting(step, expected, found, None if "." in token.text else next(named, None))
+    return FirstDifference(step, expected, found, None if "." in token.text else next(named, None))
 
 
 def save(folder: Path, failure: Failure) -> list[str]:
     """Write failing.in, .ans and .out; if a file of the user's has such a name, failing-2.in and so on."""
     contents = {".in": failure.input.encode(), ".ans": failure.answer.encode(), ".out": failure.output}
     try:
-        ours = dict(json.loads(read_bytes(folder / RECEIPT)))
+        ours = dict(json.loads(read_bytes(folder / SAVED_HASHES)))
     except (InputError, ValueError, TypeError):
         ours = {}
 
@@ -124,7 +124,7 @@ def save(folder: Path, failure: Failure) -> list[str]:
     for path, content in files.items():
         write_atomically(path, content)
         ours[path.name] = sha256(content)
-    write_atomically(folder / RECEIPT, json.dumps(ours).encode())
+    write_atomically(folder / SAVED_HASHES, json.dumps(ours).encode())
     return [str(path) for path in files]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rulejudge.counterexamples.trials import Failure, Trials
 from rulejudge.running.programs import Program, Runner
-from rulejudge.running.results import Exam
+from rulejudge.running.results import JudgeConfig
 from rulejudge.running.verdicts import Verdict
 
 
@@ -17,16 +17,16 @@ class Reduction(NamedTuple):
     """Whether the program failed on it a second time."""
 
 
-def reduce(exam: Exam, program: Program, failure: Failure, seconds: float) -> Reduction:
-    with Runner(program, exam.settings) as runner:
-        trials = Trials(exam, runner)
+def reduce(config: JudgeConfig, program: Program, failure: Failure, seconds: float) -> Reduction:
+    with Runner(program, config.settings) as runner:
+        trials = Trials(config, runner)
         smallest, finished = shrink(trials, failure, seconds)
-        again = trials.attempt(exam.problem.parse(smallest.input), thorough=True)
+        again = trials.attempt(config.problem.parse(smallest.input), thorough=True)
     return Reduction(smallest, finished, again is not None)
 
 
 def shrink(trials: Trials, failure: Failure, seconds: float) -> tuple[Failure, bool]:
-    problem = trials.exam.problem
+    problem = trials.config.problem
     data = problem.parse(failure.input)
     tried = {hash(failure.input)}
     # After a cut the search goes on from the same place: the bolder cuts before it have only just failed.
@@ -39,7 +39,7 @@ def shrink(trials: Trials, failure: Failure, seconds: float) -> tuple[Failure, b
             if hash(text) in tried or problem.violations(candidate):
                 continue
             tried.add(hash(text))
-            if failure.mark.verdict is Verdict.TIME and len(text) >= len(failure.input):
+            if failure.result.verdict is Verdict.TIME and len(text) >= len(failure.input):
                 continue  # Mere tidying is not worth a whole time limit a step.
             found = trials.attempt(candidate, thorough=True)
             if found and found.manner() == failure.manner():

@@ -10,17 +10,17 @@ from rulejudge.define.mistakes import caught, deviations
 from rulejudge.define.problem import Case, Problem
 from rulejudge.define.sampling import visit_examples
 from rulejudge.numerics.stream import Stream
-from rulejudge.packs.drawing import LEAST_DRAWS, MOST_DRAWS, TEXT_DRAWN_A_CASE
+from rulejudge.packs.drawing import MAX_CHARS_PER_CASE, MAX_DRAWS, MIN_DRAWS
 from rulejudge.packs.manifest import SAMPLE_GROUP
 from rulejudge.running.programs import Program, Runner
-from rulejudge.running.results import Exam
+from rulejudge.running.results import JudgeConfig
 
 PLANNED = "planned"
 """The family of the pack's own cases: boundary sizes and hard inputs. The others are the strategies."""
 BATCH_SECONDS = 1.5
 BATCH_INPUTS = 400
-CASES_A_BATCH = 6
-DRAWS_A_CASE = 3
+CASES_PER_BATCH = 6
+DRAWS_PER_CASE = 3
 
 
 class Batch(NamedTuple):
@@ -30,7 +30,7 @@ class Batch(NamedTuple):
     cases: Sequence[Case] = ()
 
 
-class Harvest(NamedTuple):
+class BatchResult(NamedTuple):
     family: str
     judged: int
     unfair: int
@@ -49,8 +49,8 @@ def batches(problem: Problem[Any], chosen: Sequence[str], seed: int) -> Iterator
         for family in chosen:
             if family == PLANNED:
                 cases = cases or _smallest_first(problem)
-                for start in range(0, len(cases), CASES_A_BATCH):
-                    yield Batch(family, cycle, f"{seed}/{cycle}", cases[start : start + CASES_A_BATCH])
+                for start in range(0, len(cases), CASES_PER_BATCH):
+                    yield Batch(family, cycle, f"{seed}/{cycle}", cases[start : start + CASES_PER_BATCH])
             else:
                 yield Batch(family, cycle, f"{seed}/{cycle}/{family}")
 
@@ -64,11 +64,13 @@ def _smallest_first(problem: Problem[Any]) -> list[Case]:
     return sorted(problem.plan(), key=rank)
 
 
-def search(exam: Exam, program: Program, batch: Batch, most_inputs: int, seconds: float) -> Harvest:
-    with Runner(program, exam.settings) as runner:
-        trials = Trials(exam, runner)
+def search(
+    config: JudgeConfig, program: Program, batch: Batch, most_inputs: int, seconds: float
+) -> BatchResult:
+    with Runner(program, config.settings) as runner:
+        trials = Trials(config, runner)
         failure = search_with(trials, batch, most_inputs, seconds)
-    return Harvest(batch.family, trials.judged, trials.unfair, failure)
+    return BatchResult(batch.family, trials.judged, trials.unfair, failure)
 
 
 def search_with(trials: Trials, batch: Batch, most_inputs: int, seconds: float) -> Failure | None:
@@ -86,20 +88,22 @@ def search_with(trials: Trials, batch: Batch, most_inputs: int, seconds: float) 
 
 def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
     """A few fair draws of a case, or one if that is slow, and then any that expose more of its targets."""
-    problem, judged_at_first = trials.exam.problem, trials.judged
+    problem, judged_at_first = trials.config.problem, trials.judged
     targets = [mistake for mistake in problem.mistakes() if mistake.name in case.catches]
-    soon = trials.effort() + BATCH_SECONDS / CASES_A_BATCH
+    soon = trials.effort() + BATCH_SECONDS / CASES_PER_BATCH
     text_drawn = 0
-    for attempt in range(MOST_DRAWS):
-        wanted = trials.judged - judged_at_first < (DRAWS_A_CASE if trials.effort() < soon else 1)
-        if not (wanted or targets) or (text_drawn > TEXT_DRAWN_A_CASE and attempt >= LEAST_DRAWS):
+    for attempt in range(MAX_DRAWS):
+        wanted = trials.judged - judged_at_first < (DRAWS_PER_CASE if trials.effort() < soon else 1)
+        if not (wanted or targets) or (text_drawn > MAX_CHARS_PER_CASE and attempt >= MIN_DRAWS):
             return
         data = problem.expand(case.recipe, Stream(problem.name, seed, case.name, attempt))
         text_drawn += len(problem.render(data))
         if case.group != SAMPLE_GROUP and problem.violations(data):
             continue
         answer = targets and (trials.screened_answer(data) or trials.proven_answer(data))
-        exposed = caught(deviations(targets, data, answer), trials.exam.tolerance) if answer else frozenset()
+        exposed = (
+            caught(deviations(targets, data, answer), trials.config.tolerance) if answer else frozenset()
+        )
         if wanted or exposed:
             judged = trials.judged
             yield data
@@ -109,7 +113,7 @@ def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
 
 def _search_strategy(trials: Trials, batch: Batch, most_inputs: int, deadline: float) -> Failure | None:
     """Hypothesis only draws: its shrinker cannot take the planned cases, nor a user's input."""
-    strategy = trials.exam.problem.strategies()[batch.family]
+    strategy = trials.config.problem.strategies()[batch.family]
     failure = None
 
     def is_last(data: Any) -> bool:

@@ -14,11 +14,11 @@ from typing import Any
 
 from rulejudge.counterexamples.findings import StressReport, explain_failure, save
 from rulejudge.counterexamples.reducing import reduce
-from rulejudge.counterexamples.searching import BATCH_INPUTS, Batch, Harvest, batches, families, search
+from rulejudge.counterexamples.searching import BATCH_INPUTS, Batch, BatchResult, batches, families, search
 from rulejudge.counterexamples.trials import Failure
 from rulejudge.define.problem import Problem
 from rulejudge.errors import NoAnswerError, RejectedError, RulejudgeError
-from rulejudge.files import StrPath, blaming, cache_folder, read_text
+from rulejudge.files import StrPath, cache_folder, error_prefix, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, jury_digits
 from rulejudge.numerics.stream import Stream
 from rulejudge.packs.drawing import objection
@@ -26,14 +26,14 @@ from rulejudge.packs.manifest import SAMPLE_GROUP
 from rulejudge.problems import find_problem
 from rulejudge.running.languages import load_languages
 from rulejudge.running.programs import Program, Runner, build, read_source
-from rulejudge.running.results import Exam, mark
+from rulejudge.running.results import JudgeConfig, judge_run
 from rulejudge.running.scheduling import Job, Task, interleave, warm_up
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
 from rulejudge.running.verdicts import Verdict
 from rulejudge.workers import Progress, core_count, no_progress, workers_for
 
 DEFAULT_SECONDS = 30
-LEAST_REDUCING_SECONDS = 60
+MIN_REDUCING_SECONDS = 60
 GIVEN = "given"
 
 
@@ -71,40 +71,40 @@ def stress(
         raise RulejudgeError(f"{out}: not a folder")
     source = read_source(submission, load_languages(languages, command))
     settings = make_settings(limits, io, sandbox, [cache_folder(), *filter(None, [out, input])])
-    exam = Exam(find_problem(problem), as_tolerance(tolerance), settings)
-    given = None if input is None else _read_test(exam, input)
+    config = JudgeConfig(find_problem(problem), as_tolerance(tolerance), settings)
+    given = None if input is None else _read_test(config, input)
     seed = secrets.randbelow(10**9) if seed is None else seed
     cores = jobs or core_count()
 
     with workers_for(executor, cores) as workers:
         building = workers.submit(build, source, settings)
         for _ in range(cores - 1):
-            workers.submit(warm_up, exam, search)
-        plan = iter(()) if given else batches(exam.problem, _chosen_families(exam.problem, only), seed)
-        hunt = _Hunt(exam, building.result(), seconds, tests, progress)
+            workers.submit(warm_up, config, search)
+        plan = iter(()) if given else batches(config.problem, _chosen_families(config.problem, only), seed)
+        searching = _Search(config, building.result(), seconds, tests, progress)
         if given:
-            hunt.gather(workers.submit(_try_test, exam, hunt.program, *given).result())
-        interleave(workers, [hunt.lane(plan) for _ in range(cores)], cores)
+            searching.gather(workers.submit(_try_test, config, searching.program, *given).result())
+        interleave(workers, [searching.lane(plan) for _ in range(cores)], cores)
 
-        complete = bool(given) or hunt.complete
-        report = StressReport(str(submission), seed, dict(hunt.tested), hunt.unfair, complete, 0)
-        if hunt.failures:
-            first = min(hunt.failures, key=lambda failure: len(failure.input))
+        complete = bool(given) or searching.complete
+        report = StressReport(str(submission), seed, dict(searching.tested), searching.unfair, complete, 0)
+        if searching.failures:
+            first = min(searching.failures, key=lambda failure: len(failure.input))
             on_failure(first.input)
             _save(out, first)  # In case the reduction is interrupted.
-            allowed = max(seconds or 0, LEAST_REDUCING_SECONDS)
-            reduction = workers.submit(reduce, exam, hunt.program, first, allowed).result()
+            allowed = max(seconds or 0, MIN_REDUCING_SECONDS)
+            reduction = workers.submit(reduce, config, searching.program, first, allowed).result()
             saved = _save(out, reduction.failure)
-            failure = workers.submit(explain_failure, exam, reduction, first).result()
+            failure = workers.submit(explain_failure, config, reduction, first).result()
             report = replace(report, failure=failure, saved=saved)
     return replace(report, seconds=round(time.monotonic() - started, 2))
 
 
 @dataclass
-class _Hunt:
+class _Search:
     """The search, as it goes. Each lane keeps one worker busy."""
 
-    exam: Exam
+    config: JudgeConfig
     program: Program
     seconds: float | None
     tests: int | None
@@ -126,14 +126,14 @@ class _Hunt:
                 self.cut_short = True
                 return
             self.promised += share
-            yield [Task(partial(search, self.exam, self.program, batch, share, seconds), self.gather)]
+            yield [Task(partial(search, self.config, self.program, batch, share, seconds), self.gather)]
             self.promised -= share
             self._show_progress()
 
-    def gather(self, harvest: Harvest) -> None:
-        self.tested[harvest.family] += harvest.judged
-        self.unfair += harvest.unfair
-        self.failures += filter(None, [harvest.failure])
+    def gather(self, result: BatchResult) -> None:
+        self.tested[result.family] += result.judged
+        self.unfair += result.unfair
+        self.failures += filter(None, [result.failure])
 
     def _seconds_left(self) -> float:
         if self.seconds is None and (self.tests or not self.complete):
@@ -166,10 +166,10 @@ def _chosen_families(problem: Problem[Any], only: Sequence[str]) -> list[str]:
     return [name for name in known if name in only or not only]
 
 
-def _read_test(exam: Exam, path: StrPath) -> tuple[str, str]:
+def _read_test(config: JudgeConfig, path: StrPath) -> tuple[str, str]:
     """A user's input and its answer, if a submission can be blamed for failing on it."""
-    problem, text = exam.problem, read_text(path)
-    with blaming(path):
+    problem, text = config.problem, read_text(path)
+    with error_prefix(path):
         data = problem.load(text)
         samples = (
             problem.expand(case.recipe, Stream()) for case in problem.plan() if case.group == SAMPLE_GROUP
@@ -177,16 +177,16 @@ def _read_test(exam: Exam, path: StrPath) -> tuple[str, str]:
         text = problem.render(data)
         if (violations := problem.violations(data)) and text not in map(problem.render, samples):
             raise RejectedError(f"it is illegal, so no solution has to handle it: {violations[0].message}")
-        assessment = problem.assess(data, exam.tolerance, jury_digits(exam.tolerance))
+        assessment = problem.assess(data, config.tolerance, jury_digits(config.tolerance))
         if (reason := objection(problem, assessment)) or assessment.answer is None:
             raise NoAnswerError(reason)
     return text, assessment.answer
 
 
-def _try_test(exam: Exam, program: Program, text: str, answer: str) -> Harvest:
-    with Runner(program, exam.settings) as runner:
+def _try_test(config: JudgeConfig, program: Program, text: str, answer: str) -> BatchResult:
+    with Runner(program, config.settings) as runner:
         run = runner.run(text.encode())
-    found = mark(exam, run, answer.encode())
-    return Harvest(
+    found = judge_run(config, run, answer.encode())
+    return BatchResult(
         GIVEN, 1, 0, None if found.verdict is Verdict.ACCEPTED else Failure(text, answer, run.output, found)
     )

@@ -9,7 +9,7 @@ from rulejudge.errors import NoAnswerError
 from rulejudge.numerics.digits import jury_digits
 from rulejudge.packs.drawing import objection
 from rulejudge.running.programs import Runner
-from rulejudge.running.results import Exam, Mark, mark
+from rulejudge.running.results import JudgeConfig, TestResult, judge_run
 from rulejudge.running.verdicts import Verdict
 
 
@@ -19,11 +19,11 @@ class Failure(NamedTuple):
     input: str
     answer: str
     output: bytes
-    mark: Mark
+    result: TestResult
 
     def manner(self) -> tuple[Verdict, object]:
         """Equal for two failures of the same kind: one exception, or a wrong choice, or a wrong real."""
-        verdict, message, expected = self.mark
+        verdict, message, expected = self.result
         if verdict is Verdict.CRASH:
             ending, _, detail = message.partition(": ")
             return verdict, (ending, re.findall(r"\w*(?:Error|Exception)\b", detail)[:1])
@@ -33,10 +33,10 @@ class Failure(NamedTuple):
 class Trials:
     """The fast path screens each input; only what looks like a failure is put to the reference."""
 
-    def __init__(self, exam: Exam, runner: Runner) -> None:
-        self.exam = exam
+    def __init__(self, config: JudgeConfig, runner: Runner) -> None:
+        self.config = config
         self._runner = runner
-        self._digits = jury_digits(exam.tolerance)
+        self._digits = jury_digits(config.tolerance)
         self.judged = 0
         self.unfair = 0
         self._started = time.thread_time()
@@ -49,29 +49,29 @@ class Trials:
     def screened_answer(self, data: Any) -> str | None:
         """None where the fast path cannot vouch for one, which nearly always means an unfair input."""
         try:
-            return self.exam.problem.solve_fast(
-                data, self._digits, float(self.exam.tolerance) / SAFETY_MARGIN
+            return self.config.problem.solve_fast(
+                data, self._digits, float(self.config.tolerance) / SAFETY_MARGIN
             )
         except NoAnswerError:
             return None
 
     def proven_answer(self, data: Any) -> str | None:
         """None for an input that a pack would refuse."""
-        assessment = self.exam.problem.assess(data, self.exam.tolerance, self._digits)
-        return None if objection(self.exam.problem, assessment) else assessment.answer
+        assessment = self.config.problem.assess(data, self.config.tolerance, self._digits)
+        return None if objection(self.config.problem, assessment) else assessment.answer
 
     def attempt(self, data: Any, thorough: bool = False) -> Failure | None:
         """With `thorough`, the reference also sees the inputs that the fast path gives up on."""
         screened = self.screened_answer(data)
         answer = screened or (self.proven_answer(data) if thorough else None)
         if answer is not None:
-            text = self.exam.problem.render(data)
+            text = self.config.problem.render(data)
             run = self._runner.run(text.encode())
             timed_out = run.fault is Verdict.TIME  # Perhaps asleep.
-            self._program_seconds += self.exam.settings.limits.seconds if timed_out else run.cpu_seconds
-            found = mark(self.exam, run, answer.encode())
+            self._program_seconds += self.config.settings.limits.seconds if timed_out else run.cpu_seconds
+            found = judge_run(self.config, run, answer.encode())
             if found.verdict is not Verdict.ACCEPTED and screened and (answer := self.proven_answer(data)):
-                found = mark(self.exam, run, answer.encode())
+                found = judge_run(self.config, run, answer.encode())
         if answer is None:
             self.unfair += 1
             return None

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from rulejudge.errors import InputError
 
-MOST_ROWS = 200_000
-MOST_COLUMNS = 1_000
-MOST_CELLS = 20_000_000
-LARGEST_VALUE = 2**31 - 1
+MAX_ROWS = 200_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 20_000_000
+MAX_VALUE = 2**31 - 1
 
 _FILLED_LINE = re.compile(r"\S.*")
 
@@ -31,9 +31,9 @@ class Line(NamedTuple):
         return InputError(f"line {self.number}: {cause}")
 
     def tokens(self, count: int, meaning: str) -> list[str]:
-        tokens = self.match.group().split(maxsplit=count + MOST_COLUMNS)
+        tokens = self.match.group().split(maxsplit=count + MAX_COLUMNS)
         if len(tokens) != count:
-            found = f"over {len(tokens) - 1}" if len(tokens) > count + MOST_COLUMNS else len(tokens)
+            found = f"over {len(tokens) - 1}" if len(tokens) > count + MAX_COLUMNS else len(tokens)
             raise self.error(f"expected {count} numbers ({meaning}), found {found}{_separator_hint(tokens)}")
         return tokens
 
@@ -41,7 +41,7 @@ class Line(NamedTuple):
         """A token as a whole number that is not negative."""
         if not re.fullmatch(r"[+-]?[0-9]+", token):
             fault = "is not a whole number"
-        elif len(token) > 20 or int(token) > LARGEST_VALUE:
+        elif len(token) > 20 or int(token) > MAX_VALUE:
             fault = "is too large"
         elif int(token) < 0:
             fault = "is negative"
@@ -78,10 +78,10 @@ class Reader:
         """The next so many lines, which are to hold about so many columns."""
         if count == 0 or columns == 0:
             raise self.header_line.error("there must be at least one row and one column")
-        if count > MOST_ROWS or columns > MOST_COLUMNS or count * columns > MOST_CELLS:
+        if count > MAX_ROWS or columns > MAX_COLUMNS or count * columns > MAX_CELLS:
             raise self.header_line.error(
                 f"{count:,} x {columns:,} is past the size limit of "
-                f"{MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells"
+                f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
             )
         lines = list(islice(self._lines, count))
         self._last = lines[-1] if lines else self._last

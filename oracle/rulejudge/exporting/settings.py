@@ -9,7 +9,7 @@ DEFAULT_TIME_LIMIT = 10
 DEFAULT_MEMORY_LIMIT = 512
 INPUT_FILE = "input.txt"
 OUTPUT_FILE = "output.txt"
-LONGEST_NAME = 200  # The most that CATS stores of a title or an author.
+MAX_NAME_CHARS = 200  # The most that CATS stores of a title or an author.
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Settings:
 
 
 def _check_name(what: str, name: str | None) -> None:
-    if name is not None and not (name.isprintable() and 1 <= len(name) <= LONGEST_NAME):
-        raise RulejudgeError(f"the {what} must be 1 to {LONGEST_NAME} printable characters")
+    if name is not None and not (name.isprintable() and 1 <= len(name) <= MAX_NAME_CHARS):
+        raise RulejudgeError(f"the {what} must be 1 to {MAX_NAME_CHARS} printable characters")
 
 
 def _check_limit(what: str, value: int, least: int, most: int, unit: str) -> None:

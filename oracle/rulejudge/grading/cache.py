@@ -19,7 +19,7 @@ from rulejudge.running.toolchains import JuryError, find_toolchain
 from rulejudge.running.verdicts import Verdict
 
 
-class Journal:
+class ResultCache:
     """One submission's results. Its name is a hash of everything that they depend on."""
 
     def __init__(self, manifest: bytes, source: Source, settings: Settings) -> None:
@@ -39,7 +39,7 @@ class Journal:
         """None until the diagnosis is made."""
 
     def load(self) -> None:
-        with suppress(OSError, ValueError, TypeError):  # A damaged journal only costs the work again.
+        with suppress(OSError, ValueError, TypeError):  # A damaged entry only costs the work again.
             rows, matches = json.loads(self._path.read_bytes())
             results = {test: Result(test, group, Verdict(word), *rest) for test, group, word, *rest in rows}
             self.results, self.mistakes = results, matches and [Match(*match) for match in matches]

@@ -10,21 +10,21 @@ from pathlib import Path
 
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, cache_folder, read_bytes
-from rulejudge.grading.cache import Journal
+from rulejudge.grading.cache import ResultCache
 from rulejudge.grading.gradebook import Grade, Gradebook, Result, count_mistakes
 from rulejudge.grading.submissions import find_submissions
 from rulejudge.grading.tasks import find_mistakes, run_tests, try_build
 from rulejudge.packs.manifest import Pack, open_pack
 from rulejudge.running.languages import Language, load_languages
 from rulejudge.running.programs import CompileError, Program, read_source
-from rulejudge.running.results import Exam, Question
+from rulejudge.running.results import JudgeConfig, Test
 from rulejudge.running.scheduling import Job, Task, interleave, warm_up
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
 from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 from rulejudge.workers import Progress, core_count, no_progress, workers_for
 
-TESTS_A_TASK = 32
+TESTS_PER_TASK = 32
 """Enough to pay for starting a sandbox, and few enough that an interruption loses little."""
 
 
@@ -54,40 +54,38 @@ def judge(
     settings = make_settings(limits, io, sandbox, hidden=[opened.root, cache_folder(), *named])
     cores = jobs or core_count()
 
-    questions = [
-        Question(
-            test.name, test.group, read_bytes(opened.input_path(test)), read_bytes(opened.answer_path(test))
-        )
+    tests = [
+        Test(test.name, test.group, read_bytes(opened.input_path(test)), read_bytes(opened.answer_path(test)))
         for test in opened.tests
     ]
-    exam = Exam(opened.problem, opened.tolerance, settings)
-    sitting = _Sitting(exam, opened.manifest(), questions, known, fresh, len(paths), cores, progress)
-    sitting.count(0)
+    config = JudgeConfig(opened.problem, opened.tolerance, settings)
+    judging = _JudgeRun(config, opened.manifest(), tests, known, fresh, len(paths), cores, progress)
+    judging.count(0)
     with workers_for(executor, cores) as workers:
-        interleave(workers, map(sitting.grade, paths), width=2 * cores)
+        interleave(workers, map(judging.grade, paths), width=2 * cores)
 
-    grades = [sitting.grades[path] for path in paths]
+    grades = [judging.grades[path] for path in paths]
     return Gradebook(
         str(opened.root),
         opened.problem.name,
         opened.tolerance,
         limits,
-        len(questions),
+        len(tests),
         {group: len(tests) for group, tests in opened.groups().items()},
         grades,
         count_mistakes(grades),
         ignored,
-        sitting.reused,
+        judging.reused,
     )
 
 
 @dataclass
-class _Sitting:
+class _JudgeRun:
     """One call of `judge`, as it goes."""
 
-    exam: Exam
+    config: JudgeConfig
     manifest: bytes
-    questions: Sequence[Question]
+    tests: Sequence[Test]
     languages: Sequence[Language]
     fresh: bool
     submissions: int
@@ -104,7 +102,7 @@ class _Sitting:
 
     def count(self, tests: int) -> None:
         self.done += tests
-        self.progress(self.done, self.submissions * len(self.questions))
+        self.progress(self.done, self.submissions * len(self.tests))
 
     def grade(self, path: Path) -> Job:
         try:
@@ -113,64 +111,62 @@ class _Sitting:
             self.grades[path] = Grade(
                 str(path), "", Verdict.JURY_FAILURE, str(error).removeprefix(f"{path}: ")
             )
-            self.count(len(self.questions))
+            self.count(len(self.tests))
             return
         language = source.language.name
-        journal = Journal(self.manifest, source, self.exam.settings)
+        cached = ResultCache(self.manifest, source, self.config.settings)
         if not self.fresh:
-            journal.load()
-        if journal.results:
-            self.reused += len(journal.results)
-            self.count(len(journal.results))
+            cached.load()
+        if cached.results:
+            self.reused += len(cached.results)
+            self.count(len(cached.results))
 
-        if journal.mistakes is None:
+        if cached.mistakes is None:
             built: list[Program | CompileError | JuryError] = []
-            idle = [Task(partial(warm_up, self.exam), warm_up)] * (self.spread - 1)
-            yield [Task(partial(try_build, source, self.exam.settings), built.append), *idle]
+            idle = [Task(partial(warm_up, self.config), warm_up)] * (self.spread - 1)
+            yield [Task(partial(try_build, source, self.config.settings), built.append), *idle]
             if not isinstance(built[0], Program):
                 self.grades[path] = _unbuilt(path, language, built[0])
-                self.count(len(self.questions) - len(journal.results))
+                self.count(len(self.tests) - len(cached.results))
                 return
-            yield from self._test(built[0], journal)
-            yield from self._diagnose(built[0], journal)
-        results = [journal.results[question.name] for question in self.questions]
-        self.grades[path] = Grade.of(str(path), language, results, journal.mistakes or [])
+            yield from self._test(built[0], cached)
+            yield from self._diagnose(built[0], cached)
+        results = [cached.results[test.name] for test in self.tests]
+        self.grades[path] = Grade.of(str(path), language, results, cached.mistakes or [])
 
-    def _test(self, program: Program, journal: Journal) -> Job:
+    def _test(self, program: Program, cached: ResultCache) -> Job:
         def record(results: list[Result]) -> None:
-            journal.add_results(results)
+            cached.add_results(results)
             self.count(len(results))
 
-        def tasks(questions: Sequence[Question]) -> list[Task]:
-            left = [question for question in questions if question.name not in journal.results]
-            parts = min(len(left), self.spread * math.ceil(len(left) / TESTS_A_TASK / self.spread))
+        def tasks(tests: Sequence[Test]) -> list[Task]:
+            left = [test for test in tests if test.name not in cached.results]
+            parts = min(len(left), self.spread * math.ceil(len(left) / TESTS_PER_TASK / self.spread))
             return [
-                Task(partial(run_tests, self.exam, program, left[i::parts]), record) for i in range(parts)
+                Task(partial(run_tests, self.config, program, left[i::parts]), record) for i in range(parts)
             ]
 
         # An endless loop would otherwise cost the time limit on every test.
-        trial = _spread_over(self.questions)
+        trial = _spread_over(self.tests)
         yield tasks(trial)
-        if all(journal.results[question.name].verdict is Verdict.TIME for question in trial):
-            reason = f"not run, after time-outs on all of {', '.join(question.name for question in trial)}"
-            left = [question for question in self.questions if question.name not in journal.results]
+        if all(cached.results[test.name].verdict is Verdict.TIME for test in trial):
+            reason = f"not run, after time-outs on all of {', '.join(test.name for test in trial)}"
+            left = [test for test in self.tests if test.name not in cached.results]
             if left:
                 record([Result(name, group, Verdict.SKIPPED, reason) for name, group, *_ in left])
-        yield tasks(self.questions)
+        yield tasks(self.tests)
 
-    def _diagnose(self, program: Program, journal: Journal) -> Job:
-        wrong = [
-            question for question in self.questions if journal.results[question.name].verdict in WRONG_OUTPUT
-        ]
+    def _diagnose(self, program: Program, cached: ResultCache) -> Job:
+        wrong = [test for test in self.tests if cached.results[test.name].verdict in WRONG_OUTPUT]
         if not wrong:
-            journal.add_mistakes([])
+            cached.add_mistakes([])
             return
-        yield [Task(partial(find_mistakes, self.exam, program, _spread_over(wrong)), journal.add_mistakes)]
+        yield [Task(partial(find_mistakes, self.config, program, _spread_over(wrong)), cached.add_mistakes)]
 
 
-def _spread_over(questions: Sequence[Question], most: int = 4) -> Sequence[Question]:
+def _spread_over(tests: Sequence[Test], most: int = 4) -> Sequence[Test]:
     """The first, and a few more at even steps."""
-    return questions[:: math.ceil(len(questions) / most)]
+    return tests[:: math.ceil(len(tests) / most)]
 
 
 def _unbuilt(path: Path, language: str, error: CompileError | JuryError) -> Grade:

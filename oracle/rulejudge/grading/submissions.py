@@ -8,8 +8,8 @@ from rulejudge.errors import InputError
 from rulejudge.files import StrPath
 from rulejudge.running.languages import Language, language_of
 
-MOST_FILES = 100_000
-CLUTTER = ("__MACOSX", "__pycache__")
+MAX_FILES = 100_000
+IGNORED_NAMES = ("__MACOSX", "__pycache__")
 
 
 def find_submissions(paths: Iterable[StrPath], languages: Sequence[Language]) -> tuple[list[Path], list[str]]:
@@ -23,8 +23,8 @@ def find_submissions(paths: Iterable[StrPath], languages: Sequence[Language]) ->
             found.setdefault(os.path.abspath(path), path)  # noqa: PTH100
             continue
         for count, (file, reason) in enumerate(_walk(path, languages)):
-            if count >= MOST_FILES:
-                raise InputError(f"{path}: holds more than {MOST_FILES:,} files")
+            if count >= MAX_FILES:
+                raise InputError(f"{path}: holds more than {MAX_FILES:,} files")
             if reason:
                 ignored.append(f"{file}: {reason}")
             else:
@@ -41,7 +41,7 @@ def _walk(folder: Path, languages: Sequence[Language]) -> Iterator[tuple[Path, s
         yield folder, str(error.strerror)
         return
     for path in entries:
-        if path.name.startswith(".") or path.name in CLUTTER:
+        if path.name.startswith(".") or path.name in IGNORED_NAMES:
             continue
         if path.is_symlink():
             # An archive can carry a link to the answers, or to a classmate's work.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rulejudge.grading.gradebook import Result
 from rulejudge.running.programs import CompileError, Program, Runner, Source, build
-from rulejudge.running.results import Exam, Match, Question, mark, matches
+from rulejudge.running.results import JudgeConfig, Match, Test, judge_run, matches
 from rulejudge.running.settings import Settings
 from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
@@ -17,31 +17,31 @@ def try_build(source: Source, settings: Settings) -> Program | CompileError | Ju
         return error
 
 
-def run_tests(exam: Exam, program: Program, questions: Sequence[Question]) -> list[Result]:
+def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test]) -> list[Result]:
     results: list[Result] = []
     try:
-        with Runner(program, exam.settings) as runner:
-            for name, group, given, answer in questions:
+        with Runner(program, config.settings) as runner:
+            for name, group, given, answer in tests:
                 run = runner.run(given)
-                verdict, message, _ = mark(exam, run, answer)
+                verdict, message, _ = judge_run(config, run, answer)
                 results.append(Result(name, group, verdict, message, run.cpu_seconds, run.memory_mb))
     except JuryError as error:
-        unjudged = questions[len(results) :]
+        unjudged = tests[len(results) :]
         results += [Result(name, group, Verdict.JURY_FAILURE, str(error)) for name, group, *_ in unjudged]
     return results
 
 
-def find_mistakes(exam: Exam, program: Program, failed: Sequence[Question]) -> list[Match]:
+def find_mistakes(config: JudgeConfig, program: Program, failed: Sequence[Test]) -> list[Match]:
     """Runs the failed tests again, which is cheaper than keeping every wrong output."""
 
     def wrong_outputs(runner: Runner) -> Iterator[tuple[bytes, bytes]]:
-        for question in failed:
-            run = runner.run(question.input)
-            if mark(exam, run, question.answer).verdict in WRONG_OUTPUT:
-                yield question.input, run.output
+        for test in failed:
+            run = runner.run(test.input)
+            if judge_run(config, run, test.answer).verdict in WRONG_OUTPUT:
+                yield test.input, run.output
 
     try:
-        with Runner(program, exam.settings) as runner:
-            return matches(exam, wrong_outputs(runner))
+        with Runner(program, config.settings) as runner:
+            return matches(config, wrong_outputs(runner))
     except JuryError:
         return []

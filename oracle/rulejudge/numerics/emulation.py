@@ -27,7 +27,7 @@ FLOAT64_SERVES = 32
 NARROW_BITS = 25
 """Up to so many bits, rounding float64's result of an operation is the same as rounding the exact one."""
 FAITHFUL_BITS = 100
-MOST_BITS = 1000
+MAX_BITS = 1000
 PRINTING = Context(prec=40)
 
 

@@ -8,15 +8,15 @@ from itertools import count
 from rulejudge.define.mistakes import caught, deviations
 from rulejudge.define.problem import Assessment, Case, Data, Problem, Status
 from rulejudge.errors import NoAnswerError, RejectedError
-from rulejudge.files import blaming
+from rulejudge.files import error_prefix
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, jury_digits
 from rulejudge.numerics.stream import Stream
 from rulejudge.packs.manifest import ADDED_GROUP, SAMPLE_GROUP, sha256
 
-MOST_DRAWS = 400
-MOST_DISGUISES = 24
-LEAST_DRAWS = 6
-TEXT_DRAWN_A_CASE = 1_000_000
+MAX_DRAWS = 400
+MAX_PERMUTATIONS = 24
+MIN_DRAWS = 6
+MAX_CHARS_PER_CASE = 1_000_000
 """Large inputs are costly to prove, so they get fewer draws."""
 
 
@@ -45,8 +45,8 @@ def draw(problem: Problem[Data], seed: int, tolerance: Decimal, case: Case) -> D
                 if len(caught(deviations(targets, data, assessment.answer), tolerance)) == len(targets):
                     return _draft(problem, case, data, assessment, tolerance, attempt)
                 fallback = fallback or (data, assessment, tolerance, attempt)
-        affordable = max(TEXT_DRAWN_A_CASE // len(problem.render(data)), LEAST_DRAWS)
-        if attempt + 1 >= min(affordable, MOST_DISGUISES if out_of_tune else MOST_DRAWS):
+        affordable = max(MAX_CHARS_PER_CASE // len(problem.render(data)), MIN_DRAWS)
+        if attempt + 1 >= min(affordable, MAX_PERMUTATIONS if out_of_tune else MAX_DRAWS):
             break
     return _draft(problem, case, *fallback) if fallback else None
 
@@ -54,7 +54,7 @@ def draw(problem: Problem[Data], seed: int, tolerance: Decimal, case: Case) -> D
 def admit(problem: Problem[Data], tolerance: Decimal, named_text: tuple[str, str]) -> Draft:
     """A teacher's own input, or the reason why it cannot be a test."""
     name, text = named_text
-    with blaming(name):
+    with error_prefix(name):
         data = problem.parse(text)
         if violations := problem.violations(data):
             raise RejectedError(

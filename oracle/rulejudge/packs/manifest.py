@@ -10,14 +10,14 @@ from typing import Any
 
 from rulejudge.define.problem import Problem
 from rulejudge.errors import InputError, RejectedError
-from rulejudge.files import StrPath, blaming, read_bytes, read_text
+from rulejudge.files import StrPath, error_prefix, read_bytes, read_text
 from rulejudge.numerics.digits import as_tolerance
 from rulejudge.problems import find_problem
 
 FORMAT = "rulejudge-pack"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-MOST_TESTS = 999
+MAX_TESTS = 999
 SAMPLE_GROUP = "sample"
 ADDED_GROUP = "added"
 
@@ -104,7 +104,7 @@ def read_manifest(directory: StrPath) -> Pack:
     if not path.is_file():
         raise InputError(f"{root} is not a pack: it has no {MANIFEST}")
     text = read_text(path)
-    with blaming(path):
+    with error_prefix(path):
         try:
             record = json.loads(text)
         except (ValueError, RecursionError) as error:
@@ -114,8 +114,8 @@ def read_manifest(directory: StrPath) -> Pack:
         if (version := _field(record, "format_version", int)) != FORMAT_VERSION:
             raise InputError(f"format version {version} is unknown to this release; upgrade rulejudge")
         entries = _field(record, "tests", list)
-        if not 1 <= len(entries) <= MOST_TESTS:
-            raise InputError(f"a pack holds 1 to {MOST_TESTS} tests, not {len(entries)}")
+        if not 1 <= len(entries) <= MAX_TESTS:
+            raise InputError(f"a pack holds 1 to {MAX_TESTS} tests, not {len(entries)}")
         pack = Pack(
             root,
             find_problem(_field(record, "problem", str)),
@@ -131,7 +131,7 @@ def read_manifest(directory: StrPath) -> Pack:
 
 
 def _test(entry: object, name: str) -> PackTest:
-    with blaming(f"test {name}"):
+    with error_prefix(f"test {name}"):
         kinds = {field.name: str for field in fields(PackTest)} | {"recipe": dict, "margins": dict}
         test = PackTest(**{key: _field(entry, key, kind) for key, kind in kinds.items()})
         # Names and groups become paths, here and in exports.

@@ -14,7 +14,7 @@ from rulejudge.errors import RulejudgeError
 from rulejudge.files import StrPath, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
 from rulejudge.packs import drawing, selecting, storing
-from rulejudge.packs.manifest import ADDED_GROUP, MOST_TESTS, Pack, PackTest, sha256
+from rulejudge.packs.manifest import ADDED_GROUP, MAX_TESTS, Pack, PackTest, sha256
 from rulejudge.problems import find_problem
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
 
@@ -66,8 +66,8 @@ def pack(
     seed = secrets.randbelow(SEED_BOUND) if seed is None else seed
     allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
     size = len(found.plan()) if tests is None else tests
-    if not 1 <= size <= MOST_TESTS - len(own):
-        raise RulejudgeError(f"a pack holds 1 to {MOST_TESTS} tests, not {size + len(own)}")
+    if not 1 <= size <= MAX_TESTS - len(own):
+        raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not {size + len(own)}")
 
     cases = selecting.extended(found.plan(), size)
     with workers_for(executor, jobs) as workers:

@@ -20,7 +20,7 @@ class Attempt(NamedTuple):
     """Why the output does not count, such as a crash."""
 
 
-class Spending(NamedTuple):
+class ErrorOnTest(NamedTuple):
     error: float
     """Infinite after a crash, a wrong choice or a bad format."""
     failure: str | None
@@ -40,26 +40,26 @@ class Allowance:
     """By test."""
 
 
-def spending(problem: Problem[Any], attempt: Attempt, answer: str, tolerance: Decimal) -> Spending:
+def error_on_test(problem: Problem[Any], attempt: Attempt, answer: str, tolerance: Decimal) -> ErrorOnTest:
     if attempt.fault:
-        return Spending(math.inf, attempt.fault)
+        return ErrorOnTest(math.inf, attempt.fault)
     finding = checker.compare(attempt.output, answer.encode(), tolerance)
     failure = None if finding.verdict == checker.ACCEPTED else describe(problem, finding)
-    return Spending(worst_error(attempt.output, answer), failure)
+    return ErrorOnTest(worst_error(attempt.output, answer), failure)
 
 
 def allowance(
-    submission: str, spent: Sequence[Spending], tolerance: Decimal, tests: Sequence[str] = ()
+    submission: str, results: Sequence[ErrorOnTest], tolerance: Decimal, tests: Sequence[str] = ()
 ) -> Allowance:
-    worst = max(range(len(spent)), key=lambda index: spent[index].error)
-    (error, failure), test = spent[worst], tests[worst] if tests else None
+    worst = max(range(len(results)), key=lambda index: results[index].error)
+    (error, failure), test = results[worst], tests[worst] if tests else None
     share = error / float(tolerance)
     place = f" on test {test}" if test else ""
     verdict = f"{submission} uses {figure(100 * share)}% of the allowance: it errs by {figure(error)}{place}."
     if failure:
-        failing = sum(each.failure is not None for each in spent)
+        failing = sum(each.failure is not None for each in results)
         verdict = f"{submission} fails" + (f" {counted(failing, 'test')}, worst{place}" if test else "")
         verdict += f", using {figure(100 * share)}% of the allowance" if share < math.inf else ""
         verdict += f": {failure}."
-    errors = {name: each.error for name, each in zip(tests, spent, strict=False)}
+    errors = {name: each.error for name, each in zip(tests, results, strict=False)}
     return Allowance(submission, verdict, not failure, error, share, test, errors)

@@ -7,14 +7,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from rulejudge.define.problem import StepNumerics
-from rulejudge.numerics.emulation import FAITHFUL_BITS, MOST_BITS
+from rulejudge.numerics.emulation import FAITHFUL_BITS, MAX_BITS
 from rulejudge.precision.figures import worst_error
 
-LEAST_BITS = 4
+MIN_BITS = 4
 FLOAT64_BITS = 53
 ALWAYS_TRIED = (24, FLOAT64_BITS, 64, FAITHFUL_BITS)
 """Those of float32, float64 and x86's long double, and then plenty."""
-TRIED_IF_NEEDED = (200, 400, MOST_BITS)
+TRIED_IF_NEEDED = (200, 400, MAX_BITS)
 STREAK = 4
 """A run can be right by luck, so this many precisions in a row must be."""
 
@@ -51,7 +51,7 @@ def find_precision(
         return max(reruns[bits].nearest, reruns[bits].random) <= float(tolerance)
 
     def above_all_failures() -> int:
-        return max((bits + 1 for bits in reruns if not right(bits)), default=LEAST_BITS)
+        return max((bits + 1 for bits in reruns if not right(bits)), default=MIN_BITS)
 
     for bits in ALWAYS_TRIED:
         right(bits)
@@ -69,10 +69,10 @@ def find_precision(
 def _bits_for_choices(steps: Sequence[StepNumerics]) -> int:
     """Where every gap clears its noise, going by float64's. Below it, a choice can be right by luck."""
     spare = [math.log2(s.gap) - math.log2(s.noise) for s in steps if s.gap and s.noise < math.inf]
-    return min(math.ceil(FLOAT64_BITS - min(spare, default=FLOAT64_BITS)), MOST_BITS - 1)
+    return min(math.ceil(FLOAT64_BITS - min(spare, default=FLOAT64_BITS)), MAX_BITS - 1)
 
 
 def _confirmations(least: int, safe: int) -> list[int]:
     """What must be right for `least` to stand. The highest come first, as a failure there tells most."""
     stride = max(math.ceil((safe - least) / STREAK), 1)
-    return sorted({*range(safe, least, -stride), *range(least, min(least + STREAK, MOST_BITS))}, reverse=True)
+    return sorted({*range(safe, least, -stride), *range(least, min(least + STREAK, MAX_BITS))}, reverse=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from rulejudge.answers import tokens_to_follow
 from rulejudge.define.problem import Data, Problem, Status, StepNumerics
 from rulejudge.numerics.emulation import FAITHFUL_BITS
-from rulejudge.precision.allowance import Allowance, allowance, spending
+from rulejudge.precision.allowance import Allowance, allowance, error_on_test
 from rulejudge.precision.bits import Precision, Rerun, find_precision
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ VERDICTS = {
 
 
 @dataclass(frozen=True)
-class InputHeadroom:
+class InputReport:
     name: str
     problem: str
     tolerance: Decimal
@@ -53,7 +53,7 @@ class InputHeadroom:
 
 def measure_input(
     name: str, text: str, problem: Problem[Data], tolerance: Decimal, submission: Submission | None
-) -> InputHeadroom:
+) -> InputReport:
     data = problem.load(text)
     found = problem.assess(data, tolerance, DIGITS)
 
@@ -72,9 +72,9 @@ def measure_input(
         if found.status == Status.TIED:
             tokens = tokens_to_follow(attempt.output)
             answer = problem.assess_along(data, tolerance, DIGITS, tokens).answer or answer
-        used = allowance(submission.name, [spending(problem, attempt, answer, tolerance)], tolerance)
+        used = allowance(submission.name, [error_on_test(problem, attempt, answer, tolerance)], tolerance)
 
-    return InputHeadroom(
+    return InputReport(
         name,
         problem.name,
         tolerance,

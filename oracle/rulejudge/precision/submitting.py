@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rulejudge.files import StrPath, blaming
+from rulejudge.files import StrPath, error_prefix
 from rulejudge.precision.allowance import Attempt
 from rulejudge.running.languages import Language
 from rulejudge.running.programs import Program, Runner, build, read_source
@@ -19,7 +19,7 @@ class Submission:
     @classmethod
     def built(cls, path: StrPath, languages: Sequence[Language], settings: Settings) -> "Submission":
         source = read_source(path, languages)
-        with blaming(path):
+        with error_prefix(path):
             return cls(str(path), build(source, settings), settings)
 
     def attempt(self, text: str) -> Attempt:

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from rulejudge.define.mistakes import caught, deviations
 from rulejudge.define.problem import FLOAT32, Assessment, Data, Problem, Status, StepNumerics
 from rulejudge.errors import RejectedError
-from rulejudge.files import blaming, read_text
+from rulejudge.files import error_prefix, read_text
 from rulejudge.numerics.digits import jury_digits
 from rulejudge.packs.drawing import bounds_credited
 from rulejudge.packs.manifest import Pack, PackTest
-from rulejudge.precision.allowance import Allowance, Spending, allowance, spending
+from rulejudge.precision.allowance import Allowance, ErrorOnTest, allowance, error_on_test
 from rulejudge.precision.figures import counted, figure
 from rulejudge.workers import Progress, map_in_order
 
@@ -34,7 +34,7 @@ class End(NamedTuple):
     mistake: str | None = None
 
 
-class TestHeadroom(NamedTuple):
+class TestReport(NamedTuple):
     name: str
     case: str
     status: Status
@@ -57,7 +57,7 @@ class Catch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PackHeadroom:
+class PackReport:
     name: str
     problem: str
     tolerance: Decimal
@@ -70,7 +70,7 @@ class PackHeadroom:
     """The same for solutions that print all their digits."""
     loosest: End
     """Below this, every catalogued mistake is caught. It is infinite if no tolerance lets one pass."""
-    tests: Sequence[TestHeadroom]
+    tests: Sequence[TestReport]
     step_name: str
     steps: Sequence[StepNumerics]
     """For each step, the worst errors and the closest race in any test."""
@@ -86,11 +86,11 @@ class PackHeadroom:
 
 
 class _Measured(NamedTuple):
-    summary: TestHeadroom
+    summary: TestReport
     steps: Sequence[StepNumerics]
     bounds: Mapping[str, bool]
     errors: dict[str, float]
-    spent: Spending | None
+    submitted: ErrorOnTest | None
 
 
 def measure_pack(
@@ -100,10 +100,10 @@ def measure_pack(
     submission: Submission | None,
     workers: Executor,
     progress: Progress,
-) -> PackHeadroom:
+) -> PackReport:
     contents = [(t, read_text(pack.input_path(t)), read_text(pack.answer_path(t))) for t in pack.tests]
     work = partial(_measure, pack.problem, tolerance, jury_digits(pack.tolerance), decimals, submission)
-    with blaming(pack.root):
+    with error_prefix(pack.root):
         measured = map_in_order(workers, work, contents, progress)
     by_name = {each.summary.name: each for each in measured}
     tests = [each.summary for each in measured]
@@ -122,8 +122,8 @@ def measure_pack(
     if mistakes and mistakes[0].worst_error < math.inf:
         loosest = End(mistakes[0].worst_error, mistakes[0].worst_test, mistakes[0].name)
     objections = _objections(tolerance, decimals, tightest, tests, mistakes)
-    spent = [each.spent for each in measured if each.spent]
-    return PackHeadroom(
+    submitted = [each.submitted for each in measured if each.submitted]
+    return PackReport(
         str(pack.root),
         pack.problem.name,
         tolerance,
@@ -138,7 +138,7 @@ def measure_pack(
         _worst_steps([each.steps for each in measured]),
         {bound: [name for name in by_name if by_name[name].bounds[bound]] for bound in measured[0].bounds},
         mistakes,
-        allowance(submission.name, spent, tolerance, list(by_name)) if submission else None,
+        allowance(submission.name, submitted, tolerance, list(by_name)) if submission else None,
     )
 
 
@@ -151,7 +151,7 @@ def _measure(
     contents: tuple[PackTest, str, str],
 ) -> _Measured:
     test, text, answer = contents
-    with blaming(f"test {test.name}"):
+    with error_prefix(f"test {test.name}"):
         data = problem.load(text)
         found = problem.assess(data, tolerance, digits)
         if found.answer != answer:
@@ -160,11 +160,11 @@ def _measure(
     # The stored answer is itself up to half a digit off.
     printed = printed_error(answer, error + 10.0**-digits / 2, decimals)
     return _Measured(
-        TestHeadroom(test.name, test.case, found.status, found.reason, error, printed, found.choice_margin),
+        TestReport(test.name, test.case, found.status, found.reason, error, printed, found.choice_margin),
         found.steps,
         bounds_credited(problem, data, test.group),
         deviations(problem.mistakes(), data, answer),
-        spending(problem, submission.attempt(text), answer, tolerance) if submission else None,
+        error_on_test(problem, submission.attempt(text), answer, tolerance) if submission else None,
     )
 
 
@@ -198,7 +198,7 @@ def _worst_steps(tests: Sequence[Sequence[StepNumerics]]) -> list[StepNumerics]:
 
 
 def _objections(
-    tolerance: Decimal, decimals: int, tightest: End, tests: Sequence[TestHeadroom], mistakes: Sequence[Catch]
+    tolerance: Decimal, decimals: int, tightest: End, tests: Sequence[TestReport], mistakes: Sequence[Catch]
 ) -> list[str]:
     found = []
     if tightest.tolerance > float(tolerance):
@@ -233,7 +233,7 @@ def span(tightest: End, loosest: End) -> str:
     return f"from {least} to {figure(loosest.tolerance, ROUND_FLOOR)}"
 
 
-def describe_ends(report: PackHeadroom) -> dict[str, str]:
+def describe_ends(report: PackReport) -> dict[str, str]:
     """A sentence on what sets each end of the window."""
     tightest, unrounded, loosest = report.tightest, report.tightest_unrounded, report.loosest
     ends = {"tightest": "No answer holds a real number.", "loosest": "No tolerance lets a mistake pass."}

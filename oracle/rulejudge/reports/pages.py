@@ -11,13 +11,13 @@ from rulejudge.define.problem import SAFETY_MARGIN
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import StrPath, write_atomically
 from rulejudge.precision.figures import counted, figure, sentence
-from rulejudge.precision.window import PackHeadroom, describe_ends, span
+from rulejudge.precision.window import PackReport, describe_ends, span
 from rulejudge.printable import printable
 from rulejudge.search_paths import safe_search_paths
 
 if TYPE_CHECKING:
     from rulejudge.grading.gradebook import Gradebook
-    from rulejudge.precision.inputs import InputHeadroom
+    from rulejudge.precision.inputs import InputReport
 
 SIGNATURE = (
     b'<!doctype html><html lang="en"><meta charset="utf-8"><meta name="generator" content="rulejudge">'
@@ -50,11 +50,11 @@ def claim_page(path: StrPath) -> None:
     raise RulejudgeError(f"{path} exists and is not a rulejudge page; choose another name, or remove it")
 
 
-def write_headroom_page(report: InputHeadroom | PackHeadroom, path: StrPath) -> None:
+def write_tolerance_page(report: InputReport | PackReport, path: StrPath) -> None:
     with safe_search_paths():  # Matplotlib is slow to load, and at first runs `fc-list`.
         from rulejudge.reports import plots
 
-    if isinstance(report, PackHeadroom):
+    if isinstance(report, PackReport):
         window = {
             "span": span(report.tightest, report.loosest),
             "ends": describe_ends(report),
@@ -69,7 +69,7 @@ def write_gradebook_page(gradebook: Gradebook, path: StrPath) -> None:
     _write("gradebook.html", path, report=gradebook)
 
 
-def _window_scale(report: PackHeadroom) -> Scale:
+def _window_scale(report: PackReport) -> Scale:
     marks = [float(report.tolerance), report.tightest.tolerance, report.loosest.tolerance]
     powers = [math.log10(mark) for mark in marks if 0 < mark < math.inf]
     return Scale(math.floor(min(powers) - 0.5), math.ceil(max(powers) + 1))

@@ -14,8 +14,8 @@ from rulejudge.define.problem import FLOAT32, SAFETY_MARGIN, StepNumerics
 from rulejudge.precision.bits import Rerun
 
 BLUE, PALE_BLUE, AMBER, RED, GREY = "#2160b8", "#b4cdee", "#c97a0a", "#c0362c", "#667085"
-LEAST_ERROR, MOST_ERROR = 1e-20, 1e6
-MOST_MARKERS = 30
+MIN_ERROR, MAX_ERROR = 1e-20, 1e6
+MAX_MARKERS = 30
 STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "rulejudge",
@@ -100,18 +100,18 @@ def _log(value: float | None) -> float:
 
 
 def _errors(errors: Iterable[float]) -> list[float]:
-    return [_log(max(error, LEAST_ERROR)) if error <= MOST_ERROR else math.nan for error in errors]
+    return [_log(max(error, MIN_ERROR)) if error <= MAX_ERROR else math.nan for error in errors]
 
 
 def _error_line(axes: Axes, places: Sequence[int], errors: Sequence[float], colour: str) -> None:
     _line(axes, places, _errors(errors), colour)
-    failures = [place for place, error in zip(places, errors, strict=True) if error > MOST_ERROR]
+    failures = [place for place, error in zip(places, errors, strict=True) if error > MAX_ERROR]
     # Two rows, so that one colour does not hide the other.
     _crosses(axes, failures, 1.0 if colour == AMBER else 0.955, colour)
 
 
 def _line(axes: Axes, places: Sequence[int], heights: Sequence[float], colour: str) -> None:
-    axes.plot(places, heights, color=colour, marker="o", markersize=3.5 if len(places) <= MOST_MARKERS else 2)
+    axes.plot(places, heights, color=colour, marker="o", markersize=3.5 if len(places) <= MAX_MARKERS else 2)
 
 
 def _crosses(axes: Axes, places: Sequence[int], height: float, colour: str) -> None:

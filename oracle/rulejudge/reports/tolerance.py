@@ -8,18 +8,18 @@ from typing import Any
 
 from rulejudge.define.problem import Problem
 from rulejudge.errors import RulejudgeError
-from rulejudge.files import StrPath, blaming, read_text
+from rulejudge.files import StrPath, error_prefix, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, solution_digits
 from rulejudge.packs.manifest import open_pack
-from rulejudge.precision.inputs import InputHeadroom, measure_input
-from rulejudge.precision.window import PackHeadroom, measure_pack
+from rulejudge.precision.inputs import InputReport, measure_input
+from rulejudge.precision.window import PackReport, measure_pack
 from rulejudge.problems import find_problem
-from rulejudge.reports.pages import claim_page, write_headroom_page
+from rulejudge.reports.pages import claim_page, write_tolerance_page
 from rulejudge.running.languages import load_languages
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
 from rulejudge.workers import Progress, no_progress, workers_for
 
-MOST_DECIMALS = 17
+MAX_DECIMALS = 17
 
 
 def tolerance(
@@ -38,7 +38,7 @@ def tolerance(
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Progress = no_progress,
-) -> InputHeadroom | PackHeadroom:
+) -> InputReport | PackReport:
     """Measure the numerical headroom of a pack's folder, an input's file or, given lines, an input's text.
 
     A pack brings its own problem, tolerance and `decimals`, which are those that correct solutions print.
@@ -50,8 +50,8 @@ def tolerance(
         raise RulejudgeError(f"{source} is a pack of {pack.problem.name}, not {find_problem(problem).name}")
     if decimals is not None and not pack:
         raise RulejudgeError("the decimals that solutions print matter only for a pack")
-    if decimals is not None and not 0 <= decimals <= MOST_DECIMALS:
-        raise RulejudgeError(f"the decimals must be from 0 to {MOST_DECIMALS}, not {decimals}")
+    if decimals is not None and not 0 <= decimals <= MAX_DECIMALS:
+        raise RulejudgeError(f"the decimals must be from 0 to {MAX_DECIMALS}, not {decimals}")
     usual = pack.tolerance if pack else DEFAULT_TOLERANCE
     allowed = usual if tolerance is None else as_tolerance(tolerance)
     if html is not None:
@@ -64,7 +64,7 @@ def tolerance(
         settings = make_settings(limits, io, sandbox, hidden=[pack.root] if pack else [])
         program = Submission.built(submission, load_languages(languages, command), settings)
 
-    report: InputHeadroom | PackHeadroom
+    report: InputReport | PackReport
     if pack:
         printed = solution_digits(usual) if decimals is None else decimals
         with workers_for(executor, jobs) as workers:
@@ -72,8 +72,8 @@ def tolerance(
     else:
         name, content = (str(source), read_text(source)) if text is None else ("the input", text)
         found = find_problem(problem or "onerule")
-        with blaming(name) if text is None else nullcontext():
+        with error_prefix(name) if text is None else nullcontext():
             report = measure_input(name, content, found, allowed, program)
     if html is not None:
-        write_headroom_page(report, html)
+        write_tolerance_page(report, html)
     return report

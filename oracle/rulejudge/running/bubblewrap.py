@@ -1,4 +1,4 @@
-"""The sandbox's walls: what a program can see, as a bubblewrap command line."""
+"""What a program can see, as a bubblewrap command line."""
 
 import shutil
 import subprocess
@@ -13,16 +13,17 @@ from rulejudge.search_paths import safe_search_paths
 SCRATCH = "/scratch"
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"]
 OWN_PACKAGES = ["rulejudge", "rulejudge_reference", "rulejudge_fast"]
-WAY_OUT = "For your own trusted code alone, there is --no-sandbox"
+NO_SANDBOX_HINT = "For your own trusted code alone, there is --no-sandbox"
 
 
 @safe_search_paths()
-def walls(visible: Iterable[Path], hidden: Iterable[Path]) -> list[str]:
+def bwrap_arguments(visible: Iterable[Path], hidden: Iterable[Path]) -> list[str]:
     """Only the system and the visible paths exist, read-only, less whatever is hidden inside them."""
     bwrap = shutil.which("bwrap")
     if not bwrap:
         raise RulejudgeError(
-            f"submissions run inside bubblewrap; install it with `sudo apt-get install bubblewrap`. {WAY_OUT}"
+            "submissions run inside bubblewrap; install it with `sudo apt-get install bubblewrap`. "
+            + NO_SANDBOX_HINT
         )
     words = [bwrap, "--unshare-all", "--unshare-user", *_newer_options(bwrap), "--cap-drop", "ALL"]
     words += ["--die-with-parent", "--new-session", "--as-pid-1", "--hostname", "sandbox"]

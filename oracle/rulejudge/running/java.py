@@ -9,7 +9,7 @@ COMMENT_OR_LITERAL = re.compile(
 )
 TOKEN = re.compile(r"[\w$.]+|[{};]")
 TYPE_WORDS = {"class", "interface", "enum", "record"}
-LONGEST_NAME = 100
+MAX_NAME_CHARS = 100
 
 
 class JavaNames(NamedTuple):
@@ -25,7 +25,7 @@ def java_names(source: str) -> JavaNames:
         depth += (token == "{") - (token == "}")
         if depth == 1 and (token, following) == ("void", "main") and (not main or current == public):
             main = current
-        elif depth > 0 or len(following) > LONGEST_NAME:
+        elif depth > 0 or len(following) > MAX_NAME_CHARS:
             continue
         elif token == "package":
             package = following + "."

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rulejudge.errors import InputError
-from rulejudge.files import StrPath, blaming, read_text
+from rulejudge.files import StrPath, error_prefix, read_text
 
 Command = tuple[str, ...]
 
@@ -68,7 +68,7 @@ def _own_file(word: str) -> str:
 
 def _read_table(path: StrPath) -> list[Language]:
     text = read_text(path)
-    with blaming(path):
+    with error_prefix(path):
         try:
             table = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -77,7 +77,7 @@ def _read_table(path: StrPath) -> list[Language]:
 
 
 def _language(name: str, entry: Any) -> Language:
-    with blaming(name):
+    with error_prefix(name):
         if not isinstance(entry, dict) or not (entry.get("suffixes") and entry.get("run")):
             raise InputError("a language is a table with at least 'suffixes' and 'run'")
         _check_kinds(entry)

@@ -22,7 +22,7 @@ from rulejudge.running.settings import MB, Channel, Limits, Settings
 from rulejudge.running.toolchains import JuryError, find_toolchain
 from rulejudge.running.verdicts import Verdict, fault_of
 
-LARGEST_SOURCE = 32 * MB
+MAX_SOURCE_BYTES = 32 * MB
 BUILD_LIMITS = Limits(seconds=60, memory_mb=2048, output_mb=128)
 INPUT_FILE = "input.txt"
 OUTPUT_FILE = "output.txt"
@@ -66,8 +66,8 @@ def read_source(path: StrPath, languages: Sequence[Language] | None = None) -> S
     language = language_of(file, languages or load_languages())
     if not language:
         raise InputError(f"{path}: no language has the suffix {file.suffix!r}; use --command or --languages")
-    if file.stat().st_size > LARGEST_SOURCE:
-        raise InputError(f"{path}: larger than the limit of {LARGEST_SOURCE // MB} MB")
+    if file.stat().st_size > MAX_SOURCE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_SOURCE_BYTES // MB} MB")
     content = read_bytes(file)
     # Compilers refuse UTF-16 and stray bytes in comments. A user's command may be given a binary, though.
     return Source(language, file.suffix.lower(), decode(content).encode() if language.suffixes else content)

@@ -23,7 +23,7 @@ class Match(NamedTuple):
     advice: str
 
 
-class Exam(NamedTuple):
+class JudgeConfig(NamedTuple):
     """What is the same for every submission and test."""
 
     problem: Problem[Any]
@@ -31,36 +31,36 @@ class Exam(NamedTuple):
     settings: Settings
 
 
-class Question(NamedTuple):
+class Test(NamedTuple):
     name: str
     group: str
     input: bytes
     answer: bytes
 
 
-class Mark(NamedTuple):
+class TestResult(NamedTuple):
     verdict: Verdict
     message: str
     expected: checker.Token | None = None
     """The jury's token at which the output went wrong."""
 
 
-def mark(exam: Exam, run: Run, answer: bytes) -> Mark:
+def judge_run(config: JudgeConfig, run: Run, answer: bytes) -> TestResult:
     if run.fault:
-        return Mark(run.fault, run.message)
-    finding = checker.compare(run.output, answer, exam.tolerance)
-    return Mark(Verdict(finding.verdict), describe(exam.problem, finding), finding.expected)
+        return TestResult(run.fault, run.message)
+    finding = checker.compare(run.output, answer, config.tolerance)
+    return TestResult(Verdict(finding.verdict), describe(config.problem, finding), finding.expected)
 
 
-def matches(exam: Exam, wrong: Iterable[tuple[bytes, bytes]]) -> list[Match]:
+def matches(config: JudgeConfig, wrong: Iterable[tuple[bytes, bytes]]) -> list[Match]:
     """The mistakes that give the first wrong output. Each is paired with its input.
 
     Different mistakes often agree on one small input, so the later outputs choose among them, if they can.
     """
     found: list[Mistake[Any]] = []
     for given, output in wrong:
-        problem = replace(exam.problem, mistakes=found.copy) if found else exam.problem
-        found = diagnose(problem, problem.parse(given.decode()), output, exam.tolerance) or found
+        problem = replace(config.problem, mistakes=found.copy) if found else config.problem
+        found = diagnose(problem, problem.parse(given.decode()), output, config.tolerance) or found
         if len(found) < 2:
             break
     return [Match(mistake.name, mistake.description, mistake.advice) for mistake in found]

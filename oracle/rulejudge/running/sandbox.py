@@ -17,8 +17,8 @@ from rulejudge.running.settings import MB, Limits, Settings
 from rulejudge.running.toolchains import JuryError, installation
 
 SUPERVISOR = Path(__file__).with_name("supervisor.py")
-MOST_THREADS = 256
-LEAST_IDLE_SECONDS = 1
+MAX_THREADS = 256
+MIN_IDLE_SECONDS = 1
 WALL_FACTOR = 60
 """A program that gets less than this fraction of a core cannot be judged."""
 
@@ -88,14 +88,17 @@ class Sandbox:
         python = Path(sys.executable).resolve()
         if self._settings.sandbox:
             visible = [*self._visible, *installation(python), Path(sysconfig.get_path("stdlib"))]
-            walls, scratch = bubblewrap.walls(visible, map(Path, self._settings.hidden)), bubblewrap.SCRATCH
+            prefix, scratch = (
+                bubblewrap.bwrap_arguments(visible, map(Path, self._settings.hidden)),
+                bubblewrap.SCRATCH,
+            )
         else:
             folder = tempfile.TemporaryDirectory(prefix="rulejudge-", ignore_cleanup_errors=True)
-            walls, scratch = [], self._cleanup.enter_context(folder)
+            prefix, scratch = [], self._cleanup.enter_context(folder)
         # Leaving the Popen closes its input, which tells the supervisor to end everything, and waits.
         supervisor = self._cleanup.enter_context(
             subprocess.Popen(
-                [*walls, str(python), "-I", "-S", "-c", SUPERVISOR.read_text(encoding="utf-8"), scratch],
+                [*prefix, str(python), "-I", "-S", "-c", SUPERVISOR.read_text(encoding="utf-8"), scratch],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -112,7 +115,7 @@ class Sandbox:
             self.close()
             raise RulejudgeError(
                 f"the sandbox does not start: {reason}. It needs `sudo apt-get install bubblewrap` and a "
-                f"system that allows user namespaces. {bubblewrap.WAY_OUT}"
+                f"system that allows user namespaces. {bubblewrap.NO_SANDBOX_HINT}"
             ) from None
         self._supervisor = supervisor
         return supervisor
@@ -120,10 +123,10 @@ class Sandbox:
 
 def _bounds(limits: Limits) -> dict[str, float]:
     """Where several are passed at once, the first gives the verdict."""
-    idle = max(limits.seconds, LEAST_IDLE_SECONDS)
+    idle = max(limits.seconds, MIN_IDLE_SECONDS)
     return {
         "output": limits.output_mb * MB,
-        "threads": MOST_THREADS,
+        "threads": MAX_THREADS,
         "memory": limits.memory_mb * MB,
         "cpu": limits.seconds,
         "idle": idle,

@@ -23,7 +23,7 @@ POLL_SECONDS = 0.02
 KEPT_ERRORS = 2000
 PR_SET_DUMPABLE = 4
 PR_SET_CHILD_SUBREAPER = 36
-TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
+TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 PAGE = os.sysconf("SC_PAGE_SIZE")
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -39,7 +39,7 @@ class Process:
         fields = stat_fields(pid)
         self.pid = pid
         self.parent = fields[1].decode()
-        self.cpu = sum(map(int, fields[11:15])) / TICKS_A_SECOND
+        self.cpu = sum(map(int, fields[11:15])) / TICKS_PER_SECOND
         self.threads = int(fields[17])
         self.resident = int(fields[21]) * PAGE
 

@@ -5,17 +5,15 @@ import signal
 from enum import StrEnum
 
 from rulejudge import checker
-from rulejudge.running.sandbox import MOST_THREADS, Outcome
+from rulejudge.running.sandbox import MAX_THREADS, Outcome
 from rulejudge.running.settings import Limits
 
 OUT_OF_MEMORY = re.compile(
     rb"MemoryError|std::bad_alloc|out of memory|memory allocation of \d+ bytes failed|EOutOfMemory"
 )
 # The line of a stack trace that names the fault, in Python, Java, Node, Go, Rust, C++ and Pascal.
-TELLING_LINE = re.compile(
-    r"^[\w.]*(Error|Exception)\b|^panic:|panicked at|what\(\)|^Runtime error|^E[A-Z]\w+:"
-)
-LONGEST_LINE = 200
+ERROR_LINE = re.compile(r"^[\w.]*(Error|Exception)\b|^panic:|panicked at|what\(\)|^Runtime error|^E[A-Z]\w+:")
+MAX_LINE_CHARS = 200
 
 
 class Verdict(StrEnum):
@@ -40,7 +38,7 @@ def fault_of(outcome: Outcome, limits: Limits) -> tuple[Verdict, str] | None:
     if outcome.exceeded:
         return {
             "output": (Verdict.OUTPUT, f"wrote more than {limits.output_mb} MB"),
-            "threads": (Verdict.CRASH, f"had more than {MOST_THREADS} processes and threads at once"),
+            "threads": (Verdict.CRASH, f"had more than {MAX_THREADS} processes and threads at once"),
             "memory": (Verdict.MEMORY, f"used more than {limits.memory_mb} MB"),
             "cpu": (Verdict.TIME, f"used more than {limits.seconds:g} s of CPU time"),
             "idle": (Verdict.TIME, f"slept or waited for more than {limits.seconds:g} s"),
@@ -52,14 +50,14 @@ def fault_of(outcome: Outcome, limits: Limits) -> tuple[Verdict, str] | None:
         return Verdict.OUTPUT, f"wrote a file of more than {limits.output_mb} MB"
     # A runtime with a heap limit, or one huge request, fails before the memory is ever used.
     verdict = Verdict.MEMORY if OUT_OF_MEMORY.search(outcome.errors) else Verdict.CRASH
-    return verdict, ": ".join(filter(None, [_ending(outcome.status), _telling_line(outcome.errors)]))
+    return verdict, ": ".join(filter(None, [_ending(outcome.status), _error_line(outcome.errors)]))
 
 
 def _ending(status: int) -> str:
     return f"exit status {status}" if status > 0 else f"signal {-status} ({signal.strsignal(-status)})"
 
 
-def _telling_line(errors: bytes) -> str:
+def _error_line(errors: bytes) -> str:
     lines = [line.strip() for line in errors.decode(errors="replace").splitlines() if line.strip()]
-    telling = [line for line in lines if TELLING_LINE.search(line)] or lines
-    return telling[-1][:LONGEST_LINE] if telling else ""
+    telling = [line for line in lines if ERROR_LINE.search(line)] or lines
+    return telling[-1][:MAX_LINE_CHARS] if telling else ""

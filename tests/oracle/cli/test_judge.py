@@ -15,7 +15,6 @@ from tests.programs import (
     SOLUTIONS,
     eventually,
     needs,
-    private_cache,  # noqa: F401
     processes_with,
     write,
 )

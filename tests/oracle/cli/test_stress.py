@@ -5,7 +5,6 @@ from tests.programs import (
     SOLUTIONS,
     needs,
     plain_with,
-    private_cache,  # noqa: F401
     write,
 )
 from tests.support import CASES, run

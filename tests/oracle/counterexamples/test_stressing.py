@@ -15,7 +15,7 @@ from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
 from rulejudge.running.programs import Run
-from rulejudge.running.results import Exam
+from rulejudge.running.results import JudgeConfig
 from rulejudge.running.settings import Settings
 from rulejudge.running.verdicts import Verdict
 from tests.programs import PLAIN, SOLUTIONS, needs, plain_with, write
@@ -23,7 +23,7 @@ from tests.support import CASES, case, quick_plan
 
 pytestmark = needs("bwrap")
 
-EXAM = Exam(PROBLEM, Decimal("0.001"), Settings())
+CONFIG = JudgeConfig(PROBLEM, Decimal("0.001"), Settings())
 QUICK = replace(PROBLEM, plan=partial(quick_plan, "onerule"))
 UNFAIR = ["tied.in", "fragile.in", "divergent.in"]
 
@@ -91,10 +91,12 @@ def test_a_planned_case_is_drawn_again_until_it_exposes_its_target():
     planned = Case(
         "x", "small", "", {"kind": "random", "m": 40, "n": 5, "k": 4, "s_least": 3, "s_most": 3}, ("rare",)
     )
-    exam = EXAM._replace(problem=replace(PROBLEM, mistakes=lambda: [Mistake("rare", "", "", rarely_wrong)]))
+    config = CONFIG._replace(
+        problem=replace(PROBLEM, mistakes=lambda: [Mistake("rare", "", "", rarely_wrong)])
+    )
 
     def search(case):
-        return search_with(Trials(exam, Crashing(is_rare)), Batch(PLANNED, 0, "1", [case]), 400, 600)
+        return search_with(Trials(config, Crashing(is_rare)), Batch(PLANNED, 0, "1", [case]), 400, 600)
 
     assert search(planned)
     assert not search(replace(planned, catches=()))
@@ -103,7 +105,7 @@ def test_a_planned_case_is_drawn_again_until_it_exposes_its_target():
 @pytest.mark.parametrize("thorough", [False, True])
 @pytest.mark.parametrize("name", UNFAIR)
 def test_nobody_is_blamed_on_an_unfair_input(name, thorough):
-    trials = Trials(EXAM, Crashing(lambda data: "always"))
+    trials = Trials(CONFIG, Crashing(lambda data: "always"))
     assert trials.attempt(PROBLEM.parse(case(name)), thorough) is None
     assert (trials.judged, trials.unfair) == (0, 1)
 
@@ -121,17 +123,17 @@ def test_the_reference_overrules_a_wrong_screen(tmp_path, threads):
 
 
 def test_a_reduced_input_is_legal_fair_and_fails_in_the_same_way():
-    trials = Trials(EXAM, Crashing(lambda data: "IndexError: 17" if data.m >= 13 else "KeyError"))
+    trials = Trials(CONFIG, Crashing(lambda data: "IndexError: 17" if data.m >= 13 else "KeyError"))
     failure, finished = shrink(trials, trials.attempt(table(200, 12)), 600)
     data = PROBLEM.parse(failure.input)
     assert (finished, data.m, data.n, data.k, data.value_counts) == (True, 13, 5, 4, [3] * 5)
-    assert "IndexError" in failure.mark.message
+    assert "IndexError" in failure.result.message
     assert not PROBLEM.violations(data)
-    assert PROBLEM.assess(data, EXAM.tolerance, 9).status is Status.FAIR
+    assert PROBLEM.assess(data, CONFIG.tolerance, 9).status is Status.FAIR
 
 
 def test_the_reducer_keeps_to_its_time():
-    trials = Trials(EXAM, Crashing(lambda data: "always"))
+    trials = Trials(CONFIG, Crashing(lambda data: "always"))
     failure = trials.attempt(table(30, 5))
     assert shrink(trials, failure, 0) == (failure, False)
 

@@ -225,7 +225,7 @@ def test_inseparable_pairs_are_named_or_skipped(kind):
 
 
 def test_too_many_inseparable_pairs_cannot_be_skipped(monkeypatch):
-    monkeypatch.setattr(voting, "MOST_INSEPARABLE_PAIRS", 10)
+    monkeypatch.setattr(voting, "MAX_INSEPARABLE_PAIRS", 10)
     with pytest.raises(InseparableError, match=r"6 more pairs.*too many to skip"):
         MonotoneCorrector(order="numeric", two_way=False, inseparable="skip").fit(
             np.arange(20)[:, None], np.arange(20) % 2
@@ -274,7 +274,7 @@ def test_the_budget_holds_in_worker_processes():
 
 
 def test_a_matrix_that_is_too_large_is_refused(monkeypatch):
-    monkeypatch.setattr(budget, "MOST_CELLS", 5000)
+    monkeypatch.setattr(budget, "MAX_CELLS", 5000)
     with pytest.raises(BudgetError, match="more than 5,000 cells, at class 0"):
         MonotoneCorrector().fit(*noise(30, 30))
 

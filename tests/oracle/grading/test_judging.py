@@ -13,7 +13,7 @@ from rulejudge.define.problem import Mistake
 from rulejudge.errors import InputError, RejectedError
 from rulejudge.grading.gradebook import Grade, Gradebook
 from rulejudge.problems import find_problem
-from rulejudge.running.results import Exam, matches
+from rulejudge.running.results import JudgeConfig, matches
 from rulejudge.running.scheduling import Task, interleave
 from rulejudge.running.settings import Limits, Settings
 from rulejudge.running.verdicts import Verdict
@@ -152,7 +152,7 @@ def test_later_outputs_choose_among_mistakes_that_agree_on_the_first():
     catalogue = [
         Mistake(str(last), "", "", lambda data, last=last: str(min(data, last))) for last in (5, 6, 6.0, 0)
     ]
-    exam = Exam(
+    exam = JudgeConfig(
         replace(find_problem("onerule"), parse=int, mistakes=lambda: catalogue), Decimal("0.1"), Settings()
     )
 

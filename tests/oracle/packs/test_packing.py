@@ -76,7 +76,7 @@ def test_a_larger_pack_changes_no_test_of_the_plan(tmp_path):
 
 
 def test_a_case_without_a_fair_draw_is_dropped_and_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("rulejudge.packs.drawing.MOST_DRAWS", 10)
+    monkeypatch.setattr("rulejudge.packs.drawing.MAX_DRAWS", 10)
     twins = Case(
         "twins",
         "random",

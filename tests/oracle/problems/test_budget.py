@@ -24,12 +24,12 @@ def matching_of_objects(pairs):
 @pytest.mark.parametrize(("problem", "make"), [("covers", matching), ("corrector", matching_of_objects)])
 class TestBudget:
     def test_too_many_covers_are_refused(self, problem, make, fast, monkeypatch):
-        monkeypatch.setattr(budget, "MOST_COVERS", 2000)
+        monkeypatch.setattr(budget, "MAX_COVERS", 2000)
         with pytest.raises(rulejudge.NoAnswerError, match="outside the limits, and it has more than 2,000"):
             rulejudge.solve(make(40), problem, fast)
 
     def test_the_clock_stops_only_an_input_outside_the_limits(self, problem, make, fast, monkeypatch):
-        monkeypatch.setattr(budget, "MOST_SECONDS", -1)
+        monkeypatch.setattr(budget, "MAX_SECONDS", -1)
         assert "32" in rulejudge.solve(make(5), problem, fast).splitlines()[0].split()
         with pytest.raises(rulejudge.NoAnswerError, match="the search used up"):
             rulejudge.solve(make(11), problem, fast)
@@ -37,7 +37,7 @@ class TestBudget:
 
 @pytest.mark.parametrize(("problem", "make"), [(covers, matching), (corrector, matching_of_objects)])
 def test_the_reference_is_stopped_where_the_fast_path_succeeds(problem, make, monkeypatch):
-    monkeypatch.setattr(budget, "MOST_SECONDS", -1)
+    monkeypatch.setattr(budget, "MAX_SECONDS", -1)
     monkeypatch.setattr(problem.fast, "search", lambda data: None)
     with pytest.raises(rulejudge.NoAnswerError, match="the fast path can solve it"):
         rulejudge.solve(make(11), problem.PROBLEM)

@@ -11,7 +11,7 @@ import pytest
 
 import rulejudge
 from rulejudge.grading.gradebook import Grade, Gradebook, Result
-from rulejudge.reports.pages import write_gradebook_page, write_headroom_page
+from rulejudge.reports.pages import write_gradebook_page, write_tolerance_page
 from rulejudge.running.results import Match
 from rulejudge.running.settings import DEFAULT_LIMITS
 from rulejudge.running.verdicts import Verdict
@@ -83,7 +83,7 @@ def test_a_browser_shows_the_verdict_first_and_fits_each_page_to_a_phone_and_a_d
             for name in ("fragile.in", "divergent.in", "pack-v1")
         ]
     for number, report in enumerate(reports):
-        write_headroom_page(replace(report, name=HOSTILE), tmp_path / f"{number}.html")
+        write_tolerance_page(replace(report, name=HOSTILE), tmp_path / f"{number}.html")
     write_gradebook_page(gradebook(), tmp_path / "3.html")
     pages = [(tmp_path / f"{number}.html").read_text(encoding="utf-8") for number in range(4)]
     assert not any(re.search(r"""(href="|url\()(?!#)|@import""", page) for page in pages)

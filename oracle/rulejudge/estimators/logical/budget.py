@@ -10,7 +10,7 @@ from rulejudge.printable import printable
 from rulejudge_fast.covers.bitsets import Cover
 
 SECONDS_BETWEEN_NOTES = 5
-MOST_CELLS = 50_000_000
+MAX_CELLS = 50_000_000
 """Of the table of objects and terms, and of L_K once the rows that decide nothing are dropped."""
 
 
@@ -53,8 +53,8 @@ class Budget:
         return kept
 
     def check_cells(self, cells: int) -> None:
-        if cells > MOST_CELLS:
-            raise self._spent(f"needs a matrix of more than {MOST_CELLS:,} cells")
+        if cells > MAX_CELLS:
+            raise self._spent(f"needs a matrix of more than {MAX_CELLS:,} cells")
 
     def for_task(self) -> "Budget":
         """The same deadline, with counts of its own."""

@@ -20,7 +20,7 @@ from rulejudge_fast import covers as fast
 from rulejudge_fast.correctors import pair_rows
 from rulejudge_fast.covers.bitsets import Cover, Matrix, essential_rows
 
-MOST_DRAWS = 100_000
+MAX_DRAWS = 100_000
 SEARCHES: dict[str, tuple[Callable[..., Iterator[Cover]], Sequence[str]]] = {
     "minimum": (fast.minimum_covers, fast.MINIMUM_METHODS),
     "irreducible": (fast.irreducible_covers, fast.IRREDUCIBLE_METHODS),
@@ -108,8 +108,8 @@ class Corrector(RuleVoting):
         check_choice("covers", self.covers, list(SEARCHES))
         check_choice(f"method, for {self.covers} covers,", self.method, SEARCHES[self.covers][1])
         check_positive("draws", self.draws)
-        if (self.draws or 0) > MOST_DRAWS:
-            raise ValueError(f"draws must be at most {MOST_DRAWS:,}, not {self.draws}")
+        if (self.draws or 0) > MAX_DRAWS:
+            raise ValueError(f"draws must be at most {MAX_DRAWS:,}, not {self.draws}")
         if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
             raise ValueError(
                 f"n_jobs must be a number of processes, or -1 for all cores, not {self.n_jobs!r}"

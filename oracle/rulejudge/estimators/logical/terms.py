@@ -18,7 +18,7 @@ Chains = Sequence[Sequence[Any]]
 Order = str | Mapping[int | str, str | Chains]
 
 NAMED_ORDERS = ("equality", "frequency", "numeric")
-MOST_VALUES = 1000
+MAX_VALUES = 1000
 
 
 class Term(NamedTuple):
@@ -132,9 +132,9 @@ def _order_by_feature(order: Order, names: Sequence[str]) -> list[str | Chains]:
 def _scales(feature: int, name: str, column: list[Any], order: str | Chains) -> list[Scale]:
     """The feature under its order and, unless that adds nothing, under the reverse."""
     counts = Counter(column)
-    if len(counts) > MOST_VALUES:
+    if len(counts) > MAX_VALUES:
         raise ValueError(
-            f"feature {name!r} has {len(counts)} values, more than {MOST_VALUES}; bin it first, "
+            f"feature {name!r} has {len(counts)} values, more than {MAX_VALUES}; bin it first, "
             "for example with KBinsDiscretizer"
         )
     values = sorted(counts)

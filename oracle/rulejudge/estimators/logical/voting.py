@@ -21,7 +21,7 @@ from rulejudge_fast import correctors as fast
 from rulejudge_fast.covers.bitsets import Cover, Matrix
 
 PAIRS_IN_A_MESSAGE = 5
-MOST_INSEPARABLE_PAIRS = 1_000_000
+MAX_INSEPARABLE_PAIRS = 1_000_000
 
 
 class InseparableError(NoAnswerError, ValueError):
@@ -164,8 +164,8 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
                 budget.tick()
                 found.add((int(min(own[i], others[j])), int(max(own[i], others[j]))))
                 count += 1
-                if len(found) > MOST_INSEPARABLE_PAIRS:
-                    advice = f"There are over {MOST_INSEPARABLE_PAIRS:,} such pairs, too many to skip."
+                if len(found) > MAX_INSEPARABLE_PAIRS:
+                    advice = f"There are over {MAX_INSEPARABLE_PAIRS:,} such pairs, too many to skip."
                     raise _inseparable_error(sorted(found), advice)
             sides.append(Side(f"class {label!r}", table[own], table[others], count))
         pairs = sorted(found)

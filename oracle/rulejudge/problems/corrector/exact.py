@@ -11,7 +11,7 @@ from rulejudge.problems.corrector.limits import budget_for, violations
 from rulejudge.problems.corrector.output import layout, summary
 from rulejudge_reference.correctors import REFUSAL, Mkor, mkor
 
-LEAST_GAP = Fraction(1, 10**6)
+MIN_GAP = Fraction(1, 10**6)
 """On a fair input, the top score and any other are equal or at least this far apart."""
 COVERS_NAMED = 8
 
@@ -35,7 +35,7 @@ def assess(data: Dataset, tolerance: Decimal, digits: int, tokens: Sequence[str]
     for number, scores in enumerate(model.scores, start=1):
         top = max(scores)
         for label, score in enumerate(scores):
-            if 0 < top - score < LEAST_GAP:
+            if 0 < top - score < MIN_GAP:
                 reason = f"query {number}: class {label} scores only {float(top - score):.2g} below the top"
                 return Assessment(Status.FRAGILE, reason, answer)
     return Assessment(Status.FAIR, "every score equals the top one or is well below it", answer)

@@ -17,8 +17,8 @@ LIMITS = {
     "p": Limit(2, 20),
     "x": Limit(0, 99),
 }
-MOST_NAMED = 10
-MOST_CELLS = 30_000_000
+MAX_NAMED = 10
+MAX_CELLS = 30_000_000
 
 
 def violations(data: Dataset) -> list[Violation]:
@@ -31,13 +31,13 @@ def violations(data: Dataset) -> list[Violation]:
         *LIMITS["p"].broken_by(data.p, "the number of different terms", "p"),
     ]
     for kind, rows in ("object", data.objects), ("query", data.queries):
-        for row, feature in np.argwhere(rows > LIMITS["x"].most)[:MOST_NAMED]:
+        for row, feature in np.argwhere(rows > LIMITS["x"].most)[:MAX_NAMED]:
             found += LIMITS["x"].broken_by(rows[row, feature], f"{kind} {row + 1}, feature {feature}", "x")
     present = set(data.classes.tolist())
     if len(present) < data.c:
         missing = next(label for label in range(data.c) if label not in present)
         found.append(Violation(f"class {missing} has no object, though classes go up to {data.c - 1}", True))
-    return found + list(islice(_inseparable_pairs(data), MOST_NAMED))
+    return found + list(islice(_inseparable_pairs(data), MAX_NAMED))
 
 
 def _inseparable_pairs(data: Dataset) -> Iterator[Violation]:
@@ -59,6 +59,6 @@ def budget_for(data: Dataset, advice: str) -> Budget:
     """It refuses at once where the pairs of objects, and of a query and a class, are too many to set out."""
     budget = Budget(not violations(data), advice)
     pairs = sum(size * (data.m - size) + data.t for size in np.bincount(data.classes).tolist())
-    if max(pairs, data.m) * data.p > MOST_CELLS:
-        raise budget.refusal(f"its matrices would have more than {MOST_CELLS:,} cells")
+    if max(pairs, data.m) * data.p > MAX_CELLS:
+        raise budget.refusal(f"its matrices would have more than {MAX_CELLS:,} cells")
     return budget

@@ -19,7 +19,7 @@ from rulejudge_fast.covers.bitsets import Cover
 
 Run = Callable[[Dataset], str | None]
 
-MOST_REPEATS = 20_000
+MAX_REPEATS = 20_000
 
 
 def _irreducible(rows: Rows) -> list[Cover]:
@@ -29,7 +29,7 @@ def _irreducible(rows: Rows) -> list[Cover]:
 def _with_repeats(rows: Rows) -> list[Cover]:
     """It stops counting long after the count has gone wrong."""
     search = Search(barred_below=lambda row, column: 0)
-    return list(islice(search.covers(without_supersets(rows), len(minimum_covers(rows)[0])), MOST_REPEATS))
+    return list(islice(search.covers(without_supersets(rows), len(minimum_covers(rows)[0])), MAX_REPEATS))
 
 
 def _no_deeper_than(depth: Callable[[Dataset], int]) -> Run:

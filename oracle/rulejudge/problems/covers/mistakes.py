@@ -14,7 +14,7 @@ from rulejudge_fast.covers.bitsets import Cover, to_bitsets
 
 Run = Callable[[Matrix], str | None]
 
-MOST_SURPLUS = 2000
+MAX_SURPLUS = 2000
 """A search with so many more covers than the answer is certainly wrong, and is followed no further."""
 
 
@@ -34,7 +34,7 @@ def _right(data: Matrix) -> list[Cover]:
 
 def _searching(search: Search, rows: Callable[[Cells], Rows] = to_bitsets) -> Run:
     def run(data: Matrix) -> str | None:
-        most = len(_right(data)) + MOST_SURPLUS
+        most = len(_right(data)) + MAX_SURPLUS
         covers = list(islice(search.covers(rows(data.cells)), most))
         return layout(_in_order(covers)) if len(covers) < most else None
 

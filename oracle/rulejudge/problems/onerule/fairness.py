@@ -18,9 +18,9 @@ from rulejudge_reference.onerule import DivergenceError, Model, Rule
 
 RIVALS = 3
 """The runners-up that the panel weighs. The rest have the same noise and wider gaps."""
-LARGEST_SCORE = 350
+MAX_SCORE = 350
 """Just past this, the square in e / (1 + e)**2 overflows, and in Python that is an exception."""
-LARGEST_FINAL_SCORE = 700
+MAX_FINAL_SCORE = 700
 """After the last round a solution may still work out F, but no weight."""
 SMALLEST_NOISE = 1e-300
 HUGE = Fraction(10**308)
@@ -106,9 +106,7 @@ class _Trial:
                     "out every feature's leaves divides by zero"
                 )
         row = np.abs(self.scores_after).argmax()
-        if abs(self.scores_after[row]) > (
-            LARGEST_SCORE if self.number < self.data.k else LARGEST_FINAL_SCORE
-        ):
+        if abs(self.scores_after[row]) > (MAX_SCORE if self.number < self.data.k else MAX_FINAL_SCORE):
             value = self.data.columns[winner, row]
             yield f"{self._group(winner, value, self.scores_after)}, so exp or its square overflows"
 

@@ -39,15 +39,15 @@ def expand(recipe: Recipe, stream: Stream) -> Dataset:
         case "random":
             return Random(**options).draw(stream)
         case "mirrored":
-            return disguised(_mirrored(Random(**options).draw(stream)), stream)
+            return permuted(_mirrored(Random(**options).draw(stream)), stream)
         case "idle":
-            return disguised(_idle(Random(**options).draw(stream)), stream)
+            return permuted(_idle(Random(**options).draw(stream)), stream)
         case "hard":
-            return disguised(parse(read_text(HARD / f"{options['name']}.in")), stream)
+            return permuted(parse(read_text(HARD / f"{options['name']}.in")), stream)
     raise ValueError(f"unknown kind of recipe: {recipe['kind']!r}")
 
 
-def disguised(data: Dataset, stream: Stream) -> Dataset:
+def permuted(data: Dataset, stream: Stream) -> Dataset:
     """The same input with its rows, features and values in another order. Equal features stay equal."""
     renamed = {column.tobytes(): stream.permutation(column.max() + 1)[column] for column in data.columns}
     columns = np.array([renamed[column.tobytes()] for column in data.columns])

@@ -7,7 +7,7 @@ from rulejudge.problems.onerule.data import Dataset, Integers
 from rulejudge.problems.onerule.output import layout
 
 SCREENING_BITS = 50
-MOST_CONTENDERS = 3
+MAX_CONTENDERS = 3
 
 
 @np.errstate(all="ignore")
@@ -55,4 +55,4 @@ def _contenders(columns: dict[int, Integers], sizes: list[Integers], residuals: 
     reach = (len(r) + 16) * 2.0 ** -min(bits, SCREENING_BITS) * (r * r).sum()
     close = [feature for feature in ranked if explained[feature] >= explained[ranked[0]] - reach]
     # With few bits every feature is close, and if any overtakes the best, one of the nearest likely does.
-    return sorted(close[:MOST_CONTENDERS] if bits < SCREENING_BITS else close)
+    return sorted(close[:MAX_CONTENDERS] if bits < SCREENING_BITS else close)

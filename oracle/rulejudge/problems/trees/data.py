@@ -17,13 +17,13 @@ Integers = NDArray[np.int64]
 Fractions = NDArray[np.object_]
 
 # Exact denominators grow with every tree, so these keep the reference's work within reason.
-MOST_TREES = 1000
-MOST_DEPTH = 32
-MOST_RESIDUALS = 2_000_000
-MOST_PLACES = 30
-MOST_WHOLE_DIGITS = 15
+MAX_TREES = 1000
+MAX_DEPTH = 32
+MAX_RESIDUALS = 2_000_000
+MAX_PLACES = 30
+MAX_WHOLE_DIGITS = 15
 
-_FEATURE = re.compile(rf"[+-]?[0-9]{{1,{MOST_WHOLE_DIGITS}}}")
+_FEATURE = re.compile(rf"[+-]?[0-9]{{1,{MAX_WHOLE_DIGITS}}}")
 _FEATURES = re.compile(rf"(?:{_FEATURE.pattern} )*")
 _TARGET = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
 
@@ -74,7 +74,7 @@ def decimals(units: ArrayLike, places: int) -> Fractions:
 def parse(text: str) -> Dataset:
     reader = Reader(text, "m", "n", "t", "d")
     m, n, t, d = reader.header
-    for name, value, most in ("t", t, MOST_TREES), ("d", d, MOST_DEPTH), ("m x t", m * t, MOST_RESIDUALS):
+    for name, value, most in ("t", t, MAX_TREES), ("d", d, MAX_DEPTH), ("m x t", m * t, MAX_RESIDUALS):
         if value > most:
             raise reader.header_line.error(f"{name} = {value:,} is past the size limit of {most:,}")
     lines = reader.rows(m, n)
@@ -102,10 +102,10 @@ def _target(line: Line, token: str, position: int) -> Fraction:
         fault = "has a decimal comma; write a point" if "," in token else "is not a decimal number"
     elif len(token) > 100:
         fault = "is too long"
-    elif abs((target := Fraction(token)).numerator) >= 10**MOST_WHOLE_DIGITS * target.denominator:
+    elif abs((target := Fraction(token)).numerator) >= 10**MAX_WHOLE_DIGITS * target.denominator:
         fault = "is too large"
-    elif 10**MOST_PLACES % target.denominator:
-        fault = f"has more than {MOST_PLACES} decimals"
+    elif 10**MAX_PLACES % target.denominator:
+        fault = f"has more than {MAX_PLACES} decimals"
     else:
         return target
     raise line.token_error(token, position, fault)

@@ -18,7 +18,7 @@ from rulejudge_reference.trees import Model, Node, Split, Tree
 EPSILON = 1e-9
 """In floats, "all equal" and "least" invite an epsilon. One up to this size, on a node's sum or mean of
 squared errors, changes no choice on a fair input."""
-MOST_FITS = 200
+MAX_FITS = 200
 WORK_ON_TIES = 4_000_000
 """Ties are followed for as many fits as keep m n t d, added up, within this."""
 
@@ -34,7 +34,7 @@ def assess_along(data: Dataset, tolerance: Decimal, digits: int, tokens: Sequenc
     If none does, the answer is the one that it follows furthest.
     """
     output = " ".join(tokens).encode("latin-1", "replace")
-    most_fits = min(WORK_ON_TIES // (data.columns.size * data.t * data.d + 1), MOST_FITS)
+    most_fits = min(WORK_ON_TIES // (data.columns.size * data.t * data.d + 1), MAX_FITS)
     tried: list[tuple[tuple[int, int], Assessment]] = []
     picks: list[int] | None = []
     while picks is not None:

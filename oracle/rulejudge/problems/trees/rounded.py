@@ -11,7 +11,7 @@ from rulejudge.problems.trees.data import Dataset, Integers
 from rulejudge.problems.trees.output import layout
 from rulejudge.problems.trees.plain import Node
 
-MOST_CONTENDERS = 3
+MAX_CONTENDERS = 3
 
 
 @np.errstate(all="ignore")
@@ -62,7 +62,7 @@ def _contenders(node: Node, bits: int) -> list[tuple[int, int]]:
     reach = 4 * node.size * 2.0 ** -min(bits, 50) * (node.residuals @ node.residuals)
     bar = gains.max() - reach
     ways: dict[bytes, tuple[int, int]] = {}
-    while len(ways) < MOST_CONTENDERS and gains[best := int(gains.argmax())] >= bar:
+    while len(ways) < MAX_CONTENDERS and gains[best := int(gains.argmax())] >= bar:
         gains[best] = -np.inf
         feature, place = divmod(best, node.size - 1)
         left, right = np.split(node.rows[feature], [place + 1])

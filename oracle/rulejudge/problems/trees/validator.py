@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulejudge.define.validator import Reader
 
-MOST_PLACES = 30
+MAX_PLACES = 30
 
 
 def validate(reader: Reader) -> None:
@@ -17,5 +17,5 @@ def validate(reader: Reader) -> None:
         *features, target = reader.tokens(n + 1)
         for token in features:
             reader.limit("x", reader.integer(token))
-        reader.limit("y", reader.decimal(target, MOST_PLACES))
+        reader.limit("y", reader.decimal(target, MAX_PLACES))
         reader.limit("decimals", len(target.partition(b".")[2]))

@@ -74,7 +74,7 @@ def test_an_exact_tie_is_fair_and_must_be_refused():
 
 def test_a_near_tie_gets_no_verdict(monkeypatch):
     """The scores are 1/1440 and 1/1442."""
-    monkeypatch.setattr(budget, "MOST_SECONDS", 1000)
+    monkeypatch.setattr(budget, "MAX_SECONDS", 1000)
     close = text(["0 0 0", "1 1 1"] + ["2 2 0"] * 719 + ["3 3 1"] * 720, ["0 1"])
     ruling = rulejudge.check(close, "2 4\n2 4\n-1\n", "corrector")
     assert ruling.verdict == "no verdict"

@@ -13,7 +13,7 @@ from rulejudge.packs.manifest import sha256
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.guards import GUARDS
 from rulejudge.problems.onerule.plain import Solver
-from rulejudge.problems.onerule.recipes import HARD, disguised
+from rulejudge.problems.onerule.recipes import HARD, permuted
 from tests.support import case
 
 CATALOGUE = {mistake.name: mistake for mistake in PROBLEM.mistakes()}
@@ -59,9 +59,9 @@ def test_no_mistake_raises_on_an_unfair_input(name):
     assert not [output for output in outputs if output and ("nan" in output or "inf" in output)]
 
 
-def test_a_disguise_changes_the_text_but_not_the_leaves():
+def test_a_permutation_changes_the_text_but_not_the_leaves():
     data = drawn("leaps-1")
-    other = disguised(data, Stream(1))
+    other = permuted(data, Stream(1))
     assert PROBLEM.render(other) != PROBLEM.render(data)
     first, second = (
         [sorted(line.split()[1:]) for line in PROBLEM.solve_exact(one, 9).splitlines()]

@@ -64,7 +64,7 @@ def test_check_follows_any_way_of_breaking_ties(given, output, verdict):
 
 
 def test_more_ties_than_can_be_followed_give_no_verdict(monkeypatch):
-    monkeypatch.setattr(fairness, "MOST_FITS", 2)
+    monkeypatch.setattr(fairness, "MAX_FITS", 2)
     assert rulejudge.check(TWO_TIES, "4 1 1 0 50 51 51", "trees").verdict == "no verdict"
 
 
