@@ -6,6 +6,8 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from rulejudge.define.solutions import example_solutions
+from rulejudge.files import write_atomically
 from rulejudge.problems import find_problem
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -17,5 +19,6 @@ def example_folder(name: str) -> Path:
     folder = Path(tempfile.mkdtemp(prefix=f"rulejudge-{name}-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     shutil.copytree(EXAMPLES / name, folder / "accepted")
-    shutil.copytree(find_problem(name).folder / "solutions", folder, dirs_exist_ok=True)
+    for path, source in example_solutions(find_problem(name).folder).items():
+        write_atomically(folder / path, source.encode())
     return folder

@@ -27,9 +27,7 @@ def measure() -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as scratch:
         program, test = Path(scratch, "plain"), Path(scratch, "test.in")
         test.write_text(text)
-        subprocess.run(
-            ["g++", "-O2", "-o", program, PROBLEM.folder / "solutions/accepted/plain.cpp"], check=True
-        )
+        subprocess.run(["g++", "-O2", "-o", program, PROBLEM.folder / "solutions/plain.cpp"], check=True)
 
         def run_program() -> None:
             with test.open() as stdin:

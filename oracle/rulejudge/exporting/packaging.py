@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rulejudge.errors import RulejudgeError
 from rulejudge.exporting import cats, dmoj, domjudge, icpc, kattis, polygon, writing
 from rulejudge.exporting.contents import Contents, Files
-from rulejudge.exporting.programs import example_solutions
+from rulejudge.exporting.programs import shipped_solutions
 from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, LANGUAGES, Settings
 from rulejudge.exporting.statements import load_statement
 from rulejudge.files import StrPath
@@ -74,7 +74,7 @@ def export(
 
     languages = [language] if language else list(LANGUAGES if judge.multilingual else LANGUAGES[:1])
     statements = [load_statement(pack, each, settings) for each in languages]
-    solutions = example_solutions(pack, files)
+    solutions = shipped_solutions(pack, files)
     members = judge.lay_out(Contents(pack, settings, statements, solutions))
 
     name, notes = pack.problem.name, []

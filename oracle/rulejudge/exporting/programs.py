@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from rulejudge import checker
+from rulejudge.define.solutions import example_solutions
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
 from rulejudge.packs.manifest import Pack
 from rulejudge.search_paths import safe_search_paths
@@ -83,20 +84,22 @@ def _source(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
-def example_solutions(pack: Pack, files: bool) -> list[Solution]:
-    """The plain solutions, and those wrong ones that this very pack fails."""
-    folder = pack.problem.folder / "solutions"
-    paths = [folder / "accepted" / "plain.cpp", folder / "accepted" / "plain.py"]
-    paths += [path for path in sorted(folder.glob("wrong_answer/*.py")) if _answers_wrongly(path, pack)]
-    return [Solution(path.parent.name, path.name, _submission(path, files)) for path in paths]
+def shipped_solutions(pack: Pack, files: bool) -> list[Solution]:
+    """The plain solutions, and those wrong ones in Python that this very pack fails."""
+    shipped = []
+    for path, source in example_solutions(pack.problem.folder).items():
+        verdict, name = path.split("/")
+        if verdict == "accepted" or (name.endswith(".py") and _answers_wrongly(source, pack)):
+            shipped.append(Solution(verdict, name, _submission(name, source, files)))
+    return shipped
 
 
 @safe_search_paths()
-def _answers_wrongly(solution: Path, pack: Pack) -> bool:
+def _answers_wrongly(source: str, pack: Pack) -> bool:
     """Small tests go first: they are quick, and among them are those aimed at a mistake."""
     for test in sorted(pack.tests, key=lambda test: pack.input_path(test).stat().st_size):
-        # It is one of our own files, so it needs no sandbox.
-        command = [sys.executable, "-I", "-S", str(solution)]
+        # It is our own code, so it needs no sandbox.
+        command = [sys.executable, "-I", "-S", "-c", source]
         run = subprocess.run(command, input=pack.input_path(test).read_bytes(), capture_output=True)
         if run.returncode != 0:
             return False
@@ -106,9 +109,8 @@ def _answers_wrongly(solution: Path, pack: Pack) -> bool:
     return False
 
 
-def _submission(path: Path, files: bool) -> str:
-    source = _source(path)
-    if path.suffix == ".cpp":
+def _submission(name: str, source: str, files: bool) -> str:
+    if name.endswith(".cpp"):
         return source + CPP_FILES if files else source
     if files:
         end_of_imports = list(TOP_LEVEL_IMPORT.finditer(source))[-1].end()

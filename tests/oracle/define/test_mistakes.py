@@ -10,7 +10,7 @@ from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 
 PLAN = {case.name: case for case in PROBLEM.plan()}
-PLAIN = (PROBLEM.folder / "solutions/accepted/plain.py").read_text()
+PLAIN = (PROBLEM.folder / "solutions/plain.py").read_text()
 
 
 def names(data, output):

@@ -2,6 +2,7 @@
 
 import ast
 import random
+import shutil
 import subprocess
 from dataclasses import replace
 from decimal import Decimal
@@ -160,18 +161,11 @@ def test_with_files_a_solution_reads_and_writes_them(problem, name, tmp_path):
 
 def test_only_a_solution_that_answers_wrongly_is_marked_so(tmp_path):
     pack = quick_pack()
-    plain = (pack.problem.folder / "solutions" / "accepted" / "plain.py").read_text()
-    sources = {
-        "accepted/plain.py": plain,
-        "accepted/plain.cpp": "",
-        "wrong_answer/caught.py": "print(1)",
-        "wrong_answer/crashes.py": "1 / 0",
-        "wrong_answer/slips_through.py": plain,
-    }
-    for name, source in sources.items():
-        (tmp_path / "solutions" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "solutions" / name).write_text(source)
-    solutions = programs.example_solutions(
+    shutil.copytree(pack.problem.folder / "solutions", tmp_path / "solutions")
+    starts = {"caught": "print(1)", "crashes": "1 / 0", "slips_through": "pass"}
+    entry = '"{}.py" = {{ fault = "", edits = [{{ old = "import sys", new = "import sys; {}" }}] }}\n'
+    (tmp_path / "solutions/wrong.toml").write_text("".join(entry.format(*pair) for pair in starts.items()))
+    solutions = programs.shipped_solutions(
         replace(pack, problem=replace(pack.problem, folder=tmp_path)), False
     )
     assert [each.name for each in solutions if each.verdict == "wrong_answer"] == ["caught.py"]
