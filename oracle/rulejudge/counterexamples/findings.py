@@ -1,12 +1,13 @@
 """What `stress` reports, and the files that it leaves."""
 
 import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from rulejudge import checker
 from rulejudge.counterexamples.reducing import Reduction
@@ -109,8 +110,8 @@ def save(folder: Path, failure: Failure) -> list[str]:
     """Write failing.in, .ans and .out; if a file of the user's has such a name, failing-2.in and so on."""
     contents = {".in": failure.input.encode(), ".ans": failure.answer.encode(), ".out": failure.output}
     try:
-        ours = dict(json.loads(read_bytes(folder / SAVED_HASHES)))
-    except (InputError, ValueError, TypeError):
+        ours = msgspec.json.decode(read_bytes(folder / SAVED_HASHES), type=dict[str, str])
+    except (InputError, UnicodeError, msgspec.DecodeError):
         ours = {}
 
     def is_free(path: Path) -> bool:
@@ -124,7 +125,7 @@ def save(folder: Path, failure: Failure) -> list[str]:
     for path, content in files.items():
         write_atomically(path, content)
         ours[path.name] = sha256(content)
-    write_atomically(folder / SAVED_HASHES, json.dumps(ours).encode())
+    write_atomically(folder / SAVED_HASHES, msgspec.json.encode(ours))
     return [str(path) for path in files]
 
 

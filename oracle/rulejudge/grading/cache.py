@@ -8,6 +8,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
+
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import cache_folder, write_atomically
 from rulejudge.grading.gradebook import Result
@@ -17,6 +19,8 @@ from rulejudge.running.results import Match
 from rulejudge.running.settings import Settings
 from rulejudge.running.toolchains import JuryError, find_toolchain
 from rulejudge.running.verdicts import Verdict
+
+_Stored = tuple[list[Result], list[Match] | None]
 
 
 class ResultCache:
@@ -39,10 +43,11 @@ class ResultCache:
         """None until the diagnosis is made."""
 
     def load(self) -> None:
-        with suppress(OSError, ValueError, TypeError):  # A damaged entry only costs the work again.
-            rows, matches = json.loads(self._path.read_bytes())
-            results = {test: Result(test, group, Verdict(word), *rest) for test, group, word, *rest in rows}
-            self.results, self.mistakes = results, matches and [Match(*match) for match in matches]
+        with suppress(
+            OSError, UnicodeError, msgspec.DecodeError
+        ):  # A damaged entry only costs the work again.
+            results, self.mistakes = msgspec.json.decode(self._path.read_bytes(), type=_Stored)
+            self.results = {result.test: result for result in results}
 
     def add_results(self, results: Iterable[Result]) -> None:
         self.results |= {result.test: result for result in results}

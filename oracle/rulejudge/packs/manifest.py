@@ -3,10 +3,12 @@
 import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from rulejudge.define.problem import Problem
 from rulejudge.errors import InputError, RejectedError
@@ -21,6 +23,9 @@ MAX_TESTS = 999
 SAMPLE_GROUP = "sample"
 ADDED_GROUP = "added"
 
+Scalar = bool | int | float | str | None
+Record = TypeVar("Record")
+
 
 @dataclass(frozen=True)
 class PackTest:
@@ -29,10 +34,24 @@ class PackTest:
     case: str
     group: str
     why: str
-    recipe: dict[str, Any]
+    recipe: dict[str, Scalar | list[Scalar | list[Scalar]]]
     input_sha256: str
     answer_sha256: str
     margins: dict[str, float | None]
+
+
+class _Heading(msgspec.Struct):
+    """The part of a manifest that every version has."""
+
+    format: str
+    format_version: int
+
+
+class _Manifest(_Heading):
+    problem: str
+    seed: int
+    tolerance: str
+    tests: tuple[PackTest, ...]
 
 
 @dataclass(frozen=True)
@@ -61,15 +80,11 @@ class Pack:
         return groups
 
     def manifest(self) -> bytes:
-        record = {
-            "format": FORMAT,
-            "format_version": FORMAT_VERSION,
-            "problem": self.problem.name,
-            "seed": self.seed,
-            "tolerance": f"{self.tolerance:f}",
-            "tests": [asdict(test) for test in self.tests],
-        }
-        return (json.dumps(record, indent=2, allow_nan=False) + "\n").encode()
+        stored = _Manifest(
+            FORMAT, FORMAT_VERSION, self.problem.name, self.seed, f"{self.tolerance:f}", self.tests
+        )
+        # Exports are named after these bytes, and msgspec spells some numbers otherwise.
+        return (json.dumps(msgspec.to_builtins(stored), indent=2, allow_nan=False) + "\n").encode()
 
 
 def sha256(data: bytes) -> str:
@@ -105,44 +120,28 @@ def read_manifest(directory: StrPath) -> Pack:
         raise InputError(f"{root} is not a pack: it has no {MANIFEST}")
     text = read_text(path)
     with error_prefix(path):
-        try:
-            record = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"not JSON: {error}") from None
-        if _field(record, "format", str) != FORMAT:
+        heading = _decoded(text, _Heading)
+        if heading.format != FORMAT:
             raise InputError("not the manifest of a rulejudge pack")
-        if (version := _field(record, "format_version", int)) != FORMAT_VERSION:
-            raise InputError(f"format version {version} is unknown to this release; upgrade rulejudge")
-        entries = _field(record, "tests", list)
-        if not 1 <= len(entries) <= MAX_TESTS:
-            raise InputError(f"a pack holds 1 to {MAX_TESTS} tests, not {len(entries)}")
-        pack = Pack(
-            root,
-            find_problem(_field(record, "problem", str)),
-            _field(record, "seed", int),
-            as_tolerance(_field(record, "tolerance", str)),
-            tuple(_test(entry, f"{number:03}") for number, entry in enumerate(entries, start=1)),
-        )
-        try:
-            pack.manifest()  # Saved results and exports are named after it.
-        except (ValueError, RecursionError):
-            raise InputError("it holds a number that is not finite, or is nested too deeply") from None
-        return pack
-
-
-def _test(entry: object, name: str) -> PackTest:
-    with error_prefix(f"test {name}"):
-        kinds = {field.name: str for field in fields(PackTest)} | {"recipe": dict, "margins": dict}
-        test = PackTest(**{key: _field(entry, key, kind) for key, kind in kinds.items()})
+        if heading.format_version != FORMAT_VERSION:
+            raise InputError(
+                f"format version {heading.format_version} is unknown to this release; upgrade rulejudge"
+            )
+        stored = _decoded(text, _Manifest)
+        if not 1 <= len(stored.tests) <= MAX_TESTS:
+            raise InputError(f"a pack holds 1 to {MAX_TESTS} tests, not {len(stored.tests)}")
         # Names and groups become paths, here and in exports.
-        if test.name != name:
-            raise InputError("its name is not its number")
-        if not re.fullmatch(r"[a-z]{1,30}", test.group):
-            raise InputError("its group is not a word in lower case")
-        return test
+        for number, test in enumerate(stored.tests, start=1):
+            if test.name != f"{number:03}":
+                raise InputError(f"test {number:03}: its name is not its number")
+            if not re.fullmatch(r"[a-z]{1,30}", test.group):
+                raise InputError(f"test {number:03}: its group is not a word in lower case")
+        problem, tolerance = find_problem(stored.problem), as_tolerance(stored.tolerance)
+        return Pack(root, problem, stored.seed, tolerance, stored.tests)
 
 
-def _field(record: object, key: str, kind: type) -> Any:
-    if not isinstance(record, dict) or type(record.get(key)) is not kind:
-        raise InputError(f"{key!r} is missing or of the wrong type")
-    return record[key]
+def _decoded(text: str, kind: type[Record]) -> Record:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(str(error)) from None

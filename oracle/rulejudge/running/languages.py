@@ -3,10 +3,12 @@
 import os
 import shlex
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+import msgspec
 
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, error_prefix, read_text
@@ -14,17 +16,21 @@ from rulejudge.files import StrPath, error_prefix, read_text
 Command = tuple[str, ...]
 
 BUILT_IN = Path(__file__).with_name("languages.toml")
-KEYS = {
-    "suffixes": list,
-    "run": str,
-    "compile": str,
-    "keep": str,
-    "locate": str,
-    "paths": list,
-    "environment": dict,
-    "probe": str,
-}
-KIND_NAMES = {str: "a string", list: "a list of strings", dict: "a table of strings"}
+
+Text = Annotated[str, msgspec.Meta(pattern=r"^[^\x00]*$")]
+
+
+class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+    """A language as the table spells it."""
+
+    suffixes: Annotated[tuple[Text, ...], msgspec.Meta(min_length=1)]
+    run: Text
+    compile: Text | None = None
+    keep: Text = ""
+    locate: Text | None = None
+    paths: tuple[Text, ...] = ()
+    environment: dict[Text, Text] = msgspec.field(default_factory=dict)
+    probe: Text = ""
 
 
 @dataclass(frozen=True)
@@ -76,36 +82,29 @@ def _read_table(path: StrPath) -> list[Language]:
         return [_language(name, entry) for name, entry in table.items()]
 
 
-def _language(name: str, entry: Any) -> Language:
+def _language(name: str, table: object) -> Language:
     with error_prefix(name):
-        if not isinstance(entry, dict) or not (entry.get("suffixes") and entry.get("run")):
-            raise InputError("a language is a table with at least 'suffixes' and 'run'")
-        _check_kinds(entry)
-        if not all(suffix.startswith(".") for suffix in entry["suffixes"]):
+        try:
+            entry = msgspec.convert(table, _Entry)
+        except msgspec.ValidationError as error:
+            raise InputError(
+                f"{error}; a language is a table of {', '.join(_Entry.__struct_fields__)}"
+            ) from None
+        if not all(suffix.startswith(".") for suffix in entry.suffixes):
             raise InputError("each suffix starts with a dot")
-        if entry.get("keep", "").startswith("/") or ".." in entry.get("keep", ""):
+        if entry.keep.startswith("/") or ".." in entry.keep:
             raise InputError("'keep' names files in the folder of the build")
-        commands = {key: _words(key, entry[key]) for key in ("compile", "locate") if key in entry}
         return Language(
             name,
-            tuple(suffix.lower() for suffix in entry["suffixes"]),
-            _words("run", entry["run"]),
-            commands.get("compile", ()),
-            entry.get("keep", ""),
-            commands.get("locate", ()),
-            tuple(entry.get("paths", ())),
-            tuple(entry.get("environment", {}).items()),
-            entry.get("probe", ""),
+            tuple(suffix.lower() for suffix in entry.suffixes),
+            _words("run", entry.run),
+            () if entry.compile is None else _words("compile", entry.compile),
+            entry.keep,
+            () if entry.locate is None else _words("locate", entry.locate),
+            entry.paths,
+            tuple(entry.environment.items()),
+            entry.probe,
         )
-
-
-def _check_kinds(entry: Mapping[str, Any]) -> None:
-    for key, value in entry.items():
-        if key not in KEYS:
-            raise InputError(f"unknown key {key!r}; the keys are {', '.join(KEYS)}")
-        items = value.values() if isinstance(value, dict) else value
-        if not isinstance(value, KEYS[key]) or not all(isinstance(x, str) and "\0" not in x for x in items):
-            raise InputError(f"{key!r} must be {KIND_NAMES[KEYS[key]]}")
 
 
 def _words(name: str, command: str) -> Command:

@@ -157,10 +157,14 @@ def test_java_names(source, names):
     ("table", "words"),
     [
         ("[x", "not TOML"),
-        ("x = 1", "x: a language is a table"),
-        ('[x]\nsuffixes = ".x"\nrun = "x"', "list of strings"),
+        ("x = 1", "x: .*a language is a table"),
+        ('[x]\nsuffixes = ".x"\nrun = "x"', "Expected `array`, got `str` - at `..suffixes`"),
         ('[x]\nsuffixes = ["x"]\nrun = "x"', "dot"),
-        ('[x]\nsuffixes = [".x"]\nrun = "x"\nbuild = "y"', "unknown key 'build'"),
+        (
+            '[x]\nsuffixes = [".x"]\nrun = "x"\nbuild = "y"',
+            "unknown field `build`; a language is a table of suffixes, run",
+        ),
+        ('[x]\nsuffixes = [".x"]\nrun = "x\\u0000"', "at `..run`"),
         ('[x]\nsuffixes = [".x"]\nrun = "\'x"', "quotation"),
         ('[x]\nsuffixes = [".x"]\nrun = "x"\nkeep = "../*"', "keep"),
     ],
