@@ -38,7 +38,8 @@ class Loopback:
         process = subprocess.Popen(
             [sys.executable, "-m", "dask", *arguments, *local],
             cwd=home,
-            env=os.environ | {"XDG_CACHE_HOME": str(home), "TMPDIR": str(home), "PYTHONPATH": str(ROOT)},
+            env=os.environ
+            | {"XDG_CACHE_HOME": str(home), "TMPDIR": str(home), "PYTHONPATH": f"{ROOT}:{ROOT}/scripts"},
             stderr=subprocess.DEVNULL,
         )
         self.stack.enter_context(process)
