@@ -12,9 +12,9 @@ import click
 from rulejudge.answers import FAST_ACCURACY
 from rulejudge.cli.display import showing_progress
 from rulejudge.cli.options import problem_option, workers_options
-from rulejudge.define.mistakes import deviation
 from rulejudge.define.problem import Data, Problem, Status
 from rulejudge.define.sampling import examples
+from rulejudge.define.strategies import FAMILIES, strategies
 from rulejudge.errors import NoAnswerError
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.problems import find_problem
@@ -26,7 +26,7 @@ BATCH = 50
 
 class Crosscheck(NamedTuple):
     error: float | None
-    """The fast path's; None where it refused."""
+    """This is the fast path's error, or None where it refused."""
     refused: Status | None
     """The status of an input that it refused."""
     disagreement: str | None
@@ -38,12 +38,12 @@ def crosscheck(problem: Problem[Data], data: Data) -> Crosscheck:
         fast = problem.solve_fast(data, DIGITS, FAST_ACCURACY)
     except NoAnswerError:
         status = problem.assess(data, DEFAULT_TOLERANCE, DIGITS).status
-        return Crosscheck(None, status, problem.render(data) if status == Status.FAIR else None)
+        return Crosscheck(None, status, str(data) if status == Status.FAIR else None)
     try:
-        error = deviation(fast, problem.solve_exact(data, DIGITS))
+        error = problem.jury().solve(data, DIGITS).error_of(fast)
     except NoAnswerError:
         error = math.inf
-    return Crosscheck(error, None, problem.render(data) if error > FAST_ACCURACY else None)
+    return Crosscheck(error, None, str(data) if error > FAST_ACCURACY else None)
 
 
 def campaign(
@@ -67,7 +67,7 @@ def campaign(
 
 def _batch(problem: Problem[Data], batch: tuple[str, int, int]) -> list[Crosscheck]:
     name, size, seed = batch
-    return [crosscheck(problem, data) for data in examples(problem.strategies()[name], size, seed)]
+    return [crosscheck(problem, data) for data in examples(strategies(problem.input)[name], size, seed)]
 
 
 @click.command(help=__doc__)
@@ -77,7 +77,7 @@ def _batch(problem: Problem[Data], batch: tuple[str, int, int]) -> list[Crossche
 @workers_options
 def main(inputs: int, seed: int, problem: str, **workers: Any) -> None:
     # Larger inputs take far longer to prove, so each strategy gets a fifth of what the one before it gets.
-    first, *larger = find_problem(problem).strategies()
+    first, *larger = FAMILIES
     counts = {name: inputs * 3 // 2 // 5**rank for rank, name in enumerate(larger, start=1)}
     counts = {first: inputs - sum(counts.values()), **counts}
     with showing_progress("batches") as progress:

@@ -20,7 +20,7 @@ from rulejudge.workers import map_in_order, workers_for
 
 TIMES_CAUGHT = 3
 MAX_CHARS_PROVEN = 10_000
-"""In characters. Longer inputs are costly to prove and seldom unfair."""
+"""Longer inputs are costly to prove and seldom unfair."""
 
 
 def seldom_caught(problem: Problem[Data], seed: int) -> dict[str, int]:
@@ -29,21 +29,24 @@ def seldom_caught(problem: Problem[Data], seed: int) -> dict[str, int]:
     It draws tests as `pack` does, but trusts the fast path on long ones, and stops running a mistake once
     that is caught often enough.
     """
-    catalogue, plan = problem.mistakes(), problem.plan()
+    catalogue, plan = problem.jury().mistakes, problem.jury().plan
     counts = Counter(dict.fromkeys((mistake.name for mistake in catalogue), 0))
-    lengths = {case.name: len(problem.render(problem.expand(case.recipe, Stream()))) for case in plan}
+    lengths = {case.name: len(str(problem.expand(case.recipe, Stream()))) for case in plan}
     for case in sorted(plan, key=lambda case: (not case.catches, lengths[case.name])):
         if min(counts.values(), default=TIMES_CAUGHT) >= TIMES_CAUGHT:
             break
-        needed = [m for m in catalogue if counts[m.name] < TIMES_CAUGHT or m.name in case.catches]
-        assess = partial(_trust, problem) if lengths[case.name] > MAX_CHARS_PROVEN else problem.assess
-        lighter = replace(problem, mistakes=needed.copy, assess=assess)
+        targets = case.targets(catalogue)
+        needed = [m for m in catalogue if counts[m.name] < TIMES_CAUGHT or m in targets]
+        assess = partial(_trust, problem) if lengths[case.name] > MAX_CHARS_PROVEN else problem.jury().assess
+        lighter = replace(problem, jury=partial(replace, problem.jury(), mistakes=needed, assess=assess))
         if draft := drawing.draw(lighter, seed, DEFAULT_TOLERANCE, case):
             counts.update(draft.catches)
     return {name: count for name, count in counts.items() if count < TIMES_CAUGHT}
 
 
-def _trust(problem: Problem[Data], data: Data, tolerance: Decimal, digits: int) -> Assessment:
+def _trust(
+    problem: Problem[Data], data: Data, tolerance: Decimal, digits: int, following: object
+) -> Assessment:
     try:
         answer = problem.solve_fast(data, digits, float(tolerance) / SAFETY_MARGIN)
     except NoAnswerError as error:

@@ -18,7 +18,6 @@ from rulejudge import checker
 from rulejudge.define.problem import Problem
 from rulejudge.files import decode
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
-from rulejudge.numerics.stream import Stream
 from rulejudge.packs.manifest import MANIFEST, Pack, PackTest, read_manifest
 from rulejudge.problems import PROBLEMS, find_problem
 
@@ -61,7 +60,7 @@ def damaged(data: bytes, rng: random.Random) -> bytes:
 
 def targets(folder: Path) -> Iterator[Target]:
     for problem in map(find_problem, PROBLEMS):
-        text = problem.render(problem.expand(problem.plan()[0].recipe, Stream(0)))
+        text = str(problem.sample())
         answer = rulejudge.solve(text, problem).encode()
         yield Target(f"{problem.name} input", text.encode(), partial(read_input, problem))
         yield Target(f"{problem.name} output", answer, partial(rulejudge.check, text, problem=problem))

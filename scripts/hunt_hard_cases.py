@@ -5,7 +5,6 @@ import click
 from hunting.climbing import hunt
 from hunting.goals import GOALS
 from rulejudge.cli.options import note
-from rulejudge.problems.onerule.data import render
 
 
 @click.command(help=__doc__)
@@ -15,7 +14,7 @@ from rulejudge.problems.onerule.data import render
 def main(goal: str, seed: int, seconds: float) -> None:
     found = hunt(GOALS[goal], seed, seconds)
     if found:
-        click.echo(render(found.data), nl=False)
+        click.echo(str(found.data), nl=False)
         note(", ".join(f"{aim}: {size:.3g}" for aim, size in found.reached.items()))
     if not (found and found.complete):
         note("the goal was not met; try another seed or more time")

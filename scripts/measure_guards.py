@@ -5,22 +5,22 @@ from collections.abc import Sequence
 import click
 
 from rulejudge.cli.display import print_table
-from rulejudge.define.mistakes import deviation
+from rulejudge.define import Answer
 from rulejudge.files import read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.packs.manifest import open_pack
-from rulejudge.problems.onerule.data import Dataset, parse
+from rulejudge.problems.onerule.formats import Dataset, Output
 from rulejudge.problems.onerule.guards import GUARDS, Guard
 
 FINEST_TRIED = 1e-40
 
 
-def finest_caught(guard: Guard, tests: Sequence[tuple[Dataset, str]]) -> tuple[float | None, float | None]:
+def finest_caught(guard: Guard, tests: Sequence[tuple[Dataset, Answer]]) -> tuple[float | None, float | None]:
     """Going on from the catalogue: the last size that an input with its answer catches, and the next."""
     last, size = None, float(guard.sizes.split()[-1])
     while size > FINEST_TRIED:
         solver = guard.solver(size)
-        if all(deviation(solver.run(data), answer) <= DEFAULT_TOLERANCE for data, answer in tests):
+        if all(answer.error_of(solver(data)) <= DEFAULT_TOLERANCE for data, answer in tests):
             return last, size
         # An epsilon gets finer as it shrinks, and a bound or a count of digits as it grows.
         step = 0.1 if size < 1 else 1 if size < 50 else 10
@@ -33,7 +33,10 @@ def finest_caught(guard: Guard, tests: Sequence[tuple[Dataset, str]]) -> tuple[f
 def main(directory: str) -> None:
     pack = open_pack(directory)
     # The hard tests come last, and trying them first saves time.
-    tests = [(parse(read_text(pack.input_path(t))), read_text(pack.answer_path(t))) for t in pack.tests[::-1]]
+    tests = [
+        (Dataset.parse(read_text(pack.input_path(t))), Output.read(read_text(pack.answer_path(t))))
+        for t in pack.tests[::-1]
+    ]
     rows = [
         (
             name,

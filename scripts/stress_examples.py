@@ -8,6 +8,7 @@ import rulejudge
 from example_programs import example_folder
 from rulejudge.cli.options import problem_option, workers_options
 from rulejudge.counterexamples.searching import PLANNED
+from rulejudge.define.strategies import FAMILIES
 from rulejudge.problems import find_problem
 from rulejudge.workers import workers_for
 
@@ -23,7 +24,7 @@ def main(
 ) -> None:
     found = find_problem(problem)
     # Larger inputs take far longer to run, so each strategy gets a quarter of what the one before it gets.
-    first, *larger = found.strategies()
+    first, *larger = FAMILIES
     counts = {name: max(1, inputs * 2 // 3 // 4**rank) for rank, name in enumerate(larger, start=1)}
     counts[PLANNED] = max(1, inputs * 3 // 20)
     counts = {first: inputs - sum(counts.values()), **counts}

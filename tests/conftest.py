@@ -1,14 +1,13 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import rulejudge
 from rulejudge.problems import find_problem
-from tests.support import quick_plan
+from tests.support import quick_plan, with_jury
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -46,7 +45,7 @@ def small_pack_of(tmp_path_factory):
     @cache
     def build(name):
         folder = tmp_path_factory.mktemp(name) / "pack"
-        problem = replace(find_problem(name), plan=partial(quick_plan, name))
+        problem = with_jury(find_problem(name), plan=quick_plan(name))
         rulejudge.pack(folder, problem, seed=1, tests=12)
         return folder
 

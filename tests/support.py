@@ -1,5 +1,7 @@
 """What several test modules share."""
 
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -21,7 +23,13 @@ def run(*arguments, stdin=None):
     return CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
 
 
+def with_jury(problem, **changes):
+    """The problem, with another plan, catalogue or other part of its jury."""
+    return replace(problem, jury=lambda: replace(problem.jury(), **changes))
+
+
+@cache
 def quick_plan(name):
     """A problem's planned cases that are small enough to prove in a moment."""
     problem = find_problem(name)
-    return [c for c in problem.plan() if len(problem.render(problem.expand(c.recipe, Stream(0)))) < 3000]
+    return [c for c in problem.jury().plan if len(str(problem.expand(c.recipe, Stream(0)))) < 3000]

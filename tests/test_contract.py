@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
@@ -12,8 +13,9 @@ from hypothesis import strategies as st
 import rulejudge
 from campaign import crosscheck
 from rulejudge import checker
+from rulejudge.define.shrinking import smaller
+from rulejudge.define.strategies import strategies
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
-from rulejudge.numerics.stream import Stream
 from rulejudge.packs.manifest import open_pack
 from rulejudge.problems import PROBLEMS, find_problem
 
@@ -25,20 +27,20 @@ def problem(request):
 
 @pytest.fixture(scope="module")
 def sample(problem):
-    return problem.render(problem.expand(problem.plan()[0].recipe, Stream(0)))
+    return str(problem.sample())
 
 
 def small_inputs(problem):
-    return st.one_of(*islice(problem.strategies().values(), 2))
+    return st.one_of(*islice(strategies(problem.input).values(), 2))
 
 
 @settings(max_examples=40)
 @given(st.data())
 def test_generated_inputs_are_legal_and_survive_their_text(problem, draws):
-    data = draws.draw(st.one_of(*problem.strategies().values()))
-    text = problem.render(data)
-    assert not problem.violations(data)
-    assert problem.render(problem.parse(text)) == text
+    data = draws.draw(st.one_of(*strategies(problem.input).values()))
+    text = str(data)
+    assert not data.violations
+    assert str(problem.input.parse(text)) == text
 
 
 @settings(max_examples=100)
@@ -54,21 +56,21 @@ def test_an_assessment_holds_the_references_answer_which_check_accepts(problem, 
     answer = problem.assess(data, DEFAULT_TOLERANCE, 9).answer
     if answer is None:
         with pytest.raises(rulejudge.NoAnswerError):
-            problem.solve_exact(data, 9)
+            problem.jury().solve(data, 9)
     else:
-        assert answer == problem.solve_exact(data, 9)
-        assert rulejudge.check(problem.render(data), answer, problem).accepted
-        assert all(0 <= step.line < len(answer.splitlines()) for step in problem.explain(data))
+        assert answer == problem.jury().solve(data, 9)
+        assert rulejudge.check(str(data), str(answer), problem).accepted
+        assert all(0 <= step.line < len(answer.rows) for step in problem.jury().explain(data))
 
 
 @settings(max_examples=10)
 @given(st.data())
 def test_smaller_inputs_differ_and_do_not_grow(problem, draws):
     data = draws.draw(small_inputs(problem))
-    text = problem.render(data)
-    for smaller in islice(problem.smaller(data), 200):
-        assert problem.render(smaller) != text
-        assert len(problem.render(smaller).split()) <= len(text.split())
+    text = str(data)
+    for simpler in islice(smaller(data), 200):
+        assert str(simpler) != text
+        assert len(str(simpler).split()) <= len(text.split())
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,7 @@ def test_smaller_inputs_differ_and_do_not_grow(problem, draws):
     ids=["crlf", "cr", "mark", "tabs", "blank lines", "no last line end"],
 )
 def test_a_file_as_users_save_it_reads_as_the_clean_one(problem, sample, resave):
-    assert problem.render(problem.parse(resave(sample))) == sample
+    assert str(problem.input.parse(resave(sample))) == sample
 
 
 @settings(max_examples=150)
@@ -101,13 +103,14 @@ def test_a_damaged_input_is_solved_or_refused_in_one_line(problem, sample, draws
 
 
 def test_names_are_distinct_and_explained(problem):
-    plan, mistakes = problem.plan(), problem.mistakes()
+    plan, mistakes = problem.jury().plan, problem.jury().mistakes
     assert plan[0].group == "sample"
     assert len({case.name for case in plan}) == len(plan)
     assert len({mistake.name for mistake in mistakes}) == len(mistakes) >= 10
     assert all(case.why.endswith(".") for case in plan)
     assert all(mistake.description and mistake.advice for mistake in mistakes)
-    assert {name for case in plan for name in case.catches} <= {mistake.name for mistake in mistakes}
+    patterns = [replace(case, catches=pattern) for case in plan for pattern in case.catches.split()]
+    assert [case.catches for case in patterns if not case.targets(mistakes)] == []
 
 
 @pytest.fixture(scope="module")

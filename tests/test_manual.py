@@ -17,11 +17,11 @@ SOLUTIONS = example_folder(PROBLEM.name)
 
 # The default packs are built by the contract suite; here small ones will do.
 QUICK_PLANS = """
-import dataclasses, functools, importlib
+import importlib
 from rulejudge.problems import PROBLEMS
-from tests.support import quick_plan
+from tests.support import quick_plan, with_jury
 for name, module in zip(PROBLEMS, map(importlib.import_module, PROBLEMS.values())):
-    module.PROBLEM = dataclasses.replace(module.PROBLEM, plan=functools.partial(list, quick_plan(name)[:12]))
+    module.PROBLEM = with_jury(module.PROBLEM, plan=quick_plan(name)[:12])
 """
 
 

@@ -35,22 +35,20 @@ def solve(
     found = find_problem(problem)
     data = found.load(text)
     if fast:
-        return found.solve_fast(
-            data, digits or DEFAULT_DIGITS, 10.0**-digits / 2 if digits else FAST_ACCURACY
-        )
-    return found.solve_exact(data, digits or DEFAULT_DIGITS)
+        accuracy = 10.0**-digits / 2 if digits else FAST_ACCURACY
+        return str(found.solve_fast(data, digits or DEFAULT_DIGITS, accuracy))
+    return str(found.jury().solve(data, digits or DEFAULT_DIGITS))
 
 
 def validate(text: str, problem: str | Problem[Any] = "onerule") -> list[str]:
     """Each limit that an input breaks."""
-    found = find_problem(problem)
-    return [violation.message for violation in found.violations(found.parse(text))]
+    return [violation.message for violation in find_problem(problem).input.parse(text).violations]
 
 
 def explain(text: str, problem: str | Problem[Any] = "onerule") -> Sequence[Step]:
     """Each step that the reference takes."""
     found = find_problem(problem)
-    return found.explain(found.load(text))
+    return found.jury().explain(found.load(text))
 
 
 def assess(
@@ -58,12 +56,12 @@ def assess(
 ) -> Assessment:
     """Whether an input is fair, tied, fragile or divergent."""
     found, allowed = find_problem(problem), as_tolerance(tolerance)
-    return found.assess(found.load(text), allowed, jury_digits(allowed))
+    return found.assess(found.load(text), allowed)
 
 
 class CheckResult(NamedTuple):
     verdict: str
-    """Accepted, wrong answer, bad format or no verdict."""
+    """It is accepted, wrong answer, bad format or no verdict."""
     message: str
 
     @property
@@ -87,18 +85,18 @@ def check(
     tokens = tokens_to_follow(raw)
 
     digits = jury_digits(allowed)
-    assessment = found.assess_along(data, allowed, digits, tokens)
+    assessment = found.assess(data, allowed, digits, tokens)
     if assessment.answer is None:
         return CheckResult(NO_VERDICT, f"the input is divergent: {assessment.reason}")
     answer, last_digit = assessment.answer.encode(), Decimal(10) ** -digits
     finding = checker.compare(raw, answer, allowed)
     strict, lenient = (checker.compare(raw, answer, allowed + slack) for slack in (-last_digit, last_digit))
     if strict.expected != lenient.expected:
-        # So close to the bound that the answer's own rounding would decide.
-        fine = found.assess_along(data, allowed, FINE_DIGITS, tokens).answer or assessment.answer
-        finding = checker.compare(raw, fine.encode(), allowed)
+        # The output is so close to the bound that the answer's own rounding would decide.
+        answer = (found.assess(data, allowed, FINE_DIGITS, tokens).answer or assessment.answer).encode()
+        finding = checker.compare(raw, answer, allowed)
 
-    message = describe(found, finding)
+    message = found.describe(finding, answer)
     if finding.verdict == checker.WRONG_ANSWER and assessment.status != Status.FAIR:
         return CheckResult(
             NO_VERDICT,
@@ -108,13 +106,5 @@ def check(
 
 
 def tokens_to_follow(output: bytes) -> list[str]:
-    """An output as `Problem.assess_along` takes it."""
+    """An output in the form in which `Problem.assess` follows it."""
     return [token.text for token in islice(checker.tokens(output), MAX_TOKENS_FOLLOWED)]
-
-
-def describe(problem: Problem[Any], finding: checker.Finding) -> str:
-    """The checker's message, led by what the token at fault means."""
-    if finding.expected is None:
-        return finding.message
-    meaning = problem.name_token(finding.expected.line, finding.expected.position, finding.on_last_line)
-    return f"{meaning}: {finding.message}"

@@ -45,7 +45,6 @@ class Finding(NamedTuple):
     message: str
     expected: Token | None = None
     """The jury's token at which the output went wrong."""
-    on_last_line: bool = False
 
 
 class MalformedError(Exception):
@@ -116,26 +115,24 @@ def compare(output: bytes, answer: bytes, tolerance: Decimal) -> Finding:
     if unmarked(output).split(None, len(jury)) == jury:
         return accepted
 
-    last_line = len(unmarked(answer).rstrip().splitlines()) - 1
     stream = tokens(output)
     for count, expected in enumerate(tokens(answer)):
         found = next(stream, None)
-        where = expected, expected.line == last_line
         if found is None:
             ending = f"ends after {count} of {len(jury)} tokens" if count else "is empty"
-            return Finding(BAD_FORMAT, f"the output {ending}", *where)
+            return Finding(BAD_FORMAT, f"the output {ending}", expected)
         if found.text == expected.text:
             continue
         real = "." in expected.text
         try:
             distance = EXACT.subtract(number(found, real), number(expected, real)).copy_abs()
         except MalformedError as error:
-            return Finding(BAD_FORMAT, f"{found.place()}: '{shown(found)}' {error}", *where)
+            return Finding(BAD_FORMAT, f"{found.place()}: '{shown(found)}' {error}", expected)
         if distance > (tolerance if real else 0):
             message = f"{found.place()}: expected {shown(expected)}, found {shown(found)}"
             if real:
                 message += f", error {float(distance):.6g} (tolerance {tolerance:f})"
-            return Finding(WRONG_ANSWER, message, *where)
+            return Finding(WRONG_ANSWER, message, expected)
 
     extra = next(stream, None)
     if extra is not None:

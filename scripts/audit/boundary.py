@@ -7,13 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rulejudge
-from rulejudge.define.fairness import ULP
+from rulejudge.define import Integers
+from rulejudge.define.formats import named_limits
 from rulejudge.define.problem import SAFETY_MARGIN, Assessment, Status
+from rulejudge.numerics.floats import ULP
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.onerule import PROBLEM
-from rulejudge.problems.onerule.data import Dataset, Integers
+from rulejudge.problems.onerule.formats import Dataset
+from rulejudge.problems.onerule.plain import Solver
 from rulejudge.problems.onerule.recipes import Random
 
+LIMITS = named_limits(Dataset.FORMAT)
 CLOSE = 100
 """A fair input is close to the boundary if its least margin is within this factor of the rule's."""
 SATURATING_SCORE = 30
@@ -54,13 +57,13 @@ def examples(*seeds: int) -> list[Example]:
 
 
 def _example(family: str, data: Dataset) -> Example:
-    text = PROBLEM.render(data)
+    text = str(data)
     return Example(family, text, rulejudge.assess(text))
 
 
 def _rows(stream: Stream, least: int, most: int) -> int:
     """Mostly few, since proving takes time, but one draw in 25 goes up to the limit."""
-    return stream.between(least, most if stream.between(1, 25) > 1 else PROBLEM.limits["m"].most)
+    return stream.between(least, most if stream.between(1, 25) > 1 else int(LIMITS["m"].most))
 
 
 def _separable(stream: Stream) -> Iterator[Example]:
@@ -86,7 +89,7 @@ def _rare_class(stream: Stream) -> Iterator[Example]:
         n=n,
         k=n,
         s_least=3,
-        s_most=stream.between(15, PROBLEM.limits["s"].most),
+        s_most=stream.between(15, int(LIMITS["s"].most)),
         ones_percent=stream.choice([rare, 100 - rare]),
         skew=stream.between(0, 4),
     )
@@ -98,34 +101,26 @@ def _cut_near_the_edge(family: str, recipe: Random, stream: Stream) -> Iterator[
     for _ in range(MAX_DRAWS):
         data = recipe.draw(stream)
         winners, close = _scout(data)
-        if close := [k for k in close if 4 * k // 3 >= PROBLEM.limits["n"].least]:
+        if close := [k for k in close if 4 * k // 3 >= int(LIMITS["n"].least)]:
             k = stream.choice(close)
             # Dropping features that have not won keeps k within its limit and changes no round.
             features = winners + [feature for feature in range(data.n) if feature not in winners]
-            yield _example(family, Dataset(data.columns[sorted(features[: 4 * k // 3])], data.classes, k))
+            yield _example(family, Dataset(data.x[:, sorted(features[: 4 * k // 3])], data.y, k))
             return
 
 
 @np.errstate(all="ignore")
 def _scout(data: Dataset) -> tuple[list[int], list[int]]:
     """A cheap float64 run: its winners, and the rounds, from 1, with risky leaves or saturated rows."""
-    scores = np.full(data.m, np.log(data.classes.sum() / (data.m - data.classes.sum())))
-    unused = {feature: (column, np.bincount(column)) for feature, column in enumerate(data.columns)}
     winners, close, risk = [], [], 0.0
-    for number in range(1, data.k + 1):
-        f = 1 / (1 + np.exp(-scores))
-        r = data.classes - f
-        explained = {j: (np.bincount(c, r) ** 2 / sizes).sum() for j, (c, sizes) in unused.items()}
-        winners.append(max(explained, key=explained.__getitem__))
-        column, sizes = unused.pop(winners[-1])
-        weights = np.bincount(column, f * (1 - f))
-        leaves = np.bincount(column, r) / weights
+    for number, (now, _, feature, leaves) in enumerate(Solver().rounds(data), start=1):
+        winners.append(feature)
+        sizes, weights = (np.bincount(data.columns[feature], terms) for terms in (None, now.weights))
         risk = np.maximum(risk, (ULP * sizes / weights * np.maximum(np.abs(leaves), 1)).max())
         if not risk < RISKS[1]:
             break
-        if risk > RISKS[0] or np.abs(scores).max() > SATURATING_SCORE:
+        if risk > RISKS[0] or np.abs(now.scores).max() > SATURATING_SCORE:
             close.append(number)
-        scores += leaves[column]
     return winners, close
 
 
@@ -133,17 +128,17 @@ def _close_race(stream: Stream) -> Iterator[Example]:
     """The last winner gets a twin, whose error differs by 0.01 to 10,000 times the rounding noise."""
     k = stream.between(5, 6)
     data = Random(_rows(stream, 220, 300), k, k, 3, 6, ones_percent=stream.between(25, 75)).draw(stream)
-    lines = [line.split() for line in rulejudge.solve(PROBLEM.render(data), digits=17).splitlines()]
+    lines = [line.split() for line in rulejudge.solve(str(data), digits=17).splitlines()]
     scores = np.full(data.m, float(lines[0][0]))
     for feature, *leaves in lines[1:-1]:
         scores += np.array(leaves, dtype=float)[data.columns[int(feature)]]
-    residuals = data.classes - 1 / (1 + np.exp(-scores))
+    residuals = data.y - 1 / (1 + np.exp(-scores))
     column = data.columns[int(lines[-1][0])]
     noise = ULP * np.sqrt(data.m) / 10
     for _ in range(TWINS):
         twin = _twin(column, residuals, gap=noise * 10 ** (stream.between(-200, 400) / 100))
         columns = np.vstack([data.columns, twin])[stream.permutation(k + 1)]
-        yield _example("close race", Dataset(columns, data.classes, k))
+        yield _example("close race", Dataset(columns.T, data.y, k))
 
 
 def _twin(column: Integers, residuals: NDArray[np.float64], gap: float) -> Integers:

@@ -127,7 +127,7 @@ def finding_bugs() -> Iterator[Comparison]:
     for name in LOGIC_BUGS:
         report = rulejudge.stress(SOLUTIONS / "wrong_answer" / name, seed=1)
         assert report.failure
-        data = PROBLEM.parse(report.failure.input)
+        data = PROBLEM.input.parse(report.failure.input)
         yield Comparison(f"stress on {name}: built, found and reduced", report.seconds, "the limit", 10, 1)
         yield Comparison("Its rows", data.m, "the limit", 15, 1, "rows")
         yield Comparison("Its features", data.n, "the limit", 5, 1, "features")

@@ -23,7 +23,7 @@ print(max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, re
 
 
 def measure() -> Iterator[Comparison]:
-    text = PROBLEM.render(Random(m=1750, n=60, k=60, s_least=49, s_most=49).draw(Stream("benchmark")))
+    text = str(Random(m=1750, n=60, k=60, s_least=49, s_most=49).draw(Stream("benchmark")))
     with tempfile.TemporaryDirectory() as scratch:
         program, test = Path(scratch, "plain"), Path(scratch, "test.in")
         test.write_text(text)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import Comparison, best_times
-from rulejudge.problems.onerule.recipes import SAMPLE
+from rulejudge.problems.onerule import PROBLEM
 
 TURNS = 30
 
@@ -18,7 +18,9 @@ def measure() -> Iterator[Comparison]:
     commands = [[sys.executable, "-c", "import numpy"], [rulejudge, "--help"], [rulejudge, "solve", "--fast"]]
     # An installed package has its bytecode; a checkout must be allowed to write it.
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-    run = partial(subprocess.run, input=SAMPLE.encode(), stdout=subprocess.DEVNULL, env=env, check=True)
+    run = partial(
+        subprocess.run, input=str(PROBLEM.sample()).encode(), stdout=subprocess.DEVNULL, env=env, check=True
+    )
     numpy, usage, solving = best_times([partial(run, command) for command in commands], TURNS)
     yield Comparison("`rulejudge --help`", usage, "importing NumPy", numpy, 1.5)
     yield Comparison("`solve --fast` on the sample", solving, "importing NumPy", numpy, 1.5)

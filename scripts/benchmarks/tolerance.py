@@ -7,7 +7,6 @@ from functools import partial
 import rulejudge
 from benchmarks import Comparison, best_times
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
 
 RECIPES = {
@@ -19,7 +18,7 @@ RECIPES = {
 
 def measure() -> Iterator[Comparison]:
     for status, recipe in RECIPES.items():
-        text = PROBLEM.render(recipe.draw(Stream("benchmark")))
+        text = str(recipe.draw(Stream("benchmark")))
         ours, reference = best_times([partial(_analyse, text, status), partial(_solve, text)], 2)
         yield Comparison(f"Tolerance of a full-size {status} input", ours, "the reference", reference, 3)
 

@@ -9,7 +9,6 @@ from sklearn.ensemble import GradientBoostingRegressor
 import rulejudge
 from benchmarks import Comparison, best_time, best_times
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.trees import PROBLEM
 from rulejudge.problems.trees.recipes import Random
 
 
@@ -29,6 +28,6 @@ def fast_paths() -> Iterator[Comparison]:
     for m in 2000, 20_000:
         for values in 1_000_000, 10, 2:
             data = Random(m, 20, 50, 4, x_most=values - 1, places=4, steps=20).draw(Stream("benchmark"))
-            solving = partial(rulejudge.solve, PROBLEM.render(data), "trees", fast=True)
+            solving = partial(rulejudge.solve, str(data), "trees", fast=True)
             ours, theirs = best_times([solving, partial(witness.fit, data.columns.T, data.floats)], 3)
             yield Comparison(f"Trees fast, {m:,} rows, {values:,} values", ours, "scikit-learn", theirs, 1)

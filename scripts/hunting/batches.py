@@ -5,22 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulejudge.define.fairness import ULP
-from rulejudge.numerics.floats import Floats, group_totals
-from rulejudge.problems.onerule.data import Dataset, Integers, renumbered
-from rulejudge.problems.onerule.limits import LIMITS
+from rulejudge.define import Integers
+from rulejudge.define.formats import named_limits
+from rulejudge.define.inputs import renumbered
+from rulejudge.numerics.floats import ULP, Floats, group_totals
+from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.plain import Solver
 
 Curve = Callable[[Floats], Floats]
 
+LIMITS = named_limits(Dataset.FORMAT)
 VALUES = 6
 MAX_NOISE = 6e-6
-"""In a leaf. This and the next are a little stricter than fairness, which has the last word."""
+"""This bound on a leaf's noise and the next are a little stricter than fairness, which has the last word."""
 MIN_GAP_OVER_NOISE = 150
 SATURATED = 35
 """Soon past this score F(1-F) rounds to 0, which it must not do in a whole group of an unused feature."""
 MAX_SCORE = 340
-"""Where a round starts. Past 354, the square of 1 + e^H overflows, and some write F(1-F) with it."""
+"""Past 354 at a round's start, the square of 1 + e^H overflows, and some write F(1-F) with it."""
 MAX_FINAL_SCORE = 690
 
 
@@ -37,8 +39,8 @@ class Tables:
 
     def dataset(self, place: int) -> Dataset:
         rows = np.repeat(np.arange(self.counts.shape[1]), self.counts[place])
-        columns = renumbered(self.columns[place][:, rows])
-        return Dataset(columns, self.classes[place][rows], len(columns))
+        x = renumbered(self.columns[place].T[rows])
+        return Dataset(x, self.classes[place][rows], x.shape[1])
 
 
 def _chances(scores: Floats) -> Floats:
@@ -81,7 +83,7 @@ class Run:
 
         sizes = totals(np.ones((size, rows)))
         fewest_values = (sizes > 0).sum(axis=2).min(axis=1)
-        self._sound = (fewest_values >= LIMITS["s"].least) & (self.m >= LIMITS["m"].least)
+        self._sound = (fewest_values >= int(LIMITS["s"].least)) & (self.m >= int(LIMITS["m"].least))
         shares, each = 1 / sizes.clip(1), np.arange(size)
         scores, barred, rounds = self.starts.repeat(rows, axis=1), np.zeros((size, n)), []
         for _ in range(n):
@@ -110,11 +112,11 @@ class Run:
 
     def deviations(self, solver: Solver) -> Floats:
         """The worst error in a solver's leaves, were it to choose the right features."""
-        scores, worst = solver.first_score(self.starts) + np.zeros_like(self.scores[0]), 0
+        scores, worst = solver.first_scores(self.starts) + np.zeros_like(self.scores[0]), 0
         for groups, truth in zip(self.groups, self.leaves, strict=True):
             f = solver.sigmoid(scores)
             sums = self._totals(groups, solver.residual(self.tables.classes, f))
-            leaves = solver.leaf(sums, self._totals(groups, solver.weight(f)), self.tables.counts)
+            leaves = solver.leaf(sums, self._totals(groups, solver.weight(f, scores)), self.tables.counts)
             worst = np.maximum(worst, abs(leaves - truth))
             scores = solver.update(scores, leaves)
         deviations: Floats = np.nan_to_num(np.max(worst, axis=1), nan=np.inf, posinf=np.inf)

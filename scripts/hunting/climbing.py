@@ -8,12 +8,13 @@ import numpy as np
 
 from hunting.batches import VALUES, Run, Tables
 from hunting.goals import Aim, Goal
+from rulejudge.define import Integers
 from rulejudge.define.problem import Status
 from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE
 from rulejudge.numerics.floats import Floats
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.onerule.data import Dataset, Integers
 from rulejudge.problems.onerule.fairness import assess
+from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.recipes import permuted
 
 LEVELS = 100
@@ -52,7 +53,8 @@ def hunt(goal: Goal, seed: int, seconds: float) -> Find | None:
 def is_robust(data: Dataset) -> bool:
     """Whether an input stays fair, with something to spare, as the order of its sums changes."""
     found = (
-        assess(permuted(data, Stream(n)), DEFAULT_TOLERANCE, DEFAULT_DIGITS) for n in range(PERMUTATIONS)
+        assess(permuted(data, Stream(n)), DEFAULT_TOLERANCE, DEFAULT_DIGITS, None)
+        for n in range(PERMUTATIONS)
     )
     return all(
         one.status == Status.FAIR and min(one.value_margin or 0, one.choice_margin or 0) > MIN_MARGIN

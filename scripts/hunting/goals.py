@@ -10,7 +10,7 @@ from hunting.batches import Run
 from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE
 from rulejudge.numerics.floats import Floats
 from rulejudge.problems.onerule import exact
-from rulejudge.problems.onerule.data import Dataset
+from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.guards import GUARDS
 from rulejudge.problems.onerule.plain import Solver, sigmoid
 
@@ -32,7 +32,7 @@ class Aim(NamedTuple):
 
 class Goal(NamedTuple):
     aims: Sequence[Aim]
-    """Climbed in turn, each without giving up those before it."""
+    """The aims are climbed in turn, each without giving up those before it."""
     n: int = 8
     distinct_rows: int = 16
     most_rows: int = 120
@@ -50,7 +50,7 @@ def _sunk_rows(run: Run, depth: float) -> Floats:
 
 
 def _nudged_start(run: Run, nudge: float) -> Floats:
-    return run.deviations(Solver(first_score=lambda start: start + nudge)) / CLEAR
+    return run.deviations(Solver(first_scores=lambda start: start + nudge)) / CLEAR
 
 
 def _wrong_rows(run: Run, share: float) -> Floats:
@@ -85,7 +85,7 @@ def _ended_at_the_race(data: Dataset) -> Dataset:
     k = min(range(MIN_RACE_ROUND, data.k), key=ratio)
     runner_up = exact.ranking(rules[k - 1])[1]
     features = [*(rule.feature for rule in rules[:k]), runner_up, runner_up]
-    return Dataset(data.columns[features], data.classes, k)
+    return Dataset(data.x[:, features], data.y, k)
 
 
 GOALS = {

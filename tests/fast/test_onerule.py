@@ -4,8 +4,8 @@ import rulejudge
 from campaign import crosscheck
 from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
-from rulejudge.problems.onerule.data import parse
-from rulejudge.problems.onerule.recipes import Random, expand
+from rulejudge.problems.onerule.formats import Dataset
+from rulejudge.problems.onerule.recipes import Random
 from rulejudge_fast.onerule import PrecisionError, fit
 from tests.support import case
 
@@ -21,13 +21,13 @@ def test_a_divergent_input_is_refused():
 
 
 def test_an_accuracy_that_float64_lacks_is_refused():
-    data = parse(case("fragile.in"))
+    data = Dataset.parse(case("fragile.in"))
     with pytest.raises(PrecisionError, match="cannot give the leaf"):
-        fit(data.columns, data.classes, data.k, 1e-15)
+        fit(data.columns, data.y, data.k, 1e-15)
 
 
 def test_ties_by_symmetry_go_as_in_the_reference():
-    text = PROBLEM.render(expand({"kind": "tic-tac-toe", "percent": 100, "k": 9}, Stream(0)))
+    text = str(PROBLEM.expand({"kind": "tic-tac-toe", "percent": 100, "k": 9}, Stream(0)))
     assert rulejudge.assess(text).status == "tied"
     assert rulejudge.solve(text, fast=True) == rulejudge.solve(text)
 

@@ -8,8 +8,6 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
-from dataclasses import replace
-from functools import partial
 
 import pytest
 from distributed import Client
@@ -19,7 +17,7 @@ from campaign import campaign
 from example_programs import example_folder
 from rulejudge import cluster
 from rulejudge.problems.onerule import PROBLEM
-from tests.support import ROOT, quick_plan, run
+from tests.support import ROOT, quick_plan, run, with_jury
 
 SOLUTIONS = example_folder(PROBLEM.name)
 
@@ -72,7 +70,7 @@ def stopping(process, after):
 
 def test_a_pack_and_a_campaign_equal_the_local_ones_though_a_worker_is_killed(loopback, tmp_path):
     workers = loopback.add_workers(2)
-    problem = replace(PROBLEM, plan=partial(quick_plan, "onerule"), mistakes=list)
+    problem = with_jury(PROBLEM, plan=quick_plan("onerule"), mistakes=[])
     with cluster.dask_cluster(loopback.address) as (executor, jobs):
         assert jobs == 2
         rulejudge.pack(tmp_path / "far", problem, seed=3, executor=executor, progress=stopping(workers[0], 4))

@@ -9,17 +9,18 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import GradientBoostingClassifier
 
 import rulejudge
+from rulejudge.define.strategies import strategies
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.onerule.data import parse
-from rulejudge.problems.onerule.recipes import Random, expand
-from rulejudge.problems.onerule.strategies import from_recipes
+from rulejudge.problems.onerule import PROBLEM
+from rulejudge.problems.onerule.formats import Dataset
+from rulejudge.problems.onerule.recipes import Random
 from rulejudge_reference.enclosures import Enclosure
 from rulejudge_reference.onerule import DivergenceError, fit
 from tests.support import case
 
 
 def fitted(data, digits=9, preferred=None):
-    return fit(data.columns.tolist(), data.classes.tolist(), data.k, digits, preferred)
+    return fit(data.columns.tolist(), data.y.tolist(), data.k, digits, preferred)
 
 
 @pytest.mark.parametrize("name", ["sample", "tied", "fragile"])
@@ -28,14 +29,14 @@ def test_known_answers(name):
 
 
 def test_a_tie_goes_to_the_lowest_feature_unless_another_of_the_best_is_preferred():
-    data = parse(case("tied.in"))
+    data = Dataset.parse(case("tied.in"))
     assert fitted(data).rules[0].best == [0, 4]
     assert [fitted(data, preferred={0: wish}).rules[0].feature for wish in (0, 4, 2)] == [0, 4, 0]
 
 
 def test_divergence_names_the_round_and_the_cause():
     with pytest.raises(DivergenceError, match=r"round 4, feature 1, value 0: the Newton step overshoots"):
-        fitted(parse(case("divergent.in")))
+        fitted(Dataset.parse(case("divergent.in")))
 
 
 def test_a_huge_score_on_the_right_side_is_no_divergence():
@@ -65,7 +66,7 @@ def test_global_precision_plays_no_part():
 
 def flint_rounds(data, features):
     """The statement, word for word, in Arb's balls: each round's errors and leaves."""
-    y, columns = data.classes.tolist(), data.columns.tolist()
+    y, columns = data.y.tolist(), data.columns.tolist()
     scores = [(arb(sum(y)) / (len(y) - sum(y))).log()] * len(y)
     for feature in features:
         f = [1 / (1 + (-h).exp()) for h in scores]
@@ -82,7 +83,7 @@ def ball(enclosure):
 
 
 @settings(max_examples=25)
-@given(from_recipes(most_rows=30, most_features=8, most_values=6))
+@given(strategies(Dataset)["rows"])
 def test_flint_balls_overlap_our_enclosures_and_both_are_tight(data):
     try:
         model = fitted(data)
@@ -106,7 +107,7 @@ def test_fifty_digits_are_right():
     text = case("fragile.in")
     lines = [line.split() for line in rulejudge.solve(text, digits=50).splitlines()[1:]]
     with ctx.workprec(1000):
-        witness = flint_rounds(parse(text), [int(line[0]) for line in lines])
+        witness = flint_rounds(Dataset.parse(text), [int(line[0]) for line in lines])
         for line, (_, leaves) in zip(lines, witness, strict=True):
             for token, leaf in zip(line[1:], leaves, strict=True):
                 assert len(token.partition(".")[2]) == 50
@@ -127,9 +128,9 @@ class StartFrom(ClassifierMixin, BaseEstimator):
 @pytest.mark.parametrize(
     "data",
     [
-        parse(case("sample.in")),
+        Dataset.parse(case("sample.in")),
         Random(m=200, n=8, k=8, s_least=3, s_most=12, ones_percent=35, informative=2).draw(Stream("witness")),
-        expand({"kind": "tic-tac-toe", "percent": 80, "k": 9}, Stream("witness")),
+        PROBLEM.expand({"kind": "tic-tac-toe", "percent": 80, "k": 9}, Stream("witness")),
     ],
     ids=["sample", "random", "tic-tac-toe"],
 )
@@ -139,7 +140,7 @@ def test_scikit_learn_gives_our_leaves(data):
     for rule in model.rules:
         column = data.columns[rule.feature]
         witness = GradientBoostingClassifier(init=StartFrom(scores), n_estimators=1, max_depth=None)
-        tree = witness.fit(column[:, None], data.classes).estimators_[0, 0]
+        tree = witness.fit(column[:, None], data.y).estimators_[0, 0]
         steps = np.array([float(leaf.middle) for leaf in rule.leaves])[column]
         assert tree.predict(column[:, None]) == pytest.approx(steps, abs=1e-12)
         scores = scores + steps

@@ -49,7 +49,7 @@ class Counterexample:
     """Whether the reducer ran out of cuts, as against time."""
     repeatable: bool
     legal: bool
-    """False only for the statement's sample, where that breaks the limits."""
+    """This is false only for the statement's sample, where that breaks the limits."""
 
 
 @dataclass(frozen=True)
@@ -76,25 +76,25 @@ def explain_failure(config: JudgeConfig, reduction: Reduction, original: Failure
         failure.result.verdict,
         failure.result.message,
         failure.input,
-        failure.answer,
+        str(failure.answer),
         failure.output[:MAX_BYTES_SHOWN].decode(errors="replace"),
         _first_difference(config, failure),
         matches(config, outputs) if wrong_output else [],
         original.input.count("\n"),
         reduction.finished,
         reduction.repeatable,
-        legal=not config.problem.violations(config.problem.parse(failure.input)),
+        legal=not config.problem.input.parse(failure.input).violations,
     )
 
 
 def _first_difference(config: JudgeConfig, failure: Failure) -> FirstDifference | None:
     if (token := failure.result.expected) is None or failure.result.verdict is not Verdict.WRONG_ANSWER:
         return None
-    steps = config.problem.explain(config.problem.parse(failure.input))
+    steps = config.problem.jury().explain(config.problem.input.parse(failure.input))
     step = next((step for step in reversed(steps) if step.line <= token.line), None)
     if step is None:
         return None
-    lines = [line.split() for line in failure.answer.splitlines()]
+    lines = failure.answer.tokens()
     expected = lines[token.line]
     # The checker ignores line ends, so the output's own line is found by counting tokens.
     before = sum(map(len, lines[: token.line]))
@@ -102,8 +102,9 @@ def _first_difference(config: JudgeConfig, failure: Failure) -> FirstDifference 
     found = [checker.shown(each) for each in rest if each.line == rest[0].line]
     if rest[0].position > 0 or len(found) <= token.position:
         found = [checker.shown(each) for each in rest[: len(expected)]]
-    named = (candidate for candidate in step.errors if candidate.split()[-1] == found[token.position])
-    return FirstDifference(step, expected, found, None if "." in token.text else next(named, None))
+    is_choice = not failure.answer.meaning(token.line, token.position).real
+    named = (name for name, number in step.printed_as.items() if str(number) == found[token.position])
+    return FirstDifference(step, expected, found, next(named, None) if is_choice else None)
 
 
 def save(folder: Path, failure: Failure) -> list[str]:

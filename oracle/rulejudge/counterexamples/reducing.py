@@ -4,6 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rulejudge.counterexamples.trials import Failure, Trials
+from rulejudge.define.shrinking import smaller
 from rulejudge.running.programs import Program, Runner
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.verdicts import Verdict
@@ -21,22 +22,22 @@ def reduce(config: JudgeConfig, program: Program, failure: Failure, seconds: flo
     with Runner(program, config.settings) as runner:
         trials = Trials(config, runner)
         smallest, finished = shrink(trials, failure, seconds)
-        again = trials.attempt(config.problem.parse(smallest.input), thorough=True)
+        again = trials.attempt(config.problem.input.parse(smallest.input), thorough=True)
     return Reduction(smallest, finished, again is not None)
 
 
 def shrink(trials: Trials, failure: Failure, seconds: float) -> tuple[Failure, bool]:
     problem = trials.config.problem
-    data = problem.parse(failure.input)
+    data = problem.input.parse(failure.input)
     tried = {hash(failure.input)}
     # After a cut the search goes on from the same place: the bolder cuts before it have only just failed.
     start = 0
     while True:
-        for place, candidate in enumerate(islice(problem.smaller(data), start, None), start):
+        for place, candidate in enumerate(islice(smaller(data), start, None), start):
             if trials.effort() > seconds:
                 return failure, False
-            text = problem.render(candidate)
-            if hash(text) in tried or problem.violations(candidate):
+            text = str(candidate)
+            if hash(text) in tried or candidate.violations:
                 continue
             tried.add(hash(text))
             if failure.result.verdict is Verdict.TIME and len(text) >= len(failure.input):

@@ -6,17 +6,19 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from rulejudge.counterexamples.trials import Failure, Trials
-from rulejudge.define.mistakes import caught, deviations
+from rulejudge.define.mistakes import caught, errors_of
 from rulejudge.define.problem import Case, Problem
 from rulejudge.define.sampling import visit_examples
+from rulejudge.define.strategies import FAMILIES, strategies
 from rulejudge.numerics.stream import Stream
-from rulejudge.packs.drawing import MAX_CHARS_PER_CASE, MAX_DRAWS, MIN_DRAWS
+from rulejudge.packs.drawing import legal_draws
 from rulejudge.packs.manifest import SAMPLE_GROUP
 from rulejudge.running.programs import Program, Runner
 from rulejudge.running.results import JudgeConfig
 
 PLANNED = "planned"
 """The family of the pack's own cases: boundary sizes and hard inputs. The others are the strategies."""
+ALL_FAMILIES = (*FAMILIES, PLANNED)
 BATCH_SECONDS = 1.5
 BATCH_INPUTS = 400
 CASES_PER_BATCH = 6
@@ -37,13 +39,8 @@ class BatchResult(NamedTuple):
     failure: Failure | None
 
 
-def families(problem: Problem[Any]) -> list[str]:
-    """The smallest inputs first."""
-    return [*problem.strategies(), PLANNED]
-
-
 def batches(problem: Problem[Any], chosen: Sequence[str], seed: int) -> Iterator[Batch]:
-    """Every family in turn, for ever."""
+    """The families take turns for ever."""
     cases: list[Case] = []
     for cycle in count():
         for family in chosen:
@@ -56,12 +53,12 @@ def batches(problem: Problem[Any], chosen: Sequence[str], seed: int) -> Iterator
 
 
 def _smallest_first(problem: Problem[Any]) -> list[Case]:
-    """But the sample last, because it may break the limits and so cannot go into a pack."""
+    """The sample comes last all the same, because it may break the limits and so cannot go into a pack."""
 
     def rank(case: Case) -> tuple[bool, int]:
-        return case.group == SAMPLE_GROUP, len(problem.render(problem.expand(case.recipe, Stream())))
+        return case.group == SAMPLE_GROUP, len(str(problem.expand(case.recipe, Stream())))
 
-    return sorted(problem.plan(), key=rank)
+    return sorted(problem.jury().plan, key=rank)
 
 
 def search(
@@ -89,21 +86,14 @@ def search_with(trials: Trials, batch: Batch, most_inputs: int, seconds: float) 
 def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
     """A few fair draws of a case, or one if that is slow, and then any that expose more of its targets."""
     problem, judged_at_first = trials.config.problem, trials.judged
-    targets = [mistake for mistake in problem.mistakes() if mistake.name in case.catches]
+    targets = case.targets(problem.jury().mistakes)
     soon = trials.effort() + BATCH_SECONDS / CASES_PER_BATCH
-    text_drawn = 0
-    for attempt in range(MAX_DRAWS):
+    for _, data in legal_draws(problem, case, seed):
         wanted = trials.judged - judged_at_first < (DRAWS_PER_CASE if trials.effort() < soon else 1)
-        if not (wanted or targets) or (text_drawn > MAX_CHARS_PER_CASE and attempt >= MIN_DRAWS):
+        if not (wanted or targets):
             return
-        data = problem.expand(case.recipe, Stream(problem.name, seed, case.name, attempt))
-        text_drawn += len(problem.render(data))
-        if case.group != SAMPLE_GROUP and problem.violations(data):
-            continue
-        answer = targets and (trials.screened_answer(data) or trials.proven_answer(data))
-        exposed = (
-            caught(deviations(targets, data, answer), trials.config.tolerance) if answer else frozenset()
-        )
+        answer = (trials.screened_answer(data) or trials.proven_answer(data)) if targets else None
+        exposed = caught(errors_of(targets, data, answer), trials.config.tolerance) if answer else frozenset()
         if wanted or exposed:
             judged = trials.judged
             yield data
@@ -113,7 +103,7 @@ def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
 
 def _search_strategy(trials: Trials, batch: Batch, most_inputs: int, deadline: float) -> Failure | None:
     """Hypothesis only draws: its shrinker cannot take the planned cases, nor a user's input."""
-    strategy = trials.config.problem.strategies()[batch.family]
+    strategy = strategies(trials.config.problem.input)[batch.family]
     failure = None
 
     def is_last(data: Any) -> bool:

@@ -14,15 +14,20 @@ from typing import Any
 
 from rulejudge.counterexamples.findings import StressReport, explain_failure, save
 from rulejudge.counterexamples.reducing import reduce
-from rulejudge.counterexamples.searching import BATCH_INPUTS, Batch, BatchResult, batches, families, search
+from rulejudge.counterexamples.searching import (
+    ALL_FAMILIES,
+    BATCH_INPUTS,
+    Batch,
+    BatchResult,
+    batches,
+    search,
+)
 from rulejudge.counterexamples.trials import Failure
-from rulejudge.define.problem import Problem
+from rulejudge.define import Answer, Problem
 from rulejudge.errors import NoAnswerError, RejectedError, RulejudgeError
 from rulejudge.files import StrPath, cache_folder, error_prefix, read_text
-from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, jury_digits
-from rulejudge.numerics.stream import Stream
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
 from rulejudge.packs.drawing import objection
-from rulejudge.packs.manifest import SAMPLE_GROUP
 from rulejudge.problems import find_problem
 from rulejudge.running.languages import load_languages
 from rulejudge.running.programs import Program, Runner, build, read_source
@@ -80,7 +85,7 @@ def stress(
         building = workers.submit(build, source, settings)
         for _ in range(cores - 1):
             workers.submit(warm_up, config, search)
-        plan = iter(()) if given else batches(config.problem, _chosen_families(config.problem, only), seed)
+        plan = iter(()) if given else batches(config.problem, _chosen_families(only), seed)
         searching = _Search(config, building.result(), seconds, tests, progress)
         if given:
             searching.gather(workers.submit(_try_test, config, searching.program, *given).result())
@@ -159,31 +164,27 @@ def _save(out: StrPath | None, failure: Failure) -> list[str]:
     return [] if out is None else save(Path(out), failure)
 
 
-def _chosen_families(problem: Problem[Any], only: Sequence[str]) -> list[str]:
-    known = families(problem)
-    for name in set(only) - set(known):
-        raise RulejudgeError(f"there is no family {name!r}; choose from {', '.join(known)}")
-    return [name for name in known if name in only or not only]
+def _chosen_families(only: Sequence[str]) -> list[str]:
+    for name in set(only) - set(ALL_FAMILIES):
+        raise RulejudgeError(f"there is no family {name!r}; choose from {', '.join(ALL_FAMILIES)}")
+    return [name for name in ALL_FAMILIES if name in only or not only]
 
 
-def _read_test(config: JudgeConfig, path: StrPath) -> tuple[str, str]:
+def _read_test(config: JudgeConfig, path: StrPath) -> tuple[str, Answer]:
     """A user's input and its answer, if a submission can be blamed for failing on it."""
     problem, text = config.problem, read_text(path)
     with error_prefix(path):
-        data = problem.load(text)
-        samples = (
-            problem.expand(case.recipe, Stream()) for case in problem.plan() if case.group == SAMPLE_GROUP
-        )
-        text = problem.render(data)
-        if (violations := problem.violations(data)) and text not in map(problem.render, samples):
+        data = problem.load(text).respelled()
+        text = str(data)
+        if (violations := data.violations) and text != str(problem.sample()):
             raise RejectedError(f"it is illegal, so no solution has to handle it: {violations[0].message}")
-        assessment = problem.assess(data, config.tolerance, jury_digits(config.tolerance))
+        assessment = problem.assess(data, config.tolerance)
         if (reason := objection(problem, assessment)) or assessment.answer is None:
             raise NoAnswerError(reason)
     return text, assessment.answer
 
 
-def _try_test(config: JudgeConfig, program: Program, text: str, answer: str) -> BatchResult:
+def _try_test(config: JudgeConfig, program: Program, text: str, answer: Answer) -> BatchResult:
     with Runner(program, config.settings) as runner:
         run = runner.run(text.encode())
     found = judge_run(config, run, answer.encode())

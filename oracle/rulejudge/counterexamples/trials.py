@@ -4,6 +4,7 @@ import re
 import time
 from typing import Any, NamedTuple
 
+from rulejudge.define import Answer
 from rulejudge.define.problem import SAFETY_MARGIN
 from rulejudge.errors import NoAnswerError
 from rulejudge.numerics.digits import jury_digits
@@ -14,20 +15,22 @@ from rulejudge.running.verdicts import Verdict
 
 
 class Failure(NamedTuple):
-    """Confirmed by the reference, on a fair input."""
+    """The reference has confirmed it, on a fair input."""
 
     input: str
-    answer: str
+    answer: Answer
     output: bytes
     result: TestResult
 
     def manner(self) -> tuple[Verdict, object]:
-        """Equal for two failures of the same kind: one exception, or a wrong choice, or a wrong real."""
+        """Two failures have one manner if both are one exception, or a wrong choice, or a wrong real."""
         verdict, message, expected = self.result
         if verdict is Verdict.CRASH:
             ending, _, detail = message.partition(": ")
             return verdict, (ending, re.findall(r"\w*(?:Error|Exception)\b", detail)[:1])
-        return verdict, verdict is Verdict.WRONG_ANSWER and expected is not None and "." in expected.text
+        return verdict, verdict is Verdict.WRONG_ANSWER and expected and self.answer.meaning(
+            expected.line, expected.position
+        ).real
 
 
 class Trials:
@@ -46,8 +49,8 @@ class Trials:
         """Our CPU seconds and the program's. Unlike the clock, they allow as much work on a busy machine."""
         return time.thread_time() - self._started + self._program_seconds
 
-    def screened_answer(self, data: Any) -> str | None:
-        """None where the fast path cannot vouch for one, which nearly always means an unfair input."""
+    def screened_answer(self, data: Any) -> Answer | None:
+        """The fast path's answer, if it can vouch for one. It nearly always can on a fair input."""
         try:
             return self.config.problem.solve_fast(
                 data, self._digits, float(self.config.tolerance) / SAFETY_MARGIN
@@ -55,8 +58,8 @@ class Trials:
         except NoAnswerError:
             return None
 
-    def proven_answer(self, data: Any) -> str | None:
-        """None for an input that a pack would refuse."""
+    def proven_answer(self, data: Any) -> Answer | None:
+        """This is None for an input that a pack would refuse."""
         assessment = self.config.problem.assess(data, self.config.tolerance, self._digits)
         return None if objection(self.config.problem, assessment) else assessment.answer
 
@@ -65,9 +68,9 @@ class Trials:
         screened = self.screened_answer(data)
         answer = screened or (self.proven_answer(data) if thorough else None)
         if answer is not None:
-            text = self.config.problem.render(data)
+            text = str(data)
             run = self._runner.run(text.encode())
-            timed_out = run.fault is Verdict.TIME  # Perhaps asleep.
+            timed_out = run.fault is Verdict.TIME  # It may have slept, which costs no CPU time.
             self._program_seconds += self.config.settings.limits.seconds if timed_out else run.cpu_seconds
             found = judge_run(self.config, run, answer.encode())
             if found.verdict is not Verdict.ACCEPTED and screened and (answer := self.proven_answer(data)):

@@ -1,29 +1,28 @@
-"""All that the shared machinery knows about a problem."""
+"""The record of a problem, which is all that the shared machinery knows of it."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from importlib import import_module
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from rulejudge import checker
+from rulejudge.define.answer import Answer
+from rulejudge.define.inputs import Input
 from rulejudge.errors import InputError
+from rulejudge.files import read_text
+from rulejudge.numerics.digits import jury_digits
+from rulejudge.numerics.stream import Stream
 
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
-
-    from rulejudge.numerics.stream import Stream
-
-Data = TypeVar("Data")
+Data = TypeVar("Data", bound=Input)
 Recipe = Mapping[str, Any]
 
 SAFETY_MARGIN = 100
-"""How many times smaller than the tolerance, and than any gap, float64's errors are on a fair input."""
+"""On a fair input, float64's errors are so many times smaller than the tolerance, and than any gap."""
 FLOAT32 = "float32"
-"""The formulation that is measured for comparison, and has no say in fairness."""
+"""This formulation is measured for comparison, and has no say in fairness."""
 
 
 class Status(StrEnum):
@@ -33,38 +32,16 @@ class Status(StrEnum):
     DIVERGENT = "divergent"
 
 
-class Violation(NamedTuple):
-    message: str
-    fatal: bool = False
-    """Whether the algorithm is undefined on the input, which is worse than being outside the limits."""
-
-
-class Limit(NamedTuple):
-    """A range from the statement, both ends included."""
-
-    least: int
-    most: int
-
-    def broken_by(self, value: int, place: str, name: str) -> list[Violation]:
-        if self.least <= value <= self.most:
-            return []
-        return [Violation(f"{place}: {name} = {value} is outside {self.least}..{self.most}")]
-
-    def ends(self, name: str, values: Sequence[int]) -> dict[str, bool]:
-        """Each end, and whether one of the values is at it."""
-        return {f"{name} = {end}": end in values for end in self}
-
-
 class StepNumerics(NamedTuple):
     """What rounding does to one step of the algorithm. Every figure but the gap is measured."""
 
     gap: float | None
-    """The exact distance between the two best choices; None where there is only one."""
+    """The exact distance between the two best choices, or None where there is only one."""
     noise: float
     """The most that a float64 formulation errs in comparing the choices."""
     largest_score: float
     errors: Mapping[str, float]
-    """The worst error in this step's printed values, by formulation; infinite once it breaks down."""
+    """The worst error in this step's printed values, by formulation. It is infinite after a breakdown."""
 
 
 class Assessment(NamedTuple):
@@ -72,13 +49,13 @@ class Assessment(NamedTuple):
 
     status: Status
     reason: str
-    """One sentence; for an unfair input it names the step, the place and the cause."""
-    answer: str | None
-    """The reference's output; None where the input is divergent."""
+    """One sentence. For an unfair input it names the step, the place and the cause."""
+    answer: Answer | None
+    """The reference's answer, or None where the input is divergent."""
     value_margin: float | None = None
-    """The tolerance over the worst float64 error; None where nothing is rounded."""
+    """The tolerance over the worst float64 error, or None where nothing is rounded."""
     choice_margin: float | None = None
-    """The least ratio of a gap to the noise in it; None where nothing is rounded."""
+    """The least ratio of a gap to the noise in it, or None where nothing is rounded."""
     steps: Sequence[StepNumerics] = ()
 
 
@@ -88,11 +65,25 @@ class Step(NamedTuple):
     name: str
     line: int
     """The line of the output, from 0, that this step produces."""
-    errors: Mapping[str, str]
-    """What each candidate scored, best first."""
-    winner: str | None
-    values: Sequence[str]
+    values: Sequence[str] = ()
     note: str = ""
+    errors: Mapping[str, str] = {}
+    """What each candidate scored, the best first."""
+    winner: str | None = None
+    printed_as: Mapping[str, int] = {}
+    """The integer by which an output names each candidate, where it names them."""
+
+
+@dataclass(frozen=True)
+class Mistake(Generic[Data]):
+    """A wrong solution from the catalogue."""
+
+    name: str
+    description: str
+    """It completes the sentence "matches a solution that ..."."""
+    advice: str
+    run: Callable[[Data], Answer | None] = field(repr=False)
+    """It gives the same output on every machine, and None where the solution would crash."""
 
 
 @dataclass(frozen=True)
@@ -103,90 +94,90 @@ class Case:
     group: str
     why: str
     recipe: Recipe
-    catches: tuple[str, ...] = ()
+    catches: str = ""
+    """Names of mistakes, or shell patterns for them, parted by spaces."""
     tuned: bool = False
     """Whether it is made for the default tolerance, so that at another one more draws would not help."""
 
+    def targets(self, mistakes: Sequence[Mistake[Data]]) -> list[Mistake[Data]]:
+        return [each for each in mistakes if any(fnmatchcase(each.name, p) for p in self.catches.split())]
+
 
 @dataclass(frozen=True)
-class Mistake(Generic[Data]):
-    """A wrong solution from the catalogue."""
+class Jury(Generic[Data]):
+    """The parts of a problem that make and prove tests."""
 
-    name: str
-    description: str
-    """Completes the sentence "matches a solution that ..."."""
-    advice: str
-    run: Callable[[Data], str | None] = field(repr=False)
-    """Its output, the same on every machine; None where it would crash."""
+    solve: Callable[[Data, int], Answer]
+    """The reference, which gives so many decimals."""
+    explain: Callable[[Data], Sequence[Step]]
+    plan: Sequence[Case]
+    """The default pack, easy cases first. Group "sample" may break the limits, and "random" is drawn again
+    for larger packs."""
+    recipes: Mapping[str, Callable[..., Data]]
+    """For each kind of recipe, a function of a stream and the recipe's options."""
+    mistakes: Sequence[Mistake[Data]]
+    """The catalogue holds only mistakes that a fair test can expose at the default tolerance."""
+    assess: Callable[[Data, Decimal, int, Sequence[str] | None], Assessment] | None = None
+    """The rule for `Problem.assess`. Without one, every input is fair."""
+    solve_rounded: Callable[[Data, int, int | None], Answer | None] | None = None
+    """The plain formula at so many bits, which gives None where it breaks down. Given a seed, it rounds at
+    random instead of to nearest. A problem without reals has none."""
 
 
 @dataclass(frozen=True)
 class Problem(Generic[Data]):
-    """A record of functions over one type of parsed input.
-
-    In an output, a token with a decimal point is a real and any other is an exact integer.
-    """
-
     name: str
     folder: Path
-    """Holds the statement, the judges' validator and `solutions/`."""
-    limits: Mapping[str, Limit]
-    step_name: str
-    """What one step of the algorithm is called, such as "round"."""
-    value_limit: int | None
+    """It holds the statements, `sample.in` and `solutions/`."""
+    input: type[Data]
+    answer: type[Answer]
+    solve_fast: Callable[[Data, int, float], Answer]
+    """The fast path, which gives so many decimals, or raises NoAnswerError short of the given accuracy."""
+    jury: Callable[[], Jury[Data]]
+    """This function imports the rest, which is slow to load and which `solve --fast` does without."""
+    step_name: str = "step"
+    value_limit: int | None = None
     """Reals in a pack's answers stay below this size, so that careless printing does no harm."""
-
-    parse: Callable[[str], Data]
-    render: Callable[[Data], str]
-    violations: Callable[[Data], Sequence[Violation]]
-    bounds_reached: Callable[[Data], Mapping[str, bool]]
-    """Every end of every limit, such as "m = 10", and whether this input reaches it."""
-
-    solve_exact: Callable[[Data, int], str]
-    """The reference's output, with so many decimals."""
-    solve_fast: Callable[[Data, int, float], str]
-    """The fast path's output, with so many decimals; NoAnswerError where it misses the given accuracy."""
-    solve_rounded: Callable[[Data, int, int | None], str | None] | None
-    """The plain formula's output at so many bits, or None where it breaks down.
-
-    Given a seed, it rounds at random instead of to nearest. None for a problem without reals.
-    """
-    name_token: Callable[[int, int, bool], str]
-    """What a token means, as "round 2, leaf for value 0", given its line and its position, both from 0, and
-    whether that line is the answer's last."""
-    explain: Callable[[Data], Sequence[Step]]
-    assess: Callable[[Data, Decimal, int], Assessment]
-    """Fairness at a tolerance, with the answer to so many decimals."""
-    assess_along: Callable[[Data, Decimal, int, Sequence[str]], Assessment]
-    """As `assess`, for judging the output whose tokens are given: a tie is broken as the output breaks it,
-    and then does not count as unfair. Where that cannot be followed, the status stays `tied`."""
-
-    plan: Callable[[], Sequence[Case]]
-    """The default pack, easy cases first. Group "sample" may break the limits; "random" is drawn again
-    for larger packs."""
-    expand: Callable[[Recipe, Stream], Data]
-    strategies: Callable[[], Mapping[str, SearchStrategy[Data]]]
-    """Hypothesis strategies for legal inputs, by name, the smallest inputs first."""
-    smaller: Callable[[Data], Iterator[Data]]
-    """Strictly simpler inputs for the reducer, the boldest cuts first. They need not be legal."""
-    mistakes: Callable[[], Sequence[Mistake[Data]]]
-    """Only mistakes that a fair test can expose at the default tolerance."""
 
     def load(self, text: str) -> Data:
         """Parse an input on which the algorithm is defined, whether or not it keeps the limits."""
-        data = self.parse(text)
-        for violation in self.violations(data):
+        data = self.input.parse(text)
+        for violation in data.violations:
             if violation.fatal:
                 raise InputError(violation.message)
         return data
 
+    def sample(self) -> Data:
+        return self.input.parse(read_text(self.folder / "sample.in"))
 
-@dataclass(frozen=True)
-class Deferred:
-    """A function that is imported when first called, so that a command loads only what it uses."""
+    def expand(self, recipe: Recipe, stream: Stream) -> Data:
+        """A released recipe must give the same input for ever."""
+        options = dict(recipe)
+        kind = options.pop("kind")
+        return self.sample() if kind == "sample" else self.jury().recipes[kind](stream, **options)
 
-    module: str
-    function: str
+    def assess(
+        self,
+        data: Data,
+        tolerance: Decimal,
+        digits: int | None = None,
+        following: Sequence[str] | None = None,
+    ) -> Assessment:
+        """Fairness at a tolerance, with the answer to so many decimals, or to those of a jury's file.
 
-    def __call__(self, *arguments: Any) -> Any:
-        return getattr(import_module(self.module), self.function)(*arguments)
+        Given an output's tokens to follow, a tie is broken as the output breaks it, and then does not count
+        as unfair. Where the output cannot be followed, the status stays `tied`.
+        """
+        jury, digits = self.jury(), digits or jury_digits(tolerance)
+        if jury.assess is None:
+            return Assessment(
+                Status.FAIR, "the answer is unique, and nothing is rounded", jury.solve(data, digits)
+            )
+        return jury.assess(data, tolerance, digits, following)
+
+    def describe(self, finding: checker.Finding, answer: bytes) -> str:
+        """The checker's message, led by what the token at fault means."""
+        if finding.expected is None:
+            return finding.message
+        meaning = self.answer.read(answer.decode()).meaning(finding.expected.line, finding.expected.position)
+        return f"{meaning.label}: {finding.message}"

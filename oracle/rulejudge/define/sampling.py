@@ -3,27 +3,41 @@
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 import hypothesis
-from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, HypothesisProvider
 from hypothesis.strategies import SearchStrategy
 
-from rulejudge.define.problem import Data
+Example = TypeVar("Example")
+
+
+class SeededProvider(HypothesisProvider):
+    """Hypothesis' usual draws, less the constants that it gathers from every imported local module.
+
+    With those, the examples would depend on more than the seed, and leave a cache in the user's folder.
+    """
+
+    def _maybe_draw_constant(self, *arguments: object, **options: object) -> None:
+        return None
+
+
+AVAILABLE_PROVIDERS["rulejudge"] = f"{__name__}.{SeededProvider.__name__}"
 
 
 class _Enough(BaseException):
-    """Not an Exception, which Hypothesis would take for a failure and replay."""
+    """This is no Exception, which Hypothesis would take for a failure and replay."""
 
 
 def visit_examples(
-    strategy: SearchStrategy[Data], most: int, seed: int, is_last: Callable[[Data], object]
+    strategy: SearchStrategy[Example], most: int, seed: int, is_last: Callable[[Example], object]
 ) -> None:
     """Show examples until `is_last`. A seed repeats them only under the same version of Hypothesis."""
     numbers = count()
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
+        backend="rulejudge",
         max_examples=most + 1,
         phases=[hypothesis.Phase.generate],
         database=None,
@@ -31,21 +45,16 @@ def visit_examples(
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     @hypothesis.given(strategy)
-    def visit(example: Data) -> None:
+    def visit(example: Example) -> None:
         # The first is the simplest example, whatever the seed.
         if next(numbers) > 0 and is_last(example):
             raise _Enough
 
-    # Hypothesis would otherwise leave a cache in the user's folder.
-    with TemporaryDirectory() as home, suppress(_Enough):
-        set_hypothesis_home_dir(home)
-        try:
-            visit()
-        finally:
-            set_hypothesis_home_dir(None)
+    with suppress(_Enough):
+        visit()
 
 
-def examples(strategy: SearchStrategy[Data], most: int, seed: int) -> list[Data]:
-    drawn: list[Data] = []
+def examples(strategy: SearchStrategy[Example], most: int, seed: int) -> list[Example]:
+    drawn: list[Example] = []
     visit_examples(strategy, most, seed, drawn.append)
     return drawn

@@ -1,71 +1,90 @@
-"""A strict reader of inputs: single spaces, LF after every line, and one spelling for each integer."""
+"""The judges' validator. It holds the limits, and takes only single spaces, LF and one spelling of a number.
+
+This file runs inside judge systems, so it keeps to the standard library and to Python 3.7.
+"""
 
 from __future__ import annotations
 
+import argparse
 import re
+import sys
 from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from rulejudge.define.formats import Field, Format, Line, Real, blocks, evaluate
+from rulejudge.define.limits import LimitCheck
 
 INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,17}")
-DECIMAL = re.compile(rb"-?(?:0|[1-9][0-9]{0,17})(?:\.([0-9]+))?")
+DECIMAL = re.compile(rb"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,30})?")
 
 
 class InvalidInputError(Exception):
     """An input that the statement does not allow."""
 
 
-class Reader:
-    def __init__(self, data: bytes, limits: dict[str, tuple[int, int]], sample: bool) -> None:
-        self._lines = data.split(b"\n")
-        self._count = 0
-        self._limits = limits
-        self._sample = sample
+def validate(format: Format, data: bytes, sample: bool) -> None:
+    """A sample may break the limits, but the algorithm must be defined on it."""
+    lines, count = data.split(b"\n"), 0
+    fields: dict[str, Any] = {}
+    first_lines = {}
+    for block in blocks(format):
+        widths = {name: field.width(fields) for name, field in block.fields.items()}
+        table: dict[str, list[Any]] = {name: [] for name in widths}
+        first_lines.update(dict.fromkeys(widths, count + 1))
+        for _ in range(evaluate(block.count, fields)):
+            count += 1
+            try:
+                tokens = iter(_tokens(lines, count, sum(widths.values())))
+                for name, field in block.fields.items():
+                    numbers = [_number(next(tokens), field) for _ in range(widths[name])]
+                    table[name].append(numbers[0] if field.count is None else numbers)
+            except InvalidInputError as error:
+                raise InvalidInputError(f"line {count} {error}") from None
+        fields.update({name: rows[0] if isinstance(block, Line) else rows for name, rows in table.items()})
+    if lines[count:] != [b""]:
+        raise InvalidInputError(f"line {count + 1} follows the end of the input")
+    for violation in LimitCheck(format, fields, first_lines).violations:
+        if violation.fatal or not sample:
+            raise InvalidInputError(violation.message)
 
-    def tokens(self, count: int) -> list[bytes]:
-        """The next line, which holds so many tokens."""
-        self._count += 1
-        self._expect(self._count < len(self._lines), "is missing or has no line end")
-        tokens = self._lines[self._count - 1].split(b" ")
-        self._expect(all(tokens), "is blank or has a spare space")
-        self._expect(len(tokens) == count, f"has {len(tokens)} tokens, not {count}")
-        return tokens
 
-    def integers(self, count: int) -> list[int]:
-        """The next line, which holds so many integers."""
-        return [self.integer(token) for token in self.tokens(count)]
+def _tokens(lines: list[bytes], number: int, count: int) -> list[bytes]:
+    if number >= len(lines):
+        raise InvalidInputError("is missing or has no line end")
+    tokens = lines[number - 1].split(b" ")
+    if not all(tokens):
+        raise InvalidInputError("is blank or has a spare space")
+    if len(tokens) != count:
+        raise InvalidInputError(f"has {len(tokens)} tokens, not {count}")
+    return tokens
 
-    def integer(self, token: bytes) -> int:
-        if not INTEGER.fullmatch(token):
-            raise self._fault(f"has {token[:32]!r} in place of a plain integer")
-        return int(token)
 
-    def decimal(self, token: bytes, places: int) -> Decimal:
-        """A number without an exponent, with at most so many digits after its point."""
-        match = DECIMAL.fullmatch(token)
-        if not match or len(match.group(1) or b"") > places:
-            raise self._fault(f"has {token[:32]!r} in place of a number with at most {places} decimals")
-        return Decimal(token.decode())
+def _number(token: bytes, field: Field) -> int | Decimal:
+    if isinstance(field, Real):
+        kind, plain = "a plain decimal number", bool(DECIMAL.fullmatch(token))
+    elif field.is_flag:
+        kind, plain = "0 or 1", token in (b"0", b"1")
+    elif field.is_unsigned:
+        kind, plain = "a plain integer from 0", bool(INTEGER.fullmatch(token)) and not token.startswith(b"-")
+    else:
+        kind, plain = "a plain integer", bool(INTEGER.fullmatch(token))
+    if not plain:
+        raise InvalidInputError(f"has {token[:32]!r} in place of {kind}")
+    return Decimal(token.decode()) if isinstance(field, Real) else int(token)
 
-    def require(self, condition: bool, fault: str) -> None:
-        """A rule without which the algorithm is undefined."""
-        if not condition:
-            raise InvalidInputError(fault)
 
-    def restrict(self, condition: bool, fault: str) -> None:
-        """A rule that a sample may break."""
-        self.require(condition or self._sample, fault)
-
-    def limit(self, name: str, value: int | Decimal) -> None:
-        """One of the problem's named limits, which a sample may break."""
-        least, most = self._limits[name]
-        self.restrict(least <= value <= most, f"{name} = {value} is outside {least}..{most}")
-
-    def end(self) -> None:
-        self._count += 1
-        self._expect(self._lines[self._count - 1 :] == [b""], "follows the end of the input")
-
-    def _expect(self, condition: bool, fault: str) -> None:
-        if not condition:
-            raise self._fault(fault)
-
-    def _fault(self, fault: str) -> InvalidInputError:
-        return InvalidInputError(f"line {self._count} {fault}")
+def main(format: Format, valid: int, invalid: int) -> int:
+    """The command line is `[FILE] [--group NAME]`, with standard input where there is no file."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("file", nargs="?", type=Path)
+    parser.add_argument("--group")
+    parser.add_argument("--testset")  # Polygon passes it.
+    arguments = parser.parse_args()
+    data = arguments.file.read_bytes() if arguments.file else sys.stdin.buffer.read()
+    try:
+        validate(format, data, sample=arguments.group == "sample")
+    except InvalidInputError as error:
+        print(error, file=sys.stderr)
+        return invalid
+    return valid

@@ -2,10 +2,11 @@
 
 from decimal import Decimal
 
+from rulejudge.define import Answer
 from rulejudge.exporting import kattis, programs
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.markup import as_yaml
-from rulejudge.numerics.digits import solution_digits
+from rulejudge.numerics.digits import jury_digits, solution_digits
 from rulejudge.printable import printable
 
 SELF_TEST_FOLDERS = ("invalid_input", "valid_output", "invalid_output")
@@ -43,16 +44,15 @@ def _self_tests(contents: Contents) -> Files:
     """Cases on which the judge's own tools try the validator and the checker."""
     pack = contents.pack
     test = pack.tests[0]
-    *tokens, last = pack.answer_path(test).read_text().split()
-    digits = solution_digits(pack.tolerance)
-    rounded = [f"{Decimal(token):.{digits}f}" if "." in token else token for token in [*tokens, last]]
-    missed = Decimal(last) + (2 * pack.tolerance if "." in last else 1)
+    *values, last = pack.problem.answer.read(pack.answer_path(test).read_text()).values
+    rounded = Answer([[*values, last]], solution_digits(pack.tolerance))
+    missed = last + 1 if isinstance(last, int) else Decimal(last) + 2 * pack.tolerance
     return {
         # BAPCtools also applies these to the cases that it derives from the sample.
         **{f"data/{folder}/test_group.yaml": _group_config(test.group) for folder in SELF_TEST_FOLDERS},
         "data/invalid_input/blank-line.in": pack.input_path(test).read_text() + "\n",
         **contents.test_files(test, "data/valid_output/rounded"),
-        "data/valid_output/rounded.out": " ".join(rounded) + "\n",
+        "data/valid_output/rounded.out": str(rounded),
         **contents.test_files(test, "data/invalid_output/near-miss"),
-        "data/invalid_output/near-miss.out": " ".join([*tokens, f"{missed:f}"]) + "\n",
+        "data/invalid_output/near-miss.out": str(Answer([[*values, missed]], jury_digits(pack.tolerance))),
     }

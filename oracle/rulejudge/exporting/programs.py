@@ -1,12 +1,15 @@
 """The programs in a package: checker, validator and example solutions, each one self-contained file."""
 
+import inspect
 import re
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from rulejudge import checker
+from rulejudge import checker, define
+from rulejudge.define.formats import Hook
 from rulejudge.define.solutions import example_solutions
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
 from rulejudge.packs.manifest import Pack
@@ -14,7 +17,7 @@ from rulejudge.search_paths import safe_search_paths
 
 SHIPPED = Path(__file__).parent / "shipped"
 CHECKER = Path(checker.__file__)
-VALIDATOR = Path(__file__).parents[1] / "define" / "validator.py"
+VALIDATOR = [Path(define.__file__).with_name(f"{name}.py") for name in ("formats", "limits", "validator")]
 PYTHON_3 = "#!/usr/bin/env python3\n"  # Kattis tells Python 2 from 3 by this line.
 JOINED_IMPORT = re.compile(r"^from (?:__future__|rulejudge\S*) import .*\n+", re.MULTILINE)
 TOP_LEVEL_IMPORT = re.compile(r"^(?:import|from \S+ import) .*\n", re.MULTILINE)
@@ -52,11 +55,13 @@ class Solution(NamedTuple):
 
 
 def python_checker(pack: Pack, protocol: Literal["kattis", "testlib"]) -> str:
-    return _program([CHECKER, SHIPPED / f"{protocol}_protocol.py"], f'main("{pack.tolerance:f}")')
+    return _program(
+        map(_source, [CHECKER, SHIPPED / f"{protocol}_protocol.py"]), f'main("{pack.tolerance:f}")'
+    )
 
 
 def dmoj_checker() -> str:
-    return _joined([CHECKER, SHIPPED / "dmoj_protocol.py"])
+    return _joined(map(_source, [CHECKER, SHIPPED / "dmoj_protocol.py"]))
 
 
 def cpp_checker(pack: Pack) -> str:
@@ -65,18 +70,19 @@ def cpp_checker(pack: Pack) -> str:
 
 def validator(pack: Pack, valid: int = 0, invalid: int = 1) -> str:
     """The input validator, with these two exit statuses."""
-    limits = {name: tuple(limit) for name, limit in pack.problem.limits.items()}
-    modules = [VALIDATOR, pack.problem.folder / "validator.py", SHIPPED / "validating.py"]
-    return _program(modules, f"main(validate, {limits}, valid={valid}, invalid={invalid})")
+    format = pack.problem.input.FORMAT
+    hooks = [inspect.getsource(part.function) for part in format if isinstance(part, Hook)]
+    declaration = "INPUT = [\n" + "".join(f"    {part!r},\n" for part in format) + "]\n"
+    return _program([*map(_source, VALIDATOR), *hooks, declaration], f"main(INPUT, {valid=}, {invalid=})")
 
 
-def _program(modules: list[Path], call: str) -> str:
+def _program(modules: Iterable[str], call: str) -> str:
     return f'{PYTHON_3}{_joined(modules)}\n\nif __name__ == "__main__":\n    sys.exit({call})\n'
 
 
-def _joined(modules: list[Path]) -> str:
-    """Modules end to end, without the imports by which each reaches those before it."""
-    first, *rest = map(_source, modules)
+def _joined(modules: Iterable[str]) -> str:
+    """The modules stand end to end, without the imports by which each reaches those before it."""
+    first, *rest = modules
     return "\n\n".join([first, *(JOINED_IMPORT.sub("", source) for source in rest)])
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import jinja2
 
+from rulejudge.define.formats import named_limits
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE, Settings
 from rulejudge.numerics.digits import solution_digits
 from rulejudge.packs.manifest import Pack
@@ -42,7 +43,7 @@ class Section(NamedTuple):
 class Statement(NamedTuple):
     language: str
     title: str
-    """Plain text, never markup."""
+    """The title is plain text, never markup."""
     story: str
     input: Section
     output: Section
@@ -56,7 +57,9 @@ class Statement(NamedTuple):
 def load_statement(pack: Pack, language: str, settings: Settings) -> Statement:
     problem = pack.problem
     source = (problem.folder / f"statement.{language}.md").read_text(encoding="utf-8")
-    filled = jinja2.Template(source, undefined=jinja2.StrictUndefined).render(problem.limits)
+    filled = jinja2.Template(source, undefined=jinja2.StrictUndefined).render(
+        named_limits(problem.input.FORMAT)
+    )
     parts = [part.strip() for part in re.split(r"^##? (.*)$", filled, flags=re.MULTILINE)]
     story, given, wanted, constraints = map(Section, parts[1::2], parts[2::2])
 
@@ -67,7 +70,7 @@ def load_statement(pack: Pack, language: str, settings: Settings) -> Statement:
         "megabytes": settings.memory_limit,
     }
     phrases = {key: phrase.format_map(figures) for key, phrase in PHRASES[language].items()}
-    if problem.solve_rounded is not None:
+    if problem.jury().solve(problem.sample(), 1).reals:
         wanted = wanted.ending_with(phrases["accuracy"])
     if settings.files:
         given, wanted = given.ending_with(phrases["read"]), wanted.ending_with(phrases["write"])

@@ -1,6 +1,6 @@
 """The tolerance, the decimals that follow from it, and exact numbers as text."""
 
-from decimal import Context, Decimal, InvalidOperation
+from decimal import MAX_PREC, Context, Decimal, InvalidOperation
 from numbers import Rational
 
 from rulejudge.errors import RulejudgeError
@@ -9,6 +9,7 @@ DEFAULT_TOLERANCE = Decimal("0.001")
 TIGHTEST_TOLERANCE = Decimal("1e-9")
 LOOSEST_TOLERANCE = Decimal("0.1")
 DEFAULT_DIGITS = 9
+UNROUNDED = Context(prec=MAX_PREC)
 
 
 def as_tolerance(value: Decimal | float | str) -> Decimal:
@@ -34,10 +35,9 @@ def jury_digits(tolerance: Decimal) -> int:
     return max(DEFAULT_DIGITS, solution_digits(tolerance) + 6)
 
 
-def decimal_text(units: int, digits: int) -> str:
-    """So many units of the last decimal."""
-    whole, fraction = divmod(abs(units), 10**digits)
-    return f"{'-' if units < 0 else ''}{whole}.{fraction:0{digits}}"
+def exact_decimal(units: int, digits: int) -> Decimal:
+    """The number that is so many units of the last decimal, however long."""
+    return Decimal(units).scaleb(-digits, UNROUNDED)
 
 
 def significant_text(number: Rational, digits: int = 12) -> str:

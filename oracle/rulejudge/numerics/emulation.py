@@ -2,7 +2,7 @@
 
     machine = Machine(bits=24)
     third = 1 / machine.numbers([3, 3, 3])
-    print(third.total().texts())
+    print(third.total().decimals())
 
 Exponents keep float64's range. Up to 100 bits, each operation gives the result that such hardware would,
 but for sums, which are modelled. Above that, a number holds only its first two runs of 53 bits: enough to
@@ -145,8 +145,8 @@ class Reals:
         """Each number as something that compares as it does."""
         return list(zip(self.pair.high.ravel().tolist(), self.pair.low.ravel().tolist(), strict=True))
 
-    def texts(self) -> list[str]:
-        return [f"{PRINTING.add(Decimal(high), Decimal(low)):.20f}" for high, low in self.keys()]
+    def decimals(self) -> list[Decimal]:
+        return [Decimal(f"{PRINTING.add(Decimal(high), Decimal(low)):.20f}") for high, low in self.keys()]
 
 
 def _plain_running_totals(terms: Pair) -> Pair:

@@ -12,7 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
 
-# ln 2 in two parts; the first is short enough for its small multiples to be exact.
+ULP = 2.0**-52
+"""The distance from 1 to the next float64."""
+
+# ln 2 stands in two parts; the first is short enough for its small multiples to be exact.
 LN2_HIGH = float.fromhex("0x1.62e42fee00000p-1")
 LN2_LOW = float.fromhex("0x1.a39ef35793c76p-33")
 EXP_SERIES = [1 / math.factorial(power) for power in range(13, -1, -1)]
@@ -55,6 +58,8 @@ def total(terms: Floats) -> Any:
 
 def group_totals(groups: NDArray[np.int64], terms: Floats, count: int) -> Floats:
     """Each group's sum from first to last, in the terms' own precision."""
+    if terms.dtype == np.float64:
+        return np.bincount(groups, terms, count).astype(np.float64, copy=False)
     totals = np.zeros(count, dtype=terms.dtype)
     np.add.at(totals, groups, terms)
     return totals

@@ -35,3 +35,15 @@ class Stream:
 
     def permutation(self, count: int) -> NDArray[np.int64]:
         return np.argsort(self.integers(2**62, count), kind="stable").astype(np.int64)
+
+    def skewed(self, bound: int, count: int, skew: int) -> NDArray[np.int64]:
+        """Each integer is the least of `skew` more uniform draws than one."""
+        least: NDArray[np.int64] = (
+            self.integers(bound, count * (1 + skew)).reshape(1 + skew, count).min(axis=0)
+        )
+        return least
+
+    def with_repeats(self, distinct: int, count: int) -> NDArray[np.int64]:
+        """So many indices in random order, among which each below `distinct` occurs."""
+        indices = np.concatenate([np.arange(distinct), self.integers(distinct, count - distinct)])
+        return indices[self.permutation(count)]

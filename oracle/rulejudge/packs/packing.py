@@ -65,11 +65,11 @@ def pack(
             tolerance = earlier.tolerance if tolerance is None else tolerance
     seed = secrets.randbelow(SEED_BOUND) if seed is None else seed
     allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
-    size = len(found.plan()) if tests is None else tests
+    size = len(found.jury().plan) if tests is None else tests
     if not 1 <= size <= MAX_TESTS - len(own):
         raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not {size + len(own)}")
 
-    cases = selecting.extended(found.plan(), size)
+    cases = selecting.extended(found.jury().plan, size)
     with workers_for(executor, jobs) as workers:
         # These go first, so that a refusal comes at once.
         added = map_in_order(workers, partial(drawing.admit, found, allowed), own, no_progress)
@@ -88,7 +88,9 @@ def pack(
     storing.store(result, files)
     return Built(
         result,
-        uncaught=[m.name for m in found.mistakes() if not any(m.name in draft.catches for draft in drafts)],
+        uncaught=[
+            m.name for m in found.jury().mistakes if not any(m.name in draft.catches for draft in drafts)
+        ],
         unreached=sorted(_bounds(planned) - _bounds(drafts)),
         dropped=[case.name for case, draft in zip(cases, drawn, strict=True) if not draft],
     )

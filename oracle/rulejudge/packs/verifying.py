@@ -7,11 +7,11 @@ from decimal import Decimal
 from functools import partial
 from itertools import zip_longest
 
-from rulejudge.define.mistakes import caught, deviations
+from rulejudge.define.mistakes import caught, errors_of
 from rulejudge.define.problem import Data, Problem
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, read_text
-from rulejudge.numerics.digits import DEFAULT_TOLERANCE, jury_digits
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.packs.drawing import bounds_credited, margins, objection
 from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest, file_fault, read_manifest
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
@@ -68,7 +68,7 @@ def verify(
     faults += [f"test {name}: {fault}" for name, result in rechecks.items() for fault in result.faults]
 
     bounds: dict[str, list[str]] = {}
-    mistakes: dict[str, list[str]] = {mistake.name: [] for mistake in pack.problem.mistakes()}
+    mistakes: dict[str, list[str]] = {mistake.name: [] for mistake in pack.problem.jury().mistakes}
     for name, result in rechecks.items():
         for bound, reached in result.bounds.items():
             bounds.setdefault(bound, []).extend([name] if reached else [])
@@ -78,7 +78,8 @@ def verify(
     excused: set[str] = set()
     if pack.tolerance != DEFAULT_TOLERANCE:
         excused.update(*(caught(result.errors, DEFAULT_TOLERANCE) for result in results))
-        excused.update(*(case.catches for case in pack.problem.plan() if case.tuned))
+        jury = pack.problem.jury()
+        excused.update(each.name for case in jury.plan if case.tuned for each in case.targets(jury.mistakes))
     survivors = [mistake for mistake in passing if mistake not in excused]
     return Verification(
         ok=not faults and not survivors,
@@ -106,19 +107,19 @@ def _recheck(problem: Problem[Data], tolerance: Decimal, contents: tuple[str, st
         data = problem.load(text)
     except InputError as error:
         return _Recheck([str(error)])
-    faults = [] if group == SAMPLE_GROUP else [violation.message for violation in problem.violations(data)]
-    assessment = problem.assess(data, tolerance, jury_digits(tolerance))
+    faults = [] if group == SAMPLE_GROUP else [violation.message for violation in data.violations]
+    assessment = problem.assess(data, tolerance)
     if reason := objection(problem, assessment):
         faults.append(reason)
     if assessment.answer is None:
         return _Recheck(faults)
-    if answer != assessment.answer:
-        pairs = enumerate(zip_longest(answer.split("\n"), assessment.answer.split("\n")), start=1)
+    if answer != (right := str(assessment.answer)):
+        pairs = enumerate(zip_longest(answer.split("\n"), right.split("\n")), start=1)
         line = next(number for number, (stored, proven) in pairs if stored != proven)
         faults.append(f"line {line} of its answer is not the reference's")
     return _Recheck(
         faults,
         margins(assessment),
-        bounds_credited(problem, data, group),
-        deviations(problem.mistakes(), data, assessment.answer),
+        bounds_credited(data, group),
+        errors_of(problem.jury().mistakes, data, assessment.answer),
     )

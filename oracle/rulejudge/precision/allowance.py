@@ -7,9 +7,9 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from rulejudge import checker
-from rulejudge.answers import describe
+from rulejudge.define import Answer
 from rulejudge.define.problem import Problem
-from rulejudge.precision.figures import counted, figure, worst_error
+from rulejudge.precision.figures import counted, figure
 
 
 class Attempt(NamedTuple):
@@ -22,7 +22,7 @@ class Attempt(NamedTuple):
 
 class ErrorOnTest(NamedTuple):
     error: float
-    """Infinite after a crash, a wrong choice or a bad format."""
+    """It is infinite after a crash, a wrong choice or a bad format."""
     failure: str | None
 
 
@@ -35,17 +35,17 @@ class Allowance:
     share: float
     """The worst error over the tolerance."""
     worst_test: str | None
-    """None for a lone input."""
+    """This is None for a lone input."""
     errors: Mapping[str, float]
-    """By test."""
+    """Each test has its worst error here."""
 
 
-def error_on_test(problem: Problem[Any], attempt: Attempt, answer: str, tolerance: Decimal) -> ErrorOnTest:
+def error_on_test(problem: Problem[Any], attempt: Attempt, answer: Answer, tolerance: Decimal) -> ErrorOnTest:
     if attempt.fault:
         return ErrorOnTest(math.inf, attempt.fault)
     finding = checker.compare(attempt.output, answer.encode(), tolerance)
-    failure = None if finding.verdict == checker.ACCEPTED else describe(problem, finding)
-    return ErrorOnTest(worst_error(attempt.output, answer), failure)
+    failure = None if finding.verdict == checker.ACCEPTED else problem.describe(finding, answer.encode())
+    return ErrorOnTest(answer.error_of(answer.read_output(attempt.output)), failure)
 
 
 def allowance(

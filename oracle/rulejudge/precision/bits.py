@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from rulejudge.define import Answer
 from rulejudge.define.problem import StepNumerics
 from rulejudge.numerics.emulation import FAITHFUL_BITS, MAX_BITS
-from rulejudge.precision.figures import worst_error
 
 MIN_BITS = 4
 FLOAT64_BITS = 53
 ALWAYS_TRIED = (24, FLOAT64_BITS, 64, FAITHFUL_BITS)
-"""Those of float32, float64 and x86's long double, and then plenty."""
+"""These are the bits of float32, float64 and x86's long double, and then plenty."""
 TRIED_IF_NEEDED = (200, 400, MAX_BITS)
 STREAK = 4
 """A run can be right by luck, so this many precisions in a row must be."""
@@ -29,25 +29,22 @@ class Rerun(NamedTuple):
 
 class Precision(NamedTuple):
     bits_needed: int | None
-    """No rerun with as many bits or more is wrong. None if even the most are too few."""
+    """No rerun with as many bits or more is wrong. It is None if even the most are too few."""
     reruns: Sequence[Rerun]
 
 
 def find_precision(
-    solve: Callable[[int, int | None], str | None],
-    answer: str,
+    solve: Callable[[int, int | None], Answer | None],
+    answer: Answer,
     tolerance: Decimal,
     steps: Sequence[StepNumerics],
 ) -> Precision:
     """`solve` takes the bits and, for random rounding, a seed."""
     reruns: dict[int, Rerun] = {}
 
-    def error(output: str | None) -> float:
-        return math.inf if output is None else worst_error(output.encode(), answer)
-
     def right(bits: int) -> bool:
         if bits not in reruns:
-            reruns[bits] = Rerun(bits, error(solve(bits, None)), error(solve(bits, bits)))
+            reruns[bits] = Rerun(bits, *(answer.error_of(solve(bits, seed)) for seed in (None, bits)))
         return max(reruns[bits].nearest, reruns[bits].random) <= float(tolerance)
 
     def above_all_failures() -> int:
@@ -67,7 +64,7 @@ def find_precision(
 
 
 def _bits_for_choices(steps: Sequence[StepNumerics]) -> int:
-    """Where every gap clears its noise, going by float64's. Below it, a choice can be right by luck."""
+    """The bits at which every gap clears its noise, going by float64's. With fewer, luck can decide."""
     spare = [math.log2(s.gap) - math.log2(s.noise) for s in steps if s.gap and s.noise < math.inf]
     return min(math.ceil(FLOAT64_BITS - min(spare, default=FLOAT64_BITS)), MAX_BITS - 1)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rulejudge.precision.submitting import Submission
 
 DIGITS = 20
-"""So that the answer's own rounding does not hide float64's."""
+"""With so many decimals, the answer's own rounding does not hide float64's."""
 VERDICTS = {
     Status.FAIR: "This input is a fair test at a tolerance of {tolerance:f}.",
     Status.TIED: "This input is tied, with several right answers.",
@@ -58,20 +58,20 @@ def measure_input(
     found = problem.assess(data, tolerance, DIGITS)
 
     precision = Precision(None, [])
-    if problem.solve_rounded is None:
+    if (solve_rounded := problem.jury().solve_rounded) is None:
         bits_verdict = "This problem is solved in integers, so precision plays no part."
     elif found.answer is None or found.status == Status.TIED:
         bits_verdict = f"No precision helps a {found.status} input."
     else:
-        precision = find_precision(partial(problem.solve_rounded, data), found.answer, tolerance, found.steps)
+        precision = find_precision(partial(solve_rounded, data), found.answer, tolerance, found.steps)
         bits_verdict = _bits_verdict(precision.bits_needed)
 
     used = None
     if submission and (answer := found.answer):
-        attempt = submission.attempt(problem.render(data))
+        attempt = submission.attempt(str(data))
         if found.status == Status.TIED:
             tokens = tokens_to_follow(attempt.output)
-            answer = problem.assess_along(data, tolerance, DIGITS, tokens).answer or answer
+            answer = problem.assess(data, tolerance, DIGITS, tokens).answer or answer
         used = allowance(submission.name, [error_on_test(problem, attempt, answer, tolerance)], tolerance)
 
     return InputReport(

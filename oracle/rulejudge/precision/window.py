@@ -11,8 +11,10 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from rulejudge.define.mistakes import caught, deviations
-from rulejudge.define.problem import FLOAT32, Assessment, Data, Problem, Status, StepNumerics
+from rulejudge.define import Answer
+from rulejudge.define.fairness import float64_error
+from rulejudge.define.mistakes import caught, errors_of
+from rulejudge.define.problem import Data, Problem, Status, StepNumerics
 from rulejudge.errors import RejectedError
 from rulejudge.files import error_prefix, read_text
 from rulejudge.numerics.digits import jury_digits
@@ -41,7 +43,7 @@ class TestReport(NamedTuple):
     reason: str
     float64_error: float
     printed_error: float
-    """The same once it is rounded for printing."""
+    """This is the float64 error once the values are rounded for printing."""
     choice_margin: float | None
 
 
@@ -53,7 +55,7 @@ class Catch(NamedTuple):
     worst_error: float
     worst_test: str
     tests: Sequence[str]
-    """Those that catch it at the tolerance in question."""
+    """These tests catch it at the tolerance in question."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class PackReport:
     tightest: End
     """From here up, every correct solution that prints so many decimals passes."""
     tightest_unrounded: End
-    """The same for solutions that print all their digits."""
+    """This is the tightest end for solutions that print all their digits."""
     loosest: End
     """Below this, every catalogued mistake is caught. It is infinite if no tolerance lets one pass."""
     tests: Sequence[TestReport]
@@ -77,7 +79,7 @@ class PackReport:
     bounds: Mapping[str, Sequence[str]]
     """For each end of each limit, the tests that reach it."""
     mistakes: Sequence[Catch]
-    """The hardest to catch first."""
+    """The hardest to catch come first."""
     submission: Allowance | None
 
     @property
@@ -110,7 +112,7 @@ def measure_pack(
 
     catches = {name: caught(each.errors, tolerance) for name, each in by_name.items()}
     mistakes = []
-    for mistake in pack.problem.mistakes():
+    for mistake in pack.problem.jury().mistakes:
         errors = {name: each.errors[mistake.name] for name, each in by_name.items()}
         worst = max(errors, key=errors.__getitem__)
         catching = [name for name in by_name if mistake.name in catches[name]]
@@ -150,34 +152,29 @@ def _measure(
     submission: Submission | None,
     contents: tuple[PackTest, str, str],
 ) -> _Measured:
-    test, text, answer = contents
+    test, text, stored = contents
     with error_prefix(f"test {test.name}"):
         data = problem.load(text)
         found = problem.assess(data, tolerance, digits)
-        if found.answer != answer:
+        if (answer := found.answer) is None or str(answer) != stored:
             raise RejectedError("its answer is not the reference's")
-    error = _float64_error(found)
+    error = float64_error(found.steps)
     # The stored answer is itself up to half a digit off.
     printed = printed_error(answer, error + 10.0**-digits / 2, decimals)
     return _Measured(
         TestReport(test.name, test.case, found.status, found.reason, error, printed, found.choice_margin),
         found.steps,
-        bounds_credited(problem, data, test.group),
-        deviations(problem.mistakes(), data, answer),
+        bounds_credited(data, test.group),
+        errors_of(problem.jury().mistakes, data, answer),
         error_on_test(problem, submission.attempt(text), answer, tolerance) if submission else None,
     )
 
 
-def _float64_error(found: Assessment) -> float:
-    errors = (error for step in found.steps for name, error in step.errors.items() if name != FLOAT32)
-    return max(errors, default=0.0)
-
-
-def printed_error(answer: str, error: float, decimals: int) -> float:
+def printed_error(answer: Answer, error: float, decimals: int) -> float:
     """The furthest from the answer that values with this error can be, once rounded to so many decimals."""
     if math.isinf(error):
         return error
-    values = [Fraction(token) for token in answer.split() if "." in token]
+    values = list(map(Fraction, answer.reals))
     shifts = (-Fraction(error), Fraction(error))
     return float(max((abs(round(x + shift, decimals) - x) for x in values for shift in shifts), default=0))
 

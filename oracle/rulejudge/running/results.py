@@ -1,12 +1,10 @@
 """Judging one run of a program, and naming the mistake behind a wrong output."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from rulejudge import checker
-from rulejudge.answers import describe
 from rulejudge.define.mistakes import diagnose
 from rulejudge.define.problem import Mistake, Problem
 from rulejudge.running.programs import Run
@@ -19,7 +17,7 @@ class Match(NamedTuple):
 
     name: str
     description: str
-    """Completes the sentence "matches a solution that ..."."""
+    """It completes the sentence "matches a solution that ..."."""
     advice: str
 
 
@@ -49,7 +47,7 @@ def judge_run(config: JudgeConfig, run: Run, answer: bytes) -> TestResult:
     if run.fault:
         return TestResult(run.fault, run.message)
     finding = checker.compare(run.output, answer, config.tolerance)
-    return TestResult(Verdict(finding.verdict), describe(config.problem, finding), finding.expected)
+    return TestResult(Verdict(finding.verdict), config.problem.describe(finding, answer), finding.expected)
 
 
 def matches(config: JudgeConfig, wrong: Iterable[tuple[bytes, bytes]]) -> list[Match]:
@@ -59,8 +57,8 @@ def matches(config: JudgeConfig, wrong: Iterable[tuple[bytes, bytes]]) -> list[M
     """
     found: list[Mistake[Any]] = []
     for given, output in wrong:
-        problem = replace(config.problem, mistakes=found.copy) if found else config.problem
-        found = diagnose(problem, problem.parse(given.decode()), output, config.tolerance) or found
+        data = config.problem.input.parse(given.decode())
+        found = diagnose(found or config.problem.jury().mistakes, data, output, config.tolerance) or found
         if len(found) < 2:
             break
     return [Match(mistake.name, mistake.description, mistake.advice) for mistake in found]

@@ -1,35 +1,19 @@
-import math
 import subprocess
 import sys
 
 import pytest
 
-from rulejudge.define.mistakes import caught, deviation, diagnose
+from rulejudge.define.mistakes import caught, diagnose
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
 
-PLAN = {case.name: case for case in PROBLEM.plan()}
+PLAN = {case.name: case for case in PROBLEM.jury().plan}
 PLAIN = (PROBLEM.folder / "solutions/plain.py").read_text()
 
 
 def names(data, output):
-    return [mistake.name for mistake in diagnose(PROBLEM, data, output, DEFAULT_TOLERANCE)]
-
-
-@pytest.mark.parametrize(
-    ("output", "expected"),
-    [
-        ("0.5\n3 1.25", 0),
-        ("0.5 3 1.5", 0.25),
-        ("0.5 4 1.25", math.inf),
-        ("0.5 3", math.inf),
-        ("nan 3 1.25", math.inf),
-        (None, math.inf),
-    ],
-)
-def test_deviation(output, expected):
-    assert deviation(output, "0.5\n3 1.25\n") == expected
+    return [mistake.name for mistake in diagnose(PROBLEM.jury().mistakes, data, output, DEFAULT_TOLERANCE)]
 
 
 def test_an_error_at_the_tolerance_is_not_caught():
@@ -60,15 +44,17 @@ def test_a_bug_written_apart_from_the_catalogue_is_named(name, case, right, wron
     data = PROBLEM.expand(PLAN[case].recipe, Stream(0))
     assert right in PLAIN
     program = [sys.executable, "-c", PLAIN.replace(right, wrong)]
-    found = names(data, subprocess.check_output(program, input=PROBLEM.render(data).encode()))
+    found = names(data, subprocess.check_output(program, input=str(data).encode()))
     assert name in found
     assert len(found) <= 2
 
 
 def test_all_that_match_are_listed():
     data = PROBLEM.expand(PLAN["least-everything"].recipe, Stream(0))
-    one_round_more = next(mistake for mistake in PROBLEM.mistakes() if mistake.name == "n-rounds").run(data)
-    assert names(data, one_round_more.encode("utf-16")) == ["n-rounds", "one-round-over"]
+    one_round_more = next(mistake for mistake in PROBLEM.jury().mistakes if mistake.name == "n-rounds").run(
+        data
+    )
+    assert names(data, str(one_round_more).encode("utf-16")) == ["n-rounds", "one-round-over"]
 
 
 @pytest.mark.parametrize("output", [b"", b"42.0\n", b"nan\n", b"\0\xff"])

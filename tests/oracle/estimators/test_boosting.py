@@ -14,7 +14,7 @@ from sklearn.utils.estimator_checks import check_dataframe_column_names_consiste
 
 import rulejudge
 from rulejudge.estimators import BoostedTreesRegressor, DivergenceError, OneRuleBoostingClassifier
-from rulejudge.problems.onerule.data import parse
+from rulejudge.problems.onerule.formats import Dataset
 from tests.support import case
 
 WEATHER = pd.DataFrame(
@@ -40,8 +40,8 @@ def test_column_names_are_held_to(estimator):
 
 
 def fitted_on(name, **options):
-    data = parse(case(name))
-    return OneRuleBoostingClassifier(**{"n_estimators": data.k, **options}).fit(data.columns.T, data.classes)
+    data = Dataset.parse(case(name))
+    return OneRuleBoostingClassifier(**{"n_estimators": data.k, **options}).fit(data.columns.T, data.y)
 
 
 @pytest.mark.parametrize("name", ["sample.in", "tied.in", "fragile.in"])

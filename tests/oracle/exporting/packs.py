@@ -3,14 +3,13 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import cache
 from tempfile import TemporaryDirectory
 
 import rulejudge
 from rulejudge.packs.manifest import open_pack
 from rulejudge.problems import find_problem
-from tests.support import quick_plan
+from tests.support import quick_plan, with_jury
 
 AWKWARD_TITLE = "Бустинг \"A\" <b>&amp;</b> 'x': 100% #1 {y}_z^2 ~ -- ]]>"
 _FOLDERS = []
@@ -18,7 +17,7 @@ _FOLDERS = []
 
 def pack_of(problem, cases, tolerance=None):
     _FOLDERS.append(TemporaryDirectory())
-    shortened = replace(find_problem(problem), plan=lambda: cases)
+    shortened = with_jury(find_problem(problem), plan=cases)
     with ThreadPoolExecutor(1) as executor:
         rulejudge.pack(_FOLDERS[-1].name, shortened, seed=1, tolerance=tolerance, executor=executor)
     return open_pack(_FOLDERS[-1].name)

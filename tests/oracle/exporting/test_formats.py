@@ -44,7 +44,7 @@ def test_cats_names_files_and_objects_that_exist(problem):
 
 def test_groups_that_are_not_in_one_piece(tmp_path):
     groups = ["sample", "one", "one", "two", "one", "three"]
-    plan = quick_pack().problem.plan()
+    plan = quick_pack().problem.jury().plan
     pack = pack_of("onerule", [replace(case, group=group) for case, group in zip(plan, groups, strict=False)])
     cats = xml(rulejudge.export(pack.root, tmp_path / "cats", "cats").path)
     assert [(each.get("tests"), each.get("points")) for each in cats.iter("Testset")] == [

@@ -5,13 +5,15 @@ import random
 import shutil
 import subprocess
 from dataclasses import replace
-from decimal import Decimal
-from importlib import import_module
+from itertools import islice
 
 import pytest
 
 from rulejudge import checker
-from rulejudge.define.validator import InvalidInputError, Reader
+from rulejudge.define import Line, Real
+from rulejudge.define.formats import named_limits
+from rulejudge.define.shrinking import smaller
+from rulejudge.define.validator import InvalidInputError, validate
 from rulejudge.errors import InputError
 from rulejudge.exporting import programs
 from rulejudge.problems import PROBLEMS
@@ -20,10 +22,8 @@ from tests.oracle.exporting.packs import exported, quick_pack, run_alone, tree
 
 
 def is_valid(problem, data, sample=False):
-    reader = Reader(data, problem.limits, sample)
     try:
-        import_module(f"{PROBLEMS[problem.name]}.validator").validate(reader)
-        reader.end()
+        validate(problem.input.FORMAT, data, sample)
     except InvalidInputError:
         return False
     return True
@@ -88,7 +88,7 @@ def test_the_validator_is_relaxed_for_the_sample_group_alone():
     folder = exported("cats")
     assert run_alone("validator.py", "tests/001.in", "--group", "sample", cwd=folder).returncode == 0
     strict = run_alone("validator.py", "tests/001.in", "--group", "small", cwd=folder)
-    assert (strict.returncode, strict.stderr) == (1, b"n = 4 is outside 5..60\n")
+    assert (strict.returncode, strict.stderr) == (1, b"line 1: n = 4 is outside 5..60\n")
 
     program = exported("domjudge") / "input_validators" / "validator" / "validator.py"
     assert [run_alone(program, stdin=data).returncode for data in inputs("onerule")[:2]] == [43, 42]
@@ -109,17 +109,12 @@ def test_the_validator_takes_only_the_exact_bytes(problem, sample):
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_the_validator_agrees_with_the_problem(problem):
     record, draw = quick_pack(problem).problem, random.Random(1)
-    numbers = [
-        -1,
-        0,
-        1,
-        2,
-        3,
-        *(end + step for limit in record.limits.values() for end in limit for step in (-1, 1)),
-    ]
+    ends = [end for field in named_limits(record.input.FORMAT).values() for end in (field.least, field.most)]
+    numbers = [-1, 0, 1, 2, 3, "1.5", "1.5000", "1.50000"]
+    numbers += [end + step for end in ends if isinstance(end, int) for step in (-1, 1)]
     verdicts = set()
     for original in inputs(problem):
-        variants = list(map(record.render, record.smaller(record.parse(original.decode()))))[:60]
+        variants = list(map(str, islice(smaller(record.input.parse(original.decode())), 60)))
         for _ in range(60):
             rows = [line.split() for line in original.decode().splitlines()]
             row = draw.choice([rows[0], draw.choice(rows)])
@@ -127,7 +122,7 @@ def test_the_validator_agrees_with_the_problem(problem):
             variants.append("".join(" ".join(row) + "\n" for row in rows))
         for text in variants:
             try:
-                legal = not record.violations(record.parse(text))
+                legal = not record.input.parse(text).violations
             except InputError:
                 legal = False
             assert is_valid(record, text.encode()) == legal, text
@@ -136,11 +131,24 @@ def test_the_validator_agrees_with_the_problem(problem):
 
 
 def test_decimals_are_strict():
-    reader = Reader(b"", {}, sample=False)
-    assert [reader.decimal(token, 2) for token in [b"-0.25", b"7"]] == [Decimal("-0.25"), 7]
+    format = [Line(y=Real(-9, 9, decimals=2))]
+    for token in b"-0.25", b"7":
+        validate(format, token + b"\n", sample=False)
     for token in b"0.250", b".5", b"5.", b"01.5", b"1e2", b"+1.5", b"nan":
         with pytest.raises(InvalidInputError):
-            reader.decimal(token, 2)
+            validate(format, token + b"\n", sample=False)
+
+
+def test_the_shipped_validator_runs_the_problems_own_hooks():
+    def fault(text):
+        return run_alone(
+            "validator.py", stdin=text.encode(), cwd=exported("cats", "corrector")
+        ).stderr.decode()
+
+    assert fault("2 1 1\n0 0\n1 1\n0\n") == ""
+    assert fault("3 1 1\n0 0\n1 1\n0 1\n0\n").startswith("objects 1 and 3: they are equal")
+    many = "".join(f"{value} {value % 2}\n" for value in range(21))
+    assert fault(f"21 1 1\n{many}0\n") == "the number of different terms: p = 21 is outside 2..20\n"
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)

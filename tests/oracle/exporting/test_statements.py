@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rulejudge.define.problem import Limit
+from rulejudge.define.formats import named_limits
 from rulejudge.exporting import markup
 from rulejudge.exporting.settings import LANGUAGES, Settings
 from rulejudge.exporting.statements import load_statement
@@ -23,10 +23,13 @@ def text_of(pack, language="en"):
 
 @pytest.mark.parametrize("problem", PROBLEMS)
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_limit_flows_into_the_statement(problem, language):
+def test_every_limit_flows_into_the_statement(problem, language, monkeypatch):
     pack = quick_pack(problem)
-    limits = {name: Limit(7001 + place, 9001 + place) for place, name in enumerate(pack.problem.limits)}
-    text = text_of(replace(pack, problem=replace(pack.problem, limits=limits)), language)
+    declared = named_limits(pack.problem.input.FORMAT).items()
+    numeric = {name: f for name, f in declared if not f.is_flag and not isinstance(f.most, str)}
+    limits = {name: replace(f, most=9001 + place) for place, (name, f) in enumerate(numeric.items())}
+    monkeypatch.setattr("rulejudge.exporting.statements.named_limits", lambda format: limits)
+    text = text_of(pack, language)
     assert all(str(limit.most) in text for limit in limits.values())
 
 
@@ -57,7 +60,7 @@ def test_the_languages_agree_on_every_displayed_formula(problem):
 def test_the_wording_follows_the_tolerance():
     pack = replace(quick_pack(), tolerance=Decimal("5e-7"))
     assert "at most $0.0000005$. Printing $7$ or more digits" in text_of(pack)
-    assert "0.0000005" not in text_of(replace(pack, problem=replace(pack.problem, solve_rounded=None)))
+    assert "0.0000005" not in text_of(replace(pack, problem=quick_pack("covers").problem))
 
 
 def test_markdown_in_each_markup():

@@ -5,10 +5,12 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 
 import rulejudge
+from rulejudge.define import Answer
 from rulejudge.define.problem import Mistake
 from rulejudge.errors import InputError, RejectedError
 from rulejudge.grading.gradebook import Grade, Gradebook
@@ -18,7 +20,7 @@ from rulejudge.running.scheduling import Task, interleave
 from rulejudge.running.settings import Limits, Settings
 from rulejudge.running.verdicts import Verdict
 from tests.programs import PLAIN, SOLUTIONS, needs, plain_with, write
-from tests.support import case
+from tests.support import case, with_jury
 
 pytestmark = needs("bwrap")
 
@@ -150,10 +152,13 @@ def test_the_gradebook_names_and_counts_mistakes(small_pack, tmp_path, threads):
 
 def test_later_outputs_choose_among_mistakes_that_agree_on_the_first():
     catalogue = [
-        Mistake(str(last), "", "", lambda data, last=last: str(min(data, last))) for last in (5, 6, 6.0, 0)
+        Mistake(str(last), "", "", lambda data, last=last: Answer([[last if last < data else data]]))
+        for last in (5, 6, 6.0, 0)
     ]
     exam = JudgeConfig(
-        replace(find_problem("onerule"), parse=int, mistakes=lambda: catalogue), Decimal("0.1"), Settings()
+        with_jury(replace(find_problem("onerule"), input=SimpleNamespace(parse=int)), mistakes=catalogue),
+        Decimal("0.1"),
+        Settings(),
     )
 
     def names(*wrong):

@@ -1,7 +1,6 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,7 @@ from rulejudge.numerics.stream import Stream
 from rulejudge.packs.manifest import open_pack, sha256
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
-from tests.support import CASES
+from tests.support import CASES, with_jury
 
 
 def tiny_plan():
@@ -24,7 +23,7 @@ def tiny_plan():
     ]
 
 
-TINY = replace(PROBLEM, plan=tiny_plan, mistakes=list)
+TINY = with_jury(PROBLEM, plan=tiny_plan(), mistakes=[])
 
 
 def build(folder, problem=TINY, **options):
@@ -41,7 +40,7 @@ def contents(folder):
 @pytest.fixture
 def own_input(tmp_path):
     path = tmp_path / "own.in"
-    text = PROBLEM.render(Random(m=50, n=5, k=4, s_least=3, s_most=6).draw(Stream("own")))
+    text = str(Random(m=50, n=5, k=4, s_least=3, s_most=6).draw(Stream("own")))
     path.write_text(text.replace("\n", "\r\n"), encoding="utf-16")
     return path
 
@@ -83,7 +82,7 @@ def test_a_case_without_a_fair_draw_is_dropped_and_named(tmp_path, monkeypatch):
         "Always tied.",
         {**tiny_plan()[1].recipe, "k": 5, "duplicate_features": 1},
     )
-    built = build(tmp_path, replace(TINY, plan=lambda: [*tiny_plan(), twins]), seed=1)
+    built = build(tmp_path, with_jury(TINY, plan=[*tiny_plan(), twins]), seed=1)
     assert (built.dropped, len(built.pack.tests)) == (["twins"], 3)
 
 

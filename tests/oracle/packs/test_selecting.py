@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import rulejudge
 from check_seeds import TIMES_CAUGHT, seldom_caught
 from rulejudge.define.problem import Case
 from rulejudge.packs.drawing import Draft
 from rulejudge.packs.selecting import extended, strongest
 from rulejudge.problems.onerule import PROBLEM
+from tests.support import with_jury
 
 
 def draft(name, catches, group="small", bounds=""):
@@ -36,7 +35,7 @@ def test_a_larger_plan_repeats_the_random_cases_in_their_place():
 
 
 def test_the_survey_of_a_seed_counts_as_verify_does(tmp_path):
-    problem = replace(PROBLEM, plan=PROBLEM.plan()[:6].copy)
+    problem = with_jury(PROBLEM, plan=PROBLEM.jury().plan[:6])
     rulejudge.pack(tmp_path, problem, seed=3, jobs=1)
     counts = {name: len(tests) for name, tests in rulejudge.verify(tmp_path, jobs=1).mistakes.items()}
     assert {0, 1, 2, 6} <= set(counts.values())

@@ -4,19 +4,20 @@ from functools import partial
 import mpmath
 import pytest
 
+from rulejudge.define import Answer
 from rulejudge.define.problem import StepNumerics
 from rulejudge.numerics.stream import Stream
 from rulejudge.precision.bits import find_precision
-from rulejudge.precision.figures import worst_error
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
 from tests.support import case
 
 TOLERANCE = Decimal("0.001")
+ONE = Answer([[1.0]])
 
 
 def needed(right, steps=()):
-    return find_precision(lambda *run: "1.0" if right(*run) else None, "1.0", TOLERANCE, steps).bits_needed
+    return find_precision(lambda *run: ONE if right(*run) else None, ONE, TOLERANCE, steps).bits_needed
 
 
 @pytest.mark.parametrize("least", [4, 5, 24, 25, 53, 54, 100, 101, 399, 999, 1000])
@@ -47,7 +48,7 @@ def test_a_close_race_is_tried_up_to_where_its_gap_clears_the_noise():
 
 def plain_formula(data, bits, seed):
     """Every operation in mpmath, with no shortcut; it rounds only to nearest."""
-    y, columns = data.classes.tolist(), dict(enumerate(data.columns.tolist()))
+    y, columns = data.y.tolist(), dict(enumerate(data.columns.tolist()))
     with mpmath.workprec(bits):
         h = [mpmath.log(mpmath.mpf(sum(y)) / y.count(0))] * data.m
         printed = [h[0]]
@@ -71,27 +72,29 @@ def plain_formula(data, bits, seed):
             leaves = [a / b for a, b in zip(totals(column, r), weights, strict=True)]
             h = [score + leaves[v] for score, v in zip(h, column, strict=True)]
             printed += [best, *leaves]
-    return " ".join(str(x if isinstance(x, int) else float(x)) for x in printed)
+    return Answer([[x if isinstance(x, int) else float(x) for x in printed]])
 
 
 @pytest.mark.parametrize(
     "data",
     [
-        PROBLEM.parse(case("sample.in")),
-        PROBLEM.parse(case("fragile.in")),
+        PROBLEM.input.parse(case("sample.in")),
+        PROBLEM.input.parse(case("fragile.in")),
         Random(40, 12, 12, 4, 9, informative=12, strength=90).draw(Stream(1)),
     ],
     ids=["sample", "fragile", "separable"],
 )
 def test_the_emulation_needs_the_bits_that_mpmath_needs(data):
-    answer = PROBLEM.solve_exact(data, 15)
-    ours = find_precision(lambda bits, seed: PROBLEM.solve_rounded(data, bits, None), answer, TOLERANCE, [])
+    answer = PROBLEM.jury().solve(data, 15)
+    ours = find_precision(
+        lambda bits, seed: PROBLEM.jury().solve_rounded(data, bits, None), answer, TOLERANCE, []
+    )
     theirs = find_precision(partial(plain_formula, data), answer, TOLERANCE, [])
     assert ours.bits_needed == pytest.approx(theirs.bits_needed, abs=2)
 
 
 def test_at_53_bits_it_errs_like_float64_and_at_100_not_at_all():
     data = Random(200, 8, 8, 3, 9).draw(Stream(2))
-    answer = PROBLEM.solve_exact(data, 20)
-    assert 1e-17 < worst_error(PROBLEM.solve_rounded(data, 53, None).encode(), answer) < 1e-14
-    assert worst_error(PROBLEM.solve_rounded(data, 100, 1).encode(), answer) == 0
+    answer = PROBLEM.jury().solve(data, 20)
+    assert 1e-17 < answer.error_of(PROBLEM.jury().solve_rounded(data, 53, None)) < 1e-14
+    assert answer.error_of(PROBLEM.jury().solve_rounded(data, 100, 1)) == 0

@@ -7,14 +7,15 @@ from decimal import Decimal
 import pytest
 
 import rulejudge
+from rulejudge.define import Answer
 from rulejudge.define.problem import Mistake
 from rulejudge.packs.manifest import open_pack, sha256
-from rulejudge.precision.figures import figure, worst_error
+from rulejudge.precision.figures import figure
 from rulejudge.precision.window import End, measure_pack, printed_error, span
 from rulejudge.problems import PROBLEMS, find_problem
 from rulejudge.workers import no_progress
 from tests.programs import PLAIN, SOLUTIONS, plain_with, write
-from tests.support import CASES, case
+from tests.support import CASES, case, with_jury
 
 PACK = CASES / "pack-v1"
 ONERULE = find_problem("onerule")
@@ -104,8 +105,8 @@ def test_a_submission_is_measured_on_each_test_of_a_pack(executor):
 
 
 def shifted(data, shift, digits=9):
-    tokens = ONERULE.solve_exact(data, 12).split()
-    return " ".join(f"{float(token) + shift:.{digits}f}" if "." in token else token for token in tokens)
+    values = ONERULE.jury().solve(data, 12).values
+    return Answer([[x if isinstance(x, int) else float(x) + shift for x in values]], digits)
 
 
 def measured(executor, tolerance="0.001", decimals=3):
@@ -114,7 +115,7 @@ def measured(executor, tolerance="0.001", decimals=3):
         Mistake("crashes", "crashes", "", lambda data: None),
         Mistake("drifts", "drifts", "", lambda data: shifted(data, 0.02 if data.n == 4 else 0.005)),
     ]
-    pack = replace(open_pack(PACK), problem=replace(ONERULE, mistakes=lambda: mistakes))
+    pack = replace(open_pack(PACK), problem=with_jury(ONERULE, mistakes=mistakes))
     return measure_pack(pack, Decimal(tolerance), decimals, None, executor, no_progress)
 
 
@@ -125,7 +126,7 @@ def test_the_ends_of_the_window_are_where_the_checker_changes_its_mind(executor)
     assert [(each.name, len(each.tests)) for each in report.mistakes] == [("drifts", 3), ("crashes", 3)]
 
     text = (PACK / "tests" / f"{report.tightest.test}.in").read_text()
-    three_decimals = shifted(ONERULE.parse(text), 0, digits=3)
+    three_decimals = str(shifted(ONERULE.load(text), 0, digits=3))
     assert rulejudge.check(text, three_decimals, tolerance=report.tightest.tolerance + 1e-9)
     assert not rulejudge.check(text, three_decimals, tolerance=report.tightest.tolerance - 1e-8)
 
@@ -147,10 +148,10 @@ def test_a_tolerance_outside_the_window_is_not_safe(executor, tolerance, decimal
 
 
 def test_a_test_that_a_tighter_tolerance_makes_fragile_is_named(executor):
-    def assess(data, tolerance, digits):
+    def assess(data, tolerance, digits, following):
         return ONERULE.assess(data, tolerance / 10**12, digits)
 
-    pack = replace(open_pack(PACK), problem=replace(ONERULE, assess=assess, mistakes=list))
+    pack = replace(open_pack(PACK), problem=with_jury(ONERULE, assess=assess, mistakes=[]))
     report = measure_pack(pack, pack.tolerance, 3, None, executor, no_progress)
     assert report.verdict.endswith("is not safe for this pack: test 001 is fragile, like 2 others.")
 
@@ -167,12 +168,12 @@ def test_a_wrong_answer_under_a_right_hash_is_refused(tmp_path, executor):
 
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_every_problem_gets_reports_and_pages(tmp_path, executor, name):
-    first_cases = find_problem(name).plan()[:2]
-    problem = replace(find_problem(name), plan=lambda: first_cases)
+    first_cases = find_problem(name).jury().plan[:2]
+    problem = with_jury(find_problem(name), plan=first_cases)
     rulejudge.pack(tmp_path / "pack", problem, seed=1, tests=2, executor=executor)
     pack = rulejudge.tolerance(tmp_path / "pack", html=tmp_path / "pack.html", executor=executor)
     one = rulejudge.tolerance(tmp_path / "pack/tests/002.in", name, html=tmp_path / "input.html")
-    rounds = problem.solve_rounded is not None
+    rounds = problem.jury().solve_rounded is not None
     assert (one.status, one.bits_needed is not None, bool(one.steps)) == ("fair", rounds, rounds)
     assert (pack.tightest.tolerance > 0) == rounds
     assert one.verdict in (tmp_path / "input.html").read_text(encoding="utf-8")
@@ -180,9 +181,9 @@ def test_every_problem_gets_reports_and_pages(tmp_path, executor, name):
 
 
 def test_an_error_can_tip_the_printing_to_the_far_side():
-    assert printed_error("7 0.1234", 0, 3) == pytest.approx(0.0004)
-    assert printed_error("7 0.1234", 0.0002, 3) == pytest.approx(0.0006)
-    assert printed_error("7 8", 0, 3) == 0
+    assert printed_error(Answer([[7, Decimal("0.1234")]]), 0, 3) == pytest.approx(0.0004)
+    assert printed_error(Answer([[7, Decimal("0.1234")]]), 0.0002, 3) == pytest.approx(0.0006)
+    assert printed_error(Answer([[7, 8]]), 0, 3) == 0
 
 
 def test_the_window_is_rounded_inwards():
@@ -199,7 +200,8 @@ def test_the_window_is_rounded_inwards():
     ],
 )
 def test_errors_are_exact(output, error):
-    assert worst_error(output, "3 100000000000000000.25") == error
+    answer = Answer([[3, Decimal("100000000000000000.25")]])
+    assert answer.error_of(answer.read_output(output)) == error
 
 
 def test_figures_are_short():

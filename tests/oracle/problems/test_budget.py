@@ -3,15 +3,17 @@
 import pytest
 
 import rulejudge
+from rulejudge.define import Answer
 from rulejudge.numerics.stream import Stream
 from rulejudge.problems import budget, corrector, covers
-from rulejudge.problems.covers.output import as_lines
+
+
+def as_lines(rows):
+    return str(Answer(rows))
 
 
 def matching(pairs):
-    return covers.PROBLEM.render(
-        covers.PROBLEM.expand({"kind": "blocks", "shapes": [[2, 2]] * pairs}, Stream())
-    )
+    return str(covers.PROBLEM.expand({"kind": "blocks", "shapes": [[2, 2]] * pairs}, Stream()))
 
 
 def matching_of_objects(pairs):

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from example_programs import example_folder
+from rulejudge.define.strategies import strategies
 from rulejudge.numerics.stream import Stream
 from rulejudge.problems import corrector, covers
 
@@ -20,16 +21,16 @@ SOLUTIONS = [
 
 
 @cache
-def solved(plan, expand, render, solve):
-    cases = [case for case in plan() if case.group in {"sample", "small", "ties"}]
-    inputs = [expand(case.recipe, Stream(case.name)) for case in cases]
-    return [(render(data), solve(data, 9)) for data in inputs]
+def solved(problem):
+    cases = [case for case in problem.jury().plan if case.group in {"sample", "small", "ties"}]
+    inputs = [problem.expand(case.recipe, Stream(case.name)) for case in cases]
+    return [(str(data), str(problem.jury().solve(data, 9))) for data in inputs]
 
 
 @pytest.mark.parametrize(("problem", "path"), SOLUTIONS)
 def test_a_solution_is_right_just_where_its_folder_says_so(problem, path, monkeypatch, capsys):
     results = []
-    for text, answer in solved(problem.plan, problem.expand, problem.render, problem.solve_exact):
+    for text, answer in solved(problem):
         monkeypatch.setattr("sys.stdin", io.StringIO(text))
         runpy.run_path(str(path))
         results.append(capsys.readouterr().out.split() == answer.split())
@@ -40,6 +41,6 @@ def test_a_solution_is_right_just_where_its_folder_says_so(problem, path, monkey
 @settings(max_examples=60)
 @given(st.data())
 def test_every_mistake_prints_integers_on_any_legal_input(problem, draws):
-    data = draws.draw(problem.strategies()["rows"] | problem.strategies()["small"])
-    for mistake in problem.mistakes():
-        assert all(token.removeprefix("-").isdigit() for token in (mistake.run(data) or "").split())
+    data = draws.draw(strategies(problem.input)["rows"] | strategies(problem.input)["small"])
+    for mistake in problem.jury().mistakes:
+        assert all(token.removeprefix("-").isdigit() for token in str(mistake.run(data) or "").split())

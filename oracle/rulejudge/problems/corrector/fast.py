@@ -1,16 +1,25 @@
 """Answers from the fast path."""
 
-from rulejudge.problems.corrector.data import Dataset
-from rulejudge.problems.corrector.limits import budget_for
-from rulejudge.problems.corrector.output import layout
+import numpy as np
+
+from rulejudge.problems.budget import Budget
+from rulejudge.problems.corrector.formats import Dataset, Output, count_terms
 from rulejudge_fast.correctors import Mkor, mkor
+
+MAX_CELLS = 30_000_000
 
 
 def search(data: Dataset) -> Mkor:
-    budget = budget_for(data, "rulejudge.estimators.MonotoneCorrector has a stochastic form for large data")
-    return mkor(data.objects, data.classes, data.queries, budget.tick, budget.collect)
+    """It refuses at once where the pairs of objects, and of a query and a class, are too many to set out."""
+    budget = Budget(
+        not data.violations, "rulejudge.estimators.MonotoneCorrector has a stochastic form for large data"
+    )
+    pairs = sum(size * (data.m - size) + data.t for size in np.bincount(data.y).tolist())
+    if max(pairs, data.m) * count_terms(data.x.tolist()) > MAX_CELLS:
+        raise budget.refusal(f"its matrices would have more than {MAX_CELLS:,} cells")
+    return mkor(data.x, data.y, data.queries, budget.tick, budget.collect)
 
 
-def solve(data: Dataset, digits: int, accuracy: float) -> str:
+def solve(data: Dataset, digits: int, accuracy: float) -> Output:
     model = search(data)
-    return layout(model.covers, model.decisions)
+    return Output.of(model.covers, model.decisions)

@@ -1,6 +1,6 @@
 """The catalogue of wrong solutions, each a variation on the plain one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
@@ -10,14 +10,13 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge.define.problem import Mistake
-from rulejudge.problems.corrector.data import Dataset
+from rulejudge.define import Mistake
+from rulejudge.define.mistakes import catalogue
+from rulejudge.problems.corrector.formats import Dataset, Output
 from rulejudge.problems.corrector.plain import Score, Solver, minimum_covers, share, winner
 from rulejudge.problems.covers.plain import Rows, Search, greedy_cover, without_supersets
 from rulejudge_fast.correctors import REFUSAL
 from rulejudge_fast.covers.bitsets import Cover
-
-Run = Callable[[Dataset], str | None]
 
 MAX_REPEATS = 20_000
 
@@ -32,52 +31,35 @@ def _with_repeats(rows: Rows) -> list[Cover]:
     return list(islice(search.covers(without_supersets(rows), len(minimum_covers(rows)[0])), MAX_REPEATS))
 
 
-def _no_deeper_than(depth: Callable[[Dataset], int]) -> Run:
-    def run(data: Dataset) -> str:
-        return Solver(covers=lambda rows: [u for u in minimum_covers(rows) if len(u) <= depth(data)]).run(
-            data
-        )
-
-    return run
-
-
-def _one_value_a_feature(data: Dataset) -> str:
+def _one_value_a_feature(data: Dataset) -> Output:
     """The plain solver numbers the terms in the order in which it meets them."""
-    terms = list(dict.fromkeys(term for item in data.objects.tolist() for term in enumerate(item)))
+    terms = list(dict.fromkeys(term for item in data.x.tolist() for term in enumerate(item)))
 
     def covers(rows: Rows) -> list[Cover]:
         allowed = [u for u in _irreducible(rows) if len({terms[term][0] for term in u}) == len(u)]
         least = min(map(len, allowed), default=0)
         return [cover for cover in allowed if len(cover) == least]
 
-    return Solver(covers=covers).run(data)
+    return Solver(covers=covers)(data)
 
 
 def _distinct_objects(data: Dataset) -> Dataset:
-    firsts = np.sort(np.unique(data.objects, axis=0, return_index=True)[1])
-    return replace(data, objects=data.objects[firsts], classes=data.classes[firsts])
+    firsts = np.sort(np.unique(data.x, axis=0, return_index=True)[1])
+    return replace(data, x=data.x[firsts], y=data.y[firsts])
 
 
 def _classes_as_met(data: Dataset) -> Dataset:
-    met = list(dict.fromkeys(data.classes.tolist()))
-    return replace(data, classes=np.argsort(met)[data.classes])
+    met = list(dict.fromkeys(data.y.tolist()))
+    return replace(data, y=np.argsort(met)[data.y])
 
 
 def _is_seen(data: Dataset) -> NDArray[np.bool_]:
-    return np.asarray((data.queries[:, np.newaxis] == data.objects).any(axis=1))
-
-
-def _unseen_as_first(data: Dataset) -> Dataset:
-    return replace(data, queries=np.where(_is_seen(data), data.queries, data.objects[0]))
+    return np.asarray((data.queries[:, np.newaxis] == data.x).any(axis=1))
 
 
 def _float_sum(terms: Sequence[float]) -> float:
     # The built-in sum rounds differently from one version of Python to the next.
     return reduce(add, terms, 0.0)
-
-
-def _last_of_the_best(scores: Sequence[Score]) -> int:
-    return len(scores) - 1 - scores[::-1].index(max(scores))
 
 
 def _tie_never_forgotten(scores: Sequence[Score]) -> int:
@@ -86,104 +68,99 @@ def _tie_never_forgotten(scores: Sequence[Score]) -> int:
 
 
 # fmt: off
-FAMILIES: dict[str, list[tuple[str, str, Run]]] = {
+MISTAKES: list[Mistake[Dataset]] = catalogue({
     "A class has a row for each of its objects with each object of any other class. The row holds the terms "
     "that the first has and the second lacks.": [
         ("either-way", "lets a term separate a pair whichever of the two holds it",
-         Solver(row=lambda own, other: own ^ other).run),
+         Solver(row=lambda own, other: own ^ other)),
         ("pairs-reversed", "takes the terms that the other object has and the class's own lacks",
-         Solver(row=lambda own, other: other & ~own).run),
+         Solver(row=lambda own, other: other & ~own)),
         ("next-class-only", "separates a class from the next one alone",
-         Solver(rivals=lambda label, other, c: other == (label + 1) % c).run),
+         Solver(rivals=lambda label, other, c: other == (label + 1) % c)),
         ("64-rows", "loses the pairs past the 64th, as a 64-bit set of rows does",
-         Solver(covers=lambda rows: minimum_covers(rows[:64])).run),
+         Solver(covers=lambda rows: minimum_covers(rows[:64]))),
         ("last-pair-skipped", "ignores a class's last pair",
-         Solver(covers=lambda rows: minimum_covers(rows[:-1])).run),
+         Solver(covers=lambda rows: minimum_covers(rows[:-1]))),
     ],
     "A cover is a set of terms. It may hold several values of a feature, and more than n terms.": [
         ("one-value-a-feature", "takes at most one value of a feature into a cover", _one_value_a_feature),
-        ("depth-n", "tries no cover of more than n terms", _no_deeper_than(lambda data: data.n)),
+        ("depth-n", "tries no cover of more than n terms",
+         lambda d: Solver(covers=lambda rows: [u for u in minimum_covers(rows) if len(u) <= d.n])(d)),
         ("no-single-terms", "misses the covers of one term",
-         Solver(covers=lambda rows: [u for u in minimum_covers(rows) if len(u) > 1]).run),
+         Solver(covers=lambda rows: [u for u in minimum_covers(rows) if len(u) > 1])),
     ],
     "Find every cover of the least size, each once, and let just those vote.": [
-        ("greedy-cover", "builds one cover greedily", Solver(covers=greedy_cover).run),
+        ("greedy-cover", "builds one cover greedily", Solver(covers=greedy_cover)),
         ("first-cover-only", "stops at the first minimum cover",
-         Solver(covers=lambda rows: minimum_covers(rows)[:1]).run),
+         Solver(covers=lambda rows: minimum_covers(rows)[:1])),
         ("repeats-covers", "counts a cover once for each order in which it finds it",
-         Solver(covers=_with_repeats).run),
+         Solver(covers=_with_repeats)),
         ("bars-whole-row", "takes no second term from a row that it branched on",
-         Solver(covers=partial(minimum_covers, search=Search(barred_below=lambda row, column: row))).run),
+         Solver(covers=partial(minimum_covers, search=Search(barred_below=lambda row, column: row)))),
         ("all-irreducible", "counts all irreducible covers, and votes with them",
-         Solver(covers=_irreducible).run),
+         Solver(covers=_irreducible)),
         ("one-cover-votes", "counts the minimum covers, but votes with one of them",
-         Solver(score=lambda votes, size: share(votes[:1], size)).run),
+         Solver(score=lambda votes, size: share(votes[:1], size))),
     ],
     "An object votes when the query holds every term of the cover that the object holds.": [
         ("equal-responses", "wants the query and the object to hold the same terms of the cover",
-         Solver(against=lambda own, query: own ^ query).run),
+         Solver(against=lambda own, query: own ^ query)),
         ("vote-reversed", "wants the object to hold the cover's terms that the query holds",
-         Solver(against=lambda own, query: query & ~own).run),
+         Solver(against=lambda own, query: query & ~own)),
         ("whole-cover", "wants the query to hold the whole cover",
-         Solver(against=lambda own, query: ~query).run),
+         Solver(against=lambda own, query: ~query)),
         ("one-vote-a-cover", "gives a cover one vote if any object gives one",
-         Solver(score=lambda votes, size: share([count > 0 for count in votes], 1)).run),
-        ("drops-duplicates", "lets equal objects vote once", Solver(read=_distinct_objects).run),
+         Solver(score=lambda votes, size: share([count > 0 for count in votes], 1))),
+        ("drops-duplicates", "lets equal objects vote once", Solver(read=_distinct_objects)),
     ],
     "Divide a class's votes by both its number of objects and its number of minimum covers.": [
-        ("raw-votes", "compares the numbers of votes", Solver(score=lambda votes, size: sum(votes)).run),
+        ("raw-votes", "compares the numbers of votes", Solver(score=lambda votes, size: sum(votes))),
         ("class-size-ignored", "does not divide by the size of the class",
-         Solver(score=lambda votes, size: share(votes, 1)).run),
+         Solver(score=lambda votes, size: share(votes, 1))),
         ("cover-count-ignored", "does not divide by the number of covers",
-         Solver(score=lambda votes, size: Fraction(sum(votes), size)).run),
+         Solver(score=lambda votes, size: Fraction(sum(votes), size))),
         ("integer-division", "divides the votes in integers",
-         Solver(score=lambda votes, size: sum(votes) // (len(votes) * size)).run),
+         Solver(score=lambda votes, size: sum(votes) // (len(votes) * size))),
     ],
     "Compare scores exactly, by cross-multiplying in 64-bit integers.": [
         ("floats-by-cover", "adds up each cover's share in floating point, and tests for a tie with ==",
-         Solver(score=lambda votes, size: _float_sum([count / size for count in votes]) / len(votes)).run),
+         Solver(score=lambda votes, size: _float_sum([count / size for count in votes]) / len(votes))),
         ("floats-by-vote", "adds up each vote's weight in floating point, and tests for a tie with ==",
-         Solver(score=lambda votes, size: _float_sum([1 / (size * len(votes))] * sum(votes))).run),
+         Solver(score=lambda votes, size: _float_sum([1 / (size * len(votes))] * sum(votes)))),
         ("divides-twice", "divides twice in floating point, and tests for a tie with ==",
-         Solver(score=lambda votes, size: sum(votes) / size / len(votes)).run),
+         Solver(score=lambda votes, size: sum(votes) / size / len(votes))),
         ("whole-percents", "rounds the scores to whole percents",
-         Solver(score=lambda votes, size: round(100 * share(votes, size))).run),
+         Solver(score=lambda votes, size: round(100 * share(votes, size)))),
     ],
     "Print -1 exactly when two or more classes have the top score, even if that is 0.": [
         ("first-of-tied", "gives a tie to the first class",
-         Solver(decide=lambda scores: scores.index(max(scores))).run),
-        ("last-of-tied", "gives a tie to the last class", Solver(decide=_last_of_the_best).run),
+         Solver(decide=lambda scores: scores.index(max(scores)))),
+        ("last-of-tied", "gives a tie to the last class",
+         Solver(decide=lambda scores: len(scores) - 1 - scores[::-1].index(max(scores)))),
         ("refuses-zeros-only", "refuses only where every score is 0",
-         Solver(decide=lambda scores: scores.index(max(scores)) if any(scores) else REFUSAL).run),
+         Solver(decide=lambda scores: scores.index(max(scores)) if any(scores) else REFUSAL)),
         ("zeros-to-class-0", "answers 0 where every score is 0",
-         Solver(decide=lambda scores: winner(scores) if any(scores) else 0).run),
+         Solver(decide=lambda scores: winner(scores) if any(scores) else 0)),
         ("tie-never-forgotten", "refuses after a tie that a later class beats",
-         Solver(decide=_tie_never_forgotten).run),
+         Solver(decide=_tie_never_forgotten)),
         ("refuses-all-equal-only", "refuses only where all the classes tie",
-         Solver(decide=lambda scores: scores.index(max(scores)) if len(set(scores)) > 1 else REFUSAL).run),
+         Solver(decide=lambda scores: scores.index(max(scores)) if len(set(scores)) > 1 else REFUSAL)),
     ],
     "A term is a feature with a value of up to two digits. A query's value may occur in no object.": [
         ("ten-values", "numbers a term as 10 * feature + value",
-         Solver(term=lambda feature, value: 10 * feature + value).run),
+         Solver(term=lambda feature, value: 10 * feature + value)),
         ("feature-forgotten", "takes equal values of different features for one term",
-         Solver(term=lambda feature, value: value).run),
+         Solver(term=lambda feature, value: value)),
         ("unseen-crashes", "crashes on a value that no object has",
-         lambda data: Solver().run(data) if _is_seen(data).all() else None),
+         lambda data: Solver()(data) if _is_seen(data).all() else None),
         ("unseen-as-first", "reads a value that no object has as the feature's first value",
-         Solver(read=_unseen_as_first).run),
+         Solver(read=lambda data: replace(data, queries=np.where(_is_seen(data), data.queries, data.x[0])))),
     ],
     "Classes keep their numbers, and there may be more than two.": [
         ("classes-as-met", "numbers the classes in the order in which it meets them",
-         Solver(read=_classes_as_met).run),
+         Solver(read=_classes_as_met)),
         ("two-classes", "takes every class but 0 for class 1",
-         Solver(read=lambda data: replace(data, classes=data.classes.clip(max=1))).run),
+         Solver(read=lambda data: replace(data, y=data.y.clip(max=1)))),
     ],
-}
-"""Each mistake's name, description and output, under the advice that they share."""
+})
 # fmt: on
-
-
-def mistakes() -> list[Mistake[Dataset]]:
-    return [
-        Mistake(name, text, advice, run) for advice, family in FAMILIES.items() for name, text, run in family
-    ]

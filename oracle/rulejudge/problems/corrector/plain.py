@@ -6,8 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
-from rulejudge.problems.corrector.data import Dataset
-from rulejudge.problems.corrector.output import layout
+from rulejudge.problems.corrector.formats import Dataset, Output
 from rulejudge.problems.covers.plain import Rows, Search, without_supersets
 from rulejudge_fast.correctors import REFUSAL
 from rulejudge_fast.covers.bitsets import Cover
@@ -39,18 +38,18 @@ def winner(scores: Sequence[Score]) -> int:
 class Solver:
     read: Callable[[Dataset], Dataset] = lambda data: data
     term: Callable[[int, int], Hashable] = lambda feature, value: (feature, value)
-    """What tells one term from another."""
+    """It gives what tells one term from another."""
     rivals: Callable[[int, int, int], bool] = lambda label, other, c: other != label
-    """Whether a class must be told from another, among c."""
+    """It says whether a class must be told from another, among c."""
     row: Callable[[int, int], int] = lambda own, other: own & ~other
     covers: Callable[[Rows], Sequence[Cover]] = minimum_covers
     against: Callable[[int, int], int] = lambda own, query: own & ~query
-    """The terms that keep an object from voting for a query, in any cover that has one."""
+    """It gives the terms that keep an object from voting for a query, in any cover that has one."""
     score: Callable[[Sequence[int], int], Score] = share
-    """Given each cover's votes and the size of the class."""
+    """It takes each cover's votes and the size of the class."""
     decide: Callable[[Sequence[Score]], int] = winner
 
-    def run(self, data: Dataset) -> str:
+    def __call__(self, data: Dataset) -> Output:
         data = self.read(data)
         numbers: dict[Hashable, int] = {}
 
@@ -58,7 +57,7 @@ class Solver:
             keys = (self.term(feature, value) for feature, value in enumerate(item))
             return sum({1 << numbers.setdefault(key, len(numbers)) for key in keys})
 
-        objects = list(zip(map(terms, data.objects.tolist()), data.classes.tolist(), strict=True))
+        objects = list(zip(map(terms, data.x.tolist()), data.y.tolist(), strict=True))
         queries = list(map(terms, data.queries.tolist()))
         printed, scores = [], []
         for label in range(data.c):
@@ -68,7 +67,7 @@ class Solver:
             printed.append(self.covers(rows))
             covers = [sum(1 << term for term in cover) for cover in printed[-1]]
             scores.append([self.score(self._votes(covers, own, query), len(own)) for query in queries])
-        return layout(printed, list(map(self.decide, zip(*scores, strict=True))))
+        return Output.of(printed, list(map(self.decide, zip(*scores, strict=True))))
 
     def _votes(self, covers: Sequence[int], own: Sequence[int], query: int) -> list[int]:
         against = [self.against(item, query) for item in own]

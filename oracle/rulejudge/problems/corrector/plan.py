@@ -1,11 +1,11 @@
 """The default pack: each case's name, why it exists, and its recipe."""
 
-from rulejudge.define.problem import Case
+from rulejudge.define import Case
 
 
 def _drawn(group: str, name: str, why: str, values: list[int], catches: str = "", **options: int) -> Case:
     recipe = {"kind": "random", "value_counts": values, **options}
-    return Case(name, group, why, recipe, tuple(catches.split()))
+    return Case(name, group, why, recipe, catches)
 
 
 def _exact_tie(number: int, *classes: str, queries: str) -> Case:
@@ -17,9 +17,8 @@ def _exact_tie(number: int, *classes: str, queries: str) -> Case:
 
 
 # fmt: off
-SAMPLE = [Case("sample", "sample", "The statement's example.", {"kind": "sample"})]
-
-SMALL = [
+PLAN = [
+    Case("sample", "sample", "The statement's example.", {"kind": "sample"}),
     _drawn("small", "tiny", "Small enough to follow by hand.",
            m=4, t=4, c=2, values=[2, 2, 2], catches="first-of-tied"),
     _drawn("small", "one-feature", "A cover holds all the values of its class.",
@@ -38,9 +37,6 @@ SMALL = [
            m=6, t=6, c=2, values=[3, 1, 3, 1], unseen_percent=15, catches="last-pair-skipped"),
     _drawn("small", "known-queries", "A training object gets its own class.",
            m=10, t=8, c=3, values=[2, 3, 4], known_percent=100),
-]
-
-LIMITS = [
     _drawn("limits", "least-everything", "The least m, n, t, c and p.", m=2, t=1, c=2, values=[2]),
     _drawn("limits", "two-objects", "Each feature in which they differ is a cover.",
            m=2, t=20, c=2, values=[2], copies=9),
@@ -56,9 +52,6 @@ LIMITS = [
            m=60, t=20, c=5, values=[2] * 10, largest=99),
     _drawn("limits", "many-covers", "Copied features multiply the covers.",
            m=60, t=20, c=2, values=[2] * 5, copies=5, duplicates_percent=60),
-]
-
-RANDOM = [
     _drawn("random", "binary-12", "Few objects on many features.", m=12, t=20, c=2, values=[2] * 10),
     _drawn("random", "ternary-20", "Three classes.", m=20, t=20, c=3, values=[3] * 6),
     _drawn("random", "by-rule-30", "Classes that a few terms describe.",
@@ -72,9 +65,6 @@ RANDOM = [
     _drawn("random", "mixed-35", "All the traits at once.",
            m=35, t=20, c=4, values=[4, 3, 3, 2, 1], copies=2, largest=15, skew=1, duplicates_percent=30,
            known_percent=15, unseen_percent=10, catches="ten-values drops-duplicates"),
-]
-
-TIES = [
     *(_drawn("ties", f"shared-top-{c}", "Some classes tie, at the top or below it.",
              m=c + 3, t=20, c=c, values=[2] * 5, catches="tie-never-forgotten refuses-all-equal-only")
       for c in (3, 4, 5)),
@@ -91,7 +81,3 @@ TIES = [
       for m in (12, 14, 16)),
 ]
 # fmt: on
-
-
-def plan() -> list[Case]:
-    return [*SAMPLE, *SMALL, *LIMITS, *RANDOM, *TIES]

@@ -1,39 +1,14 @@
 """Turning a stored recipe into an input. A released recipe must give the same input for ever."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from rulejudge.define.problem import Recipe
+from rulejudge.define import Integers
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.corrector.data import Dataset, Integers, parse
-
-SAMPLE = """\
-5 3 4
-1 1 0 0
-1 0 2 1
-0 1 2 1
-0 0 1 0
-0 0 0 1
-1 2 3
-1 2 0
-0 0 0
-1 0 0
-"""
-
-
-def expand(recipe: Recipe, stream: Stream) -> Dataset:
-    options = {key: value for key, value in recipe.items() if key != "kind"}
-    match recipe["kind"]:
-        case "sample":
-            return parse(SAMPLE)
-        case "given":
-            return _given(stream, **options)
-        case "random":
-            return Random(**options).draw(stream)
-    raise ValueError(f"unknown kind of recipe: {recipe['kind']!r}")
+from rulejudge.problems.corrector.formats import Dataset
 
 
 def _given(stream: Stream, classes: Sequence[str], queries: str) -> Dataset:
@@ -51,30 +26,28 @@ class Random:
     m: int
     t: int
     c: int
-    """Fewer, if there are not so many different objects."""
+    """There are fewer classes if there are not so many different objects."""
     value_counts: Sequence[int]
-    """How many values each feature may take."""
+    """Each feature may take so many values."""
     copies: int = 0
-    """Further features that repeat those, in turn, with their values renamed. They multiply the covers."""
+    """So many further features repeat those in turn, with their values renamed. They multiply the covers."""
     largest: int = 0
     """Values are scattered from 0 to this, and the first feature takes both ends."""
     skew: int = 0
-    """A class is the least of so many more uniform draws than one."""
     by_rule: bool = False
     """Whether the classes follow the objects' lexicographic order, which keeps the covers small."""
     duplicates_percent: int = 0
     known_percent: int = 0
-    """Queries that are training objects."""
+    """These queries are training objects."""
     unseen_percent: int = 0
-    """Cells of queries with a value that the feature does not take."""
+    """These cells of queries have a value that the feature does not take."""
 
     def draw(self, stream: Stream) -> Dataset:
         space = np.array(list(product(*map(range, self.value_counts))))
         distinct = min(max(self.m - self.m * self.duplicates_percent // 100, self.c), self.m, len(space))
         chosen = np.sort(stream.permutation(len(space))[:distinct])
         classes = self._classes(stream, distinct)
-        rows = np.concatenate([np.arange(distinct), stream.integers(distinct, self.m - distinct)])
-        rows = rows[stream.permutation(self.m)]
+        rows = stream.with_repeats(distinct, self.m)
         asked = np.where(
             stream.chances(self.known_percent, self.t),
             chosen[stream.integers(distinct, self.t)],
@@ -95,7 +68,7 @@ class Random:
 
     def _classes(self, stream: Stream, count: int) -> Integers:
         c = min(self.c, count)
-        classes = stream.integers(c, count * (1 + self.skew)).reshape(-1, count).min(axis=0)
+        classes = stream.skewed(c, count, self.skew)
         classes[stream.permutation(count)[:c]] = np.arange(c)
         return np.take(stream.permutation(c), np.sort(classes) if self.by_rule else classes)
 
@@ -106,3 +79,7 @@ class Random:
         if take_ends:
             return np.concatenate([[0, self.largest], 1 + stream.permutation(self.largest - 1)])
         return stream.permutation(self.largest + 1)
+
+
+KINDS: dict[str, Callable[..., Dataset]] = {"given": _given}
+KINDS["random"] = lambda stream, **options: Random(**options).draw(stream)

@@ -6,16 +6,18 @@ from itertools import islice
 
 import numpy as np
 
-from rulejudge.define.problem import Mistake
-from rulejudge.problems.covers.data import Cells, Matrix
-from rulejudge.problems.covers.output import as_lines, layout
+from rulejudge.define import Integers, Mistake
+from rulejudge.define.mistakes import Run, catalogue
+from rulejudge.problems.covers.formats import Matrix, Output
 from rulejudge.problems.covers.plain import Rows, Search, without_supersets
 from rulejudge_fast.covers.bitsets import Cover, to_bitsets
 
-Run = Callable[[Matrix], str | None]
-
 MAX_SURPLUS = 2000
 """A search with so many more covers than the answer is certainly wrong, and is followed no further."""
+
+
+def _bitsets(cells: Integers) -> list[int]:
+    return to_bitsets(cells == 1)
 
 
 def _in_order(covers: Iterable[Cover]) -> list[Cover]:
@@ -24,7 +26,7 @@ def _in_order(covers: Iterable[Cover]) -> list[Cover]:
 
 @lru_cache(maxsize=1)
 def _as_found(data: Matrix) -> list[Cover]:
-    return list(Search().covers(without_supersets(to_bitsets(data.cells))))
+    return list(Search().covers(without_supersets(_bitsets(data.x))))
 
 
 @lru_cache(maxsize=1)
@@ -32,32 +34,32 @@ def _right(data: Matrix) -> list[Cover]:
     return _in_order(_as_found(data))
 
 
-def _searching(search: Search, rows: Callable[[Cells], Rows] = to_bitsets) -> Run:
-    def run(data: Matrix) -> str | None:
+def _searching(search: Search, rows: Callable[[Integers], Rows] = _bitsets) -> Run[Matrix]:
+    def run(data: Matrix) -> Output | None:
         most = len(_right(data)) + MAX_SURPLUS
-        covers = list(islice(search.covers(rows(data.cells)), most))
-        return layout(_in_order(covers)) if len(covers) < most else None
+        covers = list(islice(search.covers(rows(data.x)), most))
+        return Output.of(_in_order(covers)) if len(covers) < most else None
 
     return run
 
 
-def _rows(changed: Callable[[Rows], Rows]) -> Run:
-    return _searching(Search(), lambda cells: without_supersets(changed(to_bitsets(cells))))
+def _rows(changed: Callable[[Rows], Rows]) -> Run[Matrix]:
+    return _searching(Search(), lambda cells: without_supersets(changed(_bitsets(cells))))
 
 
-def _cells(changed: Callable[[Cells], Cells]) -> Run:
-    return _searching(Search(), lambda cells: without_supersets(to_bitsets(changed(cells))))
+def _cells(changed: Callable[[Integers], Integers]) -> Run[Matrix]:
+    return _searching(Search(), lambda cells: without_supersets(_bitsets(changed(cells))))
 
 
-def _covers(changed: Callable[[list[Cover]], Sequence[Sequence[int]]]) -> Run:
-    return lambda data: layout(changed(_right(data)))
+def _covers(changed: Callable[[list[Cover]], Sequence[Sequence[int]]]) -> Run[Matrix]:
+    return lambda data: Output.of(changed(_right(data)))
 
 
-def _keeping(kept: Callable[[Matrix, Cover], bool]) -> Run:
-    return lambda data: layout([cover for cover in _right(data) if kept(data, cover)])
+def _keeping(kept: Callable[[Matrix, Cover], bool]) -> Run[Matrix]:
+    return lambda data: Output.of([cover for cover in _right(data) if kept(data, cover)])
 
 
-def _ordered_by(key: Callable[[Cover], Sequence[int] | Sequence[str]]) -> Run:
+def _ordered_by(key: Callable[[Cover], Sequence[int] | Sequence[str]]) -> Run[Matrix]:
     return _covers(lambda covers: sorted(covers, key=lambda cover: list(key(cover))))
 
 
@@ -66,17 +68,13 @@ def _smallest(covers: list[Cover]) -> list[Cover]:
     return [cover for cover in covers if len(cover) == least]
 
 
-def _first_of_equal_columns(cells: Cells) -> Cells:
-    columns = to_bitsets(cells.T)
+def _first_of_equal_columns(cells: Integers) -> Integers:
+    columns = _bitsets(cells.T)
     return cells & [columns.index(column) == number for number, column in enumerate(columns)]
 
 
-def _read_by_columns(cells: Cells) -> Cells:
-    return cells.reshape(cells.shape[::-1]).T
-
-
 # fmt: off
-FAMILIES: dict[str, list[tuple[str, str, Run]]] = {
+MISTAKES: list[Mistake[Matrix]] = catalogue({
     "Every column of a cover needs a row that it alone covers, and a later column may take any such row.": [
         ("reducible-covers", "keeps every cover that its search reaches, irreducible or not",
          _searching(Search(is_needed=lambda owned: True))),
@@ -107,7 +105,8 @@ FAMILIES: dict[str, list[tuple[str, str, Run]]] = {
          _keeping(lambda data, cover: len(cover) < data.m)),
     ],
     "Read m rows of n cells, and leave room for the largest matrix and for tens of thousands of covers.": [
-        ("read-by-columns", "fills the matrix column by column", _cells(_read_by_columns)),
+        ("read-by-columns", "fills the matrix column by column",
+         _cells(lambda cells: cells.reshape(cells.shape[::-1]).T)),
         ("last-row-skipped", "ignores the last row", _rows(lambda rows: rows[:-1])),
         ("last-column-skipped", "never tries the last column",
          _keeping(lambda data, cover: cover[-1] < data.n - 1)),
@@ -115,7 +114,7 @@ FAMILIES: dict[str, list[tuple[str, str, Run]]] = {
         ("64-rows", "keeps a set of rows in 64 bits", _rows(lambda rows: rows[:64])),
         ("16-columns", "keeps a set of columns in 16 bits", _keeping(lambda data, cover: cover[-1] < 16)),
         ("small-array", "has room for only 5,000 covers",
-         lambda data: layout(_right(data)) if len(_right(data)) <= 5000 else None),
+         lambda data: Output.of(_right(data)) if len(_right(data)) <= 5000 else None),
     ],
     "Only a row that contains another may be dropped, and one of equal rows must stay. Keep all columns.": [
         ("drops-subsets", "drops the rows that lie within another row",
@@ -129,13 +128,13 @@ FAMILIES: dict[str, list[tuple[str, str, Run]]] = {
     "A matrix with a row of zeros has no cover: print 0.": [
         ("skips-zero-rows", "ignores a row of zeros", _rows(lambda rows: [row for row in rows if row])),
         ("minus-one-for-none", "prints -1 where there is no cover",
-         lambda data: layout(_right(data)) if _right(data) else "-1\n"),
+         lambda data: Output.of(_right(data)) if _right(data) else Output([[-1]])),
     ],
     "Sort each cover's columns, then sort the covers as lists of numbers, without their sizes.": [
         ("order-of-search", "prints the covers as it finds them",
-         lambda data: layout([sorted(cover) for cover in _as_found(data)])),
+         lambda data: Output.of([sorted(cover) for cover in _as_found(data)])),
         ("columns-unsorted", "prints each cover's columns in the order of choice",
-         lambda data: layout(sorted(_as_found(data)))),
+         lambda data: Output.of(sorted(_as_found(data)))),
         ("size-first", "sorts the covers by size first", _ordered_by(lambda cover: [len(cover), *cover])),
         ("order-of-text", "sorts the covers as text, so that 10 comes before 2",
          _ordered_by(lambda cover: list(map(str, cover)))),
@@ -145,14 +144,7 @@ FAMILIES: dict[str, list[tuple[str, str, Run]]] = {
         ("columns-from-one", "counts the columns from 1",
          _covers(lambda covers: [[column + 1 for column in cover] for cover in covers])),
         ("no-sizes", "leaves out the covers' sizes",
-         lambda data: as_lines([[len(_right(data))], *_right(data)])),
+         lambda data: Output([[len(_right(data))], *_right(data)])),
     ],
-}
-"""Each mistake's name, description and output, under the advice that they share."""
+})
 # fmt: on
-
-
-def mistakes() -> list[Mistake[Matrix]]:
-    return [
-        Mistake(name, text, advice, run) for advice, family in FAMILIES.items() for name, text, run in family
-    ]

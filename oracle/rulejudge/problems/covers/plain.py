@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from rulejudge_fast.covers.bitsets import Cover, first_member, members
 
 Rows = Sequence[int]
-"""Each row as the set of columns in which it has a 1."""
+"""Each row is the set of columns in which it has a 1."""
 
 
 def without_supersets(rows: Iterable[int]) -> list[int]:
-    """Rows that have the same covers, the short ones first."""
+    """The rows that are kept have the same covers, and the short ones come first."""
     kept: list[int] = []
     for row in sorted(dict.fromkeys(rows), key=int.bit_count):
         if all(short & ~row for short in kept):
@@ -23,14 +23,14 @@ class Search:
     """Branch on the first uncovered row, for as long as every chosen column alone covers some row."""
 
     is_needed: Callable[[list[int]], bool] = all
-    """Given the rows that each earlier column still covers alone, whether to go on."""
+    """Given the rows that each earlier column still covers alone, it says whether to go on."""
     own_rows: Callable[[int], int] = lambda covered: covered
-    """Of the rows that a column is the first to cover, those that count as its own."""
+    """Of the rows that a column is the first to cover, it gives those that count as its own."""
     barred_below: Callable[[int, int], int] = lambda row, column: row & (1 << column) - 1
-    """The columns that may not join a column taken from a row: those tried before it."""
+    """It gives the columns that may not join one taken from a row, which are those tried before it."""
 
     def covers(self, rows: Rows, most: int | None = None) -> Iterator[Cover]:
-        """Those of at most so many columns, each in the order of choice."""
+        """The covers of at most so many columns, each in the order of choice."""
         width = max(rows, default=0).bit_length()
         columns = [sum((row >> column & 1) << i for i, row in enumerate(rows)) for column in range(width)]
 

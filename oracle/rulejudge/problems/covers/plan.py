@@ -1,11 +1,11 @@
 """The default pack: each case's name, why it exists, and its recipe."""
 
-from rulejudge.define.problem import Case
+from rulejudge.define import Case
 
 
 def _drawn(group: str, name: str, why: str, ones: tuple[int, int], catches: str = "", **options: int) -> Case:
     recipe = {"kind": "random", "ones_least": ones[0], "ones_most": ones[1], **options}
-    return Case(name, group, why, recipe, tuple(catches.split()))
+    return Case(name, group, why, recipe, catches)
 
 
 def _blocks(group: str, name: str, why: str, *shapes: tuple[int, int]) -> Case:
@@ -13,9 +13,8 @@ def _blocks(group: str, name: str, why: str, *shapes: tuple[int, int]) -> Case:
 
 
 # fmt: off
-SAMPLE = [Case("sample", "sample", "The statement's example.", {"kind": "sample"})]
-
-SMALL = [
+PLAN = [
+    Case("sample", "sample", "The statement's example.", {"kind": "sample"}),
     _drawn("small", "tiny", "Small enough to follow by hand.",
            m=4, n=6, ones=(2, 3), catches="reducible-covers size-first"),
     _blocks("small", "triangle", "Each cover has two columns from one row.", (3, 2)),
@@ -34,9 +33,6 @@ SMALL = [
            m=10, n=7, ones=(1, 5), catches="drops-subsets"),
     _drawn("small", "two-digit-columns", "Columns past 9 sort otherwise as text.",
            m=5, n=12, ones=(3, 5), catches="order-of-text"),
-]
-
-LIMITS = [
     _drawn("limits", "single-one", "The least matrix, with a cover.", m=1, n=1, ones=(1, 1)),
     _drawn("limits", "single-zero", "The least matrix, without a cover.", m=1, n=1, ones=(0, 0)),
     _drawn("limits", "one-row", "Every 1 of the only row is a cover.", m=1, n=20, ones=(12, 16)),
@@ -49,9 +45,6 @@ LIMITS = [
     _drawn("limits", "largest-dense", "The largest matrix, with short covers.", m=80, n=20, ones=(12, 14)),
     _drawn("limits", "largest-even", "The largest matrix, near the density with the most covers.",
            m=80, n=20, ones=(6, 7)),
-]
-
-RANDOM = [
     _drawn("random", "square-10", "A square matrix.", m=10, n=10, ones=(3, 5)),
     _drawn("random", "wide-6", "Few rows with many ones.", m=6, n=20, ones=(5, 9)),
     _drawn("random", "graph-24", "The vertex covers of a graph.", m=24, n=16, ones=(2, 2)),
@@ -64,9 +57,6 @@ RANDOM = [
     _drawn("random", "tall-65", "One row more than a machine word has bits.",
            m=65, n=14, ones=(4, 4), catches="64-rows"),
     _drawn("random", "tall-75", "Many rows on few columns.", m=75, n=11, ones=(4, 6)),
-]
-
-STRUCTURED = [
     Case("fano", "structured", "The Fano plane's covers are its own lines.", {"kind": "fano", "planes": 1}),
     Case("two-fanos", "structured", "Two Fano planes have 49 covers.", {"kind": "fano", "planes": 2}),
     Case("threshold", "structured", "Many rows with only 9 covers.", {"kind": "threshold", "n": 16}),
@@ -77,7 +67,3 @@ STRUCTURED = [
     _blocks("structured", "most-covers", "Disjoint blocks with 24,500 covers.", (6, 4), (7, 4), (7, 5)),
 ]
 # fmt: on
-
-
-def plan() -> list[Case]:
-    return [*SAMPLE, *SMALL, *LIMITS, *RANDOM, *STRUCTURED]

@@ -1,42 +1,18 @@
 """Turning a stored recipe into an input. A released recipe must give the same input for ever."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rulejudge.define.problem import Recipe
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.covers.data import Cells, Matrix, parse
-
-SAMPLE = """\
-4 5
-1 1 0 0 0
-0 1 1 0 1
-0 0 1 1 0
-1 0 0 1 1
-"""
-
-
-def expand(recipe: Recipe, stream: Stream) -> Matrix:
-    options = {key: value for key, value in recipe.items() if key != "kind"}
-    match recipe["kind"]:
-        case "sample":
-            return parse(SAMPLE)
-        case "random":
-            return Random(**options).draw(stream)
-        case "blocks":
-            return blocks(stream, **options)
-        case "threshold":
-            return _threshold(stream, **options)
-        case "fano":
-            return _fano(stream, **options)
-    raise ValueError(f"unknown kind of recipe: {recipe['kind']!r}")
+from rulejudge.problems.covers.formats import Matrix
 
 
 def blocks(stream: Stream, shapes: Sequence[Sequence[int]]) -> Matrix:
-    """For each shape (width, ones), a block of columns whose rows are all the ways to place so many ones.
+    """Each shape (width, ones) is a block of columns, whose rows are all the ways to place so many ones.
 
     A block has C(width, ones - 1) irreducible covers, and the blocks' numbers multiply.
     """
@@ -61,9 +37,8 @@ def _from_sets(stream: Stream, rows: Iterable[Sequence[int]], n: int) -> Matrix:
     return _shuffled(stream, np.array([[column in row for column in range(n)] for row in rows]))
 
 
-def _shuffled(stream: Stream, cells: Cells) -> Matrix:
-    m, n = cells.shape
-    return Matrix(cells[stream.permutation(m)][:, stream.permutation(n)])
+def _shuffled(stream: Stream, cells: NDArray[np.bool_]) -> Matrix:
+    return Matrix(cells[stream.permutation(len(cells))][:, stream.permutation(len(cells.T))].astype(np.int64))
 
 
 @dataclass(frozen=True)
@@ -74,7 +49,7 @@ class Random:
     n: int
     ones_least: int
     ones_most: int
-    """The range of the number of ones in a row."""
+    """The number of ones in a row lies between these two."""
     duplicate_rows: int = 0
     duplicate_columns: int = 0
     zero_columns: int = 0
@@ -95,3 +70,7 @@ class Random:
         cells = np.vstack([cells, cells[stream.integers(height, self.m - height)]])
         cells[: self.zero_rows] = False
         return _shuffled(stream, cells)
+
+
+KINDS: dict[str, Callable[..., Matrix]] = {"blocks": blocks, "threshold": _threshold, "fano": _fano}
+KINDS["random"] = lambda stream, **options: Random(**options).draw(stream)

@@ -1,30 +1,28 @@
 """Gradient boosting of one-feature rules, for two classes."""
 
+from functools import cache
 from pathlib import Path
 
-from rulejudge.define.problem import Deferred, Problem
-from rulejudge.problems.onerule import data, fast, limits, output
+from rulejudge.define import Jury, Problem
+from rulejudge.problems.onerule import fast
+from rulejudge.problems.onerule.formats import Dataset, Output
+
+
+@cache
+def jury() -> Jury[Dataset]:
+    from rulejudge.problems.onerule import exact, fairness, mistakes, plan, recipes, rounded
+
+    return Jury(
+        exact.solve,
+        exact.explain,
+        plan.PLAN,
+        recipes.KINDS,
+        mistakes.MISTAKES,
+        fairness.assess,
+        rounded.solve,
+    )
+
 
 PROBLEM = Problem(
-    name="onerule",
-    folder=Path(__file__).parent,
-    limits=limits.LIMITS,
-    step_name="round",
-    value_limit=10_000,
-    parse=data.parse,
-    render=data.render,
-    violations=limits.violations,
-    bounds_reached=limits.bounds_reached,
-    solve_exact=Deferred(f"{__name__}.exact", "solve"),
-    solve_fast=fast.solve,
-    solve_rounded=Deferred(f"{__name__}.rounded", "solve"),
-    name_token=output.name_token,
-    explain=Deferred(f"{__name__}.exact", "explain"),
-    assess=Deferred(f"{__name__}.fairness", "assess"),
-    assess_along=Deferred(f"{__name__}.fairness", "assess_along"),
-    plan=Deferred(f"{__name__}.plan", "plan"),
-    expand=Deferred(f"{__name__}.recipes", "expand"),
-    strategies=Deferred(f"{__name__}.strategies", "strategies"),
-    smaller=Deferred(f"{__name__}.reducing", "smaller"),
-    mistakes=Deferred(f"{__name__}.mistakes", "mistakes"),
+    "onerule", Path(__file__).parent, Dataset, Output, fast.solve, jury, "round", value_limit=10_000
 )

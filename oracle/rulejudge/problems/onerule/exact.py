@@ -1,47 +1,44 @@
 """Answers from the reference."""
 
-from collections.abc import Mapping
+from decimal import Decimal
 
-from rulejudge.define.problem import Step
+from rulejudge.define import Step
 from rulejudge.errors import NoAnswerError
-from rulejudge.numerics.digits import DEFAULT_DIGITS, decimal_text, significant_text
-from rulejudge.problems.onerule.data import Dataset
-from rulejudge.problems.onerule.output import layout
+from rulejudge.numerics.digits import DEFAULT_DIGITS, exact_decimal, significant_text
+from rulejudge.problems.onerule.formats import Dataset, Output
 from rulejudge_reference import onerule
 from rulejudge_reference.enclosures import Enclosure
 
 
-def attempt(data: Dataset, digits: int, preferred: Mapping[int, int] | None = None) -> onerule.Model:
-    """May raise the reference's own error, which holds the rounds before a divergence."""
-    return onerule.fit(data.columns.tolist(), data.classes.tolist(), data.k, digits, preferred)
-
-
-def fit(data: Dataset, digits: int, preferred: Mapping[int, int] | None = None) -> onerule.Model:
+def fit(data: Dataset, digits: int) -> onerule.Model:
     try:
-        return attempt(data, digits, preferred)
+        return onerule.fit(data.columns.tolist(), data.y.tolist(), data.k, digits)
     except onerule.DivergenceError as error:
         raise NoAnswerError(f"the input diverges: {error}") from None
 
 
-def answer(model: onerule.Model, digits: int) -> str:
-    rules = ((rule.feature, (_decimals(leaf, digits) for leaf in rule.leaves)) for rule in model.rules)
-    return layout(_decimals(model.start, digits), rules)
+def answer(model: onerule.Model, digits: int) -> Output:
+    def rounded(*values: Enclosure) -> list[int | Decimal]:
+        return [exact_decimal(value.rounded(digits), digits) for value in values]
+
+    return Output([rounded(model.start), *([r.feature, *rounded(*r.leaves)] for r in model.rules)], digits)
 
 
-def solve(data: Dataset, digits: int) -> str:
+def solve(data: Dataset, digits: int) -> Output:
     return answer(fit(data, digits), digits)
 
 
 def explain(data: Dataset) -> list[Step]:
     model = fit(data, DEFAULT_DIGITS)
-    ones = int(data.classes.sum())
-    start = [_decimals(model.start, DEFAULT_DIGITS)]
-    steps = [Step("start", 0, {}, None, start, f"ln({ones} ones / {data.m - ones} zeros)")]
-    for number, rule in enumerate(model.rules, start=1):
-        errors = {f"feature {f}": significant_text(rule.errors[f].low) for f in ranking(rule)}
-        leaves = [_decimals(leaf, DEFAULT_DIGITS) for leaf in rule.leaves]
+    printed = answer(model, DEFAULT_DIGITS).tokens()
+    steps = [Step("start", 0, printed[0], f"ln({data.y.sum()} ones / {data.m - data.y.sum()} zeros)")]
+    for line, rule in enumerate(model.rules, start=1):
+        features = {f"feature {feature}": feature for feature in ranking(rule)}
+        errors = {name: significant_text(rule.errors[feature].low) for name, feature in features.items()}
         note = f"{name_tie(rule)}; the lowest number wins" if len(rule.best) > 1 else ""
-        steps.append(Step(f"round {number}", number, errors, f"feature {rule.feature}", leaves, note))
+        steps.append(
+            Step(f"round {line}", line, printed[line][1:], note, errors, f"feature {rule.feature}", features)
+        )
     return steps
 
 
@@ -52,7 +49,3 @@ def ranking(rule: onerule.Rule) -> list[int]:
 
 def name_tie(rule: onerule.Rule) -> str:
     return f"features {', '.join(map(str, rule.best[:-1]))} and {rule.best[-1]} tie for the least error"
-
-
-def _decimals(value: Enclosure, digits: int) -> str:
-    return decimal_text(value.rounded(digits), digits)

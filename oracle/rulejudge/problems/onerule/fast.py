@@ -1,16 +1,14 @@
 """Answers from the fast path."""
 
 from rulejudge.errors import NoAnswerError
-from rulejudge.problems.onerule.data import Dataset
-from rulejudge.problems.onerule.output import layout
+from rulejudge.problems.onerule.formats import Dataset, Output
 from rulejudge_fast import onerule
 
 
-def solve(data: Dataset, digits: int, accuracy: float) -> str:
+def solve(data: Dataset, digits: int, accuracy: float) -> Output:
     try:
-        model = onerule.fit(data.columns, data.classes, data.k, accuracy)
+        model = onerule.fit(data.columns, data.y, data.k, accuracy)
     except onerule.PrecisionError as error:
         raise NoAnswerError(f"{error}; solve it with the reference") from None
-    decimals = f"{{:z.{digits}f}}".format
-    leaves = (map(decimals, values.tolist()) for values in model.leaves)
-    return layout(decimals(model.start), zip(model.features, leaves, strict=True))
+    rules = zip(model.features, model.leaves, strict=True)
+    return Output([[model.start], *([feature, *leaves.tolist()] for feature, leaves in rules)], digits)

@@ -1,45 +1,39 @@
 """Mistakes that come in sizes: epsilons, clips, stops and roundings that the statement lacks."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from rulejudge.numerics.floats import Floats
-from rulejudge.problems.onerule.plain import Solver, printed, sigmoid
+from rulejudge.problems.onerule.plain import Solver, sigmoid
 
 
 class Guard(NamedTuple):
     name: str
     description: str
-    """With {} for the size."""
+    """It has {} for the size."""
     solver: Callable[[float], Solver]
     sizes: str
-    """Those in the catalogue, the coarsest first. The last is the finest that the default pack must catch."""
+    """The catalogue has these, the coarsest first. The default pack must catch even the last."""
 
 
 def _scan(beats: Callable[[float, float], bool]) -> Solver:
-    """Chooses in one pass, keeping the best error so far."""
-
-    def choose(errors: Floats) -> int:
-        best, values = 0, errors.tolist()
-        for place, error in enumerate(values):
-            if beats(error, values[best]):
-                best = place
-        return best
-
-    return Solver(choose=choose)
+    """The solver chooses in one pass, keeping the best error so far."""
+    return Solver(
+        choose=lambda e: reduce(lambda best, j: j if beats(e[j], e[best]) else best, range(len(e)), 0)
+    )
 
 
 def _rounded(x: Floats, step: float) -> Floats:
-    rounded: Floats = np.rint(x / step) * step
-    return rounded
+    return np.asarray(np.rint(x / step) * step)
 
 
 def _clips(
     name: str, what: str, clipping: Callable[[float, float], Solver], both: str, low: str, high: str
 ) -> list[Guard]:
-    """A clip on both sides, and on each alone."""
+    """A clip may be on both sides, or on either alone."""
     return [
         Guard(f"{name}-within", f"keeps {what} between -{{0}} and {{0}}", lambda x: clipping(-x, x), both),
         Guard(f"{name}-above-minus", f"keeps {what} above -{{}}", lambda x: clipping(-x, np.inf), low),
@@ -52,8 +46,9 @@ def _clipped_chances(low: float, high: float) -> Solver:
 
 
 def _printing(style: str) -> Solver:
-    """Loses what the style loses, but keeps the point that marks a real."""
-    return Solver(write=lambda model: printed(model, lambda x: f"{float(format(x, style)):.9f}"))
+    return Solver(
+        write=lambda rows: [[x if type(x) is int else float(format(x, style)) for x in r] for r in rows]
+    )
 
 
 # fmt: off
@@ -89,7 +84,7 @@ FAMILIES = {
               lambda x: Solver(leaf=lambda sums, weights, _: np.where(abs(sums) < x, 0, sums / weights)),
               "1e-9 1e-13"),
         Guard("weight-at-least", "raises each row's F(1-F) to at least {}",
-              lambda x: Solver(weight=lambda f: np.maximum(f * (1 - f), x)), "1e-6 1e-12 1e-16"),
+              lambda x: Solver(weight=lambda f, _: np.maximum(f * (1 - f), x)), "1e-6 1e-12 1e-16"),
     ],
     "Leave the probabilities and residuals unclipped: the tiny ones decide some leaves.": [
         Guard("chances-clipped-by", "keeps F between {0} and 1 - {0}",
@@ -130,7 +125,7 @@ FAMILIES = {
         Guard("steps-rounded-to", "rounds each leaf to {} before adding it to the scores",
               lambda x: Solver(update=lambda scores, steps: scores + _rounded(steps, x)), "1e-3 1e-6 1e-9"),
         Guard("first-score-rounded-to", "starts the scores from h0 rounded to {}",
-              lambda x: Solver(first_score=lambda start: _rounded(np.array(start), x)), "1e-3 1e-9"),
+              lambda x: Solver(first_scores=lambda starts: _rounded(starts, x)), "1e-3 1e-9"),
         Guard("chances-rounded-to", "rounds F to {}",
               lambda x: Solver(sigmoid=lambda scores: _rounded(sigmoid(scores), x)), "1e-6 1e-12"),
         Guard("residuals-rounded-to", "rounds the residuals to {}",

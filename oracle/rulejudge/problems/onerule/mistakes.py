@@ -1,19 +1,18 @@
-"""The catalogue of wrong solutions, each a variation on the plain one; `guards.py` holds the rest of it."""
+"""The catalogue of wrong solutions, each a variation on the plain one. `guards.py` holds the rest of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rulejudge.define.problem import Mistake
+from rulejudge.define import Integers, Mistake
+from rulejudge.define.mistakes import catalogue
 from rulejudge.numerics import floats
 from rulejudge.numerics.floats import Floats
 from rulejudge.problems.onerule import guards
-from rulejudge.problems.onerule.data import Dataset, Integers
-from rulejudge.problems.onerule.limits import rounds_limit
-from rulejudge.problems.onerule.plain import Model, Round, Rule, Solver, log_odds, printed, sigmoid
+from rulejudge.problems.onerule.formats import Dataset
+from rulejudge.problems.onerule.plain import Round, Solver, keeping, log_odds, sigmoid
 
 LN_2, LN_10 = float(floats.log(2)), float(floats.log(10))
 
@@ -22,75 +21,53 @@ def _single(x: ArrayLike) -> Floats:
     return np.asarray(x, dtype=np.float32).astype(np.float64)
 
 
-def _missed_by(predictions: Callable[[Round], Floats], loss: Callable[[Floats], Floats]) -> Solver:
-    """Chooses by the loss in predicting each residual from a table of the groups."""
-
-    def errors(now: Round) -> Floats:
-        predicted = np.take_along_axis(predictions(now), now.data.columns[now.candidates], axis=1)
-        return loss(now.residuals - predicted).cumsum(axis=1)[:, -1]
-
-    return Solver(errors=errors)
-
-
 def _group_errors(now: Round) -> Floats:
     return now.totals(now.residuals * now.residuals) - now.sums * now.sums / now.sizes
 
 
 def _first_of_each(items: Integers) -> Integers:
     """The places of the items that repeat no earlier one."""
-    firsts = {item.tobytes(): place for place, item in reversed(list(enumerate(items)))}
-    return np.array(sorted(firsts.values()))
-
-
-def _rows(kept: Callable[[Dataset], Integers | slice]) -> Solver:
-    def read(data: Dataset) -> Dataset:
-        rows = kept(data)
-        return Dataset(data.columns[:, rows], data.classes[rows], data.k)
-
-    return Solver(read=read)
+    return np.array(
+        sorted({item.tobytes(): place for place, item in reversed(list(enumerate(items)))}.values())
+    )
 
 
 def _columns(changed: Callable[[Integers], Integers]) -> Solver:
-    return Solver(read=lambda data: replace(data, columns=changed(data.columns)))
+    return Solver(read=lambda data: replace(data, x=changed(data.columns).T))
 
 
 def _rounds(count: Callable[[Dataset], int]) -> Solver:
     return Solver(read=lambda data: replace(data, k=count(data)))
 
 
-def _shown(changed: Callable[[Model], Model]) -> Solver:
-    return Solver(write=lambda model: printed(changed(model)))
-
-
 def _features_shown(number: Callable[[int, list[int]], int]) -> Solver:
-    """Prints each feature as a function of it and of the earlier ones."""
-
-    def changed(model: Model) -> Model:
-        used = [rule.feature for rule in model.rules]
-        rules = [Rule(number(j, used[:i]), leaves) for i, (j, leaves) in enumerate(model.rules)]
-        return model._replace(rules=rules)
-
-    return _shown(changed)
-
-
-def _leaves_shown(changed: Callable[[Floats, Integers, Dataset], Floats]) -> Solver:
-    """Prints each rule's leaves as a function of them, of the feature's column and of the input."""
-    return _shown(
-        lambda model: model._replace(
-            rules=[Rule(j, changed(leaves, model.data.columns[j], model.data)) for j, leaves in model.rules]
-        )
+    """The solver prints each feature as a function of it and of the earlier ones."""
+    return Solver(
+        write=lambda rows: [
+            rows[0],
+            *(
+                [number(j, [row[0] for row in rows[1:i]]), *leaves]
+                for i, (j, *leaves) in enumerate(rows)
+                if i
+            ),
+        ]
     )
 
 
+def _leaves_shown(changed: Callable[[Floats, Integers, Dataset], Floats]) -> Solver:
+    """The solver prints a rule's leaves as a function of them, of the feature's column and of the input."""
+    return Solver(show=lambda j, leaves, data: [j, *changed(leaves, data.columns[j], data).tolist()])
+
+
 # fmt: off
-FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
+MISTAKES: list[Mistake[Dataset]] = catalogue({
     "Choose the feature with the least mean squared distance of the residuals from their group's mean.": [
         ("absolute-error", "chooses by the absolute error",
-         _missed_by(lambda now: now.sums / now.sizes, np.abs)),
+         Solver(errors=lambda now: now.loss(now.sums / now.sizes, np.abs))),
         ("error-from-leaves", "measures the error from the leaves instead of the mean residuals",
-         _missed_by(lambda now: now.sums / now.totals(now.weights), np.square)),
+         Solver(errors=lambda now: now.loss(now.sums / now.totals(now.weights)))),
         ("error-from-sums", "measures the error from the groups' sums instead of their means",
-         _missed_by(lambda now: now.sums, np.square)),
+         Solver(errors=lambda now: now.loss(now.sums))),
         ("newton-gain", "chooses by the second-order gain, as XGBoost does",
          Solver(errors=lambda now: -now.over_groups(now.sums * now.sums, now.totals(now.weights)))),
         ("unweighted-groups", "adds up the groups' variances, whatever their sizes",
@@ -101,7 +78,7 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
         ("features-in-order", "takes the features in order, as when the errors are cut to integers",
          Solver(choose=lambda errors: 0)),
         ("ranks-once", "ranks the features by the first round's errors",
-         Solver(errors=lambda now: replace(now, residuals=now.data.classes * 1.0).errors)),
+         Solver(errors=lambda now: replace(now, residuals=now.data.y * 1.0).errors)),
     ],
     "Each round weighs all the features that no earlier round chose, and only those.": [
         ("reuses-features", "reuses features", Solver(candidates=lambda data, used: list(range(data.n)))),
@@ -119,8 +96,8 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
          Solver(leaf=lambda sums, weights, sizes: sums / sizes)),
         ("mean-over-sum", "divides the mean residual by the sum of F(1-F)",
          Solver(leaf=lambda sums, weights, sizes: sums / sizes / weights)),
-        ("weight-is-chance", "divides by the sum of F", Solver(weight=lambda f: f)),
-        ("weight-is-quarter", "takes F(1-F) as 1/4", Solver(weight=lambda f: np.full_like(f, 0.25))),
+        ("weight-is-chance", "divides by the sum of F", Solver(weight=lambda f, _: f)),
+        ("weight-is-quarter", "takes F(1-F) as 1/4", Solver(weight=lambda f, _: np.full_like(f, 0.25))),
         ("residual-negated", "takes F - y as the residual", Solver(residual=lambda y, f: f - y)),
         ("classes-plus-minus", "takes the classes as -1 and 1", Solver(residual=lambda y, f: 2 * y - 1 - f)),
         ("sigmoid-negated", "has e^H for e^-H in the sigmoid", Solver(sigmoid=lambda h: sigmoid(-h))),
@@ -131,7 +108,7 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
     ],
     "Every score starts at h0, the natural logarithm of the ones over the zeros, and h0 is printed first.": [
         ("start-zero", "takes h0 as 0, as if the classes were equal", Solver(start=lambda ones, zeros: 0.0)),
-        ("start-not-added", "prints h0 but starts the scores at 0", Solver(first_score=lambda start: 0.0)),
+        ("start-not-added", "prints h0 but starts the scores at 0", Solver(first_scores=np.zeros_like)),
         ("start-inverted", "divides the zeros by the ones", Solver(start=lambda a, b: log_odds(b, a))),
         ("start-unsigned", "divides the larger class by the smaller",
          Solver(start=lambda a, b: abs(log_odds(a, b)))),
@@ -144,18 +121,19 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
          Solver(start=lambda a, b: log_odds(a // b, 1))),
         ("start-clipped", "keeps the share of ones between 1% and 99%",
          Solver(start=lambda a, b: log_odds(min(a, 99 * b), min(b, 99 * a)))),
-        ("start-not-printed", "does not print h0", Solver(write=lambda m: printed(m).partition("\n")[2])),
+        ("start-not-printed", "does not print h0", Solver(write=lambda rows: rows[1:])),
     ],
     "Keep every real number in 64 bits (double, not float).": [
         ("float32", "works in float32",
-         Solver(first_score=_single, sigmoid=lambda h: _single(1 / _single(1 + _single(floats.exp(-h)))),
+         Solver(first_scores=_single, sigmoid=lambda h: _single(1 / _single(1 + _single(floats.exp(-h)))),
                 errors=lambda now: _single(now.errors), update=lambda h, steps: _single(h + _single(steps)))),
-        ("float32-start", "holds h0 in float32", Solver(first_score=_single)),
+        ("float32-start", "holds h0 in float32", Solver(first_scores=_single)),
         ("float32-scores", "holds the scores in float32", Solver(update=lambda h, steps: _single(h + steps))),
         ("float32-exp", "takes exp in float32", Solver(sigmoid=lambda h: 1 / (1 + _single(floats.exp(-h))))),
         ("float32-chances", "holds F in float32", Solver(sigmoid=lambda h: _single(sigmoid(h)))),
         ("float32-residuals", "holds the residuals in float32", Solver(residual=lambda y, f: _single(y - f))),
-        ("float32-weights", "holds F(1-F) in float32", Solver(weight=lambda f: _single(f * (1 - f)))),
+        ("float32-weights", "holds F(1-F) in float32",
+         Solver(weight=lambda f, _: _single(f * (1 - f)))),
         ("float32-leaves", "holds the leaves in float32", Solver(leaf=lambda r, w, sizes: _single(r / w))),
         ("float32-errors", "holds the errors in float32", Solver(errors=lambda now: _single(now.errors))),
         ("float32-gains", "holds the gains in float32", Solver(errors=lambda now: -_single(now.gains))),
@@ -169,7 +147,7 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
          _features_shown(lambda j, used: j - sum(other < j for other in used))),
         ("round-for-feature", "prints the round for the feature", _features_shown(lambda j, used: len(used))),
         ("rules-by-feature", "prints the rules in order of feature",
-         _shown(lambda model: model._replace(rules=sorted(model.rules, key=lambda rule: rule.feature)))),
+         Solver(write=lambda rows: [rows[0], *sorted(rows[1:])])),
         ("leaves-as-met", "prints the leaves in the order that the values first occur",
          _leaves_shown(lambda leaves, column, _: leaves[list(dict.fromkeys(column.tolist()))])),
         ("leaves-by-text", "sorts the values as text, so that 10 comes before 2",
@@ -181,8 +159,8 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
          _leaves_shown(lambda leaves, *_: leaves[abs(leaves) > 1e-12])),
     ],
     "Make room for 1750 rows, 60 features, 60 rounds and 49 values.": [
-        ("1749-rows", "has room for 1749 rows", _rows(lambda data: slice(1749))),
-        ("1000-rows", "has room for 1000 rows", _rows(lambda data: slice(1000))),
+        ("1749-rows", "has room for 1749 rows", Solver(keeping(lambda data: slice(1749)))),
+        ("1000-rows", "has room for 1000 rows", Solver(keeping(lambda data: slice(1000)))),
         ("59-features", "has room for 59 features", _columns(lambda columns: columns[:59])),
         ("59-rounds", "has room for 59 rounds", _rounds(lambda data: min(data.k, 59))),
         ("48-values", "has room for 48 values", _columns(lambda columns: columns.clip(max=47))),
@@ -193,7 +171,7 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
     ],
     "Run exactly k rounds, whatever happens to the fit.": [
         ("n-rounds", "runs n rounds", _rounds(lambda data: data.n)),
-        ("fewest-rounds", "takes k as 3n/4", _rounds(lambda data: rounds_limit(data.n).least)),
+        ("fewest-rounds", "takes k as 3n/4", _rounds(lambda data: -(-3 * data.n // 4))),
         ("one-round-short", "runs k - 1 rounds", _rounds(lambda data: data.k - 1)),
         ("one-round-over", "runs k + 1 rounds", _rounds(lambda data: data.k + 1)),
         ("stops-when-all-right", "stops once every row is classified rightly",
@@ -204,12 +182,12 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
          _leaves_shown(lambda leaves, _, data: np.pad(leaves, (0, max(data.value_counts) - len(leaves))))),
         ("s-of-first-feature", "gives every feature at most the s of feature 0",
          _columns(lambda columns: columns.clip(max=columns[0].max()))),
-        ("first-row-lost", "skips the first row", _rows(lambda data: slice(1, None))),
-        ("last-row-lost", "skips the last row", _rows(lambda data: slice(-1))),
+        ("first-row-lost", "skips the first row", Solver(keeping(lambda data: slice(1, None)))),
+        ("last-row-lost", "skips the last row", Solver(keeping(lambda data: slice(-1)))),
         ("repeated-rows-dropped", "counts a repeated row once",
-         _rows(lambda data: _first_of_each(np.vstack([data.columns, data.classes]).T))),
+         Solver(keeping(lambda data: _first_of_each(np.column_stack([data.x, data.y]))))),
         ("rows-keyed-by-values", "keeps one class for each combination of values",
-         _rows(lambda data: _first_of_each(data.columns.T))),
+         Solver(keeping(lambda data: _first_of_each(data.x)))),
         ("repeated-features-dropped", "drops a feature that repeats another",
          _columns(lambda columns: columns[_first_of_each(columns)])),
         ("no-leaf-for-one-row", "gives a group of one row the leaf 0",
@@ -217,22 +195,8 @@ FAMILIES: dict[str, list[tuple[str, str, Solver]]] = {
         ("identifiers-skipped", "skips a feature that has a value for each row",
          Solver(errors=lambda now: np.where(now.sizes.max(axis=1) > 1, now.errors, np.inf))),
     ],
-}
-"""Each mistake's name, description and solver, under the advice that they share."""
+}) + [
+    Mistake(f"{guard.name}-{size}", guard.description.format(size), advice, guard.solver(float(size)))
+    for advice, family in guards.FAMILIES.items() for guard in family for size in guard.sizes.split()
+]
 # fmt: on
-
-
-@cache
-def mistakes() -> Sequence[Mistake[Dataset]]:
-    slips = (
-        Mistake(name, description, advice, solver.run)
-        for advice, family in FAMILIES.items()
-        for name, description, solver in family
-    )
-    guarded = (
-        Mistake(f"{guard.name}-{size}", guard.description.format(size), advice, guard.solver(float(size)).run)
-        for advice, family in guards.FAMILIES.items()
-        for guard in family
-        for size in guard.sizes.split()
-    )
-    return (*slips, *guarded)

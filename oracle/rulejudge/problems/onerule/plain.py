@@ -1,27 +1,22 @@
-"""One plain float64 solution with every step replaceable, so that a mistake is a change to one step."""
+"""The algorithm in plain floats, with every step replaceable.
 
-from collections.abc import Callable, Iterator, Sequence
+A mistake changes a step to a wrong one, a formulation to another right one, and `rounded.py` to fewer bits.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from rulejudge.define import Integers
 from rulejudge.numerics import floats
 from rulejudge.numerics.floats import Floats, group_totals, total
-from rulejudge.problems.onerule.data import Dataset, Integers
-from rulejudge.problems.onerule.output import layout
+from rulejudge.problems.onerule.formats import Dataset, Output
 
-
-class Rule(NamedTuple):
-    feature: int
-    leaves: Floats
-
-
-class Model(NamedTuple):
-    data: Dataset
-    start: float
-    rules: Sequence[Rule]
+Vector = Any
+"""An array of floats of any shape, or of emulated numbers."""
 
 
 @dataclass(frozen=True)
@@ -30,27 +25,28 @@ class Round:
 
     data: Dataset
     candidates: list[int]
-    scores: Floats
-    residuals: Floats
-    weights: Floats
+    scores: Vector
+    residuals: Vector
+    weights: Vector
     sizes: Integers
 
     def totals(self, terms: Floats) -> Floats:
-        width = self.sizes.shape[1]
-        return np.array([np.bincount(self.data.columns[j], terms, width) for j in self.candidates])
+        return np.array(
+            [np.bincount(self.data.columns[j], terms, self.sizes.shape[1]) for j in self.candidates]
+        )
 
     def over_groups(self, numerators: Floats, denominators: Floats | Integers) -> Floats:
         """Each candidate's sum of ratios, over the values that it has."""
-        ratios: Floats = np.where(self.sizes > 0, numerators / denominators, 0)
-        return ratios.cumsum(axis=1)[:, -1]
+        return np.asarray(np.where(self.sizes > 0, numerators / denominators, 0).cumsum(axis=1)[:, -1])
+
+    def loss(self, predictions: Floats, loss: Callable[[Floats], Floats] = np.square) -> Floats:
+        """Each candidate's total loss in predicting the residuals from a table of its groups."""
+        predicted = np.take_along_axis(predictions, self.data.columns[self.candidates], axis=1)
+        return loss(self.residuals - predicted).cumsum(axis=1)[:, -1]
 
     @cached_property
     def sums(self) -> Floats:
         return self.totals(self.residuals)
-
-    @cached_property
-    def squares(self) -> Any:
-        return total(self.residuals * self.residuals)
 
     @cached_property
     def gains(self) -> Floats:
@@ -59,8 +55,7 @@ class Round:
 
     @cached_property
     def errors(self) -> Floats:
-        errors: Floats = self.squares / self.data.m - self.gains
-        return errors
+        return np.asarray(total(self.residuals * self.residuals) / self.data.m - self.gains)
 
 
 def log_odds(ones: int, zeros: int) -> float:
@@ -71,71 +66,80 @@ def sigmoid(scores: Floats) -> Floats:
     return 1 / (1 + floats.exp(-scores))
 
 
-def printed(model: Model, number: Callable[[float], str] = "{:.9f}".format) -> str:
-    rules = ((feature, map(number, leaves.tolist())) for feature, leaves in model.rules)
-    return layout(number(model.start), rules)
+def keeping(rows: Callable[[Dataset], Integers | slice]) -> Callable[[Dataset], Dataset]:
+    return lambda data: Dataset(data.x[(kept := rows(data))], data.y[kept], data.k)
 
 
 @dataclass(frozen=True)
 class Solver:
-    """The defaults are right. The steps from `sigmoid` to `update` work on arrays of any shape."""
+    """The defaults are right."""
 
     read: Callable[[Dataset], Dataset] = lambda data: data
-    start: Callable[[int, int], float] = log_odds
-    first_score: Callable[[float], Any] = lambda start: start
+    start: Callable[[int, int], Any] = log_odds
+    first_scores: Callable[[Floats], Vector] = lambda starts: starts
     count: Callable[[Integers], Integers] = lambda sizes: sizes
-    candidates: Callable[[Dataset, list[int]], list[int]] = lambda data, used: [
-        feature for feature in range(data.n) if feature not in used
-    ]
-    errors: Callable[[Round], Floats] = lambda now: now.errors
-    choose: Callable[[Floats], Any] = np.argmin
-    """Gives a place among the candidates, or None to crash."""
-
-    sigmoid: Callable[[Floats], Floats] = sigmoid
-    residual: Callable[[Integers, Floats], Floats] = np.subtract
-    weight: Callable[[Floats], Floats] = lambda f: f * (1 - f)
-    leaf: Callable[[Floats, Floats, Integers], Floats] = lambda sums, weights, sizes: sums / weights
-    update: Callable[[Floats, Floats], Floats] = np.add
-
+    candidates: Callable[[Dataset, list[int]], list[int]] = lambda data, used: sorted(
+        {*range(data.n)} - {*used}
+    )
+    errors: Callable[[Round], Any] = lambda now: now.errors
+    choose: Callable[[Any], Any] = np.argmin
+    """It gives a place among the candidates, or None to crash."""
+    sigmoid: Callable[[Vector], Vector] = sigmoid
+    residual: Callable[[Integers, Vector], Vector] = lambda y, f: y - f
+    weight: Callable[[Vector, Vector], Vector] = lambda f, scores: f * (1 - f)
+    totals: Callable[[Integers, Vector, int], Vector] = group_totals
+    leaf: Callable[[Vector, Vector, Integers], Vector] = lambda sums, weights, sizes: sums / weights
+    update: Callable[[Vector, Vector], Vector] = lambda scores, steps: scores + steps
     stop: Callable[[Round, Floats], Any] = lambda now, leaves: False
-    """Whether to give up instead of adding the rule with these leaves."""
+    """It says whether to give up instead of adding the rule with these leaves."""
     stop_after: Callable[[Round, Floats], Any] = lambda now, leaves: False
-    write: Callable[[Model], str] = printed
+    show: Callable[[int, Floats, Dataset], list[Any]] = lambda feature, leaves, data: [
+        feature,
+        *leaves.tolist(),
+    ]
+    write: Callable[[list[list[Any]]], list[list[Any]]] = lambda rows: rows
 
-    @np.errstate(all="ignore")
-    def run(self, data: Dataset) -> str | None:
-        """The output; None where the solution crashes or prints what is not a number."""
-        data = self.read(data)
-        ones = int(data.classes.sum())
-        if not 0 < ones < data.m or not np.isfinite(start := self.start(ones, data.m - ones)):
-            return None
-        try:
-            return self.write(Model(data, start, list(self._rules(data, start))))
-        except FloatingPointError:
-            return None
-
-    def _rules(self, data: Dataset, start: float) -> Iterator[Rule]:
-        width = max(data.value_counts)
-        sizes = np.array([np.bincount(column, minlength=width) for column in data.columns])
+    def rounds(self, data: Dataset) -> Iterator[tuple[Round, Any, int, Vector]]:
+        """Each round with its errors, its winner and that one's leaves, which are NaN if none wins."""
+        ones = int(data.y.sum())
+        scores = self.first_scores(np.full(data.m, self.start(ones, data.m - ones)))
+        sizes = np.array([np.bincount(column, minlength=max(data.value_counts)) for column in data.columns])
         counted = self.count(sizes)
-        scores: Floats = np.full(data.m, self.first_score(start), dtype=np.float64)
         used: list[int] = []
         while len(used) < data.k and (candidates := self.candidates(data, used)):
             f = self.sigmoid(scores)
-            residuals, weights = self.residual(data.classes, f), self.weight(f)
-            now = Round(data, candidates, scores, residuals, weights, counted[candidates])
-            if (place := self.choose(self.errors(now))) is None:
-                raise FloatingPointError
-            feature = candidates[place]
+            now = Round(
+                data,
+                candidates,
+                scores,
+                self.residual(data.y, f),
+                self.weight(f, scores),
+                counted[candidates],
+            )
+            place = self.choose(errors := self.errors(now))
+            used.append(feature := candidates[place or 0])
             column, s = data.columns[feature], data.value_counts[feature]
-            leaves = self.leaf(now.sums[place, :s], group_totals(column, weights, s), sizes[feature, :s])
-            leaves = np.where(sizes[feature, :s] > 0, leaves, 0)
-            if not np.isfinite(leaves).all():
-                raise FloatingPointError
-            if self.stop(now, leaves):
-                return
-            yield Rule(feature, leaves)
-            if self.stop_after(now, leaves):
-                return
+            sums, weights = (self.totals(column, terms, s) for terms in (now.residuals, now.weights))
+            leaves = np.full(s, np.nan) if place is None else self.leaf(sums, weights, sizes[feature, :s])
+            yield now, errors, feature, leaves
             scores = self.update(scores, leaves[column])
-            used.append(feature)
+
+    @np.errstate(all="ignore")
+    def __call__(self, data: Dataset) -> Output | None:
+        """The output, or None where the solution crashes or prints what is not a number."""
+        data = self.read(data)
+        if not 0 < (ones := int(data.y.sum())) < data.m or not np.isfinite(
+            start := self.start(ones, data.m - ones)
+        ):
+            return None
+        rows: list[list[Any]] = [[start]]
+        for now, _, feature, found in self.rounds(data):
+            leaves = np.where(np.bincount(data.columns[feature]) > 0, found, 0)
+            if not np.isfinite(leaves).all():
+                return None
+            if self.stop(now, leaves):
+                break
+            rows.append(self.show(feature, leaves, data))
+            if self.stop_after(now, leaves):
+                break
+        return Output(self.write(rows))

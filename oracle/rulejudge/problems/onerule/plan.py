@@ -1,36 +1,28 @@
 """The default pack: each case's name, why it exists, its recipe, and what a draw of it must catch."""
 
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
-from rulejudge.define.problem import Case
-from rulejudge.problems.onerule.mistakes import mistakes
-
-
-def _matching(patterns: str) -> tuple[str, ...]:
-    return tuple(m.name for m in mistakes() if any(fnmatchcase(m.name, p) for p in patterns.split()))
+from rulejudge.define import Case
 
 
 def _drawn(
     group: str, name: str, why: str, s: tuple[int, int], catches: str = "", **options: int | str
 ) -> Case:
     recipe = {"kind": "random", "s_least": s[0], "s_most": s[1], **options}
-    return Case(name, group, why, recipe, _matching(catches))
+    return Case(name, group, why, recipe, catches)
 
 
 def _hard(goal: str, why: str, catches: str) -> list[Case]:
-    """The three committed inputs that meet one of the search's goals."""
+    """Three committed inputs meet each of the search's goals."""
     names = [f"{goal}-{number}" for number in (1, 2, 3)]
     return [
-        Case(name, "precision", why, {"kind": "hard", "name": name}, _matching(catches), tuned=True)
-        for name in names
+        Case(name, "precision", why, {"kind": "hard", "name": name}, catches, tuned=True) for name in names
     ]
 
 
 # fmt: off
-SAMPLE = [Case("sample", "sample", "The statement's example, which is below its limits.", {"kind": "sample"})]
-
-SMALL = [
+PLAN = [
+    Case("sample", "sample", "The statement's example, which is below its limits.", {"kind": "sample"}),
     _drawn("small", "tiny", "Small enough to follow by hand.",
            m=12, n=5, k=4, s=(3, 3), ones_percent=42),
     _drawn("small", "more-zeros", "A negative starting score.",
@@ -50,9 +42,6 @@ SMALL = [
     *(_drawn("small", f"mirrored-{2 * half}", "By symmetry, h0 and the last rule's leaves are exactly 0.",
              kind="mirrored", m=half, n=n, k=n, s=(3, s), catches="stops-at-gain-1e-30")
       for half, n, s in [(9, 5, 4), (15, 6, 5), (30, 7, 8)]),
-]
-
-LIMITS = [
     _drawn("limits", "least-everything", "The least m, n, k and s.",
            m=10, n=5, k=4, s=(3, 3), ones_percent=40),
     _drawn("limits", "least-rows", "The least m, with k = n; a value for each row gives an error of 0.",
@@ -73,9 +62,6 @@ LIMITS = [
            m=1100, n=35, k=27, s=(3, 49), ones_percent=60),
     _drawn("limits", "most-everything", "The most m, n, k and s.",
            m=1750, n=60, k=60, s=(49, 49), ones_percent=45),
-]
-
-RANDOM = [
     _drawn("random", "skewed-120", "Skewed values.",
            m=120, n=9, k=9, s=(3, 12), skew=1, ones_percent=55),
     _drawn("random", "informative-150", "Some features follow the class.",
@@ -95,15 +81,8 @@ RANDOM = [
            m=1000, n=20, k=18, s=(5, 9), correlated=12, strength=98),
     _drawn("random", "rare-ones-1200", "A rare class in a large table.",
            m=1200, n=12, k=10, s=(3, 8), ones_percent=3),
-]
-
-REAL = [
-    Case(f"tic-tac-toe-{k}", "real", "80% of the tic-tac-toe end boards, whose symmetry makes close races.",
-         {"kind": "tic-tac-toe", "percent": 80, "k": k})
-    for k in (7, 9)
-]
-
-PRECISION = [
+    *(Case(f"tic-tac-toe-{k}", "real", "80% of the tic-tac-toe end boards, whose symmetry makes close races.",
+           {"kind": "tic-tac-toe", "percent": 80, "k": k}) for k in (7, 9)),
     # These stay fair at tolerances too tight for the tuned cases.
     *(_drawn("precision", f"separable-{k}", "Scores grow by about 1 a round, so F(1-F) shrinks.",
              m=60, n=k, k=k, s=(4, 12), informative=k // 2, strength=90, ones_percent=percent)
@@ -133,7 +112,3 @@ PRECISION = [
            "denominator-* no-leaf-if-* chances-rounded-* residuals-rounded-*"),
 ]
 # fmt: on
-
-
-def plan() -> list[Case]:
-    return [*SAMPLE, *SMALL, *LIMITS, *RANDOM, *REAL, *PRECISION]

@@ -1,50 +1,26 @@
 """Turning a stored recipe into an input. A released recipe must give the same input for ever."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from rulejudge.datasets import tic_tac_toe
-from rulejudge.define.problem import Recipe
+from rulejudge.define import Integers
 from rulejudge.files import read_text
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.onerule.data import Dataset, Integers, parse
+from rulejudge.problems.onerule.formats import Dataset
 
 HARD = Path(__file__).parent / "hard"
-"""Inputs that were costly to find."""
-
-SAMPLE = """\
-10 4 4
-2 0 0 0 1
-1 2 0 0 0
-2 2 0 1 1
-0 2 1 0 1
-2 0 1 0 1
-0 2 0 0 1
-0 1 1 0 1
-0 2 0 1 0
-1 0 0 0 0
-1 0 0 1 0
-"""
-
-
-def expand(recipe: Recipe, stream: Stream) -> Dataset:
-    options = {key: value for key, value in recipe.items() if key != "kind"}
-    match recipe["kind"]:
-        case "sample":
-            return parse(SAMPLE)
-        case "tic-tac-toe":
-            return _boards(stream, **options)
-        case "random":
-            return Random(**options).draw(stream)
-        case "mirrored":
-            return permuted(_mirrored(Random(**options).draw(stream)), stream)
-        case "idle":
-            return permuted(_idle(Random(**options).draw(stream)), stream)
-        case "hard":
-            return permuted(parse(read_text(HARD / f"{options['name']}.in")), stream)
-    raise ValueError(f"unknown kind of recipe: {recipe['kind']!r}")
+"""This folder holds inputs that were costly to find."""
+KINDS: dict[str, Callable[..., Dataset]] = {
+    "random": lambda stream, **options: Random(**options).draw(stream),
+    "mirrored": lambda stream, **options: permuted(_mirrored(Random(**options).draw(stream)), stream),
+    "idle": lambda stream, **options: permuted(_idle(Random(**options).draw(stream)), stream),
+    "hard": lambda stream, name: permuted(Dataset.parse(read_text(HARD / f"{name}.in")), stream),
+    "tic-tac-toe": lambda stream, percent, k: _boards(stream, percent, k),
+}
 
 
 def permuted(data: Dataset, stream: Stream) -> Dataset:
@@ -52,7 +28,7 @@ def permuted(data: Dataset, stream: Stream) -> Dataset:
     renamed = {column.tobytes(): stream.permutation(column.max() + 1)[column] for column in data.columns}
     columns = np.array([renamed[column.tobytes()] for column in data.columns])
     rows = stream.permutation(data.m)
-    return Dataset(columns[stream.permutation(data.n)][:, rows], data.classes[rows], data.k)
+    return Dataset(columns[stream.permutation(data.n)].T[rows], data.y[rows], data.k)
 
 
 def _mirrored(half: Dataset, level: int = 1) -> Dataset:
@@ -60,27 +36,23 @@ def _mirrored(half: Dataset, level: int = 1) -> Dataset:
 
     Twins have opposite residuals in every round, so a feature in which they agree has leaves of exactly 0.
     """
-    twins = half.columns.max(axis=1, keepdims=True) - half.columns
-    twins[:level] = half.columns[:level]
-    return Dataset(np.hstack([half.columns, twins]), np.concatenate([half.classes, 1 - half.classes]), half.k)
+    twins = np.where(np.arange(half.n) < level, half.x, half.x.max(axis=0) - half.x)
+    return Dataset(np.vstack([half.x, twins]), np.concatenate([half.y, 1 - half.y]), half.k)
 
 
 def _idle(half: Dataset) -> Dataset:
-    """Mirrored with three level features, two of them tilted by a row that grows ever more certain."""
-    columns = half.columns.copy()
-    columns[3:] += 1
-    # Values of its own make the row's score grow by about 1 a round.
-    loner = columns.max(axis=1) + 1
-    loner[:3] = 0
-    whole = _mirrored(Dataset(np.column_stack([columns, loner]), np.append(half.classes, 1), half.k), level=3)
-    whole.columns[:2, -1] = 1
+    """Three features are level, and two of them are tilted by a row that grows ever more certain."""
+    x = half.x + (sloped := np.arange(half.n) >= 3)
+    # Values of its own make the last row's score grow by about 1 a round.
+    whole = _mirrored(Dataset(np.vstack([x, (x.max(axis=0) + 1) * sloped]), np.append(half.y, 1), half.k), 3)
+    whole.x[-1, :2] = 1
     return whole
 
 
 def _boards(stream: Stream, percent: int, k: int) -> Dataset:
     table = np.array([(*board, won) for board, won in tic_tac_toe()], dtype=np.int64)
-    table = table[stream.permutation(len(table))[: len(table) * percent // 100]].T
-    return Dataset(table[:-1], table[-1], k)
+    table = table[stream.permutation(len(table))[: len(table) * percent // 100]]
+    return Dataset(table[:, :-1], table[:, -1], k)
 
 
 @dataclass(frozen=True)
@@ -95,14 +67,13 @@ class Random:
     """Some feature takes each end of the range, as far as the distinct rows allow."""
     ones_percent: int = 50
     skew: int = 0
-    """A value is the least of so many more uniform draws than one."""
     informative: int = 0
-    """Features that follow the class, in `strength` percent of the rows."""
+    """So many features follow the class, in `strength` percent of the rows."""
     correlated: int = 0
-    """Features that follow another feature, in `strength` percent of the rows."""
+    """So many follow another feature, in `strength` percent of the rows."""
     strength: int = 50
     singletons: int = 0
-    """Features whose values, but for two, have one row each."""
+    """In so many features, all values but two have one row each."""
     duplicate_features: int = 0
     duplicate_rows_percent: int = 0
 
@@ -110,22 +81,17 @@ class Random:
         distinct = max(self.m - self.m * self.duplicate_rows_percent // 100, min(self.s_least, self.m))
         ones = min(max(distinct * self.ones_percent // 100, 1), distinct - 1)
         classes = (stream.permutation(distinct) < ones).astype(np.int64)
-        counts = [
-            self.s_most,
-            self.s_least,
-            *(stream.between(self.s_least, self.s_most) for _ in range(self.n)),
+        counts = [self.s_most, self.s_least] + [
+            stream.between(self.s_least, self.s_most) for _ in range(self.n)
         ]
-
         roles = ["informative"] * self.informative + ["singletons"] * self.singletons
         roles += ["correlated"] * self.correlated + ["duplicate"] * self.duplicate_features
         roles = (["plain"] * max(self.n - len(roles), 1) + roles)[: self.n]
         columns: list[Integers] = []
         for role, s in zip(roles, counts, strict=False):
             columns.append(self._column(stream, role, min(s, distinct), classes, columns))
-
-        rows = np.concatenate([np.arange(distinct), stream.integers(distinct, self.m - distinct)])
-        rows = rows[stream.permutation(self.m)]
-        return Dataset(np.array(columns)[stream.permutation(self.n)][:, rows], classes[rows], self.k)
+        rows = stream.with_repeats(distinct, self.m)
+        return Dataset(np.array(columns)[stream.permutation(self.n)].T[rows], classes[rows], self.k)
 
     def _column(
         self, stream: Stream, role: str, s: int, classes: Integers, earlier: list[Integers]
@@ -133,13 +99,10 @@ class Random:
         m = len(classes)
         if role == "duplicate":
             return stream.choice(earlier)
-        column = (
-            stream.integers(2 if role == "singletons" else s, m * (1 + self.skew)).reshape(-1, m).min(axis=0)
-        )
+        column = stream.skewed(2 if role == "singletons" else s, m, self.skew)
         if role == "informative":
             column = np.where(stream.chances(self.strength, m), (column // 2 * 2 + classes) % s, column)
         elif role == "correlated":
             column = np.where(stream.chances(self.strength, m), stream.choice(earlier) % s, column)
         column[stream.permutation(m)[:s]] = np.arange(s)
-        renamed: Integers = stream.permutation(s)[column]
-        return renamed
+        return stream.permutation(s).take(column)

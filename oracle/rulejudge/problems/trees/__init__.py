@@ -1,30 +1,26 @@
 """Boosted regression trees under squared loss."""
 
+from functools import cache
 from pathlib import Path
 
-from rulejudge.define.problem import Deferred, Problem
-from rulejudge.problems.trees import data, fast, limits, output
+from rulejudge.define import Jury, Problem
+from rulejudge.problems.trees import fast
+from rulejudge.problems.trees.formats import Dataset, Output
 
-PROBLEM = Problem(
-    name="trees",
-    folder=Path(__file__).parent,
-    limits=limits.LIMITS,
-    step_name="tree",
-    value_limit=None,
-    parse=data.parse,
-    render=data.render,
-    violations=limits.violations,
-    bounds_reached=limits.bounds_reached,
-    solve_exact=Deferred(f"{__name__}.exact", "solve"),
-    solve_fast=fast.solve,
-    solve_rounded=Deferred(f"{__name__}.rounded", "solve"),
-    name_token=output.name_token,
-    explain=Deferred(f"{__name__}.exact", "explain"),
-    assess=Deferred(f"{__name__}.fairness", "assess"),
-    assess_along=Deferred(f"{__name__}.fairness", "assess_along"),
-    plan=Deferred(f"{__name__}.plan", "plan"),
-    expand=Deferred(f"{__name__}.recipes", "expand"),
-    strategies=Deferred(f"{__name__}.strategies", "strategies"),
-    smaller=Deferred(f"{__name__}.reducing", "smaller"),
-    mistakes=Deferred(f"{__name__}.mistakes", "mistakes"),
-)
+
+@cache
+def jury() -> Jury[Dataset]:
+    from rulejudge.problems.trees import exact, fairness, mistakes, plan, recipes, rounded
+
+    return Jury(
+        exact.solve,
+        exact.explain,
+        plan.PLAN,
+        recipes.KINDS,
+        mistakes.MISTAKES,
+        fairness.assess,
+        rounded.solve,
+    )
+
+
+PROBLEM = Problem("trees", Path(__file__).parent, Dataset, Output, fast.solve, jury, "tree")

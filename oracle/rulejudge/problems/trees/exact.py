@@ -1,59 +1,57 @@
 """Answers from the reference."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 
-from rulejudge.define.problem import Step
-from rulejudge.numerics.digits import DEFAULT_DIGITS, decimal_text, significant_text
-from rulejudge.problems.trees.data import Dataset
-from rulejudge.problems.trees.output import layout
+from rulejudge.define import Step
+from rulejudge.numerics.digits import DEFAULT_DIGITS, exact_decimal, significant_text
+from rulejudge.problems.trees.formats import Dataset, Output
 from rulejudge_reference import trees
 from rulejudge_reference.enclosures import Enclosure
 
 
 def fit(data: Dataset, picks: Iterable[int] = ()) -> trees.Model:
-    return trees.fit(data.columns.tolist(), data.targets.tolist(), data.t, data.d, picks)
+    return trees.fit(data.columns.tolist(), list(map(Fraction, data.y)), data.t, data.d, picks)
 
 
-def answer(model: trees.Model, digits: int) -> str:
-    return layout(_decimals(model.errors, digits), _decimals(model.fitted, digits))
+def answer(model: trees.Model, digits: int) -> Output:
+    rows = [*([error] for error in model.errors), model.fitted]
+    return Output([[_rounded(value, digits) for value in row] for row in rows], digits)
 
 
-def solve(data: Dataset, digits: int) -> str:
+def _rounded(value: Fraction, digits: int) -> Decimal:
+    return exact_decimal(Enclosure(value, value).rounded(digits), digits)
+
+
+def solve(data: Dataset, digits: int) -> Output:
     return answer(fit(data), digits)
 
 
 def explain(data: Dataset) -> list[Step]:
-    """Each tree's nodes and then the tree as a whole; at the end, the fitted values."""
-    model = fit(data)
-    steps = []
-    for line, (tree, error) in enumerate(zip(model.trees, model.errors, strict=True)):
+    """Each tree's nodes come before the tree as a whole, and the fitted values come last."""
+    model, steps = fit(data), []
+    printed = answer(model, DEFAULT_DIGITS).tokens()
+    for line, tree in enumerate(model.trees):
         steps += [_node_step(line, node, data.d) for node in tree.nodes]
         splits = [f"{name_node(node)} at {name_split(node.best[0])}" for node in tree.nodes if node.best]
         note = f"splits {', '.join(splits) or 'nothing'}; the sum of squared residuals after it"
-        steps.append(Step(f"tree {line + 1}", line, {}, None, _decimals([error]), note))
-    return [*steps, Step("fitted values", data.t, {}, None, _decimals(model.fitted))]
+        steps.append(Step(f"tree {line + 1}", line, printed[line], note))
+    return [*steps, Step("fitted values", data.t, printed[-1])]
 
 
 def _node_step(line: int, node: trees.Node, depth: int) -> Step:
-    name = f"tree {line + 1}, {name_node(node)}"
-    rows = f"{len(node.rows)} row{'s' * (len(node.rows) != 1)}"
+    name, rows = f"tree {line + 1}, {name_node(node)}", f"{len(node.rows)} row{'s' * (len(node.rows) != 1)}"
     if not node.best:
-        if len(node.path) == depth:
-            cause = "at the greatest depth"
-        else:
-            cause = "where no feature varies" if node.error else "whose residuals are all equal"
-        return Step(name, line, {}, None, _decimals([node.mean]), f"a leaf of {rows}, {cause}")
-
-    leaders: dict[int, trees.Split] = {}
-    for split in node.splits:
-        leaders.setdefault(split.feature, split)
+        cause = "where no feature varies" if node.error else "whose residuals are all equal"
+        cause = "at the greatest depth" if len(node.path) == depth else cause
+        return Step(name, line, [f"{_rounded(node.mean, DEFAULT_DIGITS):f}"], f"a leaf of {rows}, {cause}")
+    leaders = {split.feature: split for split in reversed(node.splits)}
     shown = [split for split in node.splits if split in (leaders[split.feature], node.runner_up, *node.best)]
     errors = {name_split(split): significant_text(node.error - node.gain(split)) for split in shown}
-    note = f"{rows}, with error {significant_text(node.error)}"
-    if len(node.best) > 1:
-        note += f"; {name_tie(node)}, and the first wins"
-    return Step(name, line, errors, name_split(node.best[0]), [], note)
+    tie = f"; {name_tie(node)}, and the first wins" if len(node.best) > 1 else ""
+    note = f"{rows}, with error {significant_text(node.error)}{tie}"
+    return Step(name, line, [], note, errors, name_split(node.best[0]))
 
 
 def name_node(node: trees.Node) -> str:
@@ -61,13 +59,9 @@ def name_node(node: trees.Node) -> str:
 
 
 def name_split(split: trees.Split) -> str:
-    return f"feature {split.feature} <= {decimal_text(5 * (split.below + split.above), 1)}"
+    return f"feature {split.feature} <= {exact_decimal(5 * (split.below + split.above), 1)}"
 
 
 def name_tie(node: trees.Node) -> str:
     first, second, *_ = map(name_split, node.best)
     return f"{first} and {second} tie for the least error, but part the rows differently"
-
-
-def _decimals(values: Iterable[Fraction], digits: int = DEFAULT_DIGITS) -> list[str]:
-    return [decimal_text(Enclosure(value, value).rounded(digits), digits) for value in values]

@@ -1,19 +1,20 @@
 """Whether an input is a fair test: exact gaps from the reference, against the panel's measured errors."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from fractions import Fraction
 
 import numpy as np
 
 from rulejudge import checker
-from rulejudge.define.fairness import ULP, assess_steps
-from rulejudge.define.problem import SAFETY_MARGIN, Assessment, Status, StepNumerics
-from rulejudge.numerics.floats import Floats
-from rulejudge.problems.trees import exact, panel
-from rulejudge.problems.trees.data import Dataset
-from rulejudge_reference.trees import Model, Node, Split, Tree
+from rulejudge.define import Assessment, Status
+from rulejudge.define.fairness import Race, StepTrial, assess_steps, distances
+from rulejudge.define.problem import FLOAT32
+from rulejudge.numerics.floats import ULP
+from rulejudge.problems.trees import exact
+from rulejudge.problems.trees.formats import Dataset
+from rulejudge.problems.trees.panel import PANEL, Shape
+from rulejudge_reference.trees import Model, Node, Tree
 
 EPSILON = 1e-9
 """In floats, "all equal" and "least" invite an epsilon. One up to this size, on a node's sum or mean of
@@ -23,31 +24,26 @@ WORK_ON_TIES = 4_000_000
 """Ties are followed for as many fits as keep m n t d, added up, within this."""
 
 
-def assess(data: Dataset, tolerance: Decimal, digits: int) -> Assessment:
-    model = exact.fit(data)
-    return _assess(data, model, tolerance, digits, _first_tie(model))
-
-
-def assess_along(data: Dataset, tolerance: Decimal, digits: int, tokens: Sequence[str]) -> Assessment:
+def assess(data: Dataset, tolerance: Decimal, digits: int, following: Sequence[str] | None) -> Assessment:
     """An output does not name its splits, so the ways to break the ties are tried until one gives it.
 
     If none does, the answer is the one that it follows furthest.
     """
-    output = " ".join(tokens).encode("latin-1", "replace")
-    most_fits = min(WORK_ON_TIES // (data.columns.size * data.t * data.d + 1), MAX_FITS)
+    output = " ".join(following or ()).encode("latin-1", "replace")
+    most_fits = min(WORK_ON_TIES // (data.x.size * data.t * data.d + 1), MAX_FITS)
     tried: list[tuple[tuple[int, int], Assessment]] = []
     picks: list[int] | None = []
     while picks is not None:
         model = exact.fit(data, picks)
-        assessment = _assess(data, model, tolerance, digits, tie=None)
-        wrong = checker.compare(output, str(assessment.answer).encode(), tolerance).expected
-        if wrong is None:
+        trials, answer = list(_trials(data, model)), exact.answer(model, digits)
+        assessment = assess_steps(trials, answer, tolerance, ties_count=following is None)
+        if following is None or not (wrong := checker.compare(output, answer.encode(), tolerance).expected):
             return assessment
         tried.append(((wrong.line, wrong.position), assessment))
         _, furthest = max(tried, key=lambda attempt: attempt[0])
         picks = _next_picks(picks, model.trees[: wrong.line + 1])
         if picks is not None and len(tried) >= most_fits:
-            return furthest._replace(status=Status.TIED, reason=str(_first_tie(model)))
+            return furthest._replace(status=Status.TIED, reason=next(each.tie for each in trials if each.tie))
     doubtful = next((other for _, other in tried if other.status != Status.FAIR), furthest)
     return furthest._replace(status=doubtful.status, reason=doubtful.reason)
 
@@ -62,125 +58,44 @@ def _next_picks(picks: list[int], trees: Sequence[Tree]) -> list[int] | None:
     return None
 
 
-def _first_tie(model: Model) -> str | None:
-    for number, tree in enumerate(model.trees, start=1):
-        for node in tree.nodes:
-            if len(node.best) > 1:
-                return f"tree {number}, {exact.name_node(node)}: {exact.name_tie(node)}"
-    return None
-
-
-def _assess(data: Dataset, model: Model, tolerance: Decimal, digits: int, tie: str | None) -> Assessment:
-    trials = _trials(data, model)
-    fault = next((fault for trial in trials for fault in trial.faults(float(tolerance))), None)
-    steps = [trial.numerics() for trial in trials]
-    return assess_steps(steps, exact.answer(model, digits), tolerance, fault=fault, tie=tie)
-
-
-class _Race(NamedTuple):
-    """A node's best split against the next best."""
-
-    node: Node
-    gap: float
-    noise: float
-
-    @property
-    def margin(self) -> float:
-        return self.gap / self.noise
-
-
-@dataclass(frozen=True)
-class _Trial:
-    """One tree, as the reference and as each formulation saw it."""
-
-    number: int
-    tree: Tree
-    squares: float
-    """The sum of squared residuals that it starts from."""
-    races: Sequence[_Race]
-    errors: Mapping[str, float]
-    """In its sum of squared residuals and, for the last tree, in the fitted values."""
-
-    def numerics(self) -> StepNumerics:
-        """The gap and the noise are those of the closest race."""
-        closest = min(self.races, key=lambda race: race.margin, default=None)
-        gap, noise = (closest.gap, closest.noise) if closest else (None, _noise(0, self.squares))
-        tied = any(len(node.best) > 1 for node in self.tree.nodes)
-        return StepNumerics(0.0 if tied else gap, noise, self.squares, self.errors)
-
-    def faults(self, tolerance: float) -> Iterator[str]:
-        for race in self.races:
-            if race.margin < SAFETY_MARGIN:
-                yield (
-                    f"{self._lead(race.node, race.gap)}, under {SAFETY_MARGIN} times float64's rounding "
-                    f"noise of {race.noise:.2g}"
-                )
-        for node in self.tree.nodes:
-            # A lone split that gains nothing leaves the node's mean as it is, so it may be skipped.
-            if node.best and 0 < (gap := _gap(node)) <= EPSILON * len(node.rows):
-                yield f"{self._lead(node, gap)}, which an epsilon of {EPSILON:g} a row would hide"
-        for style in panel.PANEL:
-            if (error := self.errors[style.name]) * SAFETY_MARGIN > tolerance:
-                yield (
-                    f"tree {self.number}: the squared residuals add up to {self.squares:.3g}, and rounding "
-                    f"puts a value off by {error:.2g}, over 1/{SAFETY_MARGIN} of the tolerance "
-                    f"(formulation: {style.name})"
-                )
-
-    def _lead(self, node: Node, gap: float) -> str:
-        loser = exact.name_split(node.runner_up) if node.runner_up else "not splitting"
-        winner = exact.name_split(node.best[0])
-        return f"tree {self.number}, {exact.name_node(node)}: {winner} beats {loser} by only {gap:.2g}"
-
-
-def _trials(data: Dataset, model: Model) -> list[_Trial]:
-    entries = [
-        [(node, split) for node in tree.nodes if node.runner_up for split in (node.best[0], node.runner_up)]
-        for tree in model.trees
-    ]
-    shapes = [_shape(data, tree, weighed) for tree, weighed in zip(model.trees, entries, strict=True)]
-    with np.errstate(all="ignore"):
-        runs = {style.name: style.run(data, shapes) for style in (*panel.PANEL, panel.FLOAT32)}
-    squares = [float(error) for error in (sum(data.targets**2), *model.errors)]
-    fitted = np.array(model.fitted, dtype=np.float64)
-
-    trials = []
-    for index, (tree, weighed) in enumerate(zip(model.trees, entries, strict=True)):
-        truths = np.array([float(node.error) - float(node.gain(split)) for node, split in weighed])
-        misses = np.abs([runs[style.name].split_errors[index] - truths for style in panel.PANEL]).max(axis=0)
-        races = [
-            _Race(node, _gap(node), _noise(float(pair.max()), squares[index]))
-            for (node, _), pair in zip(weighed[::2], misses.reshape(-1, 2), strict=True)
+def _trials(data: Dataset, model: Model) -> Iterator[StepTrial]:
+    contested = [[node for node in tree.nodes if node.runner_up] for tree in model.trees]
+    shapes = [Shape.of(data, tree, nodes) for tree, nodes in zip(model.trees, contested, strict=True)]
+    runs = {name: style.run(data, shapes) for name, style in PANEL.items()}
+    squares = [float(error) for error in (sum(Fraction(y) ** 2 for y in data.y), *model.errors)]
+    for number, (tree, nodes) in enumerate(zip(model.trees, contested, strict=True), start=1):
+        with np.errstate(all="ignore"):
+            seen = {name: next(run) for name, run in runs.items()}
+        before, after = squares[number - 1 : number + 1]
+        truths = np.array(
+            [float(n.error) - float(n.gain(s)) for n in nodes for s in (n.best[0], n.runner_up) if s]
+        )
+        misses = np.max(
+            [distances(splits, truths) for name, (splits, *_) in seen.items() if name != FLOAT32], axis=0
+        )
+        # Some solutions get a node's error by subtraction from the whole tree's sum of squares.
+        pairs = zip(nodes, misses.reshape(-1, 2).max(axis=1).tolist(), strict=True)
+        races = [Race(_lead(number, node), _gap(node), miss, before) for node, miss in pairs]
+        errors, place = {}, f"tree {number}: the squared residuals add up to {before:.3g}"
+        for name, (_, found, fitted) in seen.items():
+            in_fit = distances(fitted, np.array(model.fitted, dtype=float)).max() if number == data.t else 0
+            errors[name] = float(max(abs(found - after), ULP * after, in_fit)), place
+        # A lone split that gains nothing leaves the node's mean as it is, so it may be skipped.
+        hazards = [
+            f"{_lead(number, node)} by only {gap:.2g}, which an epsilon of {EPSILON:g} a row would hide"
+            for node in tree.nodes
+            if node.best and 0 < (gap := _gap(node)) <= EPSILON * len(node.rows)
         ]
-        after = squares[index + 1]
-        errors = {name: max(abs(run.errors[index] - after), ULP * after) for name, run in runs.items()}
-        if index + 1 == data.t:
-            errors = {name: max(errors[name], _distance(run.fitted, fitted)) for name, run in runs.items()}
-        trials.append(_Trial(index + 1, tree, squares[index], races, errors))
-    return trials
+        ties = (f"tree {number}, {exact.name_node(n)}: {exact.name_tie(n)}" for n in tree.nodes if n.best[1:])
+        yield StepTrial(races or [Race("", None, 0, before)], errors, before, next(ties, None), hazards)
 
 
-def _shape(data: Dataset, tree: Tree, weighed: Sequence[tuple[Node, Split]]) -> panel.Shape:
-    sides = []
-    for node, split in weighed:
-        rows = np.array(node.rows)
-        goes_left = data.columns[split.feature, rows] <= split.below
-        sides += [rows[goes_left], rows[~goes_left]]
-    leaves = [np.array(leaf.rows) for leaf in tree.leaves]
-    return panel.Shape(panel.Grouping.of(sides), panel.Grouping.of(leaves))
+def _lead(number: int, node: Node) -> str:
+    loser = exact.name_split(node.runner_up) if node.runner_up else "not splitting"
+    return f"tree {number}, {exact.name_node(node)}: {exact.name_split(node.best[0])} beats {loser}"
 
 
 def _gap(node: Node) -> float:
-    """By how much the best split beats the next best or, for want of one, not splitting."""
+    """This is by how much the best split beats the next best or, for want of one, not splitting."""
     lead = node.best[0].scaled_gain - (node.runner_up.scaled_gain if node.runner_up else 0)
     return lead.numerator / (lead.denominator * node.denominator**2)
-
-
-def _noise(measured: float, squares: float) -> float:
-    """Two errors are compared, and either may be off. Whatever luck the panel had, that can be by an ulp
-    of the whole tree's sum of squares, from which some solutions get a node's by subtraction."""
-    return 2 * max(measured, ULP * squares, 1e-300)
-
-
-def _distance(found: Floats, truth: Floats) -> float:
-    return float(np.abs(found - truth).max())

@@ -1,14 +1,13 @@
 """Answers from the fast path."""
 
 from rulejudge.errors import NoAnswerError
-from rulejudge.problems.trees.data import Dataset
-from rulejudge.problems.trees.output import float_layout
+from rulejudge.problems.trees.formats import Dataset, Output
 from rulejudge_fast import trees
 
 
-def solve(data: Dataset, digits: int, accuracy: float) -> str:
+def solve(data: Dataset, digits: int, accuracy: float) -> Output:
     try:
         model = trees.fit(data.columns, data.floats, data.t, data.d, accuracy)
     except trees.PrecisionError as error:
         raise NoAnswerError(f"{error}; solve it with the reference") from None
-    return float_layout(model.errors, model.fitted.tolist(), digits)
+    return Output([*([error] for error in model.errors), model.fitted.tolist()], digits)

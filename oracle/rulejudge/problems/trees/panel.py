@@ -1,14 +1,15 @@
 """Correct float64 solutions, written as differently as people write them, led along the exact choices."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulejudge.define import problem
+from rulejudge.define import Integers
+from rulejudge.define.problem import FLOAT32
 from rulejudge.numerics.floats import Floats, group_totals, total
-from rulejudge.problems.trees.data import Dataset, Integers
+from rulejudge.problems.trees.formats import Dataset
+from rulejudge_reference.trees import Node, Tree
 
 
 class Grouping(NamedTuple):
@@ -21,10 +22,6 @@ class Grouping(NamedTuple):
     def of(cls, members: Sequence[Integers]) -> "Grouping":
         groups = np.repeat(np.arange(len(members)), [len(rows) for rows in members])
         return cls(np.concatenate([np.empty(0, dtype=np.int64), *members]), groups)
-
-    def in_order(self, keys: Floats) -> "Grouping":
-        order = np.argsort(keys[self.rows], kind="stable")
-        return Grouping(self.rows[order], self.groups[order])
 
     def totals(self, terms: Floats) -> Floats:
         return group_totals(self.groups, terms, int(self.groups.max(initial=-1)) + 1)
@@ -40,6 +37,14 @@ class Shape(NamedTuple):
     """The left and the right side of each split to be weighed."""
     leaves: Grouping
 
+    @classmethod
+    def of(cls, data: Dataset, tree: Tree, contested: Sequence[Node]) -> "Shape":
+        sides = []
+        for node, split in ((n, s) for n in contested for s in (n.best[0], n.runner_up) if s):
+            goes_left = data.columns[split.feature, rows := np.array(node.rows)] <= split.below
+            sides += [rows[goes_left], rows[~goes_left]]
+        return cls(Grouping.of(sides), Grouping.of([np.array(leaf.rows) for leaf in tree.leaves]))
+
 
 def _direct(sides: Grouping, r: Floats) -> Floats:
     misses = r - (sides.totals(r) / sides.sizes(r))[sides.groups]
@@ -47,18 +52,16 @@ def _direct(sides: Grouping, r: Floats) -> Floats:
 
 
 def _shortcut(sides: Grouping, r: Floats) -> Floats:
-    sums = sides.totals(r)
-    return sides.totals(r * r) - sums * sums / sides.sizes(r)
+    return sides.totals(r * r) - (sums := sides.totals(r)) * sums / sides.sizes(r)
 
 
 def _by_variance(sides: Grouping, r: Floats) -> Floats:
-    sizes = sides.sizes(r)
-    means = sides.totals(r) / sizes
+    means = sides.totals(r) / (sizes := sides.sizes(r))
     return (sides.totals(r * r) / sizes - means * means) * sizes
 
 
 def _by_subtraction(sides: Grouping, r: Floats) -> Floats:
-    """As in a sweep: the right side's sums are the node's less the left side's."""
+    """As in a sweep, the right side's sums are the node's less the left side's."""
     nodes = Grouping(sides.rows, sides.groups // 2)
     sums, squares = sides.totals(r), sides.totals(r * r)
     sums[1::2] = nodes.totals(r) - sums[::2]
@@ -66,71 +69,47 @@ def _by_subtraction(sides: Grouping, r: Floats) -> Floats:
     return squares - sums * sums / sides.sizes(r)
 
 
-def _forwards(residuals: Floats) -> Floats:
-    return np.arange(len(residuals), dtype=np.float64)
-
-
-def _backwards(residuals: Floats) -> Floats:
-    return -_forwards(residuals)
-
-
-def _rising(residuals: Floats) -> Floats:
-    """The worst order: all the negative residuals, then all the positive ones."""
-    return residuals
-
-
-class Run(NamedTuple):
-    split_errors: Sequence[Floats]
-    """For each tree, the error of each split that it weighs."""
-    errors: list[float]
-    fitted: Floats
-
-
-@dataclass(frozen=True)
-class Formulation:
-    name: str
+class Formulation(NamedTuple):
     error: Callable[[Grouping, Floats], Floats] = _direct
-    """Each group's squared error about its mean."""
-    order: Callable[[Floats], Floats] = _forwards
+    """It gives each group's squared error about its mean."""
+    order: Callable[[Integers, Floats], Integers | Floats] = lambda rows, r: rows
+    """Rows are added up in the order of these keys. The worst is that of their residuals."""
     from_targets: bool = False
     """Whether residuals are found afresh as y - f, as against lowered by each tree."""
     carries_total: bool = False
     """Whether the sum of squares is lowered by what each tree explains, as against added up afresh."""
     dtype: type[np.floating[Any]] = np.float64
 
-    def run(self, data: Dataset, shapes: Sequence[Shape]) -> Run:
+    def run(self, data: Dataset, shapes: Sequence[Shape]) -> Iterator[tuple[Floats, float, Floats]]:
+        """Each tree gives the errors of the splits that it weighs, the sum of squares and the fit."""
         residuals = targets = data.floats.astype(self.dtype)
-        fitted = np.zeros_like(targets)
-        squares = total(targets * targets)
-        split_errors, errors = [], []
+        fitted, squares = np.zeros_like(targets), total(targets * targets)
         for shape in shapes:
-            sides, leaves = (grouping.in_order(self.order(residuals)) for grouping in shape)
+            orders = (np.argsort(self.order(rows, residuals[rows]), kind="stable") for rows, _ in shape)
+            sides, leaves = (
+                Grouping(g.rows[order], g.groups[order]) for g, order in zip(shape, orders, strict=True)
+            )
             side_errors = self.error(sides, residuals[sides.rows])
-            split_errors.append(side_errors[::2] + side_errors[1::2])
-
-            r = residuals[leaves.rows]
-            sums = leaves.totals(r)
-            means = sums / leaves.sizes(r)
-            step = np.empty_like(r)
+            sums = leaves.totals(r := residuals[leaves.rows])
+            means, step = sums / leaves.sizes(r), np.empty_like(r)
             step[leaves.rows] = means[leaves.groups]
             fitted = fitted + step
             residuals = targets - fitted if self.from_targets else residuals - step
             if self.carries_total:
                 squares = squares - total(sums * means)
-            elif self.from_targets:
-                squares = total(residuals[leaves.rows] * residuals[leaves.rows])
             else:
-                squares = total(self.error(leaves, r))
-            errors.append(float(squares))
-        return Run(split_errors, errors, fitted)
+                squares = total(
+                    np.square(residuals[leaves.rows]) if self.from_targets else self.error(leaves, r)
+                )
+            yield side_errors[::2] + side_errors[1::2], float(squares), fitted
 
 
-PANEL = (
-    Formulation("plain", from_targets=True),
-    Formulation("residuals in place", order=_rising),
-    Formulation("shortcut error", error=_shortcut, order=_backwards),
-    Formulation("right side by subtraction", error=_by_subtraction, order=_rising, from_targets=True),
-    Formulation("weighted variances", error=_by_variance),
-    Formulation("carried sum of squares", error=_by_subtraction, order=_backwards, carries_total=True),
-)
-FLOAT32 = Formulation(problem.FLOAT32, from_targets=True, dtype=np.float32)
+PANEL = {
+    "plain": Formulation(from_targets=True),
+    "residuals in place": Formulation(order=lambda rows, r: r),
+    "shortcut error": Formulation(_shortcut, lambda rows, r: -rows),
+    "right side by subtraction": Formulation(_by_subtraction, lambda rows, r: r, from_targets=True),
+    "weighted variances": Formulation(_by_variance),
+    "carried sum of squares": Formulation(_by_subtraction, lambda rows, r: -rows, carries_total=True),
+    FLOAT32: Formulation(from_targets=True, dtype=np.float32),
+}

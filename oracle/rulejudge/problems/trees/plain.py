@@ -1,16 +1,16 @@
 """One plain float64 solution with every step replaceable, so that a mistake is a change to one step."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rulejudge.define import Integers
 from rulejudge.numerics.floats import Floats, total
-from rulejudge.problems.trees.data import Dataset, Integers
-from rulejudge.problems.trees.output import float_layout
+from rulejudge.problems.trees.formats import Dataset, Output
 
 Mask = NDArray[np.bool_]
 
@@ -23,7 +23,7 @@ class Node:
     values: Integers
     all_residuals: Floats
     used: tuple[int, ...] = ()
-    """The features split above it."""
+    """These features are split above it."""
 
     @classmethod
     def root(cls, data: Dataset, residuals: Floats) -> "Node":
@@ -62,9 +62,8 @@ class Node:
         mask = goes_left.take(self.rows)
         for side in mask, ~mask:
             cells = np.flatnonzero(side).reshape(len(self.rows), -1)
-            yield Node(
-                self.rows.take(cells), self.values.take(cells), self.all_residuals, (*self.used, feature)
-            )
+            used = (*self.used, feature)
+            yield Node(self.rows.take(cells), self.values.take(cells), self.all_residuals, used)
 
 
 @lru_cache(maxsize=1)
@@ -73,14 +72,8 @@ def _sorted(data: Dataset) -> tuple[Integers, Integers]:
     return rows, np.take_along_axis(data.columns, rows, axis=1)
 
 
-class Model(NamedTuple):
-    data: Dataset
-    errors: list[float]
-    fitted: Floats
-
-
-def printed(model: Model) -> str:
-    return float_layout(model.errors, model.fitted.tolist(), 9)
+def printed(errors: Sequence[float], fitted: Floats) -> Output:
+    return Output([*([error] for error in errors), fitted.tolist()])
 
 
 @dataclass(frozen=True)
@@ -90,7 +83,7 @@ class Solver:
     read: Callable[[Dataset], Dataset] = lambda data: data
     dtype: type[np.floating[Any]] = np.float64
     residuals: Callable[[Floats, Floats], Floats] = np.subtract
-    """Given the targets and the fitted values."""
+    """It takes the targets and the fitted values."""
     stops: Callable[[Node], Any] = lambda node: False
     """Whether a node stays a leaf for some further reason."""
     allowed: Callable[[Node], Mask] = lambda node: node.distinct
@@ -99,31 +92,29 @@ class Solver:
     """How many rows go left, given the winning feature's sorted values and the place of the cut."""
     leaf: Callable[[Node], Any] = lambda node: total(node.residuals) / node.size
     update: Callable[[Floats, Floats], Floats] = np.add
-    write: Callable[[Model], str] = printed
 
-    def run(self, data: Dataset) -> str:
-        return self.write(self.fit(data))
+    def __call__(self, data: Dataset) -> Output:
+        return printed(*self.fit(data))
 
-    def fit(self, data: Dataset) -> Model:
+    def fit(self, data: Dataset) -> tuple[list[float], Floats]:
+        """The sum of squared residuals after each tree, and the fitted values."""
         data = self.read(data)
         targets = data.floats.astype(self.dtype)
-        fitted = np.zeros_like(targets)
-        errors = []
+        fitted, errors = np.zeros_like(targets), []
         for _ in range(data.t):
             step = np.empty_like(targets)
-            for leaf in self._leaves(Node.root(data, self.residuals(targets, fitted)), data.d):
+            for leaf in self.leaves(Node.root(data, self.residuals(targets, fitted)), data.d):
                 step[leaf.rows[0]] = self.leaf(leaf)
             fitted = self.update(fitted, step)
             errors.append(float(total((targets - fitted) * (targets - fitted))))
-        return Model(data, errors, fitted)
+        return errors, fitted
 
-    def _leaves(self, node: Node, depth: int) -> Iterator[Node]:
+    def leaves(self, node: Node, depth: int) -> Iterator[Node]:
         if len(node.used) < depth and not self.stops(node) and (allowed := self.allowed(node)).any():
-            feature, place = divmod(
-                int(np.where(allowed, self.merits(node), -np.inf).argmax()), node.size - 1
-            )
+            best = np.where(allowed, self.merits(node), -np.inf).argmax()
+            feature, place = divmod(int(best), node.size - 1)
             if 0 < (on_left := self.on_left(node.values[feature], place)) < node.size:
                 for child in node.children(feature, on_left):
-                    yield from self._leaves(child, depth)
+                    yield from self.leaves(child, depth)
                 return
         yield node

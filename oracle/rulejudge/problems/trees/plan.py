@@ -1,6 +1,6 @@
 """The default pack: each case's name, why it exists, and its recipe."""
 
-from rulejudge.define.problem import Case
+from rulejudge.define import Case
 
 MILLION = 1_000_000
 
@@ -10,14 +10,13 @@ def _drawn(
 ) -> Case:
     recipe = {"kind": "random", **dict(zip("mntd", size, strict=True)), **options}
     # Sums in the millions leave float64 few decimals, so at a tight tolerance these have no fair draw.
-    return Case(name, group, why, recipe, tuple(catches.split()), tuned=group == "precision")
+    return Case(name, group, why, recipe, catches, tuned=group == "precision")
 
 
 # A size is (m, n, t, d).
 # fmt: off
-SAMPLE = [Case("sample", "sample", "The statement's example: six stumps on ten points.", {"kind": "sample"})]
-
-SMALL = [
+PLAN = [
+    Case("sample", "sample", "The statement's example: six stumps on ten points.", {"kind": "sample"}),
     _drawn("small", "one-stump", "One split, small enough to follow by hand.", (6, 1, 1, 1), x_most=9),
     _drawn("small", "two-features", "A choice between features.", (8, 2, 2, 1), "last-feature-skipped"),
     _drawn("small", "one-feature-deep", "A feature is split again below itself.", (12, 1, 2, 3),
@@ -36,9 +35,6 @@ SMALL = [
            (24, 4, 4, 3), twins=2),
     _drawn("small", "wide-values", "Features that need more than 16 bits.", (30, 3, 5, 2),
            "short-features features-as-text", x_least=-MILLION, x_most=MILLION),
-]
-
-DEGENERATE = [
     _drawn("degenerate", "equal-targets", "The first root's residuals are all equal, and then all zero.",
            (12, 2, 3, 3), "stops-at-zero", noise=0, steps=0, plateau_percent=100),
     _drawn("degenerate", "zero-targets", "Nothing to fit.", (7, 2, 2, 2), "stops-at-zero", noise=0, steps=0),
@@ -54,9 +50,6 @@ DEGENERATE = [
            "stops-at-zero pairs-unsplit"),
     _drawn("degenerate", "plateau", "Many equal residuals beside unequal ones.", (120, 3, 5, 3),
            "short-features", x_least=-MILLION, plateau_percent=40, places=3),
-]
-
-LIMITS = [
     _drawn("limits", "least-everything", "The least m, n, t and d, with whole targets.", (2, 1, 1, 1),
            "pairs-unsplit", places=0),
     _drawn("limits", "least-rows-most-else", "Two rows, with every value at a limit.", (2, 20, 50, 4),
@@ -68,9 +61,6 @@ LIMITS = [
            x_least=-2, x_most=2, narrow=4, places=4, steps=8),
     _drawn("limits", "most-everything", "The most m, n, t and d, with nearly all values distinct.",
            (2000, 20, 50, 4), x_least=-MILLION, x_most=MILLION, places=4, steps=20, noise=2000, outliers=2),
-]
-
-RANDOM = [
     _drawn("random", "noise-60", "Targets of pure noise.", (60, 4, 6, 3), "short-features",
            x_most=MILLION, steps=0, places=3),
     _drawn("random", "whole-targets-100", "Targets without a point.", (100, 3, 8, 2), places=0, noise=4000),
@@ -88,9 +78,6 @@ RANDOM = [
            x_least=-40_000, x_most=40_000, places=3, steps=15, noise=100),
     _drawn("random", "deep-1200", "Deep trees on a large table.", (1200, 8, 20, 4),
            x_least=-1000, x_most=1000, narrow=2, places=4, steps=12, height=30),
-]
-
-PRECISION = [
     *(_drawn("precision", f"small-gains-{m}", "Targets so close that no split gains much.", (m, 3, 4, 3),
              "least-gain", noise=3, steps=0, places=4) for m in (20, 40, 80)),
     *(_drawn("precision", f"large-squares-{m}", "A sum of squares in the millions, with its decimals.",
@@ -101,7 +88,3 @@ PRECISION = [
       for offset in (95, -95)),
 ]
 # fmt: on
-
-
-def plan() -> list[Case]:
-    return [*SAMPLE, *SMALL, *DEGENERATE, *LIMITS, *RANDOM, *PRECISION]

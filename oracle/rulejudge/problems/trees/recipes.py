@@ -4,34 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulejudge.define.problem import Recipe
+from rulejudge.define import Integers
+from rulejudge.define.inputs import as_decimals
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.trees.data import Dataset, Integers, decimals, parse
-from rulejudge.problems.trees.limits import LIMITS
+from rulejudge.problems.trees.formats import FEATURE, TARGET, Dataset
 
-SAMPLE = """\
-10 1 6 1
-1 5.56
-2 5.70
-3 5.91
-4 6.40
-5 6.80
-6 7.05
-7 8.90
-8 8.70
-9 9.00
-10 9.05
-"""
-
-
-def expand(recipe: Recipe, stream: Stream) -> Dataset:
-    options = {key: value for key, value in recipe.items() if key != "kind"}
-    match recipe["kind"]:
-        case "sample":
-            return parse(SAMPLE)
-        case "random":
-            return Random(**options).draw(stream)
-    raise ValueError(f"unknown kind of recipe: {recipe['kind']!r}")
+KINDS = {"random": lambda stream, **options: Random(**options).draw(stream)}
 
 
 @dataclass(frozen=True)
@@ -45,24 +23,24 @@ class Random:
     x_least: int = 0
     x_most: int = 99
     narrow: int = 0
-    """Features with only the two to four lowest values."""
+    """So many features have only the two to four lowest values."""
     twins: int = 0
-    """Features that rise or fall with another, so that their splits part the rows in the same way."""
+    """So many rise or fall with another, so that their splits part the rows in the same way."""
     constant: int = 0
-    """Features with one value. One feature is always left to vary."""
+    """So many have one value. One feature is always left to vary."""
     places: int = 2
     offset: int = 0
     noise: int = 500
-    """The most by which a target strays, in hundredths."""
+    """A target strays by up to so many hundredths."""
     steps: int = 3
-    """Corners of the feature space that raise or lower their rows' targets, each by up to `height`."""
+    """So many corners of the feature space raise or lower their rows' targets, each by up to `height`."""
     height: int = 10
     outliers: int = 0
-    """Rows with a target at one limit and then the other, and likewise rows with a feature at one."""
+    """So many targets, and as many values of one feature, are at each limit in turn."""
     plateau_percent: int = 0
-    """The rows lowest in one feature, which share one target."""
+    """These rows are the lowest in one feature, and share one target."""
     duplicate_rows_percent: int = 0
-    """Rows that repeat another's features, with noise of their own."""
+    """These rows repeat another's features, with noise of their own."""
 
     def draw(self, stream: Stream) -> Dataset:
         distinct = max(self.m - self.m * self.duplicate_rows_percent // 100, 1)
@@ -70,10 +48,10 @@ class Random:
         columns = self._columns(stream, distinct)[:, rows[stream.permutation(self.m)]]
         units = self._units(stream, columns)
 
-        for table, limit, unit in (units, LIMITS["y"], 10**self.places), (columns[0], LIMITS["x"], 1):
+        for table, limit, unit in (units, TARGET, 10**self.places), (columns[0], FEATURE, 1):
             outliers = stream.permutation(self.m)[: self.outliers]
-            table[outliers] = np.resize(limit, len(outliers)) * unit
-        return Dataset(columns[stream.permutation(self.n)], decimals(units, self.places), self.t, self.d)
+            table[outliers] = np.resize([limit.least, limit.most], len(outliers)) * unit
+        return Dataset(columns[stream.permutation(self.n)].T, as_decimals(units, self.places), self.t, self.d)
 
     def _columns(self, stream: Stream, m: int) -> Integers:
         roles = ["twin"] * self.twins + ["constant"] * self.constant
@@ -103,5 +81,4 @@ class Random:
         if self.plateau_percent:
             edge = np.sort(columns[0])[(self.m - 1) * self.plateau_percent // 100]
             units[columns[0] <= edge] = self.offset * unit + noise + height + stream.between(0, unit)
-        least, most = LIMITS["y"]
-        return np.clip(units, least * unit, most * unit)
+        return np.clip(units, int(TARGET.least) * unit, int(TARGET.most) * unit)

@@ -1,34 +1,35 @@
 """The statement's formulas, word for word, on a machine with so many bits."""
 
-from collections.abc import Iterator
-from fractions import Fraction
+from decimal import Decimal
+from functools import partial
 
 import numpy as np
 
+from rulejudge.define import Integers
 from rulejudge.numerics.emulation import Machine, Reals
+from rulejudge.numerics.floats import Floats
 from rulejudge.numerics.pairs import Pair
-from rulejudge.problems.trees.data import Dataset, Integers
-from rulejudge.problems.trees.output import layout
-from rulejudge.problems.trees.plain import Node
+from rulejudge.problems.trees.formats import Dataset, Output
+from rulejudge.problems.trees.plain import Node, Solver
 
 MAX_CONTENDERS = 3
 
 
 @np.errstate(all="ignore")
-def solve(data: Dataset, bits: int, seed: int | None) -> str | None:
+def solve(data: Dataset, bits: int, seed: int | None) -> Output | None:
     machine = Machine(bits, seed)
-    lost = [float(y - Fraction(near)) for y, near in zip(data.targets, data.floats.tolist(), strict=True)]
-    targets = machine.result(Pair(data.floats, np.array(lost)))
-    fitted = machine.numbers(np.zeros(data.m))
-    residuals, errors = targets, []
+    lost = np.array([float(y - Decimal(float(y))) for y in data.y])
+    residuals = targets = machine.result(Pair(data.floats, lost))
+    fitted, rows = machine.numbers(np.zeros(data.m)), []
     for _ in range(data.t):
+        solver = Solver(stops=lambda node: np.ptp(node.residuals) == 0, merits=partial(_merits, residuals))
         leaves = np.empty(data.m, dtype=np.int64)
-        for number, leaf in enumerate(_leaves(Node.root(data, residuals.floats()), residuals, data.d)):
+        for number, leaf in enumerate(solver.leaves(Node.root(data, residuals.floats()), data.d)):
             leaves[leaf.rows[0]] = number
         fitted = fitted + _means(residuals, leaves)
         residuals = targets - fitted
-        errors += (residuals * residuals).total().texts()
-    return layout(errors, fitted.texts()) if fitted.finite() else None
+        rows.append((residuals * residuals).total().decimals())
+    return Output([*rows, fitted.decimals()]) if fitted.finite() else None
 
 
 def _means(residuals: Reals, groups: Integers) -> Reals:
@@ -36,35 +37,24 @@ def _means(residuals: Reals, groups: Integers) -> Reals:
     return (residuals.group_totals(groups) / np.bincount(groups))[groups]
 
 
-def _leaves(node: Node, residuals: Reals, depth: int) -> Iterator[Node]:
-    if len(node.used) == depth or not node.distinct.any() or np.ptp(node.residuals) == 0:
-        yield node
-        return
-    cuts = _contenders(node, residuals.machine.bits)
-    best = cuts[0] if len(cuts) == 1 else min(cuts, key=lambda cut: _error(node, residuals, *cut).keys())
-    for child in node.children(*best):
-        yield from _leaves(child, residuals, depth)
+def _merits(residuals: Reals, node: Node) -> Floats:
+    """The best cut gets 1. Emulation is slow, so float64 first drops the cuts that lose by more than rounding
+    can make up, those that part the rows as a better one does, and all but the best few."""
 
+    def error(cut: int) -> list[tuple[float, float]]:
+        feature, place = divmod(cut, node.size - 1)
+        r = residuals[node.rows[feature]]
+        misses = r - _means(r, (np.arange(node.size) > place).astype(np.int64))
+        return (misses * misses).total().keys()
 
-def _error(node: Node, residuals: Reals, feature: int, on_left: int) -> Reals:
-    r = residuals[node.rows[feature]]
-    misses = r - _means(r, (np.arange(node.size) >= on_left).astype(np.int64))
-    return (misses * misses).total()
-
-
-def _contenders(node: Node, bits: int) -> list[tuple[int, int]]:
-    """Splits, each as a feature and the size of the left side.
-
-    Emulation is slow, so float64 first drops those that lose by more than rounding can make up, those that
-    part the rows as a better one does, and all but the best few.
-    """
-    gains = np.where(node.distinct, node.gains(), -np.inf).ravel()
-    reach = 4 * node.size * 2.0 ** -min(bits, 50) * (node.residuals @ node.residuals)
-    bar = gains.max() - reach
-    ways: dict[bytes, tuple[int, int]] = {}
-    while len(ways) < MAX_CONTENDERS and gains[best := int(gains.argmax())] >= bar:
-        gains[best] = -np.inf
-        feature, place = divmod(best, node.size - 1)
-        left, right = np.split(node.rows[feature], [place + 1])
-        ways.setdefault(np.sort(min(left, right, key=np.min)).tobytes(), (feature, place + 1))
-    return list(ways.values())
+    gains = np.where(node.distinct, node.gains(), -np.inf)
+    bar = gains.max() - 4 * node.size * 2.0 ** -min(residuals.machine.bits, 50) * (
+        node.residuals @ node.residuals
+    )
+    ways: dict[bytes, int] = {}
+    while len(ways) < MAX_CONTENDERS and gains.flat[cut := int(gains.argmax())] >= bar:
+        gains.flat[cut] = -np.inf
+        feature, place = divmod(cut, node.size - 1)
+        ways.setdefault(np.sort(min(np.split(node.rows[feature], [place + 1]), key=np.min)).tobytes(), cut)
+    first, *others = ways.values()
+    return np.eye(1, gains.size, min(ways.values(), key=error) if others else first).reshape(gains.shape)

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 
 import rulejudge
+from rulejudge.define.strategies import strategies
 from rulejudge.numerics.stream import Stream
 from rulejudge.problems import budget
-from rulejudge.problems.corrector import PROBLEM, recipes, strategies
+from rulejudge.problems.corrector import PROBLEM
 from rulejudge.problems.corrector.plain import Solver
 
 
@@ -33,9 +34,9 @@ def test_answers(given, answer, fast):
 
 
 @settings(max_examples=60)
-@given(strategies.row_by_row())
+@given(strategies(PROBLEM.input)["rows"])
 def test_the_solver_behind_the_mistakes_is_right(data):
-    assert Solver().run(data) == PROBLEM.solve_exact(data, 9)
+    assert Solver()(data) == PROBLEM.jury().solve(data, 9)
 
 
 @pytest.mark.parametrize(
@@ -45,9 +46,9 @@ def test_the_solver_behind_the_mistakes_is_right(data):
             text(["0 1 0", "1 1 1", "0 1 1"], ["0 0"]),
             "objects 1 and 3: they are equal, but of classes 0 and 1",
         ),
-        (text(["0 0", "1 2"], ["0"]), "class 1 has no object, though classes go up to 2"),
-        (text(["0 0", "1 2000000000"], ["0"]), "class 1 has no object"),
-        (text(["0 0", "1 1"], ["0 1"]), r"line 4: expected 1 numbers \(the values of a query\), found 2"),
+        (text(["0 0", "1 2"], ["0"]), "the classes: value 1 is missing, though values go up to 2"),
+        (text(["0 0", "1 2000000000"], ["0"]), "the classes: value 1 is missing"),
+        (text(["0 0", "1 1"], ["0 1"]), r"line 4: expected 1 numbers \(each query has 1 feature\), found 2"),
         (text(["0 0", "1 -1"], ["0"]), "line 3, token 2: '-1' is negative"),
     ],
 )
@@ -58,9 +59,9 @@ def test_an_input_without_an_answer_is_named(given, message):
 
 def test_broken_limits_are_named():
     assert rulejudge.validate(text([f"{i} {i % 6}" for i in range(21)], ["0", "100"]), "corrector") == [
-        "the number of classes: c = 6 is outside 2..5",
-        "the number of different terms: p = 21 is outside 2..20",
+        "the classes: c = 6 is outside 2..5",
         "query 2, feature 0: x = 100 is outside 0..99",
+        "the number of different terms: p = 21 is outside 2..20",
     ]
 
 
@@ -93,13 +94,19 @@ def test_explain_shows_covers_and_scores():
 
 
 def test_the_sample_is_legal_and_shows_every_decision():
-    assert rulejudge.validate(recipes.SAMPLE, "corrector") == []
-    assert set(rulejudge.solve(recipes.SAMPLE, "corrector").splitlines()[-1].split()) == {"-1", "0", "1"}
+    assert rulejudge.validate(str(PROBLEM.sample()), "corrector") == []
+    assert set(rulejudge.solve(str(PROBLEM.sample()), "corrector").splitlines()[-1].split()) == {
+        "-1",
+        "0",
+        "1",
+    }
 
 
 @pytest.mark.parametrize("name", ["floats-by-cover", "floats-by-vote", "divides-twice"])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_stored_ties_catch_floating_point_whatever_the_seed(name, seed):
-    (mistake,) = (each for each in PROBLEM.mistakes() if each.name == name)
-    ties = [PROBLEM.expand(case.recipe, Stream(seed)) for case in PROBLEM.plan() if "exact-tie" in case.name]
-    assert sum(mistake.run(data) != PROBLEM.solve_exact(data, 9) for data in ties) >= 3
+    (mistake,) = (each for each in PROBLEM.jury().mistakes if each.name == name)
+    ties = [
+        PROBLEM.expand(case.recipe, Stream(seed)) for case in PROBLEM.jury().plan if "exact-tie" in case.name
+    ]
+    assert sum(mistake.run(data) != PROBLEM.jury().solve(data, 9) for data in ties) >= 3

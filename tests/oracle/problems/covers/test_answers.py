@@ -5,23 +5,23 @@ import pytest
 from hypothesis import given, settings
 
 import rulejudge
+from rulejudge.define.strategies import strategies
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.covers import PROBLEM, recipes, strategies
-from rulejudge.problems.covers.data import Matrix, render
-from rulejudge.problems.covers.output import layout
+from rulejudge.problems.covers import PROBLEM
+from rulejudge.problems.covers.formats import Matrix, Output
 from rulejudge.problems.covers.plain import Search, without_supersets
 from rulejudge_fast.covers.bitsets import to_bitsets
 from rulejudge_reference.covers import irreducible_covers_by_brute_force
 from tests.matrices import from_sets
 
-TWO_DIGITS = render(Matrix(np.array(from_sets([{0}, {2, 10}, {5, 10}], 11), dtype=bool)))
+TWO_DIGITS = str(Matrix(np.array(from_sets([{0}, {2, 10}, {5, 10}], 11), dtype=bool)))
 
 
 @pytest.mark.parametrize("fast", [False, True])
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
-        pytest.param(recipes.SAMPLE, "4\n2 0 2\n3 0 3 4\n3 1 2 4\n2 1 3\n", id="sample"),
+        pytest.param(str(PROBLEM.sample()), "4\n2 0 2\n3 0 3 4\n3 1 2 4\n2 1 3\n", id="sample"),
         pytest.param("2 2\n1 1\n0 0\n", "0\n", id="zero row"),
         pytest.param("2 3\n1 0 1\n1 0 1\n", "2\n1 0\n1 2\n", id="equal columns"),
         pytest.param(TWO_DIGITS, "2\n3 0 2 5\n2 0 10\n", id="neither by size nor as text"),
@@ -33,11 +33,11 @@ def test_answers(text, answer, fast):
 
 
 @settings(max_examples=60)
-@given(strategies.row_by_row())
+@given(strategies(Matrix)["rows"])
 def test_the_answer_and_the_search_behind_the_mistakes_agree_with_brute_force(data):
-    covers = irreducible_covers_by_brute_force(data.cells.tolist())
-    assert PROBLEM.solve_exact(data, 9) == layout(covers)
-    for rows in to_bitsets(data.cells), without_supersets(to_bitsets(data.cells)):
+    covers = irreducible_covers_by_brute_force(data.x.tolist())
+    assert PROBLEM.jury().solve(data, 9) == Output.of(covers)
+    for rows in to_bitsets(data.x == 1), without_supersets(to_bitsets(data.x == 1)):
         assert sorted(tuple(sorted(cover)) for cover in Search().covers(rows)) == covers
 
 
@@ -50,14 +50,14 @@ def test_the_answer_and_the_search_behind_the_mistakes_agree_with_brute_force(da
     ],
 )
 def test_structured_recipes_have_their_known_counts(recipe, count):
-    assert PROBLEM.solve_exact(PROBLEM.expand(recipe, Stream(1)), 9).startswith(f"{count}\n")
+    assert PROBLEM.jury().solve(PROBLEM.expand(recipe, Stream(1)), 9).rows[0] == [count]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("2 2\n1 0\n\n0 2\n", "line 4, token 2: '2' is not 0 or 1"),
-        ("1 3\n101\n", "line 2: expected 3 numbers .*with spaces between them.*, found 1"),
+        ("1 3\n101\n", "line 2: expected 3 numbers .3 cells., found 1; separate them with spaces"),
         ("2 2\n1 0\n", "after 1 of 2 rows"),
         ("0 2\n", "at least one row"),
     ],

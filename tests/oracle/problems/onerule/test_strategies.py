@@ -6,10 +6,10 @@ from hypothesis import Phase, find, settings
 
 from rulejudge.datasets import tic_tac_toe
 from rulejudge.define.sampling import examples
-from rulejudge.problems.onerule.data import parse
-from rulejudge.problems.onerule.limits import bounds_reached, violations
-from rulejudge.problems.onerule.recipes import SAMPLE
-from rulejudge.problems.onerule.strategies import from_recipes, row_by_row
+from rulejudge.define.strategies import strategies
+from rulejudge.problems.onerule import PROBLEM
+
+STRATEGIES = strategies(PROBLEM.input)
 
 
 def counts(data):
@@ -30,11 +30,9 @@ TRAITS = {
     "skewed values": lambda d: (
         d.m > 500 and any(c.min() > 1 and c.max() > 8 * np.median(c) / 3 for c in counts(d))
     ),
-    "rare ones": lambda d: d.m > 500 and d.classes.mean() < 0.03,
-    "rare zeros": lambda d: d.m > 500 and d.classes.mean() > 0.97,
-    "informative": lambda d: (
-        d.m > 500 and 0.3 < d.classes.mean() < 0.7 and purity(d.columns[0], d.classes) > 0.85
-    ),
+    "rare ones": lambda d: d.m > 500 and d.y.mean() < 0.03,
+    "rare zeros": lambda d: d.m > 500 and d.y.mean() > 0.97,
+    "informative": lambda d: d.m > 500 and 0.3 < d.y.mean() < 0.7 and purity(d.columns[0], d.y) > 0.85,
     "correlated": lambda d: d.m > 500 and any(0.9 < share < 1 for share in neighbours(d)),
     "duplicate features": lambda d: d.m > 500 and len(np.unique(d.columns, axis=0)) < d.n,
     "duplicate rows": lambda d: d.n > 30 and np.unique(d.columns, axis=1).shape[1] < d.m * 0.7,
@@ -43,32 +41,27 @@ TRAITS = {
 
 
 def reachable(condition):
-    """Which examples a seed gives varies with what is imported, so this draws until it finds one."""
-    return find(from_recipes(), condition, settings=settings(max_examples=10_000, phases=[Phase.generate]))
+    return find(
+        STRATEGIES["large"], condition, settings=settings(max_examples=10_000, phases=[Phase.generate])
+    )
 
 
 @pytest.mark.parametrize("trait", TRAITS)
 def test_recipes_cover(trait):
-    assert not violations(reachable(TRAITS[trait]))
+    assert not reachable(TRAITS[trait]).violations
 
 
-@pytest.mark.parametrize("bound", bounds_reached(parse(SAMPLE)))
+@pytest.mark.parametrize("bound", PROBLEM.sample().bounds_reached)
 def test_recipes_reach(bound):
-    assert not violations(reachable(lambda data: bounds_reached(data)[bound]))
+    assert not reachable(lambda data: data.bounds_reached[bound]).violations
 
 
 def test_rows_are_legal_and_shrink_to_the_least_size_that_fails():
-    assert not any(map(violations, examples(row_by_row(), 100, seed=0)))
+    assert not any(data.violations for data in examples(STRATEGIES["rows"], 100, seed=0))
     least = find(
-        row_by_row(), lambda data: data.m > 12, settings=settings(phases=[Phase.generate, Phase.shrink])
+        STRATEGIES["rows"], lambda data: data.m > 12, settings=settings(phases=[Phase.generate, Phase.shrink])
     )
     assert (least.m, least.n, least.k) == (13, 5, 4)
-
-
-def test_sampling_leaves_nothing_behind(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert len(examples(row_by_row(), 5, seed=0)) == 5
-    assert list(tmp_path.iterdir()) == []
 
 
 def test_tic_tac_toe_has_its_known_counts():

@@ -1,8 +1,7 @@
 import pytest
 
 import rulejudge
-from rulejudge.problems.trees import fairness
-from rulejudge.problems.trees.recipes import SAMPLE
+from rulejudge.problems.trees import PROBLEM, fairness
 
 
 def text(t, d, *rows):
@@ -17,7 +16,7 @@ TWO_TIES = text(1, 2, "1 0", "2 2", "3 0", "4 50", "5 52", "6 50")
 @pytest.mark.parametrize(
     ("given", "status", "reason"),
     [
-        pytest.param(SAMPLE, "fair", "margin", id="textbook"),
+        pytest.param(str(PROBLEM.sample()), "fair", "margin", id="textbook"),
         pytest.param(text(2, 1, "1 9 1 0", "2 8 3 1", "3 7 5 5"), "fair", "margin", id="mirrored"),
         pytest.param(text(1, 1, "1 2 0", "2 1 1", "3 3 9"), "fair", "margin", id="same sides, other order"),
         pytest.param(text(3, 2, "1 0.1", "2 0.1", "3 0.1", "4 0.7"), "fair", "margin", id="equal residuals"),

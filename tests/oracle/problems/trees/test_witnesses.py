@@ -9,7 +9,6 @@ from sklearn.ensemble import GradientBoostingRegressor
 
 import rulejudge
 from example_programs import example_folder
-from rulejudge.define.mistakes import deviation
 from rulejudge.packs.drawing import draw
 from rulejudge.problems.trees import PROBLEM
 from rulejudge.problems.trees.plain import Solver
@@ -24,7 +23,7 @@ def drafts(seed):
     """The quick cases."""
     cases = [
         case
-        for case in PROBLEM.plan()
+        for case in PROBLEM.jury().plan
         if case.recipe.get("m", 0) * case.recipe.get("t", 0) <= 2000 or case.group == "precision"
     ]
     return [draw(PROBLEM, seed, Decimal("0.001"), case) for case in cases]
@@ -33,7 +32,7 @@ def drafts(seed):
 @pytest.mark.parametrize("seed", [2, 3])
 def test_scikit_learn_fits_the_same_values(seed):
     for draft in drafts(seed):
-        data = PROBLEM.parse(draft.input)
+        data = PROBLEM.input.parse(draft.input)
         witness = GradientBoostingRegressor(
             init="zero", learning_rate=1, n_estimators=data.t, max_depth=data.d, random_state=seed
         ).fit(data.columns.T, data.floats)
@@ -44,20 +43,27 @@ def test_scikit_learn_fits_the_same_values(seed):
 @pytest.mark.parametrize("seed", [2, 3])
 def test_three_cases_catch_each_mistake_among_the_quick(seed):
     catches = Counter(name for draft in drafts(seed) for name in draft.catches)
-    assert [mistake.name for mistake in PROBLEM.mistakes() if catches[mistake.name] < 3] == []
+    assert [mistake.name for mistake in PROBLEM.jury().mistakes if catches[mistake.name] < 3] == []
+
+
+def deviation(found, answer):
+    return PROBLEM.answer.read(answer).error_of(found)
 
 
 def test_the_solver_that_the_mistakes_vary_is_right():
     for draft in drafts(2):
-        assert deviation(Solver().run(PROBLEM.parse(draft.input)), draft.answer) < 1e-6, draft.case.name
+        assert deviation(Solver()(PROBLEM.input.parse(draft.input)), draft.answer) < 1e-6, draft.case.name
 
 
 def test_more_bits_bring_the_rounded_solution_to_the_answer():
     for draft in drafts(2)[:20]:
-        data = PROBLEM.parse(draft.input)
-        assert deviation(PROBLEM.solve_rounded(data, 53, 1), draft.answer) < 1e-8, draft.case.name
+        data = PROBLEM.input.parse(draft.input)
+        assert deviation(PROBLEM.jury().solve_rounded(data, 53, 1), draft.answer) < 1e-8, draft.case.name
     sample = drafts(2)[0]
-    assert deviation(PROBLEM.solve_rounded(PROBLEM.parse(sample.input), 8, None), sample.answer) > 1e-3
+    assert (
+        deviation(PROBLEM.jury().solve_rounded(PROBLEM.input.parse(sample.input), 8, None), sample.answer)
+        > 1e-3
+    )
 
 
 @pytest.mark.parametrize(

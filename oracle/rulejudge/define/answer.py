@@ -1,0 +1,127 @@
+"""An answer as typed, labelled values. It becomes text only to be printed or stored."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+from rulejudge import checker
+from rulejudge.errors import InputError
+from rulejudge.numerics.digits import DEFAULT_DIGITS
+
+Number = int | float | Decimal
+
+
+class Values(NamedTuple):
+    """A run of values on one line, all of one type and one meaning."""
+
+    label: str
+    values: Sequence[Any]
+    real: bool
+    first: int | None
+    """Given this, a value's label ends in its number, and the first value has this one."""
+
+
+def integers(label: str, values: Sequence[Any], first: int | None = None) -> Values:
+    return Values(label, values, False, first)
+
+
+def reals(label: str, values: Sequence[Any], first: int | None = None) -> Values:
+    return Values(label, values, True, first)
+
+
+class Meaning(NamedTuple):
+    label: str
+    """It reads as "round 2, leaf for value 0"."""
+    real: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Rows of numbers, a row a line. An integer is exact, and a float or a `Decimal` is a real.
+
+    A problem's subclass declares what they mean, in `label`.
+    """
+
+    rows: Sequence[Sequence[Number]]
+    digits: int = DEFAULT_DIGITS
+    """Reals are printed with so many decimals."""
+
+    def label(self, line: int, row: Sequence[Any]) -> Sequence[Values]:
+        """Part the row on a line, from 0, into its labelled runs. This looks at no value."""
+        raise NotImplementedError
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        """A stored answer, whose tokens take their types from the labels."""
+        tokens: list[Any] = [line.split() for line in text.splitlines()]
+        rows, label = [], cls(tokens).label
+        for line, row in enumerate(tokens):
+            try:
+                rows.append(
+                    [(Decimal if run.real else int)(x) for run in label(line, row) for x in run.values]
+                )
+            except (ArithmeticError, ValueError):
+                raise InputError(f"line {line + 1} of the answer is not the numbers that are due") from None
+        return cls(rows, max((-x.as_tuple().exponent for x in cls(rows).reals), default=DEFAULT_DIGITS))
+
+    def tokens(self) -> list[list[str]]:
+        real = f"{{:z.{self.digits}f}}".format
+        return [[str(value) if isinstance(value, int) else real(value) for value in row] for row in self.rows]
+
+    def __str__(self) -> str:
+        return "".join(" ".join(row) + "\n" for row in self.tokens())
+
+    def encode(self) -> bytes:
+        return str(self).encode()
+
+    def meaning(self, line: int, position: int) -> Meaning:
+        for run in self.label(line, self.rows[line]):
+            if position < len(run.values):
+                return Meaning(
+                    run.label if run.first is None else f"{run.label} {run.first + position}", run.real
+                )
+            position -= len(run.values)
+        raise IndexError(position)
+
+    @cached_property
+    def values(self) -> list[Number]:
+        return [value for row in self.rows for value in row]
+
+    @cached_property
+    def reals(self) -> list[Any]:
+        return [value for value in self.values if not isinstance(value, int)]
+
+    def error_of(self, other: "Answer | None") -> float:
+        """The largest error in another answer's reals. It is infinite where anything else is wrong."""
+        if other is None or len(other.values) != len(self.values):
+            return math.inf
+        if not self.reals:
+            return 0.0 if other.values == self.values else math.inf
+        worst = 0.0
+        for found, truth in zip(other.values, self.values, strict=True):
+            if isinstance(truth, int):
+                error = 0.0 if isinstance(found, int) and found == truth else math.inf
+            elif isinstance(found, Decimal):
+                error = abs(float(checker.EXACT.subtract(found, Decimal(truth))))
+            else:
+                error = abs(found - float(truth))
+            if not error < math.inf:
+                return math.inf
+            worst = max(worst, error)
+        return worst
+
+    def read_output(self, output: bytes) -> "Answer | None":
+        """A program's output as values of this answer's types, or None where its format is bad."""
+        tokens = islice(checker.tokens(output), len(self.values) + 1)
+        values: list[Number] = []
+        try:
+            for token, truth in zip(tokens, self.values, strict=True):
+                value = checker.number(token, real := not isinstance(truth, int))
+                values.append(value if real else int(value))
+        except (checker.MalformedError, ValueError):
+            return None
+        return Answer([values])

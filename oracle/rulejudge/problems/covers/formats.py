@@ -1,0 +1,30 @@
+"""The input and the output."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rulejudge.define import Answer, Input, Int, Integers, Line, Rows, Values, integers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matrix(Input):
+    FORMAT = Line(m=Int(1, 80), n=Int(1, 20)), Rows("m", x=Int(0, 1, count="n", noun="cell"))
+    x: Integers
+
+    def extra_cuts(self) -> Iterator["Matrix"]:
+        """A row that one column alone covers can often go only with that column."""
+        for row in np.flatnonzero(self.x.sum(axis=1) == 1) if min(self.m, self.n) > 1 else ():
+            yield Matrix(np.delete(self.x, row, axis=0)[:, self.x[row] == 0])
+
+
+class Output(Answer):
+    @classmethod
+    def of(cls, covers: Sequence[Sequence[int]]) -> "Output":
+        return cls([[len(covers)], *([len(cover), *cover] for cover in covers)])
+
+    def label(self, line: int, row: Sequence[object]) -> list[Values]:
+        if line == 0:
+            return [integers("the number of covers", row)]
+        return [integers(f"cover {line}, its size", row[:1]), integers(f"cover {line}, a column", row[1:])]
