@@ -1,38 +1,9 @@
 """Fair judge test packs, with proven answers, for rule-learning algorithms.
 
-Each command is a function here. They are imported on first use, so that starting stays quick.
+Each command is a function here. `__init__.pyi` lists them, and each is imported on first use.
 """
 
-from importlib import import_module
-from typing import Any
+import lazy_loader
 
-from rulejudge.errors import InputError, NoAnswerError, RejectedError, RulejudgeError
-
-_HOMES = {
-    "solve": "answers",
-    "explain": "answers",
-    "validate": "answers",
-    "assess": "answers",
-    "check": "answers",
-    "pack": "packs.packing",
-    "verify": "packs.verifying",
-    "judge": "grading.judging",
-    "stress": "counterexamples.stressing",
-    "tolerance": "reports.tolerance",
-    "export": "exporting.packaging",
-    "irreducible_covers": "covers",
-    "minimum_covers": "covers",
-}
-__all__ = ["InputError", "NoAnswerError", "RejectedError", "RulejudgeError", *_HOMES]
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "estimators"]
-
-
-def __getattr__(name: str) -> Any:
-    if name == "estimators":
-        return import_module("rulejudge.estimators")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'rulejudge' has no attribute {name!r}")
-    return getattr(import_module(f"rulejudge.{_HOMES[name]}"), name)
+__getattr__, __dir__, _names = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [name for name in _names if name != "estimators"]  # Those need scikit-learn, which is an extra.

@@ -24,7 +24,7 @@ def measure() -> Iterator[Comparison]:
 
 
 def _analyse(text: str, status: str) -> None:
-    if (found := rulejudge.tolerance(text).status) != status:
+    if (found := getattr(rulejudge.tolerance(text), "status", None)) != status:
         raise ValueError(f"the input that should be {status} is {found}")
 
 

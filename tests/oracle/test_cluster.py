@@ -8,7 +8,9 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from types import SimpleNamespace
 
+import distributed
 import pytest
 from distributed import Client
 
@@ -109,10 +111,14 @@ def test_grades_equal_the_local_ones_though_a_worker_is_killed(loopback, small_p
     assert json.loads(result.stdout)["grades"][0]["verdict"] == "accepted"
 
 
-def test_no_workers_and_a_lost_scheduler_are_named(loopback, small_pack, monkeypatch):
-    monkeypatch.setattr(cluster, "WAIT_SECONDS", 3)
+def test_no_workers_another_version_and_a_lost_scheduler_are_named(loopback, small_pack, monkeypatch):
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 2)
     assert "has no workers" in run("verify", small_pack, "--scheduler", loopback.address).stderr
     loopback.add_workers(1)
+    with monkeypatch.context() as patch:
+        patch.setattr(cluster, "metadata", SimpleNamespace(version=lambda package: "2020.1"))
+        versions = f"the scheduler has Dask {distributed.__version__}, and this machine has 2020.1"
+        assert versions in run("verify", small_pack, "--scheduler", loopback.address).stderr
     lost = pytest.raises(rulejudge.RulejudgeError, match="could not finish")
     with lost, cluster.dask_cluster(loopback.address) as (executor, _):
         rulejudge.verify(small_pack, executor=executor, progress=stopping(loopback.scheduler, 1))
