@@ -3,16 +3,22 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PACK ?= pack
 
-.PHONY: pack test test-consumers lint benchmark
+.PHONY: pack test test-slow test-consumers lint benchmark
 
 pack: $(VENV)/.installed
 	$(BIN)/python scripts/make_pack.py "$(PACK)" $(if $(SEED),--seed $(SEED))
 
+# The tests start many processes, which need not each compile the package again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest
+
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(PYTEST) --numprocesses auto --dist worksteal
+
+test-slow: $(VENV)/.installed-dev
+	$(PYTEST) -m slow
 
 test-consumers: $(VENV)/.installed-dev
-	$(BIN)/pytest -m consumers
+	$(PYTEST) -m consumers
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

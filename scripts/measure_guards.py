@@ -16,7 +16,7 @@ FINEST_TRIED = 1e-40
 
 
 def finest_caught(guard: Guard, tests: Sequence[tuple[Dataset, Answer]]) -> tuple[float | None, float | None]:
-    """Going on from the catalogue: the last size that an input with its answer catches, and the next."""
+    """The last size past the catalogue's that one of the tests catches, and the next, which passes."""
     last, size = None, float(guard.sizes.split()[-1])
     while size > FINEST_TRIED:
         solver = guard.solver(size)

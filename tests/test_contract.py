@@ -120,6 +120,7 @@ def default_pack(problem, tmp_path_factory):
     return built.pack.root
 
 
+@pytest.mark.slow
 def test_the_default_pack_reaches_every_limit_and_catches_every_mistake_three_times(default_pack):
     report = rulejudge.verify(default_pack)
     assert report.ok, report.faults
@@ -127,6 +128,7 @@ def test_the_default_pack_reaches_every_limit_and_catches_every_mistake_three_ti
     assert [name for name, tests in report.mistakes.items() if len(tests) < 3] == []
 
 
+@pytest.mark.slow
 def test_the_fast_path_passes_the_default_pack(problem, default_pack):
     pack = open_pack(default_pack)
     for test in pack.tests:

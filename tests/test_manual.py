@@ -5,28 +5,37 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 
 import pytest
 
 from example_programs import example_folder
 from rulejudge.problems.onerule import PROBLEM
-from tests.support import CASES, ROOT
+from tests.support import CASES, ROOT, quick_plan
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SOLUTIONS = example_folder(PROBLEM.name)
 
-# The default packs are built by the contract suite; here small ones will do.
-QUICK_PLANS = """
+# The contract suite builds the default packs. Here small plans will do, with mistakes that they catch.
+QUICK_PROBLEMS = """
 import importlib
-from rulejudge.problems import PROBLEMS
-from tests.support import quick_plan, with_jury
-for name, module in zip(PROBLEMS, map(importlib.import_module, PROBLEMS.values())):
-    module.PROBLEM = with_jury(module.PROBLEM, plan=quick_plan(name)[:12])
+from tests.support import with_jury
+for name, quick in {}.items():
+    module = importlib.import_module(f"rulejudge.problems.{{name}}")
+    plan = [case for case in module.jury().plan if case.name in quick]
+    mistakes = [each for each in module.jury().mistakes if each.name in ("reuses-features", "shrinkage")]
+    module.PROBLEM = with_jury(module.PROBLEM, plan=plan, mistakes=mistakes)
 """
 
 
+def quick_problems():
+    names = {name: [case.name for case in quick_plan(name)[:12]] for name in ("onerule", "trees")}
+    return QUICK_PROBLEMS.format(names)
+
+
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    found = re.findall(rf"^ *```{language}\n(.*?)^ *```", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    return list(map(textwrap.dedent, found))
 
 
 def pages_with(language):
@@ -52,7 +61,7 @@ def in_users_folder(tmp_path, small_pack):
         shutil.copy(source, folder / name)
 
     tools.mkdir()
-    launcher = f"import sys\nif sys.argv[1] == 'pack': exec({QUICK_PLANS!r})\nimport rulejudge.__main__"
+    launcher = f"{quick_problems()}\nimport rulejudge.__main__"
     (tools / "rulejudge").write_text(f"#!{sys.executable}\n{launcher}\n")
     (tools / "rulejudge").chmod(0o755)
     path = os.pathsep.join([str(tools), os.path.dirname(sys.executable), os.environ["PATH"]])  # noqa: PTH120
@@ -71,13 +80,13 @@ def test_commands(page, in_users_folder):
     for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
         result = in_users_folder("sh", "-c", line)
         stated = re.search(r"# exit (\d)", line)
-        assert result.returncode in ([int(stated[1])] if stated else [0, 1]), f"{line}\n{result.stderr}"
+        assert result.returncode == (int(stated[1]) if stated else 0), f"{line}\n{result.stderr}"
         assert "Traceback" not in result.stderr, line
 
 
 @pytest.mark.parametrize("page", pages_with("python"))
 def test_python_examples(page, in_users_folder):
-    result = in_users_folder(sys.executable, "-c", QUICK_PLANS + "\n".join(blocks(page, "python")))
+    result = in_users_folder(sys.executable, "-c", quick_problems() + "\n".join(blocks(page, "python")))
     assert result.returncode == 0, result.stderr
 
 

@@ -69,7 +69,7 @@ def tokens(data: bytes) -> Iterator[Token]:
 
 
 def shown(token: Token) -> str:
-    """Short enough for a judge's comment, with odd bytes escaped."""
+    """A token as a judge's comment shows it: short, and with odd bytes escaped."""
     text = token.text.encode("unicode_escape").decode("ascii")
     return text if len(text) <= 32 else text[:29] + "..."
 

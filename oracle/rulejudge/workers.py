@@ -20,7 +20,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 Progress = Callable[[int, int], None]
-"""Told how many pieces of work are done, and how many there are."""
+"""It is told how many pieces of work are done, and how many there are."""
 
 
 def no_progress(done: int, total: int) -> None:
@@ -44,7 +44,7 @@ class _Context(LokyContext):  # type: ignore[misc]
 
 @contextmanager
 def local_processes(jobs: int | None = None) -> Iterator[Executor]:
-    """A process a core. Unlike the standard pool, it needs no `__main__` guard in the caller's script."""
+    """A pool of a process a core. Unlike the standard one, it needs no `__main__` guard in the caller."""
     with safe_search_paths():  # Making the pool's locks starts a resource tracker.
         executor = loky.ProcessPoolExecutor(
             jobs or core_count(),

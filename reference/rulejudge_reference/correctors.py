@@ -14,7 +14,7 @@ from rulejudge_reference.covers import Cover, Matrix, Tick, minimum_covers, no_t
 
 Object = Sequence[int]
 Order = Callable[[int, int, int], bool]
-"""Given a feature and two of its values, whether the first precedes or equals the second."""
+"""Given a feature and two of its values, it says whether the first precedes or equals the second."""
 
 Classifier = tuple[tuple[int, int], ...]
 """An elementary classifier: a conjunction of (feature, value) terms, as many as its rank."""
@@ -70,7 +70,7 @@ def values_seen(objects: Sequence[Object]) -> list[list[int]]:
 def rank_one_classifiers(
     objects: Sequence[Object], values: Sequence[Sequence[int]], order: Order = equality
 ) -> list[Classifier]:
-    """Those that one of the objects contains, given each feature's values. For `own`, the columns of L_K."""
+    """The terms that an object contains, given each feature's values. Those of `own` are L_K's columns."""
     candidates = [((feature, value),) for feature, column in enumerate(values) for value in column]
     return [one for one in candidates if any(contains(item, one, order) for item in objects)]
 
@@ -109,7 +109,7 @@ def are_compatible(matrix: Matrix, first: Cell, second: Cell) -> bool:
 
 
 def correct_covers(matrix: Matrix) -> list[tuple[tuple[int, int], ...]]:
-    """By brute force, the sets of (column, value) that compatible cells of M_K give and every row meets."""
+    """Brute force finds the sets of (column, value) that compatible cells of M_K give and every row meets."""
     cells = [(i, j) for i, row in enumerate(matrix) for j, value in enumerate(row) if value]
     found = set()
     for size in range(len(matrix) + 1):
@@ -157,7 +157,7 @@ def corrector_score(
 def representative_classifiers(
     own: Sequence[Object], others: Sequence[Object], order: Order = equality, max_rank: int | None = None
 ) -> list[Classifier]:
-    """By brute force, the irredundant ones: no term can be dropped, or its value moved up the order."""
+    """Brute force finds the irredundant ones: no term can be dropped, or its value moved up the order."""
     values = values_seen([*own, *others])
     candidates = [
         tuple(zip(features, chosen, strict=True))
@@ -200,9 +200,9 @@ def decide(scores: Sequence[Fraction]) -> int:
 
 class Mkor(NamedTuple):
     covers: list[list[tuple[tuple[int, int], ...]]]
-    """For each class, its minimum covers as (feature, value) terms, all in ascending order."""
+    """Each class has its minimum covers as (feature, value) terms, all in ascending order."""
     scores: list[list[Fraction]]
-    """For each query, each class's score."""
+    """Each query has a score for each class."""
     decisions: list[int]
 
 

@@ -22,7 +22,7 @@ class Enclosure(NamedTuple):
 
     @property
     def middle(self) -> Fraction:
-        """Or 0 where it may be 0, so that an exact zero does not show as noise."""
+        """The midpoint, or 0 where the value may be 0, so that an exact zero does not show as noise."""
         return Fraction(0) if self.low <= 0 <= self.high else (self.low + self.high) / 2
 
     def decides(self, digits: int) -> bool:
@@ -41,7 +41,7 @@ def _rounded(number: Fraction, digits: int) -> int:
 
 @dataclass(slots=True)
 class Scaled:
-    """From low * 2^exponent to high * 2^exponent, with ends of about so many bits, rounded outwards.
+    """The range from low * 2^exponent to high * 2^exponent, whose ends of about so many bits round outwards.
 
     It is for the work done on every row, where mpmath's own intervals take several times as long. Only a
     positive one may be multiplied or inverted.

@@ -10,7 +10,7 @@ from rulejudge_reference.enclosures import Arithmetic, Enclosure, Interval, Scal
 from rulejudge_reference.stagewise import Stage, forward_stagewise
 
 Groups = Sequence[Sequence[int]]
-"""For each value of a feature, the rows that have it."""
+"""Each value of a feature has the rows that hold it."""
 
 FLOAT64_EXPONENT = 1024
 BITS_LOST_A_ROUND = 3

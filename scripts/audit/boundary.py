@@ -20,7 +20,7 @@ LIMITS = named_limits(Dataset.FORMAT)
 CLOSE = 100
 """A fair input is close to the boundary if its least margin is within this factor of the rule's."""
 SATURATING_SCORE = 30
-"""So is one with scores past this, whatever its margin: near 37, F rounds to 1."""
+"""An input with scores past this is close too, whatever its margin: near 37, F rounds to 1."""
 RISKS = (1e-7, 1e-1)
 """The estimated errors in a leaf that are sought. The rule draws its line at 1e-5."""
 MAX_DRAWS = 40
@@ -62,7 +62,7 @@ def _example(family: str, data: Dataset) -> Example:
 
 
 def _rows(stream: Stream, least: int, most: int) -> int:
-    """Mostly few, since proving takes time, but one draw in 25 goes up to the limit."""
+    """The rows are mostly few, since proving takes time, but one draw in 25 goes up to the limit."""
     return stream.between(least, most if stream.between(1, 25) > 1 else int(LIMITS["m"].most))
 
 

@@ -16,7 +16,7 @@ from rulejudge.running.programs import Source, build, read_source
 from rulejudge.running.settings import Settings
 
 Solver = Callable[[Sequence[str]], list[bytes]]
-"""Gives each input's output, which is empty after a crash."""
+"""A solver gives each input's output, which is empty after a crash."""
 
 HERE = Path(__file__).parent
 # Other processors fuse without being asked.

@@ -27,5 +27,5 @@ def best_time(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def best_times(works: Sequence[Callable[[], object]], turns: int) -> list[float]:
-    """In turns, so that a change in the machine's speed falls on all alike."""
+    """The works take turns, so that a change in the machine's speed falls on all alike."""
     return list(map(min, zip(*([best_time(work) for work in works] for _ in range(turns)), strict=True)))

@@ -106,7 +106,7 @@ class Run:
         )
 
     def _totals(self, groups: Integers, terms: Floats) -> Floats:
-        """For each row, the total of its group."""
+        """Each row gets the total of its group."""
         weighed = (self.tables.counts * terms).ravel()
         return group_totals(groups.ravel(), weighed, VALUES * len(self.m))[groups]
 

@@ -25,7 +25,7 @@ class Aim(NamedTuple):
 
     name: str
     exposure: Callable[[Run, float], Floats]
-    """For each table, 1 or more where it reaches the size."""
+    """It gives each table 1 or more where the table reaches the size."""
     easy: float
     hard: float
 

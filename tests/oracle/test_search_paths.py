@@ -16,7 +16,7 @@ LIBRARIES = ["loky", "cloudpickle", "psutil", "numpy", "mpmath", "hypothesis", "
 PROGRAMS = ["bwrap", "node", "python3", "fc-list", "pgrep", "lscpu", "git", "uname"]
 SCRIPT = Path(sys.executable).with_name("rulejudge")
 COMMANDS = {
-    "pack": ["pack", "../new", "--problem", "covers", "--tests", "2", "--seed", "1"],
+    "pack": ["pack", "../new", "--problem", "corrector", "--tests", "2", "--seed", "1"],
     "verify": ["verify", "../pack"],
     "judge": ["judge", "--pack", "../pack", "good.py", "good.js"],
     "stress": ["stress", "good.py", "--tests", "2", "--only", "rows", "--out", "../out"],

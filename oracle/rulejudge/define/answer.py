@@ -75,6 +75,10 @@ class Answer:
     def __str__(self) -> str:
         return "".join(" ".join(row) + "\n" for row in self.tokens())
 
+    def rounded(self, spec: str) -> list[list[Number]]:
+        """The rows that a reader gets back where reals are printed by a format specification."""
+        return [[x if isinstance(x, int) else float(format(x, spec)) for x in row] for row in self.rows]
+
     def encode(self) -> bytes:
         return str(self).encode()
 

@@ -41,7 +41,7 @@ class StepTrial(NamedTuple):
 
     races: Sequence[Race]
     errors: Mapping[str, tuple[float, str]]
-    """By formulation, the worst error in the step's printed values, and words for its place and cause."""
+    """Each formulation has its worst error in the printed values, and words for the place and cause."""
     largest_score: float
     tie: str | None
     hazards: Sequence[str]

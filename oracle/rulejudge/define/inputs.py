@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,9 +19,10 @@ Integers = NDArray[np.int64]
 Decimals = NDArray[np.object_]
 
 
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 @dataclass(frozen=True, eq=False, repr=False)
 class Input:
-    """A problem's subclass sets `FORMAT`, and is a dataclass of the fields that are not sizes.
+    """A problem's subclass sets `FORMAT`, and annotates the fields that are not sizes, as a dataclass does.
 
     A field of `Rows` is an array with an item a row: integers, or `Decimal`s for a `Real`. A size is a field
     that counts rows or columns. It is an attribute too, but is taken from the arrays.
@@ -29,7 +30,7 @@ class Input:
 
     FORMAT: ClassVar[Format]
     SIZE_LIMITS: ClassVar[Sequence[tuple[str, int]]] = ()
-    """For expressions over the first line, the most that is read at all. They keep the work within reason."""
+    """Each expression over the first line has a most that is read at all, to keep the work within reason."""
 
     lines: Mapping[str, int] = field(default_factory=dict, kw_only=True)
     """The line of the file on which each field starts, for messages."""
@@ -37,6 +38,9 @@ class Input:
     if TYPE_CHECKING:
 
         def __getattr__(self, size: str) -> int: ...
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False, repr=False)(cls)
 
     def __post_init__(self) -> None:
         for size, [(name, axis), *_] in self.sizes().items():
@@ -48,7 +52,7 @@ class Input:
 
     @classmethod
     def sizes(cls) -> dict[str, list[tuple[str, int]]]:
-        """For each size, the arrays and their axes that it counts."""
+        """Each size, with the arrays and their axes that it counts."""
         places: dict[str, list[tuple[str, int]]] = {}
         for block, name, kind in cls.declared():
             for axis, count in enumerate(

@@ -2,9 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rulejudge import checker
 from rulejudge.define.answer import Answer
+from rulejudge.define.inputs import Integers
 from rulejudge.define.problem import Data, Mistake
 
 Run = Callable[[Data], Answer | None]
@@ -37,3 +42,10 @@ def diagnose(
         if (theirs := mistake.run(data)) is not None
         and checker.compare(output, theirs.encode(), tolerance).verdict == checker.ACCEPTED
     ]
+
+
+def first_of_each(items: NDArray[Any]) -> Integers:
+    """The places of the rows that repeat no earlier one. Many a mistake drops the others."""
+    return np.array(
+        sorted({item.tobytes(): place for place, item in reversed(list(enumerate(items)))}.values())
+    )

@@ -114,7 +114,7 @@ class Jury(Generic[Data]):
     """The default pack, easy cases first. Group "sample" may break the limits, and "random" is drawn again
     for larger packs."""
     recipes: Mapping[str, Callable[..., Data]]
-    """For each kind of recipe, a function of a stream and the recipe's options."""
+    """Each kind of recipe is a function of a stream and the recipe's options."""
     mistakes: Sequence[Mistake[Data]]
     """The catalogue holds only mistakes that a fair test can expose at the default tolerance."""
     assess: Callable[[Data, Decimal, int, Sequence[str] | None], Assessment] | None = None

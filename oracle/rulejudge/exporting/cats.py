@@ -31,7 +31,7 @@ def lay_out(contents: Contents) -> Files:
 
 
 def _ranks(group: Group) -> str:
-    """As ranges, such as "2-7,9-9": CATS stores only 200 characters of them."""
+    """The ranks are ranges, such as "2-7,9-9", because CATS stores only 200 characters of them."""
     numbered = enumerate(int(test.name) for test in group.tests)
     runs = [[rank for _, rank in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0])]
     return ",".join(f"{run[0]}-{run[-1]}" for run in runs)

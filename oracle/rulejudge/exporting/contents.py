@@ -19,7 +19,7 @@ class Group(NamedTuple):
     name: str
     tests: list[PackTest]
     points: int
-    """For passing all of its tests."""
+    """A solution gets these for passing all of the group's tests."""
 
     @property
     def is_sample(self) -> bool:

@@ -56,7 +56,7 @@ def rights(contents: Contents) -> dict[str, str]:
 
 
 def group_folders(contents: Contents) -> dict[str, Group]:
-    """Numbered, because judges take folders in alphabetical order."""
+    """The folders are numbered, because judges take them in alphabetical order."""
     return {
         "data/sample" if group.is_sample else f"data/secret/{place:02}-{group.name}": group
         for place, group in enumerate(contents.groups)

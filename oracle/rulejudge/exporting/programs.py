@@ -36,7 +36,7 @@ static const bool filesOpened =
 
 class Solution(NamedTuple):
     verdict: str
-    """Its folder: "accepted" or "wrong_answer"."""
+    """The verdict is also its folder: "accepted" or "wrong_answer"."""
     name: str
     source: str
 

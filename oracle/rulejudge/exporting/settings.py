@@ -18,9 +18,9 @@ class Settings:
     title: str | None
     author: str | None
     time_limit: int
-    """In whole seconds, as CATS and Kattis know no others."""
+    """The limit is in whole seconds, as CATS and Kattis know no others."""
     memory_limit: int
-    """In MiB."""
+    """The limit is in MiB."""
     files: bool
     """Whether solutions use files instead of the standard streams."""
 

@@ -105,7 +105,7 @@ def log(x: Pair) -> Pair:
 
 
 def running_totals(terms: Pair) -> Pair:
-    """Along the last axis."""
+    """The sums run along the last axis."""
     totals = terms.high.cumsum(axis=-1)
     lost = terms.low.copy()
     lost[..., 1:] += exact_sum(totals[..., :-1], terms.high[..., 1:]).low

@@ -30,7 +30,7 @@ Record = TypeVar("Record")
 @dataclass(frozen=True)
 class PackTest:
     name: str
-    """Its number, as "001"."""
+    """The name is the test's number, as "001"."""
     case: str
     group: str
     why: str

@@ -23,12 +23,12 @@ class Verification:
     problem: str
     tests: int
     faults: list[str]
-    """Damaged files, broken limits, wrong answers and unfair tests."""
+    """The faults are damaged files, broken limits, wrong answers and unfair tests."""
     least_margins: dict[str, float | None]
     bounds: dict[str, list[str]]
-    """For each end of each limit, the tests that reach it."""
+    """Each end of each limit has the tests that reach it."""
     mistakes: dict[str, list[str]]
-    """For each catalogued mistake, the tests that catch it."""
+    """Each catalogued mistake has the tests that catch it."""
     survivors: list[str]
     tolerated: list[str]
     """Mistakes that pass because the tolerance is not the default, to which hard cases are tuned."""

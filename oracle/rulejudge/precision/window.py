@@ -75,9 +75,9 @@ class PackReport:
     tests: Sequence[TestReport]
     step_name: str
     steps: Sequence[StepNumerics]
-    """For each step, the worst errors and the closest race in any test."""
+    """Each step has the worst errors and the closest race of any test."""
     bounds: Mapping[str, Sequence[str]]
-    """For each end of each limit, the tests that reach it."""
+    """Each end of each limit has the tests that reach it."""
     mistakes: Sequence[Catch]
     """The hardest to catch come first."""
     submission: Allowance | None

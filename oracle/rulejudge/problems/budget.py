@@ -9,7 +9,7 @@ from rulejudge_fast.covers.bitsets import Cover
 
 MAX_SECONDS = 10
 MAX_COVERS = 200_000
-"""Above the 184,756 sets of 10 columns among 20, the most that a legal input could have (Sperner)."""
+"""This is above the 184,756 sets of 10 columns among 20, the most that a legal input has (Sperner)."""
 
 
 class Budget:

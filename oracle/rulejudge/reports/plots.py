@@ -115,7 +115,7 @@ def _line(axes: Axes, places: Sequence[int], heights: Sequence[float], colour: s
 
 
 def _crosses(axes: Axes, places: Sequence[int], height: float, colour: str) -> None:
-    """At a fixed share of the plot's height."""
+    """The crosses stand at a fixed share of the plot's height."""
     if places:
         along = axes.get_xaxis_transform()
         axes.plot(places, [height] * len(places), "x", color=colour, ms=5, transform=along, clip_on=False)

@@ -1,6 +1,5 @@
 """MKOR: voting by the minimum monotone correct sets of terms."""
 
-from functools import cache
 from pathlib import Path
 
 from rulejudge.define import Jury, Problem
@@ -8,7 +7,6 @@ from rulejudge.problems.corrector import fast
 from rulejudge.problems.corrector.formats import Dataset, Output
 
 
-@cache
 def jury() -> Jury[Dataset]:
     from rulejudge.problems.corrector import exact, mistakes, plan, recipes
 

@@ -11,9 +11,7 @@ MAX_CELLS = 30_000_000
 
 def search(data: Dataset) -> Mkor:
     """It refuses at once where the pairs of objects, and of a query and a class, are too many to set out."""
-    budget = Budget(
-        not data.violations, "rulejudge.estimators.MonotoneCorrector has a stochastic form for large data"
-    )
+    budget = Budget(not data.violations, "MonotoneCorrector has a stochastic form for large data")
     pairs = sum(size * (data.m - size) + data.t for size in np.bincount(data.y).tolist())
     if max(pairs, data.m) * count_terms(data.x.tolist()) > MAX_CELLS:
         raise budget.refusal(f"its matrices would have more than {MAX_CELLS:,} cells")

@@ -1,25 +1,14 @@
 """The input and the output."""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from dataclasses import dataclass
 
 import numpy as np
 
-from rulejudge.define import (
-    Answer,
-    Category,
-    Input,
-    Int,
-    Integers,
-    Line,
-    Measure,
-    Rows,
-    Rule,
-    Values,
-    integers,
-)
+from rulejudge.define import Answer, Input, Integers, Values, integers
+from rulejudge.define.formats import Category, Int, Line, Measure, Rows, Rule
 from rulejudge.define.inputs import renumbered
 
+VALUE = Int(0, 99, count="n", noun="feature", symbol="x")
 MAX_TERMS = 20
 
 
@@ -36,14 +25,11 @@ def inseparable_pairs(x: list[list[int]], y: list[int]) -> Iterator[str]:
             yield f"objects {first + 1} and {second + 1}: {cause}, so no cover exists"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Input):
     FORMAT = (
         Line(m=Int(2, 60), n=Int(1, 10), t=Int(1, 20)),
-        Rows(
-            "m", "object", x=Int(0, 99, count="n", noun="feature"), y=Category(2, 5, noun="class", symbol="c")
-        ),
-        Rows("t", "query", queries=Int(0, 99, count="n", noun="feature", symbol="x")),
+        Rows("m", "object", x=VALUE, y=Category(2, 5, noun="class", symbol="c")),
+        Rows("t", "query", queries=VALUE),
         Measure(count_terms, Int(2, MAX_TERMS, noun="different term", symbol="p")),
         Rule(inseparable_pairs),
     )
@@ -59,10 +45,7 @@ class Dataset(Input):
         """Each feature keeps its share of the terms, and equal objects take the first one's class."""
         x = self.x
         if count_terms(x.tolist()) > MAX_TERMS:
-            kept = (np.unique(column)[: MAX_TERMS // self.n] for column in x.T)
-            x = np.array(
-                [values[ranks % len(values)] for values, ranks in zip(kept, renumbered(x).T, strict=True)]
-            ).T
+            x = np.array([np.unique(column)[renumbered(column) % (MAX_TERMS // self.n)] for column in x.T]).T
         _, firsts, equal_to = np.unique(x, axis=0, return_index=True, return_inverse=True)
         return Dataset(x, renumbered(self.y[firsts][equal_to.ravel()]), self.queries)
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from itertools import islice
-from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rulejudge.define import Mistake
-from rulejudge.define.mistakes import catalogue
+from rulejudge.define.mistakes import catalogue, first_of_each
+from rulejudge.numerics.floats import total
 from rulejudge.problems.corrector.formats import Dataset, Output
 from rulejudge.problems.corrector.plain import Score, Solver, minimum_covers, share, winner
-from rulejudge.problems.covers.plain import Rows, Search, greedy_cover, without_supersets
+from rulejudge.problems.covers.plain import Rows, Search, greedy_cover, smallest, without_supersets
 from rulejudge_fast.correctors import REFUSAL
 from rulejudge_fast.covers.bitsets import Cover
 
@@ -34,32 +34,12 @@ def _with_repeats(rows: Rows) -> list[Cover]:
 def _one_value_a_feature(data: Dataset) -> Output:
     """The plain solver numbers the terms in the order in which it meets them."""
     terms = list(dict.fromkeys(term for item in data.x.tolist() for term in enumerate(item)))
-
-    def covers(rows: Rows) -> list[Cover]:
-        allowed = [u for u in _irreducible(rows) if len({terms[term][0] for term in u}) == len(u)]
-        least = min(map(len, allowed), default=0)
-        return [cover for cover in allowed if len(cover) == least]
-
-    return Solver(covers=covers)(data)
-
-
-def _distinct_objects(data: Dataset) -> Dataset:
-    firsts = np.sort(np.unique(data.x, axis=0, return_index=True)[1])
-    return replace(data, x=data.x[firsts], y=data.y[firsts])
-
-
-def _classes_as_met(data: Dataset) -> Dataset:
-    met = list(dict.fromkeys(data.y.tolist()))
-    return replace(data, y=np.argsort(met)[data.y])
+    allowed = partial(filter, lambda cover: len({terms[term][0] for term in cover}) == len(cover))
+    return Solver(covers=lambda rows: smallest(list(allowed(_irreducible(rows)))))(data)
 
 
 def _is_seen(data: Dataset) -> NDArray[np.bool_]:
     return np.asarray((data.queries[:, np.newaxis] == data.x).any(axis=1))
-
-
-def _float_sum(terms: Sequence[float]) -> float:
-    # The built-in sum rounds differently from one version of Python to the next.
-    return reduce(add, terms, 0.0)
 
 
 def _tie_never_forgotten(scores: Sequence[Score]) -> int:
@@ -111,7 +91,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(against=lambda own, query: ~query)),
         ("one-vote-a-cover", "gives a cover one vote if any object gives one",
          Solver(score=lambda votes, size: share([count > 0 for count in votes], 1))),
-        ("drops-duplicates", "lets equal objects vote once", Solver(read=_distinct_objects)),
+        ("drops-duplicates", "lets equal objects vote once",
+         Solver(read=lambda data: replace(data, x=data.x[(kept := first_of_each(data.x))], y=data.y[kept]))),
     ],
     "Divide a class's votes by both its number of objects and its number of minimum covers.": [
         ("raw-votes", "compares the numbers of votes", Solver(score=lambda votes, size: sum(votes))),
@@ -124,9 +105,9 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
     ],
     "Compare scores exactly, by cross-multiplying in 64-bit integers.": [
         ("floats-by-cover", "adds up each cover's share in floating point, and tests for a tie with ==",
-         Solver(score=lambda votes, size: _float_sum([count / size for count in votes]) / len(votes))),
+         Solver(score=lambda votes, size: total(np.array([0, *votes]) / size) / len(votes))),
         ("floats-by-vote", "adds up each vote's weight in floating point, and tests for a tie with ==",
-         Solver(score=lambda votes, size: _float_sum([1 / (size * len(votes))] * sum(votes)))),
+         Solver(score=lambda votes, size: total(np.array([0] + [1 / (size * len(votes))] * sum(votes))))),
         ("divides-twice", "divides twice in floating point, and tests for a tie with ==",
          Solver(score=lambda votes, size: sum(votes) / size / len(votes))),
         ("whole-percents", "rounds the scores to whole percents",
@@ -158,9 +139,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
     ],
     "Classes keep their numbers, and there may be more than two.": [
         ("classes-as-met", "numbers the classes in the order in which it meets them",
-         Solver(read=_classes_as_met)),
+         Solver(read=lambda data: replace(data, y=np.argsort(data.y[first_of_each(data.y)])[data.y]))),
         ("two-classes", "takes every class but 0 for class 1",
          Solver(read=lambda data: replace(data, y=data.y.clip(max=1)))),
     ],
 })
-# fmt: on

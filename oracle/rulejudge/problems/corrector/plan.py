@@ -4,15 +4,14 @@ from rulejudge.define import Case
 
 
 def _drawn(group: str, name: str, why: str, values: list[int], catches: str = "", **options: int) -> Case:
-    recipe = {"kind": "random", "value_counts": values, **options}
-    return Case(name, group, why, recipe, catches)
+    return Case(name, group, why, {"kind": "random", "value_counts": values, **options}, catches)
 
 
 def _exact_tie(number: int, *classes: str, queries: str) -> Case:
     """These are kept whole, since about one random input in a hundred has such a tie."""
-    why = "Equal scores that come out unequal in floating point."
+    recipe = {"kind": "given", "classes": [*classes], "queries": queries}
     return Case(
-        f"exact-tie-{number}", "ties", why, {"kind": "given", "classes": [*classes], "queries": queries}
+        f"exact-tie-{number}", "ties", "Equal scores that come out unequal in floating point.", recipe
     )
 
 
@@ -80,4 +79,3 @@ PLAN = [
              m=m, t=20, c=3, values=[2] * 9, catches="whole-percents")
       for m in (12, 14, 16)),
 ]
-# fmt: on

@@ -1,6 +1,5 @@
 """All irreducible covers of a 0/1 matrix."""
 
-from functools import cache
 from pathlib import Path
 
 from rulejudge.define import Jury, Problem
@@ -8,7 +7,6 @@ from rulejudge.problems.covers import fast
 from rulejudge.problems.covers.formats import Matrix, Output
 
 
-@cache
 def jury() -> Jury[Matrix]:
     from rulejudge.problems.covers import exact, mistakes, plan, recipes
 

@@ -8,7 +8,7 @@ from rulejudge_fast.covers.bitsets import Cover
 
 def search(data: Matrix) -> list[Cover]:
     budget = Budget(not data.violations, "rulejudge.irreducible_covers yields any number, one at a time")
-    return budget.collect(irreducible_covers(data.x == 1, tick=budget.tick))
+    return budget.collect(irreducible_covers(data.cells, tick=budget.tick))
 
 
 def solve(data: Matrix, digits: int, accuracy: float) -> Output:

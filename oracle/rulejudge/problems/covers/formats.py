@@ -1,17 +1,22 @@
 """The input and the output."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulejudge.define import Answer, Input, Int, Integers, Line, Rows, Values, integers
 
+Cells = NDArray[np.bool_]
 
-@dataclass(frozen=True, eq=False, repr=False)
+
 class Matrix(Input):
     FORMAT = Line(m=Int(1, 80), n=Int(1, 20)), Rows("m", x=Int(0, 1, count="n", noun="cell"))
     x: Integers
+
+    @property
+    def cells(self) -> Cells:
+        return self.x.astype(np.bool_)
 
     def extra_cuts(self) -> Iterator["Matrix"]:
         """A row that one column alone covers can often go only with that column."""

@@ -6,18 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from rulejudge.define import Integers, Mistake
-from rulejudge.define.mistakes import Run, catalogue
-from rulejudge.problems.covers.formats import Matrix, Output
-from rulejudge.problems.covers.plain import Rows, Search, without_supersets
+from rulejudge.define import Mistake
+from rulejudge.define.mistakes import Run, catalogue, first_of_each
+from rulejudge.problems.covers.formats import Cells, Matrix, Output
+from rulejudge.problems.covers.plain import Rows, Search, smallest, without_supersets
 from rulejudge_fast.covers.bitsets import Cover, to_bitsets
 
 MAX_SURPLUS = 2000
 """A search with so many more covers than the answer is certainly wrong, and is followed no further."""
-
-
-def _bitsets(cells: Integers) -> list[int]:
-    return to_bitsets(cells == 1)
 
 
 def _in_order(covers: Iterable[Cover]) -> list[Cover]:
@@ -26,7 +22,7 @@ def _in_order(covers: Iterable[Cover]) -> list[Cover]:
 
 @lru_cache(maxsize=1)
 def _as_found(data: Matrix) -> list[Cover]:
-    return list(Search().covers(without_supersets(_bitsets(data.x))))
+    return list(Search().covers(without_supersets(to_bitsets(data.cells))))
 
 
 @lru_cache(maxsize=1)
@@ -34,21 +30,21 @@ def _right(data: Matrix) -> list[Cover]:
     return _in_order(_as_found(data))
 
 
-def _searching(search: Search, rows: Callable[[Integers], Rows] = _bitsets) -> Run[Matrix]:
+def _searching(search: Search, rows: Callable[[Cells], Rows] = to_bitsets) -> Run[Matrix]:
     def run(data: Matrix) -> Output | None:
         most = len(_right(data)) + MAX_SURPLUS
-        covers = list(islice(search.covers(rows(data.x)), most))
+        covers = list(islice(search.covers(rows(data.cells)), most))
         return Output.of(_in_order(covers)) if len(covers) < most else None
 
     return run
 
 
 def _rows(changed: Callable[[Rows], Rows]) -> Run[Matrix]:
-    return _searching(Search(), lambda cells: without_supersets(changed(_bitsets(cells))))
+    return _searching(Search(), lambda cells: without_supersets(changed(to_bitsets(cells))))
 
 
-def _cells(changed: Callable[[Integers], Integers]) -> Run[Matrix]:
-    return _searching(Search(), lambda cells: without_supersets(_bitsets(changed(cells))))
+def _cells(changed: Callable[[Cells], Cells]) -> Run[Matrix]:
+    return _searching(Search(), lambda cells: without_supersets(to_bitsets(changed(cells))))
 
 
 def _covers(changed: Callable[[list[Cover]], Sequence[Sequence[int]]]) -> Run[Matrix]:
@@ -61,16 +57,6 @@ def _keeping(kept: Callable[[Matrix, Cover], bool]) -> Run[Matrix]:
 
 def _ordered_by(key: Callable[[Cover], Sequence[int] | Sequence[str]]) -> Run[Matrix]:
     return _covers(lambda covers: sorted(covers, key=lambda cover: list(key(cover))))
-
-
-def _smallest(covers: list[Cover]) -> list[Cover]:
-    least = min(map(len, covers), default=0)
-    return [cover for cover in covers if len(cover) == least]
-
-
-def _first_of_equal_columns(cells: Integers) -> Integers:
-    columns = _bitsets(cells.T)
-    return cells & [columns.index(column) == number for number, column in enumerate(columns)]
 
 
 # fmt: off
@@ -86,7 +72,7 @@ MISTAKES: list[Mistake[Matrix]] = catalogue({
          _searching(Search(is_needed=lambda owned: any(owned) or not owned))),
         ("branch-row-only", "takes the row that it branched on for a column's only own row",
          _searching(Search(own_rows=lambda covered: covered & -covered))),
-        ("minimum-only", "prints only the covers of the least size", _covers(_smallest)),
+        ("minimum-only", "prints only the covers of the least size", _covers(smallest)),
     ],
     "Below a column taken from a row, bar just the columns of that row that were tried before it.": [
         ("repeats-covers", "bars no tried column, and so finds a cover many times",
@@ -121,7 +107,8 @@ MISTAKES: list[Mistake[Matrix]] = catalogue({
          _rows(lambda rows: [a for a in rows if not any(a != b and a & b == a for b in rows)])),
         ("drops-both-twins", "drops both of two equal rows",
          _rows(lambda rows: [row for row in rows if rows.count(row) == 1])),
-        ("merges-equal-columns", "keeps only the first of equal columns", _cells(_first_of_equal_columns)),
+        ("merges-equal-columns", "keeps only the first of equal columns",
+         _cells(lambda cells: cells * np.isin(range(len(cells.T)), first_of_each(cells.T)))),
         ("renumbers-columns", "drops the columns of zeros and numbers the rest anew",
          _cells(lambda cells: np.compress(cells.any(axis=0), cells, axis=1))),
     ],
@@ -147,4 +134,3 @@ MISTAKES: list[Mistake[Matrix]] = catalogue({
          lambda data: Output([[len(_right(data))], *_right(data)])),
     ],
 })
-# fmt: on

@@ -63,3 +63,8 @@ def greedy_cover(rows: Rows) -> list[Cover]:
         cover.append(max(columns, key=lambda column: sum(row >> column & 1 for row in rows)))
         rows = [row for row in rows if not row >> cover[-1] & 1]
     return [tuple(cover)]
+
+
+def smallest(covers: list[Cover]) -> list[Cover]:
+    least = min(map(len, covers), default=0)
+    return [cover for cover in covers if len(cover) == least]

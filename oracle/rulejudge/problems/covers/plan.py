@@ -66,4 +66,3 @@ PLAN = [
     _blocks("structured", "many-long", "Disjoint blocks with 6,750 covers.", (6, 3), (6, 3), (6, 3), (2, 2)),
     _blocks("structured", "most-covers", "Disjoint blocks with 24,500 covers.", (6, 4), (7, 4), (7, 5)),
 ]
-# fmt: on

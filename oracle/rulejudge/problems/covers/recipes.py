@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rulejudge.numerics.stream import Stream
-from rulejudge.problems.covers.formats import Matrix
+from rulejudge.problems.covers.formats import Cells, Matrix
 
 
 def blocks(stream: Stream, shapes: Sequence[Sequence[int]]) -> Matrix:
@@ -37,7 +36,7 @@ def _from_sets(stream: Stream, rows: Iterable[Sequence[int]], n: int) -> Matrix:
     return _shuffled(stream, np.array([[column in row for column in range(n)] for row in rows]))
 
 
-def _shuffled(stream: Stream, cells: NDArray[np.bool_]) -> Matrix:
+def _shuffled(stream: Stream, cells: Cells) -> Matrix:
     return Matrix(cells[stream.permutation(len(cells))][:, stream.permutation(len(cells.T))].astype(np.int64))
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -45,52 +46,41 @@ def assess(data: Dataset, tolerance: Decimal, digits: int, following: Sequence[s
 def _trials(data: Dataset, model: onerule.Model) -> Iterator[StepTrial]:
     """Each formulation weighs a round's contenders, and goes on with the reference's choice."""
     contenders = [[rule.feature, *exact.ranking(rule)[len(rule.best) :][:RIVALS]] for rule in model.rules]
-    led = [
-        replace(s, candidates=lambda _, used: contenders[len(used)], choose=lambda _: 0)
-        for s in PANEL.values()
-    ]
-    runs = dict(zip(PANEL, (solver.rounds(solver.read(data)) for solver in led), strict=True))
+    led = partial(replace, candidates=lambda _, used: contenders[len(used)], choose=lambda _: 0)
+    runs = {name: led(solver).rounds(solver.read(data)) for name, solver in PANEL.items()}
     scores: Floats = np.full(data.m, float(model.start.middle))
     for number, (rule, features) in enumerate(zip(model.rules, contenders, strict=True), start=1):
         seen = {name: next(run) for name, run in runs.items()}
         right = [each for name, each in seen.items() if name != FLOAT32]
         leaves = np.array([float(min(max(leaf.middle, -HUGE), HUGE)) for leaf in rule.leaves])
-        misses = {name: distances(found, leaves) for name, (*_, found) in seen.items()}
         after = scores + leaves[column := data.columns[rule.feature]]
-
-        def group(feature: int, value: int, scores: Floats = scores, number: int = number) -> str:
-            furthest = (own := scores[data.columns[feature] == value])[abs(own).argmax()]
-            return f"round {number}, feature {feature}, value {value}: scores reach {furthest:.3g}"
-
-        hazards = [
-            f"{group(*found)}, so F(1-F) rounds to 0, and working out every feature's leaves divides by zero"
-            for now, *_ in right
-            for found in _weightless_groups(now, sorted(rule.errors))[:1]
-        ]
+        place, worst = partial(_place, data, number), {}
+        for name, (*_, found) in seen.items():
+            miss = (misses := distances(found, leaves)).max()
+            cause = ", so F(1-F) rounds to 0" * (float(miss) == np.inf)
+            worst[name] = float(miss), place(scores, rule.feature, int(misses.argmax())) + cause
+        harm = ", so F(1-F) rounds to 0, and working out every feature's leaves divides by zero"
+        hazards = [place(scores, *group) + harm for now, *_ in right for group in _weightless(now, rule)[:1]]
         if abs(after).max() > (MAX_SCORE if number < data.k else MAX_FINAL_SCORE):
-            hazards.append(
-                f"{group(rule.feature, column[abs(after).argmax()], after)}, so exp or its square overflows"
-            )
-        errors = [rule.errors[feature] for feature in features]
-        truths = np.array([float(error.middle) for error in errors])
-        race = Race(
-            f"round {number}, feature {rule.feature}: it beats feature {features[1:2] and features[1]}",
-            max(float(errors[1].low - errors[0].high), 0.0) if errors[1:] else None,
-            max(float(distances(weighed, truths).max()) for _, weighed, *_ in right),
-            float(truths[0]),
-        )
-        worst = {
-            name: (float(each.max()), group(rule.feature, int(each.argmax())))
-            for name, each in misses.items()
-        }
-        worst |= {
-            name: (np.inf, f"{at}, so F(1-F) rounds to 0") for name, (x, at) in worst.items() if x == np.inf
-        }
+            value = column[abs(after).argmax()]
+            hazards.append(f"{place(after, rule.feature, value)}, so exp or its square overflows")
+        first, *others = (rule.errors[feature] for feature in features)
+        truths = np.array([float(error.middle) for error in (first, *others)])
+        noise = max(float(distances(weighed, truths).max()) for _, weighed, *_ in right)
+        gap = max(float(others[0].low - first.high), 0.0) if others else None
+        lead = f"round {number}, feature {rule.feature}: it beats feature {features[bool(others)]}"
         tie = f"round {number}: {exact.name_tie(rule)}" if len(rule.best) > 1 else None
-        yield StepTrial([race], worst, float(abs(scores).max()), tie, hazards)
+        largest = float(abs(scores).max())
+        yield StepTrial([Race(lead, gap, noise, truths.item(0))], worst, largest, tie, hazards)
         scores = after
 
 
-def _weightless_groups(now: Round, features: Sequence[int]) -> list[tuple[int, int]]:
-    totals = {} if now.weights.all() else {j: np.bincount(now.data.columns[j], now.weights) for j in features}
+def _place(data: Dataset, number: int, scores: Floats, feature: int, value: int) -> str:
+    own = scores[data.columns[feature] == value]
+    return f"round {number}, feature {feature}, value {value}: scores reach {own[abs(own).argmax()]:.3g}"
+
+
+def _weightless(now: Round, rule: onerule.Rule) -> list[tuple[int, int]]:
+    saturated = not now.weights.all()
+    totals = {j: np.bincount(now.data.columns[j], now.weights) for j in sorted(rule.errors) if saturated}
     return [(feature, int(value)) for feature in totals for value in np.flatnonzero(totals[feature] == 0)]

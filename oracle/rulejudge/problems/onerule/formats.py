@@ -1,7 +1,6 @@
 """The input and the output."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from rulejudge.define import Answer, Category, Input, Int, Integers, Line, Rows, Values, integers, reals
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Input):
     FORMAT = (
         Line(m=Int(10, 1750), n=Int(5, 60), k=Int("ceil(3 * n / 4)", "n")),
@@ -32,7 +30,5 @@ class Output(Answer):
     def label(self, line: int, row: Sequence[object]) -> list[Values]:
         if line == 0:
             return [reals("the starting score", row)]
-        return [
-            integers(f"round {line}, the feature", row[:1]),
-            reals(f"round {line}, leaf for value", row[1:], first=0),
-        ]
+        name = f"round {line}"
+        return [integers(f"{name}, the feature", row[:1]), reals(f"{name}, leaf for value", row[1:], first=0)]

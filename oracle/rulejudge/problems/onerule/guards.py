@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rulejudge.numerics.floats import Floats
+from rulejudge.problems.onerule.formats import Output
 from rulejudge.problems.onerule.plain import Solver, sigmoid
+
+Clipping = Callable[[float, float], Solver]
 
 
 class Guard(NamedTuple):
@@ -21,18 +24,14 @@ class Guard(NamedTuple):
 
 def _scan(beats: Callable[[float, float], bool]) -> Solver:
     """The solver chooses in one pass, keeping the best error so far."""
-    return Solver(
-        choose=lambda e: reduce(lambda best, j: j if beats(e[j], e[best]) else best, range(len(e)), 0)
-    )
+    return Solver(choose=lambda e: reduce(lambda at, j: j if beats(e[j], e[at]) else at, range(len(e))))
 
 
 def _rounded(x: Floats, step: float) -> Floats:
     return np.asarray(np.rint(x / step) * step)
 
 
-def _clips(
-    name: str, what: str, clipping: Callable[[float, float], Solver], both: str, low: str, high: str
-) -> list[Guard]:
+def _clips(name: str, what: str, clipping: Clipping, both: str, low: str, high: str) -> list[Guard]:
     """A clip may be on both sides, or on either alone."""
     return [
         Guard(f"{name}-within", f"keeps {what} between -{{0}} and {{0}}", lambda x: clipping(-x, x), both),
@@ -45,10 +44,8 @@ def _clipped_chances(low: float, high: float) -> Solver:
     return Solver(sigmoid=lambda scores: sigmoid(scores).clip(low, high))
 
 
-def _printing(style: str) -> Solver:
-    return Solver(
-        write=lambda rows: [[x if type(x) is int else float(format(x, style)) for x in r] for r in rows]
-    )
+def _printing(spec: str) -> Solver:
+    return Solver(write=lambda rows: Output(rows).rounded(spec))
 
 
 # fmt: off

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rulejudge.define import Integers, Mistake
-from rulejudge.define.mistakes import catalogue
+from rulejudge.define.mistakes import catalogue, first_of_each
 from rulejudge.numerics import floats
 from rulejudge.numerics.floats import Floats
 from rulejudge.problems.onerule import guards
@@ -25,13 +25,6 @@ def _group_errors(now: Round) -> Floats:
     return now.totals(now.residuals * now.residuals) - now.sums * now.sums / now.sizes
 
 
-def _first_of_each(items: Integers) -> Integers:
-    """The places of the items that repeat no earlier one."""
-    return np.array(
-        sorted({item.tobytes(): place for place, item in reversed(list(enumerate(items)))}.values())
-    )
-
-
 def _columns(changed: Callable[[Integers], Integers]) -> Solver:
     return Solver(read=lambda data: replace(data, x=changed(data.columns).T))
 
@@ -40,23 +33,9 @@ def _rounds(count: Callable[[Dataset], int]) -> Solver:
     return Solver(read=lambda data: replace(data, k=count(data)))
 
 
-def _features_shown(number: Callable[[int, list[int]], int]) -> Solver:
-    """The solver prints each feature as a function of it and of the earlier ones."""
-    return Solver(
-        write=lambda rows: [
-            rows[0],
-            *(
-                [number(j, [row[0] for row in rows[1:i]]), *leaves]
-                for i, (j, *leaves) in enumerate(rows)
-                if i
-            ),
-        ]
-    )
-
-
 def _leaves_shown(changed: Callable[[Floats, Integers, Dataset], Floats]) -> Solver:
     """The solver prints a rule's leaves as a function of them, of the feature's column and of the input."""
-    return Solver(show=lambda j, leaves, data: [j, *changed(leaves, data.columns[j], data).tolist()])
+    return Solver(show=lambda j, w, now: [j, *changed(w, now.data.columns[j], now.data)])
 
 
 # fmt: off
@@ -142,10 +121,11 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("short-e", "takes e as 2.71828", Solver(sigmoid=lambda h: sigmoid(h * floats.log(2.71828)))),
     ],
     "Print a line a round, in order: the feature's number in the input, from 0, then its leaves by value.": [
-        ("features-from-1", "numbers the features from 1", _features_shown(lambda j, used: j + 1)),
+        ("features-from-1", "numbers the features from 1", Solver(show=lambda j, w, *_: [j + 1, *w])),
         ("place-among-unused", "prints a feature's place among the unused ones",
-         _features_shown(lambda j, used: j - sum(other < j for other in used))),
-        ("round-for-feature", "prints the round for the feature", _features_shown(lambda j, used: len(used))),
+         Solver(show=lambda j, w, now: [now.candidates.index(j), *w])),
+        ("round-for-feature", "prints the round for the feature",
+         Solver(show=lambda j, w, now: [now.data.n - len(now.candidates), *w])),
         ("rules-by-feature", "prints the rules in order of feature",
          Solver(write=lambda rows: [rows[0], *sorted(rows[1:])])),
         ("leaves-as-met", "prints the leaves in the order that the values first occur",
@@ -185,11 +165,11 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("first-row-lost", "skips the first row", Solver(keeping(lambda data: slice(1, None)))),
         ("last-row-lost", "skips the last row", Solver(keeping(lambda data: slice(-1)))),
         ("repeated-rows-dropped", "counts a repeated row once",
-         Solver(keeping(lambda data: _first_of_each(np.column_stack([data.x, data.y]))))),
+         Solver(keeping(lambda data: first_of_each(np.column_stack([data.x, data.y]))))),
         ("rows-keyed-by-values", "keeps one class for each combination of values",
-         Solver(keeping(lambda data: _first_of_each(data.x)))),
+         Solver(keeping(lambda data: first_of_each(data.x)))),
         ("repeated-features-dropped", "drops a feature that repeats another",
-         _columns(lambda columns: columns[_first_of_each(columns)])),
+         _columns(lambda columns: columns[first_of_each(columns)])),
         ("no-leaf-for-one-row", "gives a group of one row the leaf 0",
          Solver(leaf=lambda sums, weights, sizes: np.where(sizes > 1, sums / weights, 0))),
         ("identifiers-skipped", "skips a feature that has a value for each row",
@@ -199,4 +179,3 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
     Mistake(f"{guard.name}-{size}", guard.description.format(size), advice, guard.solver(float(size)))
     for advice, family in guards.FAMILIES.items() for guard in family for size in guard.sizes.split()
 ]
-# fmt: on

@@ -48,4 +48,3 @@ PANEL = {
     FLOAT32: Solver(first_scores=np.float32, sigmoid=lambda h: 1 / (1 + np.float32(exp(-h))),
                     residual=lambda y, f: np.float32(y) - f),
 }
-# fmt: on

@@ -31,9 +31,8 @@ class Round:
     sizes: Integers
 
     def totals(self, terms: Floats) -> Floats:
-        return np.array(
-            [np.bincount(self.data.columns[j], terms, self.sizes.shape[1]) for j in self.candidates]
-        )
+        columns, width = self.data.columns, self.sizes.shape[1]
+        return np.array([np.bincount(columns[j], terms, width) for j in self.candidates])
 
     def over_groups(self, numerators: Floats, denominators: Floats | Integers) -> Floats:
         """Each candidate's sum of ratios, over the values that it has."""
@@ -78,9 +77,7 @@ class Solver:
     start: Callable[[int, int], Any] = log_odds
     first_scores: Callable[[Floats], Vector] = lambda starts: starts
     count: Callable[[Integers], Integers] = lambda sizes: sizes
-    candidates: Callable[[Dataset, list[int]], list[int]] = lambda data, used: sorted(
-        {*range(data.n)} - {*used}
-    )
+    candidates: Callable[[Dataset, list[int]], list[int]] = lambda d, used: sorted({*range(d.n)} - {*used})
     errors: Callable[[Round], Any] = lambda now: now.errors
     choose: Callable[[Any], Any] = np.argmin
     """It gives a place among the candidates, or None to crash."""
@@ -93,10 +90,7 @@ class Solver:
     stop: Callable[[Round, Floats], Any] = lambda now, leaves: False
     """It says whether to give up instead of adding the rule with these leaves."""
     stop_after: Callable[[Round, Floats], Any] = lambda now, leaves: False
-    show: Callable[[int, Floats, Dataset], list[Any]] = lambda feature, leaves, data: [
-        feature,
-        *leaves.tolist(),
-    ]
+    show: Callable[[int, Floats, Round], list[Any]] = lambda feature, leaves, now: [feature, *leaves]
     write: Callable[[list[list[Any]]], list[list[Any]]] = lambda rows: rows
 
     def rounds(self, data: Dataset) -> Iterator[tuple[Round, Any, int, Vector]]:
@@ -107,15 +101,8 @@ class Solver:
         counted = self.count(sizes)
         used: list[int] = []
         while len(used) < data.k and (candidates := self.candidates(data, used)):
-            f = self.sigmoid(scores)
-            now = Round(
-                data,
-                candidates,
-                scores,
-                self.residual(data.y, f),
-                self.weight(f, scores),
-                counted[candidates],
-            )
+            residuals = self.residual(data.y, f := self.sigmoid(scores))
+            now = Round(data, candidates, scores, residuals, self.weight(f, scores), counted[candidates])
             place = self.choose(errors := self.errors(now))
             used.append(feature := candidates[place or 0])
             column, s = data.columns[feature], data.value_counts[feature]
@@ -128,9 +115,8 @@ class Solver:
     def __call__(self, data: Dataset) -> Output | None:
         """The output, or None where the solution crashes or prints what is not a number."""
         data = self.read(data)
-        if not 0 < (ones := int(data.y.sum())) < data.m or not np.isfinite(
-            start := self.start(ones, data.m - ones)
-        ):
+        ones = int(data.y.sum())
+        if not 0 < ones < data.m or not np.isfinite(start := self.start(ones, data.m - ones)):
             return None
         rows: list[list[Any]] = [[start]]
         for now, _, feature, found in self.rounds(data):
@@ -139,7 +125,7 @@ class Solver:
                 return None
             if self.stop(now, leaves):
                 break
-            rows.append(self.show(feature, leaves, data))
+            rows.append(self.show(feature, leaves, now))
             if self.stop_after(now, leaves):
                 break
         return Output(self.write(rows))

@@ -1,23 +1,19 @@
 """The default pack: each case's name, why it exists, its recipe, and what a draw of it must catch."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rulejudge.define import Case
 
 
-def _drawn(
-    group: str, name: str, why: str, s: tuple[int, int], catches: str = "", **options: int | str
-) -> Case:
-    recipe = {"kind": "random", "s_least": s[0], "s_most": s[1], **options}
-    return Case(name, group, why, recipe, catches)
+def _drawn(group: str, name: str, why: str, s: tuple[int, int], catches: str = "", **options: object) -> Case:
+    return Case(name, group, why, {"kind": "random", "s_least": s[0], "s_most": s[1], **options}, catches)
 
 
-def _hard(goal: str, why: str, catches: str) -> list[Case]:
+def _hard(goal: str, why: str, catches: str) -> Iterator[Case]:
     """Three committed inputs meet each of the search's goals."""
-    names = [f"{goal}-{number}" for number in (1, 2, 3)]
-    return [
-        Case(name, "precision", why, {"kind": "hard", "name": name}, catches, tuned=True) for name in names
-    ]
+    for name in (f"{goal}-{number}" for number in (1, 2, 3)):
+        yield Case(name, "precision", why, {"kind": "hard", "name": name}, catches, tuned=True)
 
 
 # fmt: off
@@ -111,4 +107,3 @@ PLAN = [
     *_hard("faint", "A leaf's denominator is below 1e-13.",
            "denominator-* no-leaf-if-* chances-rounded-* residuals-rounded-*"),
 ]
-# fmt: on

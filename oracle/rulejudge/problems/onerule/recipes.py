@@ -81,27 +81,23 @@ class Random:
         distinct = max(self.m - self.m * self.duplicate_rows_percent // 100, min(self.s_least, self.m))
         ones = min(max(distinct * self.ones_percent // 100, 1), distinct - 1)
         classes = (stream.permutation(distinct) < ones).astype(np.int64)
-        counts = [self.s_most, self.s_least] + [
-            stream.between(self.s_least, self.s_most) for _ in range(self.n)
-        ]
+        drawn = [stream.between(self.s_least, self.s_most) for _ in range(self.n)]
         roles = ["informative"] * self.informative + ["singletons"] * self.singletons
         roles += ["correlated"] * self.correlated + ["duplicate"] * self.duplicate_features
         roles = (["plain"] * max(self.n - len(roles), 1) + roles)[: self.n]
         columns: list[Integers] = []
-        for role, s in zip(roles, counts, strict=False):
+        for role, s in zip(roles, [self.s_most, self.s_least, *drawn], strict=False):
             columns.append(self._column(stream, role, min(s, distinct), classes, columns))
         rows = stream.with_repeats(distinct, self.m)
         return Dataset(np.array(columns)[stream.permutation(self.n)].T[rows], classes[rows], self.k)
 
-    def _column(
-        self, stream: Stream, role: str, s: int, classes: Integers, earlier: list[Integers]
-    ) -> Integers:
-        m = len(classes)
+    def _column(self, stream: Stream, role: str, s: int, y: Integers, earlier: list[Integers]) -> Integers:
+        m = len(y)
         if role == "duplicate":
             return stream.choice(earlier)
         column = stream.skewed(2 if role == "singletons" else s, m, self.skew)
         if role == "informative":
-            column = np.where(stream.chances(self.strength, m), (column // 2 * 2 + classes) % s, column)
+            column = np.where(stream.chances(self.strength, m), (column // 2 * 2 + y) % s, column)
         elif role == "correlated":
             column = np.where(stream.chances(self.strength, m), stream.choice(earlier) % s, column)
         column[stream.permutation(m)[:s]] = np.arange(s)

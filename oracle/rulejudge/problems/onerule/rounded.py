@@ -32,11 +32,7 @@ def _contenders_errors(now: Round) -> dict[int, object]:
     r, bits = now.residuals.floats(), now.residuals.machine.bits
     explained = now.over_groups(now.totals(r) ** 2, now.sizes)
     reach = (len(r) + 16) * 2.0 ** -min(bits, SCREENING_BITS) * (r * r).sum()
-    close = [
-        place
-        for place in np.argsort(-explained, kind="stable")
-        if explained[place] >= explained.max() - reach
-    ]
+    close = np.argsort(-explained, kind="stable")[: np.sum(explained >= explained.max() - reach)].tolist()
     errors: dict[int, object] = {} if close[1:] else dict.fromkeys(close)
     # With few bits every feature is close, and if any overtakes the best, one of the nearest likely does.
     for place in sorted(close[: MAX_CONTENDERS if bits < SCREENING_BITS else None]) if close[1:] else ():

@@ -1,6 +1,5 @@
 """Boosted regression trees under squared loss."""
 
-from functools import cache
 from pathlib import Path
 
 from rulejudge.define import Jury, Problem
@@ -8,19 +7,11 @@ from rulejudge.problems.trees import fast
 from rulejudge.problems.trees.formats import Dataset, Output
 
 
-@cache
 def jury() -> Jury[Dataset]:
     from rulejudge.problems.trees import exact, fairness, mistakes, plan, recipes, rounded
 
-    return Jury(
-        exact.solve,
-        exact.explain,
-        plan.PLAN,
-        recipes.KINDS,
-        mistakes.MISTAKES,
-        fairness.assess,
-        rounded.solve,
-    )
+    cases = plan.PLAN, recipes.KINDS, mistakes.MISTAKES
+    return Jury(exact.solve, exact.explain, *cases, fairness.assess, rounded.solve)
 
 
 PROBLEM = Problem("trees", Path(__file__).parent, Dataset, Output, fast.solve, jury, "tree")

@@ -16,12 +16,11 @@ def fit(data: Dataset, picks: Iterable[int] = ()) -> trees.Model:
 
 
 def answer(model: trees.Model, digits: int) -> Output:
-    rows = [*([error] for error in model.errors), model.fitted]
-    return Output([[_rounded(value, digits) for value in row] for row in rows], digits)
+    return Output.of(_rounded(model.errors, digits), _rounded(model.fitted, digits), digits)
 
 
-def _rounded(value: Fraction, digits: int) -> Decimal:
-    return exact_decimal(Enclosure(value, value).rounded(digits), digits)
+def _rounded(values: Iterable[Fraction], digits: int = DEFAULT_DIGITS) -> list[Decimal]:
+    return [exact_decimal(Enclosure(value, value).rounded(digits), digits) for value in values]
 
 
 def solve(data: Dataset, digits: int) -> Output:
@@ -45,7 +44,7 @@ def _node_step(line: int, node: trees.Node, depth: int) -> Step:
     if not node.best:
         cause = "where no feature varies" if node.error else "whose residuals are all equal"
         cause = "at the greatest depth" if len(node.path) == depth else cause
-        return Step(name, line, [f"{_rounded(node.mean, DEFAULT_DIGITS):f}"], f"a leaf of {rows}, {cause}")
+        return Step(name, line, [f"{_rounded([node.mean])[0]:f}"], f"a leaf of {rows}, {cause}")
     leaders = {split.feature: split for split in reversed(node.splits)}
     shown = [split for split in node.splits if split in (leaders[split.feature], node.runner_up, *node.best)]
     errors = {name_split(split): significant_text(node.error - node.gain(split)) for split in shown}

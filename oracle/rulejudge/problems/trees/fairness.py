@@ -24,6 +24,7 @@ WORK_ON_TIES = 4_000_000
 """Ties are followed for as many fits as keep m n t d, added up, within this."""
 
 
+@np.errstate(all="ignore")
 def assess(data: Dataset, tolerance: Decimal, digits: int, following: Sequence[str] | None) -> Assessment:
     """An output does not name its splits, so the ways to break the ties are tried until one gives it.
 
@@ -64,15 +65,11 @@ def _trials(data: Dataset, model: Model) -> Iterator[StepTrial]:
     runs = {name: style.run(data, shapes) for name, style in PANEL.items()}
     squares = [float(error) for error in (sum(Fraction(y) ** 2 for y in data.y), *model.errors)]
     for number, (tree, nodes) in enumerate(zip(model.trees, contested, strict=True), start=1):
-        with np.errstate(all="ignore"):
-            seen = {name: next(run) for name, run in runs.items()}
+        seen = {name: next(run) for name, run in runs.items()}
         before, after = squares[number - 1 : number + 1]
-        truths = np.array(
-            [float(n.error) - float(n.gain(s)) for n in nodes for s in (n.best[0], n.runner_up) if s]
-        )
-        misses = np.max(
-            [distances(splits, truths) for name, (splits, *_) in seen.items() if name != FLOAT32], axis=0
-        )
+        weighed = [(node, split) for node in nodes for split in (node.best[0], node.runner_up) if split]
+        truths = np.array([float(node.error) - float(node.gain(split)) for node, split in weighed])
+        misses = np.max([distances(seen[name][0], truths) for name in seen if name != FLOAT32], axis=0)
         # Some solutions get a node's error by subtraction from the whole tree's sum of squares.
         pairs = zip(nodes, misses.reshape(-1, 2).max(axis=1).tolist(), strict=True)
         races = [Race(_lead(number, node), _gap(node), miss, before) for node, miss in pairs]

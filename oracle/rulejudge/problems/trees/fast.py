@@ -10,4 +10,4 @@ def solve(data: Dataset, digits: int, accuracy: float) -> Output:
         model = trees.fit(data.columns, data.floats, data.t, data.d, accuracy)
     except trees.PrecisionError as error:
         raise NoAnswerError(f"{error}; solve it with the reference") from None
-    return Output([*([error] for error in model.errors), model.fitted.tolist()], digits)
+    return Output.of(model.errors, model.fitted.tolist(), digits)

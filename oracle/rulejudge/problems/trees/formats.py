@@ -1,21 +1,21 @@
 """The input and the output."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rulejudge.define import Answer, Input, Int, Integers, Line, Real, Rows, Values, reals
 from rulejudge.define.inputs import Decimals
+from rulejudge.numerics.digits import DEFAULT_DIGITS
 
 FEATURE = Int(-1_000_000, 1_000_000, count="n", noun="feature")
 TARGET = Real(-100, 100, decimals=4, noun="target")
 """Larger targets would give sums of squares that float64 cannot hold to the tolerance with room to spare."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Input):
     FORMAT = Line(m=Int(2, 2000), n=Int(1, 20), t=Int(1, 50), d=Int(1, 4)), Rows("m", x=FEATURE, y=TARGET)
     SIZE_LIMITS = ("t", 1000), ("d", 32), ("m * t", 2_000_000)  # Exact denominators grow with every tree.
@@ -34,6 +34,10 @@ class Dataset(Input):
 
 
 class Output(Answer):
+    @classmethod
+    def of(cls, errors: Iterable[Any], fitted: Iterable[Any], digits: int = DEFAULT_DIGITS) -> "Output":
+        return cls([*([error] for error in errors), list(fitted)], digits)
+
     def label(self, line: int, row: Sequence[object]) -> list[Values]:
         if line == len(self.rows) - 1:
             return [reals("the fitted value of row", row, first=1)]

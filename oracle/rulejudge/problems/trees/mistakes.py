@@ -1,6 +1,5 @@
 """The catalogue of wrong solutions, each a variation on the plain one."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -12,17 +11,17 @@ from rulejudge.define.inputs import as_decimals
 from rulejudge.define.mistakes import Run, catalogue
 from rulejudge.numerics.floats import Floats, total
 from rulejudge.problems.trees.formats import Dataset, Output
-from rulejudge.problems.trees.plain import Mask, Node, Solver, printed
+from rulejudge.problems.trees.plain import Mask, Node, Solver
 
 _right = lru_cache(maxsize=1)(Solver().fit)
 
 
 def _errors_shown(changed: Callable[[list[float], Dataset], list[float]]) -> Run[Dataset]:
-    return lambda data: printed(changed(_right(data)[0], data), _right(data)[1])
+    return lambda data: Output.of(changed(_right(data)[0], data), _right(data)[1])
 
 
 def _fitted_shown(changed: Callable[[Floats, Dataset], Floats]) -> Run[Dataset]:
-    return lambda data: printed(_right(data)[0], changed(_right(data)[1], data))
+    return lambda data: Output.of(_right(data)[0], changed(_right(data)[1], data))
 
 
 def _until_zero(errors: list[float], data: Dataset) -> list[float]:
@@ -42,11 +41,8 @@ def _features(kept: Callable[[Node, Integers], Mask]) -> Solver:
 
 
 def _variances_added(node: Node) -> Floats:
-    r = node.all_residuals
-    left, right = (
-        squares / size - (sums / size) * (sums / size)
-        for sums, squares, size in zip(node.sides(r), node.sides(r * r), node.sizes(), strict=True)
-    )
+    sides = zip(node.sides(r := node.all_residuals), node.sides(r * r), node.sizes(), strict=True)
+    left, right = (squares / size - (sums / size) * (sums / size) for sums, squares, size in sides)
     return -(left + right)
 
 
@@ -55,20 +51,11 @@ def _distance_of_means(node: Node) -> Floats:
     return np.abs(left / on_left - right / on_right)
 
 
-def _whole_middle(values: Integers, place: int) -> int:
-    return math.trunc((int(values[place]) + int(values[place + 1])) / 2)
-
-
 def _crashes_with_nothing_to_split(data: Dataset) -> Output | None:
     """It takes the best of no splits, unless equal residuals have stopped it."""
-    stuck = []
-
-    def stops(node: Node) -> bool:
-        stuck.append(not node.distinct.any() and np.ptp(node.residuals) > 1e-9)
-        return False
-
-    output = Solver(stops=stops)(data)
-    return None if any(stuck) else output
+    nodes: list[Node] = []
+    output = Solver(stops=nodes.append)(data)
+    return None if any(not n.distinct.any() and np.ptp(n.residuals) > 1e-9 for n in nodes) else output
 
 
 # fmt: off
@@ -125,7 +112,7 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("middle-rounded-down", "sends left the values below a middle that is rounded down",
          Solver(on_left=lambda values, at: values.searchsorted((values[at] + values[at + 1]) // 2))),
         ("middle-rounded-to-zero", "sends left the values up to a middle that is rounded towards zero",
-         Solver(on_left=lambda values, at: values.searchsorted(_whole_middle(values, at), "right"))),
+         Solver(on_left=lambda values, at: values.searchsorted(int(values[at : at + 2].mean()), "right"))),
     ],
     "Read features as signed 32-bit integers, and keep targets and sums in 64-bit floats.": [
         ("features-as-text", "sorts a feature's values as text",
@@ -149,7 +136,6 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
     ],
     "Print a fixed number of decimals; in C++, use std::fixed with std::setprecision.": [
         ("six-digits", "prints six significant digits, as C++ streams do",
-         lambda data: Output([[float(f"{x:g}") for x in row] for row in printed(*_right(data)).rows])),
+         lambda data: Output(Output.of(*_right(data)).rounded("g"))),
     ],
 })
-# fmt: on

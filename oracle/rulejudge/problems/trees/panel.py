@@ -23,6 +23,9 @@ class Grouping(NamedTuple):
         groups = np.repeat(np.arange(len(members)), [len(rows) for rows in members])
         return cls(np.concatenate([np.empty(0, dtype=np.int64), *members]), groups)
 
+    def sorted(self, keys: Integers | Floats) -> "Grouping":
+        return Grouping(self.rows[order := np.argsort(keys, kind="stable")], self.groups[order])
+
     def totals(self, terms: Floats) -> Floats:
         return group_totals(self.groups, terms, int(self.groups.max(initial=-1)) + 1)
 
@@ -85,22 +88,15 @@ class Formulation(NamedTuple):
         residuals = targets = data.floats.astype(self.dtype)
         fitted, squares = np.zeros_like(targets), total(targets * targets)
         for shape in shapes:
-            orders = (np.argsort(self.order(rows, residuals[rows]), kind="stable") for rows, _ in shape)
-            sides, leaves = (
-                Grouping(g.rows[order], g.groups[order]) for g, order in zip(shape, orders, strict=True)
-            )
+            sides, leaves = (each.sorted(self.order(each.rows, residuals[each.rows])) for each in shape)
             side_errors = self.error(sides, residuals[sides.rows])
             sums = leaves.totals(r := residuals[leaves.rows])
             means, step = sums / leaves.sizes(r), np.empty_like(r)
             step[leaves.rows] = means[leaves.groups]
             fitted = fitted + step
             residuals = targets - fitted if self.from_targets else residuals - step
-            if self.carries_total:
-                squares = squares - total(sums * means)
-            else:
-                squares = total(
-                    np.square(residuals[leaves.rows]) if self.from_targets else self.error(leaves, r)
-                )
+            afresh = np.square(residuals[leaves.rows]) if self.from_targets else self.error(leaves, r)
+            squares = squares - total(sums * means) if self.carries_total else total(afresh)
             yield side_errors[::2] + side_errors[1::2], float(squares), fitted
 
 

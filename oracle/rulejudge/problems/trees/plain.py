@@ -1,6 +1,6 @@
 """One plain float64 solution with every step replaceable, so that a mistake is a change to one step."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -72,10 +72,6 @@ def _sorted(data: Dataset) -> tuple[Integers, Integers]:
     return rows, np.take_along_axis(data.columns, rows, axis=1)
 
 
-def printed(errors: Sequence[float], fitted: Floats) -> Output:
-    return Output([*([error] for error in errors), fitted.tolist()])
-
-
 @dataclass(frozen=True)
 class Solver:
     """The defaults are right."""
@@ -94,7 +90,7 @@ class Solver:
     update: Callable[[Floats, Floats], Floats] = np.add
 
     def __call__(self, data: Dataset) -> Output:
-        return printed(*self.fit(data))
+        return Output.of(*self.fit(data))
 
     def fit(self, data: Dataset) -> tuple[list[float], Floats]:
         """The sum of squared residuals after each tree, and the fitted values."""
@@ -107,7 +103,7 @@ class Solver:
                 step[leaf.rows[0]] = self.leaf(leaf)
             fitted = self.update(fitted, step)
             errors.append(float(total((targets - fitted) * (targets - fitted))))
-        return errors, fitted
+        return errors, fitted.astype(np.float64)
 
     def leaves(self, node: Node, depth: int) -> Iterator[Node]:
         if len(node.used) < depth and not self.stops(node) and (allowed := self.allowed(node)).any():

@@ -5,9 +5,7 @@ from rulejudge.define import Case
 MILLION = 1_000_000
 
 
-def _drawn(
-    group: str, name: str, why: str, size: tuple[int, int, int, int], catches: str = "", **options: int
-) -> Case:
+def _drawn(group: str, name: str, why: str, size: tuple[int, ...], catches: str = "", **options: int) -> Case:
     recipe = {"kind": "random", **dict(zip("mntd", size, strict=True)), **options}
     # Sums in the millions leave float64 few decimals, so at a tight tolerance these have no fair draw.
     return Case(name, group, why, recipe, catches, tuned=group == "precision")
@@ -87,4 +85,3 @@ PLAN = [
              (600, 4, 6, 3), "single-precision", offset=offset, noise=50, height=1, places=4)
       for offset in (95, -95)),
 ]
-# fmt: on

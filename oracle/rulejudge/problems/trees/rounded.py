@@ -48,9 +48,8 @@ def _merits(residuals: Reals, node: Node) -> Floats:
         return (misses * misses).total().keys()
 
     gains = np.where(node.distinct, node.gains(), -np.inf)
-    bar = gains.max() - 4 * node.size * 2.0 ** -min(residuals.machine.bits, 50) * (
-        node.residuals @ node.residuals
-    )
+    bits, r = min(residuals.machine.bits, 50), node.residuals
+    bar = gains.max() - 4 * node.size * 2.0**-bits * (r @ r)
     ways: dict[bytes, int] = {}
     while len(ways) < MAX_CONTENDERS and gains.flat[cut := int(gains.argmax())] >= bar:
         gains.flat[cut] = -np.inf
