@@ -143,7 +143,7 @@ def test_a_wrong_path_is_refused(small_pack, tmp_path, name, words):
 def test_the_gradebook_names_and_counts_mistakes(small_pack, tmp_path, threads):
     paths = [write(tmp_path / f"{number}.py", f"{REUSES}# {number}") for number in range(2)]
     book = rulejudge.judge(small_pack, [*paths, write(tmp_path / "odd.py", "print(123.4)")], **threads)
-    known = {mistake.name: mistake for mistake in find_problem("onerule").mistakes()}
+    known = {mistake.name: mistake for mistake in find_problem("onerule").jury().mistakes}
     assert any("reuse" in known[name].name for name in book.mistakes)
     assert set(book.mistakes.values()) == {2}
     assert book.grades[0].mistakes[0].advice == known[book.grades[0].mistakes[0].name].advice

@@ -95,8 +95,10 @@ class Formulation(NamedTuple):
             step[leaves.rows] = means[leaves.groups]
             fitted = fitted + step
             residuals = targets - fitted if self.from_targets else residuals - step
-            afresh = np.square(residuals[leaves.rows]) if self.from_targets else self.error(leaves, r)
-            squares = squares - total(sums * means) if self.carries_total else total(afresh)
+            if self.carries_total:
+                squares = squares - total(sums * means)
+            else:
+                squares = total(residuals[leaves.rows] ** 2 if self.from_targets else self.error(leaves, r))
             yield side_errors[::2] + side_errors[1::2], float(squares), fitted
 
 

@@ -9,6 +9,7 @@ from rulejudge.define.sampling import examples
 from rulejudge.define.strategies import strategies
 from rulejudge.problems.onerule import PROBLEM
 
+pytestmark = pytest.mark.filterwarnings("ignore:Generating overly large repr")
 STRATEGIES = strategies(PROBLEM.input)
 
 
