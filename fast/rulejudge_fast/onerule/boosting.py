@@ -31,18 +31,26 @@ class Model(NamedTuple):
 
 @np.errstate(all="ignore")
 def fit(
-    columns: NDArray[np.integer], classes: NDArray[np.integer], rounds: int, accuracy: float | None
+    columns: NDArray[np.integer],
+    classes: NDArray[np.integer],
+    rounds: int,
+    accuracy: float | None,
+    learning_rate: float = 1,
+    sample_weight: Floats | None = None,
 ) -> Model:
     """Fit to one row of `columns` a feature, with values 0..s-1, and both classes.
 
     An exact tie goes to the lowest feature. Raises PrecisionError where a choice is in doubt, or where a
     leaf may be further than `accuracy` from the truth. With no accuracy it refuses only a Newton step that
     overshoots, and a close call goes to the lowest feature.
+
+    The test for ties knows only the plain model, so a learning rate or sample weights need no accuracy.
+    The weights are above 0 and at most 1, so that they lengthen no error.
     """
     m = len(classes)
-    ones = int(classes.sum())
-    model = Model(math.log(ones / (m - ones)), [], [])
-    candidates = Candidates(columns)
+    zeros, ones = np.bincount(classes, sample_weight).tolist()
+    model = Model(math.log(ones / zeros), [], [])
+    candidates = Candidates(columns, sample_weight)
     ties = TieTest(columns, classes)
     centred = classes - 0.5
     # Row 0 is real, and row 1 the shadow.
@@ -66,11 +74,13 @@ def fit(
         count = candidates.value_counts[feature]
         groups[0] = columns[feature]
         np.add(groups[0], count, out=groups[1])
+        if sample_weight is not None:
+            wholes, tails, weights = (part * sample_weight for part in (wholes, tails, weights))
         whole, tail, weight = (np.bincount(groups.ravel(), part.ravel()) for part in (wholes, tails, weights))
         leaves = (whole + tail) / weight
         if accuracy is None:
             # 0 / 0 comes from rows that are all fitted past float64's reach, which no leaf would change.
-            leaves = np.nan_to_num(leaves)
+            leaves = learning_rate * np.nan_to_num(leaves)
         else:
             sound = (np.abs(leaves[count:] - leaves[:count]) <= accuracy) & (weight[:count] > SMALLEST_WEIGHT)
             if not sound.all():

@@ -13,7 +13,7 @@ class Candidates:
     (sum of r)^2 / size. Comparing gains leaves out the common part, and the cancellation with it.
     """
 
-    def __init__(self, columns: NDArray[np.integer]) -> None:
+    def __init__(self, columns: NDArray[np.integer], sample_weight: NDArray[np.float64] | None) -> None:
         n, m = columns.shape
         self.value_counts: list[int] = (columns.max(axis=1) + 1).tolist()
         width = max(self.value_counts)
@@ -25,11 +25,17 @@ class Candidates:
         # Features with fewer values are padded with empty groups, whose sums count for nothing.
         self._shares = (sizes > 0) / np.maximum(sizes, 1)
         self._gathered = np.zeros(n * m + 1)
+        self._sample_weight = sample_weight
+        if sample_weight is not None:
+            totals = np.array([np.bincount(column, sample_weight, width) for column in columns])
+            self._shares = (sizes > 0) / np.where(sizes, totals, 1)
 
     def contenders(self, residuals: NDArray[np.float64], doubt: float) -> list[int]:
         """The features that may be best, lowest first, if the residuals are within `doubt` of the truth."""
         n = len(self._features)
         cells = n * len(residuals)
+        if self._sample_weight is not None:
+            residuals = residuals * self._sample_weight
         # Any mode but the default skips a buffer.
         residuals.take(self._rows[:n].ravel(), out=self._gathered[:cells], mode="wrap")
         self._gathered[cells] = 0
