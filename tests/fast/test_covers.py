@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pysat.examples.hitman import Hitman
 
+import cover_families as samples
 from rulejudge_fast import covers as fast
-from rulejudge_fast.covers import alkor, batched, bitsets, weighted
+from rulejudge_fast.covers import alkor, batched, bitsets, graphs, tall, weighted
 from rulejudge_reference import correctors as definitions
 from rulejudge_reference import covers as reference
-from tests import matrices as samples
 from tests.matrices import KNOWN_COUNTS, matrices, own_and_others, random_matrix, training_sets
 
 irreducible_methods = pytest.mark.parametrize("method", fast.IRREDUCIBLE_METHODS)
@@ -32,6 +32,44 @@ def test_irreducible_covers_agree_with_brute_force(method, matrix, max_size):
     every = reference.irreducible_covers_by_brute_force(matrix)
     found = fast.irreducible_covers(np.array(matrix, dtype=bool), method, max_size=max_size)
     assert sorted(found) == [cover for cover in every if max_size is None or len(cover) <= max_size]
+
+
+@given(matrices(most_rows=14), st.integers(1, 8))
+def test_the_search_for_tall_matrices_agrees_with_brute_force(matrix, max_size):
+    every = reference.irreducible_covers_by_brute_force(matrix)
+    found = tall.tall_search(np.array(matrix, dtype=bool), max_size, bitsets.no_tick)
+    assert sorted(found) == [cover for cover in every if len(cover) <= max_size]
+
+
+@given(
+    st.lists(st.sets(st.integers(0, 8), min_size=2, max_size=2), min_size=1, max_size=30), st.integers(1, 9)
+)
+def test_the_searches_for_graphs_agree_with_brute_force(edges, max_size):
+    matrix = samples.from_sets(edges, 9)
+    graph = graphs.Graph(np.array(matrix, dtype=bool), bitsets.no_tick)
+    every = reference.irreducible_covers_by_brute_force(matrix)
+    assert sorted(graph.irreducible_covers(max_size)) == [cover for cover in every if len(cover) <= max_size]
+    assert sorted(graph.minimum_covers()) == [cover for cover in every if len(cover) == min(map(len, every))]
+
+
+@pytest.mark.parametrize("edges", [40, 70, 110, 400])
+def test_hitman_finds_the_same_minimum_covers_of_a_graph(edges):
+    matrix = np.array(samples.random_graph(40, edges, seed=edges), dtype=bool)
+    assert sorted(fast.minimum_covers(matrix)) == hitman(matrix, minimum=True)
+
+
+@pytest.mark.parametrize(
+    ("find", "matrix", "most_nodes"),
+    [
+        (fast.irreducible_covers, samples.threshold(100), 200),
+        (fast.irreducible_covers, samples.self_dual_threshold(62), 400),
+        (fast.minimum_covers, samples.threshold(60), 200),
+    ],
+)
+def test_forced_columns_need_no_nodes_of_their_own(find, matrix, most_nodes):
+    nodes = []
+    assert list(find(np.array(matrix, dtype=bool), tick=nodes.append))
+    assert sum(nodes) <= most_nodes
 
 
 @minimum_methods
@@ -126,6 +164,10 @@ def test_weights_cut_the_tree():
 def test_repeated_and_containing_rows_are_dropped():
     matrix = np.array([[1, 1, 1], [0, 1, 1], [1, 0, 0], [0, 1, 1], [1, 1, 0]], dtype=bool)
     assert bitsets.essential_rows(matrix).tolist() == [[1, 0, 0], [0, 1, 1]]
+
+
+def test_repeated_rows_of_one_length_are_dropped():
+    assert bitsets.essential_rows(np.tile(np.eye(3, dtype=bool), (2, 1))).tolist() == np.eye(3).tolist()
 
 
 SEARCHES = [(fast.irreducible_covers, method) for method in fast.IRREDUCIBLE_METHODS]

@@ -10,7 +10,9 @@ from functools import partial
 from rulejudge_fast.covers.alkor import alkor_on_folded
 from rulejudge_fast.covers.batched import batched_runc_m
 from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, essential_rows, no_tick, to_bitsets
+from rulejudge_fast.covers.graphs import Graph, is_dense_graph
 from rulejudge_fast.covers.runc import runc_m
+from rulejudge_fast.covers.tall import tall_search
 from rulejudge_fast.covers.weighted import MAX_SIZE, weighted_search
 
 IRREDUCIBLE_METHODS = ("auto", "runc-m", "alkor")
@@ -55,6 +57,8 @@ def minimum_covers(
     rows = essential_rows(matrix, tick)
     if not len(rows):
         yield ()
+    elif method == "auto" and is_dense_graph(rows):
+        yield from Graph(rows, tick).minimum_covers()
     elif rows[0].any():
         for size in range(_count_disjoint_rows(rows), len(rows) + 1):
             covers = searches[method](rows, size, tick)
@@ -65,12 +69,14 @@ def minimum_covers(
 
 
 def _best_for_irreducible(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
+    if is_dense_graph(matrix):
+        return Graph(matrix, tick).irreducible_covers(max_size)
     is_small = len(matrix) <= MAX_ROWS_FOR_BATCHES and matrix.size <= MAX_CELLS_FOR_BATCHES
-    return (batched_runc_m if is_small else runc_m)(matrix, max_size, tick)
+    return (batched_runc_m if is_small else tall_search)(matrix, max_size, tick)
 
 
 def _best_for_minimum(matrix: Matrix, size: int, tick: Tick) -> Iterator[Cover]:
-    return (weighted_search if size <= MAX_SIZE else runc_m)(matrix, size, tick)
+    return (weighted_search if size <= MAX_SIZE else tall_search)(matrix, size, tick)
 
 
 def _alkor(matrix: Matrix, features: Sequence[int] | None) -> Search:

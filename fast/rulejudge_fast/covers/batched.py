@@ -26,7 +26,7 @@ def batched_runc_m(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]
         leaves_some = (row_sets.reshape(-1, height) @ zeros.T > 0).reshape(depth + 1, count, width)
         allowed = allowed & leaves_some[:-1].all(axis=0)
         nodes, last = np.divmod(np.flatnonzero(allowed > leaves_some[-1]), width)
-        yield as_covers(chosen[nodes], last)
+        yield as_covers(np.column_stack([chosen[nodes], last]))
         if depth + 1 == max_size:
             return
 
@@ -53,5 +53,5 @@ def batched_runc_m(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]
         yield from covers
 
 
-def as_covers(chosen: NDArray[np.intp], last: NDArray[np.intp]) -> list[Cover]:
-    return list(zip(*np.sort(np.column_stack([chosen, last]), axis=1).T.tolist(), strict=True))
+def as_covers(chosen: NDArray[np.intp]) -> list[Cover]:
+    return list(zip(*np.sort(chosen, axis=1).T.tolist(), strict=True))

@@ -22,7 +22,14 @@ def no_tick(nodes: int) -> None:
 def to_bitsets(matrix: Matrix) -> list[int]:
     """For each row, the set of columns in which it has a 1."""
     packed = np.packbits(np.ascontiguousarray(matrix), axis=1, bitorder="little")
-    return [int.from_bytes(row.tobytes(), "little") for row in packed]
+    data, size = packed.tobytes(), packed.shape[1]
+    return [int.from_bytes(data[row * size : (row + 1) * size], "little") for row in range(len(packed))]
+
+
+def to_flags(bitset: int, size: int) -> NDArray[np.uint8]:
+    """A 1 for each member and a 0 for each other number below `size`."""
+    packed = np.frombuffer(bitset.to_bytes(size // 8 + 1, "little"), dtype=np.uint8)
+    return np.unpackbits(packed, count=size, bitorder="little")
 
 
 def first_member(bitset: int) -> int:
@@ -49,7 +56,8 @@ def essential_rows(matrix: Matrix, tick: Tick = no_tick) -> Matrix:
     """A matrix with the same covers, short rows first: whatever covers a row covers those that contain it."""
     matrix = matrix[np.argsort(np.count_nonzero(matrix, axis=1), kind="stable")]
     kept: list[Matrix] = []
-    while len(matrix) and len(kept) < MAX_ABSORBING_ROWS:
+    # Among rows of one length, only equal ones contain each other.
+    while len(matrix) and matrix[0].sum() < matrix[-1].sum() and len(kept) < MAX_ABSORBING_ROWS:
         columns = _columns_of_tall(matrix)
         pending = (1 << len(matrix)) - 1
         # A few short rows usually absorb most others. Starting afresh on the rest keeps the bitsets short.
@@ -61,8 +69,8 @@ def essential_rows(matrix: Matrix, tick: Tick = no_tick) -> Matrix:
             for column in matrix[row].nonzero()[0].tolist():
                 containing &= columns[column]
             pending ^= containing
-        flags = np.frombuffer(pending.to_bytes(len(matrix) // 8 + 1, "little"), dtype=np.uint8)
-        matrix = matrix[np.flatnonzero(np.unpackbits(flags, bitorder="little"))]
+        matrix = matrix[np.flatnonzero(to_flags(pending, len(matrix)))]
+    matrix = matrix[list({row: number for number, row in enumerate(to_bitsets(matrix))}.values())]
     return np.concatenate([np.array(kept), matrix]) if kept else matrix
 
 

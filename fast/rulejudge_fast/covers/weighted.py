@@ -34,15 +34,22 @@ TINY = np.float32(1e-12)
 
 
 class Batch(NamedTuple):
-    """Nodes of one depth, a line each, and the part of the matrix that still matters to any of them."""
+    """Nodes, a line each, and the part of the matrix that still matters to any of them."""
 
     chosen: Numbers
-    rows: Numbers
+    """A cover in the making, which is filled from its end."""
+    left: Numbers
+    """How many of its places are still empty."""
     weights: Floats
     """For each of `rows`: 0 if it is covered, else at least FLOOR."""
-    columns: Numbers
     shares: Floats
     """For each of `columns`: 0 if it is barred, else at least FLOOR."""
+    rows: Numbers
+    columns: Numbers
+
+    def only(self, nodes: NDArray[np.bool_] | Numbers) -> "Batch":
+        chosen, left, weights, shares, rows, columns = self
+        return Batch(chosen[nodes], left[nodes], weights[nodes], shares[nodes], rows, columns)
 
 
 def weighted_search(matrix: Matrix, size: int, tick: Tick) -> Iterator[Cover]:
@@ -50,43 +57,61 @@ def weighted_search(matrix: Matrix, size: int, tick: Tick) -> Iterator[Cover]:
     height, width = matrix.shape
     lengths = matrix.sum(axis=1)
     weights = np.maximum((lengths.min() / lengths) ** 2, FLOOR).astype(np.float32)
-    shares = np.ones((1, width), np.float32)
-    root = Batch(np.empty((1, 0), np.intp), np.arange(height), weights[None], np.arange(width), shares)
-    for covers in _visit(matrix, root, size, tick):
+    chosen, shares = np.empty((1, size), np.intp), np.ones((1, width), np.float32)
+    root = Batch(chosen, np.array([size]), weights[None], shares, np.arange(height), np.arange(width))
+    for covers in _visit(matrix, root, tick):
         yield from covers
 
 
-def _visit(matrix: Matrix, batch: Batch, left: int, tick: Tick) -> Iterator[list[Cover]]:
-    tick(len(batch.chosen))
-    if len(batch.columns) < left:
+def _visit(matrix: Matrix, batch: Batch, tick: Tick) -> Iterator[list[Cover]]:
+    tick(len(batch.left))
+    if len(batch.columns) < batch.left.max():
+        batch = batch.only(batch.left <= len(batch.columns))
+    if not len(batch.left):
         return
-    if left == 1:
-        missed = np.sign(batch.weights) @ (1 - _part(matrix, batch.rows, batch.columns))
-        nodes, last = np.nonzero((missed == 0) & (batch.shares > 0))
-        yield as_covers(batch.chosen[nodes], batch.columns[last])
-        return
-    batch = _bound(matrix, batch, left)
-    if len(batch.chosen):
-        for children in _branch(matrix, batch):
-            yield from _visit(matrix, children, left - 1, tick)
+    part = matrix.take(batch.rows, axis=0).take(batch.columns, axis=1).astype(np.float32)
+    if batch.left.min() <= 1:
+        yield _finish(part, batch)
+        batch = batch.only(batch.left > 1)
+    if len(batch.left):
+        batch = _bound(part[:WEIGHED_ROWS], batch)
+    if len(batch.left):
+        choices = np.sign(batch.shares) @ part.T
+        # Close to the leaves, there are too few levels to save.
+        if batch.left.max() > 3 and (units := (choices == 1) & (batch.weights > 0)).any():
+            batch = _take_forced(part, batch, units)
+            if not (going_on := batch.left > 1).all():
+                yield _finish(part, batch)
+                batch, choices = batch.only(going_on), choices[going_on]
+        del part  # Each level of the recursion would keep one.
+        for children in _branch(matrix, batch, choices):
+            yield from _visit(matrix, children, tick)
 
 
-def _part(matrix: Matrix, rows: Numbers, columns: Numbers) -> Floats:
-    return matrix.take(rows, axis=0).take(columns, axis=1).astype(np.float32)
+def _finish(part: Floats, batch: Batch) -> list[Cover]:
+    """The covers from the nodes that lack one column at most."""
+    full, ending = batch.only(batch.left == 0), batch.only(batch.left == 1)
+    nodes, last = np.nonzero((np.sign(ending.weights) @ (1 - part) == 0) & (ending.shares > 0))
+    covers = ending.chosen[nodes]
+    covers[:, 0] = batch.columns[last]
+    return as_covers(np.concatenate([covers, full.chosen[~full.weights.any(axis=1)]]))
 
 
-def _bound(matrix: Matrix, batch: Batch, left: int) -> Batch:
-    """The nodes that `left` more columns might finish, with better weights and hopeless columns barred."""
-    part = _part(matrix, batch.rows[:WEIGHED_ROWS], batch.columns)
-    nodes, weights, shares = np.arange(len(batch.chosen)), batch.weights[:, :WEIGHED_ROWS], batch.shares
-    for _ in range(min(MAX_ROUNDS, 2 * left - 1)):
+def _bound(part: Floats, batch: Batch) -> Batch:
+    """The nodes that might be finished, with better weights and hopeless columns barred."""
+    nodes, weights, shares = np.arange(len(batch.left)), batch.weights[:, :WEIGHED_ROWS], batch.shares
+    most = int(batch.left.max())
+    # Of the best gains in ascending order, a node counts its last `left`, and the first of those apart.
+    ranks = np.arange(most, 0, -1) - batch.left[:, None]
+    is_least, is_better = (ranks == 0).astype(np.float32), (ranks < 0).astype(np.float32)
+    for _ in range(min(MAX_ROUNDS, 2 * most - 1)):
         gains = (weights @ part) * (shares > 0)
-        best = np.sort(gains, axis=1)[:, -left:]
-        needed = weights.sum(axis=1) * ROUNDING_ALLOWANCE - best[:, 1:].sum(axis=1)
-        alive = best[:, 0] >= needed
+        best = np.sort(gains, axis=1)[:, -most:]
+        needed = weights.sum(axis=1) * ROUNDING_ALLOWANCE - np.vecdot(best, is_better)
+        alive = np.vecdot(best, is_least) >= needed
         if not alive.all():
-            nodes, weights, shares, gains, best, needed = (
-                values[alive] for values in (nodes, weights, shares, gains, best, needed)
+            nodes, weights, shares, gains, best, needed, is_least, is_better = (
+                values[alive] for values in (nodes, weights, shares, gains, best, needed, is_least, is_better)
             )
             if not len(nodes):
                 break
@@ -97,14 +122,24 @@ def _bound(matrix: Matrix, batch: Batch, left: int) -> Batch:
         # The weights answer the shares as they will be a round from now, or the two would chase in circles.
         raised = weights / ((shares * gains) @ part.T + TINY)
         weights = np.maximum(raised / (raised.max(axis=1, keepdims=True) + TINY), FLOOR * (weights > 0))
-    unweighed = np.minimum(batch.weights[nodes, WEIGHED_ROWS:], FLOOR)
-    return Batch(batch.chosen[nodes], batch.rows, np.hstack([weights, unweighed]), batch.columns, shares)
+    weights = np.hstack([weights, np.minimum(batch.weights[nodes, WEIGHED_ROWS:], FLOOR)])
+    return Batch(batch.chosen[nodes], batch.left[nodes], weights, shares, batch.rows, batch.columns)
 
 
-def _branch(matrix: Matrix, batch: Batch) -> Iterator[Batch]:
+def _take_forced(part: Floats, batch: Batch, units: Matrix) -> Batch:
+    """Choose the columns of the `units`, the rows that have one left. A node may run out of places."""
+    chosen, left, weights, shares, rows, columns = batch
+    forced = (units.astype(np.float32) @ part > 0) & (shares > 0)
+    places = left[:, None] - forced.cumsum(axis=1)
+    nodes, picks = np.nonzero(forced & (places >= 0))
+    chosen[nodes, places[nodes, picks]] = columns[picks]
+    weights = weights * (forced.astype(np.float32) @ part.T == 0)
+    return Batch(chosen, places[:, -1], weights, shares * ~forced, rows, columns)
+
+
+def _branch(matrix: Matrix, batch: Batch, choices: Floats) -> Iterator[Batch]:
     """Try each column of the row with the fewest, largest share first, and bar it from its later siblings."""
-    chosen, rows, weights, columns, shares = batch
-    choices = np.sign(shares) @ _part(matrix, rows, columns).T
+    chosen, left, weights, shares, rows, columns = batch
     row = np.where(weights > 0, choices, np.inf).argmin(axis=1)
     branches = (shares > 0) & matrix[rows[row]][:, columns]
     parents, picks = np.nonzero(branches)
@@ -116,10 +151,13 @@ def _branch(matrix: Matrix, batch: Batch) -> Iterator[Batch]:
         child_shares = inherited * ~(branches[parent] & earlier)
         child_weights = weights[parent] * ~matrix.T[columns[pick]].take(rows, axis=1)
         uncovered, allowed = child_weights.any(axis=0), child_shares.any(axis=0)
+        child_chosen, child_left = chosen[parent], left[parent] - 1
+        child_chosen[np.arange(len(parent)), child_left] = columns[pick]
         yield Batch(
-            np.column_stack([chosen[parent], columns[pick]]),
-            rows[uncovered],
+            child_chosen,
+            child_left,
             child_weights.compress(uncovered, axis=1),
-            columns[allowed],
             child_shares.compress(allowed, axis=1),
+            rows[uncovered],
+            columns[allowed],
         )
