@@ -49,3 +49,31 @@ def test_mirrored_splits_and_residuals_that_are_only_rounding_are_answered():
 def test_a_sum_of_squares_too_large_for_the_accuracy_is_refused():
     with pytest.raises(trees.PrecisionError, match="to within 1e-05"):
         trees.fit(np.array([[0, 0]]), np.array([-1e6, 1e6]), 1, 1, 1e-5)
+
+
+@pytest.mark.parametrize("power", [1, 8, 40])
+def test_weighted_splits_are_the_best_however_far_apart_the_weights_are(power):
+    random = np.random.RandomState(power)
+    columns, targets, weights = (
+        random.randint(60, size=(3, 200)),
+        random.randn(200),
+        random.rand(200) ** power,
+    )
+
+    def error(rows):
+        return weights[rows] @ (residuals[rows] - np.average(residuals[rows], weights=weights[rows])) ** 2
+
+    def check(tree, rows):
+        if isinstance(tree, trees.Split):
+            cuts = [column <= value for column in columns for value in np.unique(column[rows])[:-1]]
+            left = columns[tree.feature] <= tree.threshold
+            *others, chosen = (error(rows & cut) + error(rows & ~cut) for cut in [*cuts, left])
+            assert chosen == pytest.approx(min(others), abs=1e-10)
+            check(tree.left, rows & left)
+            check(tree.right, rows & ~left)
+
+    model = trees.fit(columns, targets, 4, 3, None, 0.5, weights)
+    for number, tree in enumerate(model.trees):
+        residuals = targets - trees.predict(model.trees[:number], columns)
+        assert isinstance(tree, trees.Split)
+        check(tree, np.ones(200, dtype=bool))

@@ -37,21 +37,33 @@ class Model(NamedTuple):
     fitted: Floats
 
 
-def fit(columns: NDArray[Any], targets: Floats, count: int, depth: int, accuracy: float | None) -> Model:
+def fit(
+    columns: NDArray[Any],
+    targets: Floats,
+    count: int,
+    depth: int,
+    accuracy: float | None,
+    learning_rate: float = 1,
+    sample_weight: Floats | None = None,
+) -> Model:
     """Fit `count` trees to one row of `columns` a feature.
 
     Raises PrecisionError where splits that part the rows differently are too close to call, or where a
     value may be further than `accuracy` from the truth. With no accuracy it refuses nothing, and a close
     call goes to the lowest feature, then the lowest threshold.
+
+    The bound is for the plain model, so a learning rate or sample weights need no accuracy. Both are above
+    0 and at most 1. The first tree's leaves shrink towards the mean target, and the later ones towards 0.
     """
-    growth = _Growth(columns, targets, depth, refuses=accuracy is not None)
+    growth = _Growth(columns, targets, depth, accuracy is not None, learning_rate, sample_weight)
     trees, errors = [], []
     for number in range(1, count + 1):
         try:
             trees.append(growth.next_tree())
         except PrecisionError as error:
             raise PrecisionError(f"tree {number}, {error}") from None
-        errors.append(math.fsum((growth.residuals**2).tolist()))
+        squares = growth.residuals**2
+        errors.append(math.fsum((squares if sample_weight is None else squares * sample_weight).tolist()))
         doubt = growth.drift * (2 * math.sqrt(errors[-1]) + growth.drift) + 2 * ROUNDING * errors[-1]
         if accuracy is not None and max(doubt, 2 * growth.drift) > accuracy:
             raise PrecisionError(f"tree {number}: float64 cannot give its values to within {accuracy:g}")
@@ -75,11 +87,21 @@ def predict(trees: Sequence[Tree], columns: NDArray[Any]) -> Floats:
 class _Growth:
     """Grows trees one after another, taking each from the residuals."""
 
-    def __init__(self, columns: NDArray[Any], targets: Floats, depth: int, refuses: bool) -> None:
+    def __init__(
+        self,
+        columns: NDArray[Any],
+        targets: Floats,
+        depth: int,
+        refuses: bool,
+        rate: float,
+        weights: Floats | None,
+    ) -> None:
         self.residuals = targets.copy()
         self.drift = ROUNDING * _length(targets)
         self._columns = columns
-        self._binned = Binned(columns)
+        self._binned = Binned(columns, weights)
+        self._rate, self._weights = rate, weights
+        self._centre = float(np.average(targets, weights=weights))
         self._depth = depth
         self._refuses = refuses
         self._unfitted = 0.0
@@ -91,6 +113,7 @@ class _Growth:
         # A mean is rounded twice, and a residual once.
         self.drift += ROUNDING * (2 * _length(before - self.residuals) + _length(self.residuals))
         self.drift += 2 * math.sqrt(self._unfitted)
+        self._centre = 0.0
         return tree
 
     def _grow(self, rows: Indices, histogram: Histogram | None, path: str) -> Tree:
@@ -101,9 +124,14 @@ class _Growth:
                 self._unfitted += spread**2
             elif contenders := self._binned.contenders(histogram, len(rows), self.drift):
                 return self._split(rows, histogram, path, contenders)
-        mean = math.fsum(residuals.tolist()) / len(rows)
-        self.residuals[rows] = residuals - mean
-        return mean
+        if self._weights is None:
+            leaf = math.fsum(residuals.tolist()) / len(rows)
+        else:
+            weights = self._weights.take(rows)
+            leaf = math.fsum((residuals * weights).tolist()) / math.fsum(weights.tolist())
+        leaf = self._rate * leaf + (1 - self._rate) * self._centre
+        self.residuals[rows] = residuals - leaf
+        return leaf
 
     def _split(
         self, rows: Indices, histogram: Histogram, path: str, cuts: Sequence[tuple[int, int]]
