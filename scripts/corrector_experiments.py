@@ -21,8 +21,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 import rulejudge
 from rulejudge.datasets import tic_tac_toe
-from rulejudge.estimators import MonotoneCorrector, NonMonotoneCorrector, RepresentativeVoting
-from rulejudge.estimators.logical.terms import Vocabulary
+from rulejudge.estimators import MonotoneCorrector, NonMonotoneCorrector, RepresentativeVoting, boolean_matrix
 
 Integers = NDArray[np.int64]
 Table = Iterator[Sequence[object]]
@@ -39,6 +38,7 @@ TABLE_1_COVERS = {
     200: 1131.3,
 }
 """The paper's mean number of minimum covers, by number of features."""
+AS_IN_THE_PAPER: dict[str, Any] = {"draws": None, "ties": "refuse"}
 
 
 class Result(NamedTuple):
@@ -76,20 +76,7 @@ def cross_validate(model: Any, objects: Integers, classes: Integers) -> Result:
 
 def papers_mkor(method: str = "auto") -> MonotoneCorrector:
     """As the paper sets it for tic-tac-toe."""
-    return MonotoneCorrector(covers="irreducible", order="frequency", method=method)
-
-
-def pair_matrix(
-    objects: Integers, classes: Integers, order: str = "equality"
-) -> tuple[NDArray[np.bool_], list[int]]:
-    """L_K for the first class, and the feature of each of its columns."""
-    vocabulary = Vocabulary(
-        objects, [str(feature) for feature in range(objects.shape[1])], order, two_way=True
-    )
-    table, is_own = vocabulary.table(objects), classes == classes.min()
-    return (table[is_own, None] > table[~is_own]).reshape(
-        -1, table.shape[1]
-    ), vocabulary.feature_of_term.tolist()
+    return MonotoneCorrector(covers="irreducible", order="frequency", method=method, **AS_IN_THE_PAPER)
 
 
 def random_binary_problem(features: int, seed: int) -> tuple[Integers, Integers]:
@@ -120,7 +107,7 @@ def table_1() -> Table:
     for features, published in TABLE_1_COVERS.items():
         counts, times = [], []
         for seed in range(20):
-            matrix, groups = pair_matrix(*random_binary_problem(features, seed))
+            matrix, _, _, groups = boolean_matrix(*random_binary_problem(features, seed), 0)
             found = set()
             for method in methods:
                 start = time.process_time()
@@ -146,15 +133,19 @@ def table_3() -> Table:
     forest, boosting = RandomForestClassifier(random_state=0), GradientBoostingClassifier(random_state=0)
     models = [
         ("MKOR, irreducible covers, frequency order", "0.99/0.99", papers_mkor()),
-        ("MKOR, irreducible covers, equality", "", MonotoneCorrector(covers="irreducible")),
-        ("MKOR, minimum covers, equality", "", MonotoneCorrector()),
-        ("Non-monotone corrector, minimum covers, equality", "", NonMonotoneCorrector()),
+        (
+            "MKOR, irreducible covers, equality",
+            "",
+            MonotoneCorrector(covers="irreducible", **AS_IN_THE_PAPER),
+        ),
+        ("MKOR, minimum covers, equality", "", MonotoneCorrector(**AS_IN_THE_PAPER)),
+        ("Non-monotone corrector, minimum covers, equality", "", NonMonotoneCorrector(**AS_IN_THE_PAPER)),
         ("Random forest", "0.95/0.93", make_pipeline(OneHotEncoder(), forest)),
         ("Gradient boosting (the paper: LADTree)", "0.76/0.70", make_pipeline(OneHotEncoder(), boosting)),
         ("Naive Bayes", "0.64/0.71", CategoricalNB()),
-        ("GTP, equality", "0.69/0.56", RepresentativeVoting()),
-        ("GTP, one-way frequency order", "0.69/0.56", RepresentativeVoting(**one_way)),
-        ("GTP+, rank 3, equality", "0.69/0.56", RepresentativeVoting(max_rank=3)),
+        ("GTP, equality", "0.69/0.56", RepresentativeVoting(**AS_IN_THE_PAPER)),
+        ("GTP, one-way frequency order", "0.69/0.56", RepresentativeVoting(**one_way, **AS_IN_THE_PAPER)),
+        ("GTP+, rank 3, equality", "0.69/0.56", RepresentativeVoting(max_rank=3, **AS_IN_THE_PAPER)),
     ]
     yield "Classifier", "Paper's Q/Qb", "Q/Qb"
     for name, published, model in models:
@@ -166,7 +157,7 @@ def table_4() -> Table:
     designs = [(draws, share) for share in (0.2, 0.25) for draws in range(20, 201, 20)]
     objects, classes = digits_data()
     for draws, share in [(None, 1.0), *designs]:
-        model = MonotoneCorrector(draws=draws, max_features=share, random_state=0, max_seconds=None)
+        model = MonotoneCorrector(draws=draws, max_features=share, ties="refuse", max_seconds=None)
         result = cross_validate(model, objects, classes)
         figures = result.quality, round(1000 * result.seconds), f"{result.rules:.1f}", result.without_model
         yield draws or "no draws", round(share * objects.shape[1]), *figures

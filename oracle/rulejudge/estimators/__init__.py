@@ -8,13 +8,11 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-from rulejudge.estimators.logical import (
-    BudgetError,
-    InseparableError,
-    MonotoneCorrector,
-    NonMonotoneCorrector,
-    RepresentativeVoting,
-)
+from rulejudge.estimators.logical.budget import BudgetError
+from rulejudge.estimators.logical.correctors import MonotoneCorrector, NonMonotoneCorrector
+from rulejudge.estimators.logical.matrices import boolean_matrix, integer_matrix
+from rulejudge.estimators.logical.representative import RepresentativeVoting
+from rulejudge.estimators.logical.voting import InseparableError
 from rulejudge.estimators.onerule import DivergenceError, OneRuleBoostingClassifier
 from rulejudge.estimators.trees import BoostedTreesRegressor
 
@@ -27,4 +25,6 @@ __all__ = [
     "NonMonotoneCorrector",
     "OneRuleBoostingClassifier",
     "RepresentativeVoting",
+    "boolean_matrix",
+    "integer_matrix",
 ]

@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
-from sklearn.datasets import make_classification, make_friedman1
+from sklearn.datasets import load_breast_cancer, load_wine, make_classification, make_friedman1
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer, OrdinalEncoder
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
@@ -87,6 +88,63 @@ def test_the_classifier_works_in_a_pipeline():
         KBinsDiscretizer(encode="ordinal", strategy="uniform"), OneRuleBoostingClassifier(2)
     )
     assert cross_val_score(pipeline, table, labels).mean() > 0.8
+
+
+@pytest.mark.parametrize(("load", "floor"), [(load_breast_cancer, 0.90), (load_wine, 0.88)])
+def test_measurements_are_learnt_with_the_defaults(load, floor):
+    assert cross_val_score(OneRuleBoostingClassifier(), *load(return_X_y=True)).mean() >= floor
+
+
+def test_each_of_several_classes_is_fitted_against_the_rest():
+    table, labels = load_wine(return_X_y=True)
+    model = OneRuleBoostingClassifier(3).fit(table, labels)
+    wrapped = OneVsRestClassifier(OneRuleBoostingClassifier(3)).fit(table, labels)
+    assert model.rules_ == {label: one.rules_ for label, one in enumerate(wrapped.estimators_)}
+    assert model.predict_proba(table) == pytest.approx(wrapped.predict_proba(table))
+
+
+@pytest.mark.parametrize("rate", [1, 0.3])
+def test_the_classifier_follows_the_formulas_for_rate_and_weights(rate):
+    random = np.random.RandomState(0)
+    table, labels, weights = random.randint(3, size=(80, 5)), random.randint(2, size=80), random.rand(80) ** 4
+    model = OneRuleBoostingClassifier(learning_rate=rate).fit(table, labels, weights)
+    scores, unused = np.full(80, np.log(weights @ labels / (weights @ (1 - labels)))), set(range(5))
+    for feature, leaves in model.rules_:
+        chances = 1 / (1 + np.exp(-scores))
+        sums = [np.bincount(column, weights * (labels - chances)) for column in table.T]
+        assert feature == max(unused, key=lambda j: sum(sums[j] ** 2 / np.bincount(table[:, j], weights)))
+        expected = rate * sums[feature] / np.bincount(table[:, feature], weights * chances * (1 - chances))
+        assert list(leaves.values()) == pytest.approx(expected)
+        scores, unused = scores + expected[table[:, feature]], unused - {feature}
+    assert model.decision_function(table) == pytest.approx(scores)
+
+
+@pytest.mark.parametrize("rate", [1, 0.1])
+@pytest.mark.parametrize("power", [0, 1])
+def test_the_regressor_takes_rate_and_weights_as_scikit_learn_does(rate, power):
+    table, targets = make_friedman1(400, noise=1, random_state=1)
+    table, weights = np.round(table * 1024), 7 * np.random.RandomState(0).rand(400) ** power
+    ours = BoostedTreesRegressor(8, 2, rate).fit(table, targets, weights if power else None)
+    theirs = GradientBoostingRegressor(learning_rate=rate, n_estimators=8, max_depth=2)
+    assert ours.predict(table) == pytest.approx(theirs.fit(table, targets, weights).predict(table))
+    assert ours.squared_errors_ == pytest.approx(theirs.train_score_ * (weights.sum() if power else 400))
+
+
+@pytest.mark.parametrize("kind", [OneRuleBoostingClassifier, BoostedTreesRegressor])
+@pytest.mark.parametrize(
+    ("rate", "weights", "message"),
+    [
+        (0, None, "learning_rate must be above 0 and at most 1, not 0"),
+        (np.nan, None, "learning_rate"),
+        (1, [1, -1, 1], "negative in row 1"),
+        (1, [1, np.nan, 1], "sample_weight contains NaN"),
+        (1, [1, 1], "there are 3 rows"),
+        (1, [0, 0, 0], "zero in every row"),
+    ],
+)
+def test_bad_rates_and_weights(kind, rate, weights, message):
+    with pytest.raises(ValueError, match=message):
+        kind(learning_rate=rate).fit([[0], [1], [2]], [0, 1, 0], weights)
 
 
 def test_the_regressor_predicts_new_rows_as_scikit_learn_does():

@@ -6,11 +6,14 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.datasets import load_breast_cancer, load_wine
+from sklearn.ensemble import BaggingClassifier, VotingClassifier
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, f1_score
 from sklearn.model_selection import GridSearchCV, StratifiedShuffleSplit
 from sklearn.utils.estimator_checks import check_estimator
 
+import rulejudge
 from rulejudge import NoAnswerError
 from rulejudge.datasets import tic_tac_toe
 from rulejudge.estimators import (
@@ -19,8 +22,10 @@ from rulejudge.estimators import (
     MonotoneCorrector,
     NonMonotoneCorrector,
     RepresentativeVoting,
+    boolean_matrix,
+    integer_matrix,
 )
-from rulejudge.estimators.logical import budget, voting
+from rulejudge.estimators.logical import budget, draws, voting
 from rulejudge_reference import correctors as reference
 from rulejudge_reference.covers import irreducible_covers, minimum_covers
 from tests.matrices import own_and_others, random_matrix, training_sets
@@ -71,7 +76,9 @@ def is_separable(sides, order, monotone=True):
 def test_correctors_score_as_the_reference_does(case, monotone, covers, choice):
     options, (objects, classes, queries), (order, known, asked) = case
     method = ["auto", "runc-m", "alkor"][choice] + "+" * (choice > 0 and covers == "minimum")
-    model = (MonotoneCorrector if monotone else NonMonotoneCorrector)(covers=covers, method=method, **options)
+    model = (MonotoneCorrector if monotone else NonMonotoneCorrector)(
+        covers=covers, method=method, ties="refuse", **options
+    )
     sides = [own_and_others(known, classes, label) for label in sorted(set(classes))]
     if not is_separable(sides, order, monotone):
         with pytest.raises(InseparableError):
@@ -116,8 +123,8 @@ def test_representative_voting_scores_as_the_reference_does(case, max_rank):
     ids=repr,
 )
 def test_scikit_learns_checks(model):
-    """Their data has equal objects in different classes, and they allow no refusal."""
-    check_estimator(model.set_params(inseparable="skip", ties="first"))
+    """Their data has equal objects in different classes."""
+    check_estimator(model.set_params(inseparable="skip"))
 
 
 @pytest.mark.parametrize(("order", "count"), [("equality", 34), ("frequency", 96)])
@@ -131,7 +138,8 @@ def test_the_covers_of_tic_tac_toe(order, count):
 def test_tic_tac_toe_is_learnt_as_well_as_in_the_paper():
     figures = []
     for train, test in StratifiedShuffleSplit(10, test_size=0.2, random_state=0).split(BOARDS, WON):
-        model = MonotoneCorrector(covers="irreducible", order="frequency").fit(BOARDS[train], WON[train])
+        model = MonotoneCorrector(covers="irreducible", order="frequency", ties="refuse")
+        model.fit(BOARDS[train], WON[train])
         right = model.predict(BOARDS[test]) == WON[test]
         figures.append([right.mean(), np.mean([right[WON[test] == label].mean() for label in (0, 1)])])
     assert min(np.mean(figures, axis=0)) >= 0.99
@@ -139,7 +147,7 @@ def test_tic_tac_toe_is_learnt_as_well_as_in_the_paper():
 
 def test_it_works_in_a_grid_search():
     search = GridSearchCV(
-        MonotoneCorrector(ties="first"),
+        MonotoneCorrector(),
         {"order": ["equality", "frequency"]},
         cv=StratifiedShuffleSplit(1, test_size=0.2, random_state=0),
     )
@@ -204,13 +212,13 @@ def test_names_cannot_drive_the_terminal():
         (["a", "refused"], "refused_"),
     ],
 )
-def test_a_tie_is_a_refusal_with_a_label_of_its_own(kind, labels, refusal):
-    model = kind().fit([[0, 0], [1, 1]], labels)
+def test_a_tie_is_the_first_class_or_on_request_a_refusal(kind, labels, refusal):
+    model = kind(ties="refuse").fit([[0, 0], [1, 1]], labels)
     queries = [[0, 1], [1, 1]]
     assert model.refuses(queries).tolist() == [True, False]
     assert model.predict(queries).tolist() == [refusal, labels[1]]
     assert model.score(queries, labels) == 0.5
-    assert model.set_params(ties="first").predict(queries).tolist() == labels
+    assert kind().fit([[0, 0], [1, 1]], labels).predict(queries).tolist() == labels
 
 
 @every_kind
@@ -259,7 +267,7 @@ def test_draws_that_separate_nothing_are_an_error():
 @every_kind
 @pytest.mark.parametrize("limit", [{"max_seconds": 0.2}, {"max_rules": 3}])
 def test_a_spent_budget_points_to_the_stochastic_form_and_leaves_no_model(kind, limit):
-    model = kind().fit([[0], [1]], [0, 1]).set_params(**limit)
+    model = kind(draws=None).fit([[0], [1]], [0, 1]).set_params(**limit)
     objects, classes = noise(200, 100) if "max_seconds" in limit else noise(6, 40)
     with pytest.raises(BudgetError, match=f"{next(iter(limit))}.*stochastic form"):
         model.fit(objects, classes)
@@ -276,7 +284,7 @@ def test_the_budget_holds_in_worker_processes():
 def test_a_matrix_that_is_too_large_is_refused(monkeypatch):
     monkeypatch.setattr(budget, "MAX_CELLS", 5000)
     with pytest.raises(BudgetError, match="more than 5,000 cells, at class 0"):
-        MonotoneCorrector().fit(*noise(30, 30))
+        MonotoneCorrector(draws=None).fit(*noise(30, 30))
 
 
 @pytest.mark.parametrize("verbose", [True, False])
@@ -298,8 +306,10 @@ def test_a_long_fit_shows_progress(verbose, monkeypatch, capsys):
         ({"order": {"weight": "numeric"}}, "'weight', which is neither"),
         ({"order": "numeric"}, "'colour' holds text"),
         ({"order": {"colour": ["red", "green"]}}, "list of ascending lists"),
-        ({"order": {"size": [["1", "2"]]}}, "does not match its values"),
+        ({"order": {"size": [["S", "M"]]}}, "does not match its values"),
         ({"order": {"size": [[1, 2, 3], [3, 1]]}}, "cycle through 3 and 1"),
+        ({"n_bins": 1}, "n_bins == 1, must be >= 2"),
+        ({"draws": "many"}, "draws must be a positive whole number"),
         ({"draws": 0}, "draws must be a positive whole number"),
         ({"draws": 10**9}, "draws must be at most"),
         ({"draws": 2, "max_features": 3}, "a count up to 2"),
@@ -313,22 +323,114 @@ def test_bad_options(options, message):
         MonotoneCorrector(**options).fit(FRUIT, NAMES)
 
 
+def test_a_feature_with_too_many_values_is_refused():
+    with pytest.raises(ValueError, match="'x0' has 1002 values, more than 1000; bin"):
+        MonotoneCorrector(n_bins=None).fit(np.arange(1002)[:, None], np.arange(1002) % 2)
+
+
+@every_kind
+def test_ties_suit_metrics_and_ensembles(kind):
+    objects, labels, tied = [[0, 0], [1, 1]] * 10, [False, True] * 10, [[0, 1], [1, 1]]
+    assert f1_score([False, True], kind().fit(objects, labels).predict(tied)) == 1
+    for ensemble in VotingClassifier([("only", kind())]), BaggingClassifier(kind(), 2, random_state=0):
+        assert ensemble.fit(objects, labels).predict(tied).tolist() == [False, True]
+
+
+@every_kind
+@pytest.mark.parametrize(("load", "floor"), [(load_breast_cancer, 0.85), (load_wine, 0.8)])
+def test_a_search_that_is_out_of_reach_turns_to_draws(kind, load, floor, monkeypatch):
+    monkeypatch.setattr(voting, "AUTO_WORK", 1_000_000)
+    monkeypatch.setattr(draws, "AUTO_DRAWS", 25)
+    objects, classes = load(return_X_y=True)
+    model = kind().fit(objects[::2], classes[::2])
+    assert model.stochastic_
+    assert model.score(objects[1::2], classes[1::2]) > floor
+
+
+def test_by_default_the_search_is_exact_where_it_can_be():
+    wine = load_wine(return_X_y=True)
+    model = MonotoneCorrector().fit(*wine)
+    assert not model.stochastic_
+    assert model.rules_ == MonotoneCorrector(draws=None).fit(*wine).rules_
+
+
+def test_draws_take_fewer_objects_until_they_are_within_reach_and_repeat_by_default(monkeypatch):
+    monkeypatch.setattr(voting, "AUTO_WORK", 1)
+    monkeypatch.setattr(draws, "AUTO_WORK", 1)
+    monkeypatch.setattr(draws, "AUTO_DRAWS", 10)
+    first, second = (MonotoneCorrector().fit(*noise(60, 30)).rules_ for _ in range(2))
+    assert first == second
+    assert 0 < max(map(len, first[0])) <= 2 * 2
+
+
+def test_the_clock_stops_the_draws_too():
+    with pytest.raises(BudgetError, match="max_seconds"):
+        MonotoneCorrector(max_seconds=0.05).fit(*noise(200, 100))
+
+
+def test_representative_rules_from_draws_are_among_the_exact_ones():
+    data, options = (
+        (np.random.RandomState(0).randint(3, size=(12, 8)), np.arange(12) % 2),
+        {"order": "numeric"},
+    )
+    drawn = RepresentativeVoting(draws=4, max_features=5, **options).fit(*data)
+    assert drawn.stochastic_
+    assert set() < set(drawn.rules_[0]) < set(RepresentativeVoting(**options).fit(*data).rules_[0])
+
+
+def test_rows_that_binning_makes_equal_are_skipped_unless_asked():
+    objects, classes = np.arange(10)[:, None] / 4, [0] * 5 + [1] * 5
+    assert MonotoneCorrector().fit(objects, classes).inseparable_pairs_ == [(4, 5)]
+    with pytest.raises(InseparableError):
+        MonotoneCorrector(inseparable="raise").fit(objects, classes)
+
+
 @pytest.mark.parametrize(
-    ("objects", "message"),
+    ("order", "low", "high"),
     [
-        ([["a"], [None]], "'x0' has None in row 1"),
-        ([[1.0], [np.nan]], "'x0' has nan in row 1"),
-        ([[1], ["1"]], "has '1' in row 1, but its values are numbers"),
-        (np.arange(1002)[:, None], "1002 values, more than 1000; bin it"),
+        ("equality", "x0 in (-inf, 0.15]", {"x0 in (0.15, inf]", "x0 = missing"}),
+        ("numeric", "x0 <= 0.15", {"x0 > 0.15", "x0 = missing"}),
     ],
 )
-def test_bad_data(objects, message):
-    with pytest.raises(ValueError, match=message):
-        MonotoneCorrector().fit(objects, np.arange(len(objects)) % 2)
+def test_terms_show_bins_and_missing_values(order, low, high):
+    model = RepresentativeVoting(order=order, n_bins=2).fit(
+        [[0], [0.1], [0.2], [0.3], [None]], [0, 0, 1, 1, 1]
+    )
+    assert [{str(term) for (term,) in rules} for rules in model.rules_.values()] == [{low}, high]
+    assert model.predict([[-5], [0.15], [0.16], [np.nan]]).tolist() == [0, 0, 1, 1]
 
 
-def test_numbers_beside_text_stay_numbers():
-    model = MonotoneCorrector().fit(FRUIT.to_numpy(), NAMES)
-    assert model.predict([["blue", 3]]).tolist() == ["apple"]
-    with pytest.raises(ValueError, match="its values are numbers"):
-        model.predict(np.array([["blue", 3]]))
+def test_a_new_number_takes_its_place_beside_missing_values():
+    model = RepresentativeVoting(order="numeric").fit([[2], [4], [None]], ["low", "high", "none"])
+    assert model.scores([[1], [3], [5], [None]]) == [[0, 1, 0], [0, 0, 0], [1, 0, 0], [0, 0, 1]]
+
+
+@settings(max_examples=40)
+@given(training_sets())
+def test_the_papers_matrices_are_the_references(training):
+    objects, classes, _ = training
+    own, others = own_and_others(objects, classes, 1)
+    terms = reference.rank_one_classifiers(own, reference.values_seen(objects))
+    boolean, integer = boolean_matrix(objects, classes, 1), integer_matrix(objects, classes, 1)
+    assert boolean.cells.tolist() == reference.boolean_matrix(terms, own, others)
+    assert integer.cells.tolist() == reference.integer_matrix(own, others)
+    assert [(objects[i], objects[j]) for i, j in integer.pairs] == [(a, b) for a in own for b in others]
+    assert boolean.features == [feature for ((feature, _),) in terms]
+    assert [str(integer.terms[j, value + 1]) for ((j, value),) in terms] == list(map(str, boolean.terms))
+
+
+@pytest.mark.parametrize("order", ["equality", "frequency"])
+def test_the_covers_of_the_boolean_matrix_are_the_correctors_rules(order):
+    matrix = boolean_matrix(FRUIT, NAMES, "lemon", order=order)
+    rules = [
+        tuple(matrix.terms[j] for j in cover) for cover in sorted(rulejudge.minimum_covers(matrix.cells))
+    ]
+    assert rules == MonotoneCorrector(order=order).fit(FRUIT, NAMES).rules_["lemon"]
+
+
+def test_the_integer_matrix_numbers_text_and_refuses_a_wrong_label_or_size():
+    assert integer_matrix(FRUIT, NAMES, "lemon").cells.tolist() == [[3, 3], [3, 3], [3, 3]]
+    with pytest.raises(ValueError, match=r"one of the classes .*'lemon'.*not 'pear'"):
+        integer_matrix(FRUIT, NAMES, "pear")
+    with pytest.raises(ValueError, match="9,000,000 rows"):
+        boolean_matrix(*noise(6000, 4), 0)

@@ -12,6 +12,8 @@ from rulejudge_fast.covers.bitsets import Cover
 SECONDS_BETWEEN_NOTES = 5
 MAX_CELLS = 50_000_000
 """Of the table of objects and terms, and of L_K once the rows that decide nothing are dropped."""
+WORK_OF_A_RULE = 10_000
+"""A unit of work is very roughly a nanosecond."""
 
 
 class BudgetError(NoAnswerError):
@@ -23,16 +25,17 @@ class Budget:
     max_seconds: float | None
     max_rules: int | None
     verbose: bool
-    advice: str
     stage: str = "the training data"
     rules: int = 0
     nodes: int = 0
+    work_left: int | None = None
     # Worker processes read these too, so the clock is the one that all processes share.
     started: float = field(default_factory=time.time)
     last_note: float = field(default_factory=time.time)
 
-    def tick(self, nodes: int = 0) -> None:
+    def tick(self, nodes: int = 0, work_of_a_node: int = 0) -> None:
         self.nodes += nodes
+        self.charge(nodes * work_of_a_node)
         now = time.time()
         if self.max_seconds is not None and now - self.started > self.max_seconds:
             raise self._spent(f"used up max_seconds={self.max_seconds}")
@@ -48,9 +51,16 @@ class Budget:
         for rule in rules:
             kept.append(rule)
             self.rules += 1
+            self.charge(WORK_OF_A_RULE)
             if self.max_rules is not None and self.rules > self.max_rules:
                 raise self._spent(f"found more than max_rules={self.max_rules} rules")
         return kept
+
+    def charge(self, work: int) -> None:
+        if self.work_left is not None:
+            self.work_left -= work
+            if self.work_left < 0:
+                raise self._spent("is out of reach")
 
     def check_cells(self, cells: int) -> None:
         if cells > MAX_CELLS:
@@ -61,4 +71,7 @@ class Budget:
         return replace(self, rules=0, nodes=0, last_note=time.time())
 
     def _spent(self, cause: str) -> BudgetError:
-        return BudgetError(f"the search {cause}, at {self.stage}, so no model was made. {self.advice}")
+        return BudgetError(
+            f"the search {cause}, at {self.stage}, so no model was made. Try the stochastic form, by "
+            'draws="auto" or a lower max_features; give features fewer values; or raise the limit.'
+        )

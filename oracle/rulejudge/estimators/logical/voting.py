@@ -1,27 +1,33 @@
-"""What the logical classifiers share: reading the data, voting, refusing, and showing their rules."""
+"""What the logical classifiers share: fitting, voting, refusing, and showing their rules."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from numbers import Integral, Real
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from rulejudge.errors import NoAnswerError
-from rulejudge.estimators.logical.budget import Budget
+from rulejudge.estimators.logical.budget import Budget, BudgetError
+from rulejudge.estimators.logical.draws import AUTO_WORK, Numbers, RuleSearch, Side
 from rulejudge.estimators.logical.terms import Order, Term, Vocabulary
+from rulejudge.estimators.tables import read_classes, read_columns
 from rulejudge.printable import printable
+from rulejudge.workers import core_count
 from rulejudge_fast import correctors as fast
 from rulejudge_fast.covers.bitsets import Cover, Matrix
 
 PAIRS_IN_A_MESSAGE = 5
 MAX_INSEPARABLE_PAIRS = 1_000_000
+MAX_DRAWS = 100_000
 
 
 class InseparableError(NoAnswerError, ValueError):
@@ -30,34 +36,30 @@ class InseparableError(NoAnswerError, ValueError):
     pairs: list[tuple[int, int]]
 
 
-class Side(NamedTuple):
-    """One class against the rest. The tables hold distinct objects only."""
-
-    name: str
-    own: Matrix
-    others: Matrix
-    inseparable: int
-    """How many pairs of them no term separates."""
-
-
+@dataclass(kw_only=True, repr=False, eq=False)
 class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """Finds rules for each class, and gives a new object to the class whose rules vote for it most."""
 
     _voting: ClassVar[fast.Voting]
-    _advice: ClassVar[str]
-    """What to try when the budget runs out."""
 
-    order: Order
-    two_way: bool
-    inseparable: str
-    ties: str
-    max_seconds: float | None
-    max_rules: int | None
-    verbose: bool
+    order: Order = "equality"
+    two_way: bool = True
+    n_bins: int | None = 5
+    draws: int | str | None = "auto"
+    max_features: int | float = 0.25
+    random_state: Any = 0
+    n_jobs: int | None = None
+    inseparable: str = "auto"
+    ties: str = "first"
+    max_seconds: float | None = 60
+    max_rules: int | None = 1_000_000
+    verbose: bool = True
 
     @abstractmethod
-    def _find_rules(self, sides: Sequence[Side], vocabulary: Vocabulary, budget: Budget) -> list[list[Cover]]:
-        """For each class, its rules as numbers of terms."""
+    def _find_rules(
+        self, own: Matrix, others: Matrix, terms: Numbers, vocabulary: Vocabulary, budget: Budget
+    ) -> Iterator[Cover]:
+        """A class's rules, as columns of the tables, which hold these terms."""
 
     @abstractmethod
     def _full_vote(self, rules: Sequence[Cover], own: Matrix) -> int:
@@ -68,22 +70,23 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """Lines that show at most so many of a class's rules."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Find every rule, or raise BudgetError or InseparableError and stay unfitted."""
+        """Find the rules, or raise BudgetError or InseparableError and stay unfitted."""
         for learnt in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, learnt)
         self._check_parameters()
-        budget = Budget(self.max_seconds, self.max_rules, self.verbose, self._advice)
-        data, labels = validate_data(self, _unconverted(X), y, dtype=None, ensure_all_finite=False)
-        check_classification_targets(labels)
-        classes, numbers = np.unique(labels, return_inverse=True)
-        if len(classes) < 2:
-            raise ValueError("the training data has only 1 class; two or more are needed")
-        names = getattr(self, "feature_names_in_", [f"x{feature}" for feature in range(data.shape[1])])
-        vocabulary = Vocabulary(data, list(names), self.order, self.two_way)
-        budget.check_cells(len(data) * len(vocabulary.scale_of_term))
-        table = vocabulary.table(data)
+        budget = Budget(self.max_seconds, self.max_rules, self.verbose)
+        columns, labels = read_columns(self, X, y)
+        classes, numbers = read_classes(labels)
+        vocabulary = Vocabulary(columns, self.order, self.two_way, self.n_bins)
+        budget.check_cells(len(labels) * len(vocabulary.scale_of_term))
+        table = vocabulary.table(columns)
         sides, pairs = self._split(table, numbers, classes, budget)
-        covers = [sorted(rules) for rules in self._find_rules(sides, vocabulary, budget)]
+        is_binned = any(feature.edges for feature in vocabulary.features)
+        if pairs and (self.inseparable == "raise" or (self.inseparable == "auto" and not is_binned)):
+            raise _inseparable_error(pairs, 'Remove them, or pass inseparable="skip".')
+        search = RuleSearch(self._find_rules, sides, vocabulary, self._voting, budget)
+        found, self.stochastic_ = self._search(search)
+        covers = list(map(sorted, found))
 
         terms = {number: vocabulary.term(number) for number in set(chain(*chain(*covers)))}
         self._vocabulary, self._covers = vocabulary, covers
@@ -100,8 +103,7 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def scores(self, X: ArrayLike) -> list[list[Fraction]]:
         """For each object, the exact score of each class in `classes_`."""
         check_is_fitted(self)
-        data = validate_data(self, _unconverted(X), dtype=None, ensure_all_finite=False, reset=False)
-        queries = self._vocabulary.table(data)
+        queries = self._vocabulary.table(read_columns(self, X)[0])
         voters = list(zip(self._covers, self._own, strict=True))
         votes = [fast.count_votes(rules, own, queries, self._voting) for rules, own in voters]
         return fast.shares(votes, [self._full_vote(rules, own) for rules, own in voters])
@@ -118,7 +120,7 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return np.array([fast.decide(row) == fast.REFUSAL for row in self.scores(X)])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class with the top score. A tie gives `refusal_label_`, unless ties="first"."""
+        """The class with the top score. A tie gives the first such class, unless ties="refuse"."""
         scores = self.scores(X)
         picks = [row.index(max(row)) if self.ties == "first" else fast.decide(row) for row in scores]
         labels = np.append(self.classes_, self.refusal_label_) if fast.REFUSAL in picks else self.classes_
@@ -142,10 +144,47 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def _check_parameters(self) -> None:
         check_choice("two_way", self.two_way, (True, False))
-        check_choice("inseparable", self.inseparable, ("raise", "skip"))
+        check_choice("inseparable", self.inseparable, ("auto", "raise", "skip"))
         check_choice("ties", self.ties, ("refuse", "first"))
         check_positive("max_seconds", self.max_seconds, Real)
         check_positive("max_rules", self.max_rules)
+        if self.draws != "auto":
+            check_positive("draws", self.draws)
+            if int(self.draws or 0) > MAX_DRAWS:
+                raise ValueError(f"draws must be at most {MAX_DRAWS:,}, not {self.draws}")
+        if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
+            raise ValueError(
+                f"n_jobs must be a number of processes, or -1 for all cores, not {self.n_jobs!r}"
+            )
+
+    def _search(self, search: RuleSearch) -> tuple[list[list[Cover]], bool]:
+        """Each class's rules, and whether they come from random draws."""
+        random = check_random_state(self.random_state)
+        if self.draws is None:
+            return search.exact(), False
+        if isinstance(self.draws, str):
+            with suppress(BudgetError):
+                return search.exact(AUTO_WORK), False
+            return search.by_samples(random), True
+
+        size, jobs = self._features_in_a_draw(len(search.vocabulary.features)), self.n_jobs or 1
+        jobs = min(self.draws, jobs if jobs > 0 else max(1, core_count() + 1 + jobs))
+        pools = search.by_draws(self.draws, size, random, jobs)
+        for side, pool in zip(search.sides, pools, strict=True):
+            if not pool and side.inseparable < len(side.own) * len(side.others):
+                raise NoAnswerError(
+                    f"none of {counted(self.draws, 'draw')} of {counted(size, 'feature')} separates "
+                    f"{side.name} from the rest; raise max_features or draws"
+                )
+        return pools, True
+
+    def _features_in_a_draw(self, count: int) -> int:
+        wanted: Any = self.max_features
+        if isinstance(wanted, Integral) and 1 <= int(wanted) <= count:
+            return int(wanted)
+        if isinstance(wanted, Real) and 0 < float(wanted) <= 1:
+            return max(1, round(float(wanted) * count))
+        raise ValueError(f"max_features must be a share up to 1.0 or a count up to {count}, not {wanted!r}")
 
     def _split(
         self, table: Matrix, numbers: NDArray[np.intp], classes: NDArray[Any], budget: Budget
@@ -168,17 +207,14 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
                     advice = f"There are over {MAX_INSEPARABLE_PAIRS:,} such pairs, too many to skip."
                     raise _inseparable_error(sorted(found), advice)
             sides.append(Side(f"class {label!r}", table[own], table[others], count))
-        pairs = sorted(found)
-        if pairs and self.inseparable == "raise":
-            raise _inseparable_error(pairs, 'Remove them, or pass inseparable="skip".')
-        return sides, pairs
+        return sides, sorted(found)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "rules_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.categorical = tags.input_tags.string = True
+        tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
         return tags
 
 
@@ -195,11 +231,6 @@ def check_positive(name: str, value: Any, kind: type = Integral) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _unconverted(data: ArrayLike) -> ArrayLike:
-    """Left to itself, NumPy turns the numbers in a list into text when any other cell is text."""
-    return np.array(data, dtype=object) if isinstance(data, list | tuple) else data
 
 
 def _unused_label(classes: list[Any]) -> int | str:
