@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
+from sklearn.base import is_classifier
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris, load_wine
 from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
-from sklearn.model_selection import cross_validate
+from sklearn.model_selection import KFold, StratifiedKFold, cross_validate
 
 from rulejudge import NoAnswerError
 from rulejudge.estimators import (
@@ -34,10 +35,13 @@ REGRESSORS = [
 
 
 def score(model: Any, load: Callable[..., Any]) -> str:
-    """The mean score of five folds, and the CPU time of one. A star marks the stochastic form in any."""
+    """The mean score of five shuffled folds, and the CPU time of one. A star marks the stochastic form in any."""
+    cv = (StratifiedKFold if is_classifier(model) else KFold)(5, shuffle=True, random_state=0)
     start = time.process_time()
     try:
-        folds = cross_validate(model, *load(return_X_y=True), return_estimator=True, error_score="raise")
+        folds = cross_validate(
+            model, *load(return_X_y=True), cv=cv, return_estimator=True, error_score="raise"
+        )
     except NoAnswerError as error:
         return type(error).__name__
     star = "*" * any(getattr(fitted, "stochastic_", False) for fitted in folds["estimator"])
