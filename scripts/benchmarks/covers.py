@@ -94,6 +94,7 @@ def structured_families() -> Iterator[Comparison]:
         "TH(200)": families.threshold(200),
         "SDTH(102)": families.self_dual_threshold(102),
         "DM(24)": families.dual_matching(24),
+        "DM(24), rows shuffled": np.random.RandomState(0).permutation(families.dual_matching(24)).tolist(),
         "SDFP(23)": families.self_dual_fano(3),
     }
     minimum = {"TH(100)": families.threshold(100)} | {

@@ -72,7 +72,12 @@ def tall_search(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
                 else:
                     yield tuple(sorted(chosen))
             continue
-        for column in members(rows[first_member(twice ^ thrice or uncovered)] & allowed):
+        if not (short := twice ^ thrice):
+            # Shunning one column after another leaves rows whose allowed columns contain no other row's.
+            short = uncovered
+            for column in members(allowed):
+                short = short & misses[column] or short
+        for column in members(rows[first_member(short)] & allowed):
             allowed ^= bits[column]
             missed = misses[column]
             still_own = [uncovered & columns[column], *[own & missed for own in own_rows]]
