@@ -35,7 +35,7 @@ REGRESSORS = [
 
 
 def score(model: Any, load: Callable[..., Any]) -> str:
-    """The mean score of five shuffled folds, and the CPU time of one. A star marks the stochastic form in any."""
+    """The mean score of five shuffled folds, and the CPU time of one. A star marks random draws."""
     cv = (StratifiedKFold if is_classifier(model) else KFold)(5, shuffle=True, random_state=0)
     start = time.process_time()
     try:

@@ -42,7 +42,7 @@ class Feature:
         self.edges: list[float] = []
         if n_bins and len(numbers) > n_bins and is_measured and not column.is_categorical:
             self.edges = _edges(cells, n_bins, weights)
-            values.difference_update(numbers)
+            values.difference_update(numbers if self.edges else ())
         self._bins = [Bin(*ends) for ends in pairwise([-math.inf, *self.edges, math.inf]) if self.edges]
         self.values: list[Any] = ascending([*self._bins, *values])
         self._known = {_key(value): value for value in self.values} | {value: value for value in self.values}
@@ -66,7 +66,7 @@ class Feature:
             return self._known[cell]
         value = spelt(cell) if "numbers" in self._kinds else cell
         if self.edges and is_number(value):
-            return self._bins[bisect_left(self.edges, value)]
+            return self._bins[bisect_left(self.edges, float(value))]
         return self._known.get(_key(cell), value)
 
 
@@ -97,7 +97,8 @@ def _edges(cells: list[Any], n_bins: int, weights: ArrayLike | None) -> list[flo
     rows = [row for row, cell in enumerate(cells) if is_number(cell)]
     values, places = np.unique(np.array([cells[row] for row in rows], dtype=np.float64), return_inverse=True)
     passed = np.bincount(places, None if weights is None else np.take(weights, rows)).cumsum()
-    gaps = {np.abs(passed[:-1] * n_bins - passed[-1] * step).argmin() for step in range(1, n_bins)}
+    steps = range(1, n_bins) if len(values) > 1 else ()  # Huge whole numbers can all round to one float.
+    gaps = {np.abs(passed[:-1] * n_bins - passed[-1] * step).argmin() for step in steps}
     edges = []
     for below, above in (values[gap : gap + 2].tolist() for gap in sorted(gaps)):
         # The middle of 0.1 and 0.2 should read 0.15.

@@ -73,7 +73,7 @@ def read_weights(sample_weight: ArrayLike | None, count: int) -> tuple[NDArray[n
     if not weights.any():
         raise ValueError("sample_weight is zero in every row")
     # Dividing by a power of two rounds nothing. A weight whose square would underflow counts as 0.
-    unit = 2.0 ** math.ceil(math.log2(weights.max()))
+    unit = 2.0 ** min(math.ceil(math.log2(weights.max())), 1023)
     rows = np.flatnonzero(weights / unit > 1e-100)
     return rows, weights[rows] / unit, unit
 

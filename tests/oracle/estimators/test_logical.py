@@ -309,7 +309,7 @@ def test_a_long_fit_shows_progress(verbose, monkeypatch, capsys):
         ({"order": {"size": [["S", "M"]]}}, "does not match its values"),
         ({"order": {"size": [[1, 2, 3], [3, 1]]}}, "cycle through 3 and 1"),
         ({"n_bins": 1}, "n_bins == 1, must be >= 2"),
-        ({"draws": "many"}, "draws must be a positive whole number"),
+        ({"draws": "many"}, "draws, .* must be one of .*auto"),
         ({"draws": 0}, "draws must be a positive whole number"),
         ({"draws": 10**9}, "draws must be at most"),
         ({"draws": 2, "max_features": 3}, "a count up to 2"),

@@ -102,6 +102,7 @@ def categories(column, weights=None, **options):
     "column",
     [
         list(range(49)),
+        [2**62 + code for code in range(60)],
         [0.1, 0.2, 0.3, 0.4, 0.5],
         [str(code) for code in range(100, 160)],
         pd.Categorical(range(60)),

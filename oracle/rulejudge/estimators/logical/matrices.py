@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
+from sklearn.utils import column_or_1d
 
 from rulejudge.estimators.logical.budget import MAX_CELLS
 from rulejudge.estimators.logical.terms import MAX_VALUES, Order, Term, Vocabulary
@@ -65,7 +66,7 @@ def integer_matrix(X: ArrayLike, y: ArrayLike, label: Any, *, n_bins: int | None
 def _boolean_matrix(
     X: ArrayLike, y: ArrayLike, label: Any, order: Order, two_way: bool, n_bins: int | None
 ) -> tuple[BooleanMatrix, Vocabulary]:
-    columns, labels = read_columns(BaseEstimator(), X, y)
+    columns, labels = read_columns(BaseEstimator(), X, column_or_1d(y))
     classes, numbers = read_classes(labels)
     if label not in classes.tolist():
         raise ValueError(f"label must be one of the classes {classes.tolist()}, not {label!r}")

@@ -148,9 +148,11 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         check_choice("ties", self.ties, ("refuse", "first"))
         check_positive("max_seconds", self.max_seconds, Real)
         check_positive("max_rules", self.max_rules)
-        if self.draws != "auto":
+        if isinstance(self.draws, str):
+            check_choice("draws, unless it is a number or None,", self.draws, ["auto"])
+        else:
             check_positive("draws", self.draws)
-            if int(self.draws or 0) > MAX_DRAWS:
+            if (self.draws or 0) > MAX_DRAWS:
                 raise ValueError(f"draws must be at most {MAX_DRAWS:,}, not {self.draws}")
         if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
             raise ValueError(
