@@ -15,9 +15,10 @@ from rulejudge.cli.options import workers_options
 from rulejudge.errors import RejectedError
 from rulejudge.files import StrPath, read_bytes
 from rulejudge.packs.manifest import open_pack
-from rulejudge.running.programs import Program, Runner, build, read_source
+from rulejudge.running.programs import Program, Runner, build
 from rulejudge.running.results import JudgeConfig, Test, judge_run
 from rulejudge.running.settings import Limits, Settings
+from rulejudge.running.sources import read_source
 from rulejudge.running.verdicts import Verdict
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
 

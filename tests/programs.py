@@ -1,4 +1,4 @@
-"""Programs and checks for the tests that run submissions."""
+"""The tests that run submissions share these programs and checks."""
 
 import shutil
 import textwrap
@@ -9,11 +9,24 @@ from pathlib import Path
 import pytest
 
 from example_programs import example_folder
-from rulejudge.running.programs import Runner, build, read_source
+from rulejudge.running.programs import Runner, build
 from rulejudge.running.settings import Settings
+from rulejudge.running.sources import read_source
 
 SOLUTIONS = example_folder("onerule")
 PLAIN = (SOLUTIONS / "accepted" / "plain.py").read_text()
+TOOLS = {
+    ".c": "gcc",
+    ".C": "g++",
+    ".cpp": "g++",
+    ".cs": "mcs",
+    ".java": "javac",
+    ".js": "node",
+    ".rs": "rustc",
+    ".go": "go",
+    ".pas": "fpc",
+    ".R": "Rscript",
+}
 
 
 def needs(*tools):
@@ -32,14 +45,26 @@ def plain_with(old, new):
     return PLAIN.replace(old, new)
 
 
-def run_file(path, given=b"", languages=None, **conditions):
+def runner_for(path, languages=None, forking=False, **conditions):
     settings = Settings(**conditions)
-    with Runner(build(read_source(path, languages), settings), settings) as runner:
+    return Runner(build(read_source(path, languages), settings), settings, forking)
+
+
+def run_file(path, given=b"", languages=None, **conditions):
+    with runner_for(path, languages, **conditions) as runner:
         return runner.run(given)
 
 
+def with_tool(name, *others, slow=None):
+    """The case is skipped without the tool for the file's suffix, and is slow unless that tool is quick."""
+    suffix = Path(name).suffix
+    marks = [needs(TOOLS.get(suffix, "bwrap"))]
+    marks += [pytest.mark.slow] * (suffix not in (".py", ".c", ".pas", ".js") if slow is None else slow)
+    return pytest.param(name, *others, marks=marks, id=name)
+
+
 def processes_with(marker):
-    """The processes whose command line holds the marker."""
+    """The marker is looked for in each command line."""
     found = []
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         with suppress(OSError):

@@ -12,8 +12,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from rulejudge.running.programs import Source, build, read_source
+from rulejudge.running.programs import build
 from rulejudge.running.settings import Settings
+from rulejudge.running.sources import Source, read_source
 
 Solver = Callable[[Sequence[str]], list[bytes]]
 """A solver gives each input's output, which is empty after a crash."""

@@ -30,10 +30,11 @@ from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
 from rulejudge.packs.drawing import objection
 from rulejudge.problems import find_problem
 from rulejudge.running.languages import load_languages
-from rulejudge.running.programs import Program, Runner, build, read_source
+from rulejudge.running.programs import Program, Runner, build
 from rulejudge.running.results import JudgeConfig, judge_run
 from rulejudge.running.scheduling import Job, Task, interleave, warm_up
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
+from rulejudge.running.sources import read_source
 from rulejudge.running.verdicts import Verdict
 from rulejudge.workers import Progress, core_count, no_progress, workers_for
 

@@ -1,1 +1,1 @@
-"""Judging submissions on a pack."""
+"""This package judges submissions on a pack."""

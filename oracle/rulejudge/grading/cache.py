@@ -1,4 +1,4 @@
-"""Finished results, kept in the user's cache so that an interrupted run can go on."""
+"""Finished results are kept in the user's cache so that an interrupted run can go on."""
 
 import hashlib
 import json
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 
 import msgspec
@@ -14,17 +15,27 @@ from rulejudge.errors import RulejudgeError
 from rulejudge.files import cache_folder, write_atomically
 from rulejudge.grading.gradebook import Result
 from rulejudge.running.languages import Language
-from rulejudge.running.programs import Source
 from rulejudge.running.results import Match
 from rulejudge.running.settings import Settings
+from rulejudge.running.sources import Source
 from rulejudge.running.toolchains import JuryError, find_toolchain
 from rulejudge.running.verdicts import Verdict
+
+PACKAGE_FOLDERS = [
+    "python*/*-packages",
+    "lib*/python*/*-packages",
+    "lib*/R/*library",
+    "lib/node_modules",
+    "include",
+]
+"""These lie under the prefix of an installation."""
+SYSTEM_PREFIXES = [Path("/usr"), Path("/usr/local")]
 
 _Stored = tuple[list[Result], list[Match] | None]
 
 
 class ResultCache:
-    """One submission's results. Its name is a hash of everything that they depend on."""
+    """It holds one submission's results. Its name is a hash of everything that they depend on."""
 
     def __init__(self, manifest: bytes, source: Source, settings: Settings) -> None:
         conditions = (
@@ -36,34 +47,38 @@ class ResultCache:
             settings.sandbox,
         )
         parts = [manifest, source.content, repr((conditions, _tools(source.language))).encode()]
-        name = hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
-        self._path = cache_folder() / "results" / f"{name}.json"
+        self.name = hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+        self._path = cache_folder() / "results" / f"{self.name}.json"
         self.results: dict[str, Result] = {}
         self.mistakes: list[Match] | None = None
-        """None until the diagnosis is made."""
+        """It is None until the diagnosis is made."""
 
     def load(self) -> None:
-        with suppress(
-            OSError, UnicodeError, msgspec.DecodeError
-        ):  # A damaged entry only costs the work again.
-            results, self.mistakes = msgspec.json.decode(self._path.read_bytes(), type=_Stored)
-            self.results = {result.test: result for result in results}
+        """A damaged entry only costs the work again."""
+        with suppress(OSError, msgspec.DecodeError):
+            seal, _, record = self._path.read_bytes().partition(b"\n")
+            if seal == self._seal(record):
+                results, self.mistakes = msgspec.json.decode(record, type=_Stored)
+                self.results = {result.test: result for result in results}
 
     def add_results(self, results: Iterable[Result]) -> None:
         self.results |= {result.test: result for result in results}
         self._save()
 
-    def add_mistakes(self, mistakes: list[Match]) -> None:
+    def add_mistakes(self, mistakes: list[Match] | None) -> None:
         self.mistakes = mistakes
         self._save()
 
     def _save(self) -> None:
         lasting = [result for result in self.results.values() if result.verdict is not Verdict.JURY_FAILURE]
-        record = [lasting, self.mistakes if len(lasting) == len(self.results) else None]
+        record = json.dumps([lasting, self.mistakes if len(lasting) == len(self.results) else None]).encode()
         with suppress(OSError, RulejudgeError):  # Judging matters more than being able to resume.
             # Messages quote the answers, so the folder is the user's alone.
             cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self._path, json.dumps(record).encode())
+            write_atomically(self._path, self._seal(record) + b"\n" + record)
+
+    def _seal(self, record: bytes) -> bytes:
+        return b'"%s"' % hashlib.sha256(self.name.encode() + record).hexdigest().encode()
 
 
 @cache
@@ -72,11 +87,14 @@ def _release() -> str:
 
 
 def _tools(language: Language) -> list[tuple[str, int]]:
-    """Changes when a compiler is upgraded, a user's wrapper is edited or a Python package is installed."""
+    """The dates change when a compiler is upgraded, a user's wrapper is edited or a package is installed."""
     try:
         toolchain = find_toolchain(language)
     except JuryError:
         return []
-    paths = [Path(word) for word in (*toolchain.compile, *toolchain.run) if word.startswith("/")]
-    paths += [packages for folder in toolchain.visible for packages in folder.glob("python*/site-packages")]
+    commands = (*toolchain.builds, toolchain.run)
+    paths = [Path(word) for command in commands for word in command if word.startswith("/")]
+    paths += [folder for folder in toolchain.visible if folder.is_dir()]
+    for prefix, pattern in product([*toolchain.visible, *SYSTEM_PREFIXES], PACKAGE_FOLDERS):
+        paths += sorted(prefix.glob(pattern))
     return [(str(path), path.stat().st_mtime_ns) for path in paths if path.exists()]

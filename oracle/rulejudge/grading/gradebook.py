@@ -1,4 +1,4 @@
-"""The results of judging, for one submission and for a class."""
+"""A grade holds the results of one submission, and a gradebook those of a class."""
 
 import csv
 import io
@@ -17,7 +17,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Result(NamedTuple):
-    """One submission on one test."""
+    """A result is that of one submission on one test."""
 
     test: str
     group: str
@@ -25,6 +25,7 @@ class Result(NamedTuple):
     message: str
     cpu_seconds: float = 0.0
     memory_mb: float = 0.0
+    traceback: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,20 @@ class Grade:
     submission: str
     language: str
     verdict: Verdict
-    """That of the first failing test, if the submission ran and no jury failure occurred."""
+    """It is that of the first failing test, if the submission ran and no jury failure occurred."""
     message: str
     failing_test: str | None = None
     passed: int = 0
     groups: Mapping[str, int] = field(default_factory=dict)
-    """Tests passed, by group; empty if the submission never ran."""
+    """This counts the tests passed in each group, and is empty if the submission never ran."""
     cpu_seconds: float = 0.0
     memory_mb: float = 0.0
-    """Like the CPU time, the most on any one test."""
+    """Like the CPU time, it is the most on any one test."""
     mistakes: Sequence[Match] = ()
     compiler_log: str = ""
     results: Sequence[Result] = ()
+    traceback: str = ""
+    """These are the last lines of the error output, after a crash on the failing test."""
 
     @classmethod
     def of(
@@ -66,6 +69,7 @@ class Grade:
             max(result.memory_mb for result in results),
             mistakes,
             results=results,
+            traceback=first.traceback if first else "",
         )
 
 
@@ -77,21 +81,21 @@ class Gradebook:
     limits: Limits
     tests: int
     groups: Mapping[str, int]
-    """How many tests each group has."""
+    """This counts the tests in each group."""
     grades: Sequence[Grade]
     mistakes: Mapping[str, int]
-    """How many submissions match each mistake, the commonest first."""
+    """This counts the submissions that match each mistake, the commonest first."""
     ignored: Sequence[str] = ()
-    """Files in the folders that were not taken as submissions, each with the reason."""
+    """These files in the folders were not taken as submissions. Each comes with the reason."""
     reused: int = 0
-    """How many results were taken from an earlier run."""
+    """So many results were taken from an earlier run."""
 
     @property
     def all_accepted(self) -> bool:
         return all(grade.verdict is Verdict.ACCEPTED for grade in self.grades)
 
     def csv(self) -> str:
-        """A row a submission. A jury failure leaves the scores empty, so that nobody enters a zero."""
+        """Each submission has a row. A jury failure leaves the scores empty, so that nobody enters a zero."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         scores = ["passed", "tests", *self.groups, "cpu_seconds", "memory_mb"]

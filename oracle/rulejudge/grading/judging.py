@@ -1,10 +1,10 @@
-"""Judging submissions on a pack."""
+"""Each submission is built, run on the tests of a pack and diagnosed."""
 
 import math
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -16,16 +16,16 @@ from rulejudge.grading.submissions import find_submissions
 from rulejudge.grading.tasks import find_mistakes, run_tests, try_build
 from rulejudge.packs.manifest import Pack, open_pack
 from rulejudge.running.languages import Language, load_languages
-from rulejudge.running.programs import CompileError, Program, read_source
+from rulejudge.running.programs import CompileError, Program
 from rulejudge.running.results import JudgeConfig, Test
 from rulejudge.running.scheduling import Job, Task, interleave, warm_up
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
+from rulejudge.running.sources import read_source
 from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 from rulejudge.workers import Progress, core_count, no_progress, workers_for
 
-TESTS_PER_TASK = 32
-"""Enough to pay for starting a sandbox, and few enough that an interruption loses little."""
+MAX_TESTS_PER_TASK = 128
 
 
 def judge(
@@ -64,7 +64,7 @@ def judge(
     with workers_for(executor, cores) as workers:
         interleave(workers, map(judging.grade, paths), width=2 * cores)
 
-    grades = [judging.grades[path] for path in paths]
+    grades = [replace(judging.grades[judging.twins.get(path, path)], submission=str(path)) for path in paths]
     return Gradebook(
         str(opened.root),
         opened.problem.name,
@@ -81,7 +81,7 @@ def judge(
 
 @dataclass
 class _JudgeRun:
-    """One call of `judge`, as it goes."""
+    """This is one call of `judge`, as it goes."""
 
     config: JudgeConfig
     manifest: bytes
@@ -92,12 +92,16 @@ class _JudgeRun:
     cores: int
     progress: Progress
     grades: dict[Path, Grade] = field(default_factory=dict)
+    firsts: dict[str, Path] = field(default_factory=dict)
+    """The keys are the names in the cache."""
+    twins: dict[Path, Path] = field(default_factory=dict)
+    """A submission that is identical to an earlier one shares its grade."""
     done: int = 0
     reused: int = 0
 
     @property
     def spread(self) -> int:
-        """The cores for one submission. A class keeps them busy by its numbers; a lone one needs them all."""
+        """A class keeps the cores busy by its numbers, but a lone submission needs them all."""
         return math.ceil(self.cores / self.submissions)
 
     def count(self, tests: int) -> None:
@@ -115,6 +119,10 @@ class _JudgeRun:
             return
         language = source.language.name
         cached = ResultCache(self.manifest, source, self.config.settings)
+        if self.firsts.setdefault(cached.name, path) != path:
+            self.twins[path] = self.firsts[cached.name]
+            self.count(len(self.tests))
+            return
         if not self.fresh:
             cached.load()
         if cached.results:
@@ -136,25 +144,28 @@ class _JudgeRun:
 
     def _test(self, program: Program, cached: ResultCache) -> Job:
         def record(results: list[Result]) -> None:
+            known = len(cached.results)
             cached.add_results(results)
-            self.count(len(results))
-
-        def tasks(tests: Sequence[Test]) -> list[Task]:
-            left = [test for test in tests if test.name not in cached.results]
-            parts = min(len(left), self.spread * math.ceil(len(left) / TESTS_PER_TASK / self.spread))
-            return [
-                Task(partial(run_tests, self.config, program, left[i::parts]), record) for i in range(parts)
-            ]
+            self.count(len(cached.results) - known)
 
         # An endless loop would otherwise cost the time limit on every test.
         trial = _spread_over(self.tests)
-        yield tasks(trial)
-        if all(cached.results[test.name].verdict is Verdict.TIME for test in trial):
-            reason = f"not run, after time-outs on all of {', '.join(test.name for test in trial)}"
-            left = [test for test in self.tests if test.name not in cached.results]
-            if left:
-                record([Result(name, group, Verdict.SKIPPED, reason) for name, group, *_ in left])
-        yield tasks(self.tests)
+        others = [test for test in self.tests if test not in trial]
+        while True:
+            timed_out = {name for name, result in cached.results.items() if result.verdict is Verdict.TIME}
+            if all(test.name in timed_out for test in trial):
+                reason = f"not run, after time-outs on all of {', '.join(test.name for test in trial)}"
+                record([Result(test.name, test.group, Verdict.SKIPPED, reason) for test in others])
+            left = [test for test in (*trial, *others) if test.name not in cached.results]
+            if not left:
+                return
+            shares = [left[lane :: self.spread][:MAX_TESTS_PER_TASK] for lane in range(self.spread)]
+            # A fork's time-out is run again in a fresh process, so a slow program is better off without.
+            yield [
+                Task(partial(run_tests, self.config, program, share, not timed_out), record)
+                for share in shares
+                if share
+            ]
 
     def _diagnose(self, program: Program, cached: ResultCache) -> Job:
         wrong = [test for test in self.tests if cached.results[test.name].verdict in WRONG_OUTPUT]
@@ -165,7 +176,7 @@ class _JudgeRun:
 
 
 def _spread_over(tests: Sequence[Test], most: int = 4) -> Sequence[Test]:
-    """The first, and a few more at even steps."""
+    """It takes the first, and a few more at even steps."""
     return tests[:: math.ceil(len(tests) / most)]
 
 

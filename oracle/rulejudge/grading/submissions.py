@@ -1,4 +1,4 @@
-"""Finding the submissions among the files and folders that a user names."""
+"""Submissions are found among the files and folders that a user names."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ IGNORED_NAMES = ("__MACOSX", "__pycache__")
 
 
 def find_submissions(paths: Iterable[StrPath], languages: Sequence[Language]) -> tuple[list[Path], list[str]]:
-    """The source files, and a line for each file in a folder that is not taken as one."""
+    """The result is the source files, and a line for each file in a folder that is not taken as one."""
     found: dict[str, Path] = {}
     ignored = []
     for path in map(Path, paths):

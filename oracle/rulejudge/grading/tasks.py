@@ -1,13 +1,18 @@
-"""The pieces of judging that run on workers. All that they need comes in their arguments."""
+"""These pieces of judging run on workers. All that they need comes in their arguments."""
 
+import time
 from collections.abc import Iterator, Sequence
 
 from rulejudge.grading.gradebook import Result
-from rulejudge.running.programs import CompileError, Program, Runner, Source, build
+from rulejudge.running.programs import CompileError, Program, Runner, build
 from rulejudge.running.results import JudgeConfig, Match, Test, judge_run, matches
 from rulejudge.running.settings import Settings
+from rulejudge.running.sources import Source
 from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
+
+TASK_SECONDS = 4
+"""That pays for a sandbox and its imports, and an interruption loses little."""
 
 
 def try_build(source: Source, settings: Settings) -> Program | CompileError | JuryError:
@@ -17,22 +22,36 @@ def try_build(source: Source, settings: Settings) -> Program | CompileError | Ju
         return error
 
 
-def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test]) -> list[Result]:
+def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], forking: bool) -> list[Result]:
+    """It stops after a few seconds or a time-out, and leaves the other tests to the next task."""
     results: list[Result] = []
+    deadline = time.monotonic() + TASK_SECONDS
+    confirmed: list[str] = []
     try:
-        with Runner(program, config.settings) as runner:
-            for name, group, given, answer in tests:
-                run = runner.run(given)
-                verdict, message, _ = judge_run(config, run, answer)
-                results.append(Result(name, group, verdict, message, run.cpu_seconds, run.memory_mb))
+        with Runner(program, config.settings, forking and len(tests) > 1) as runner:
+            for test in tests:
+                run = runner.run(test.input)
+                found = judge_run(config, run, test.answer)
+                is_first = found.verdict in WRONG_OUTPUT and all(test.name < name for name in confirmed)
+                if is_first and run.import_seconds is not None:
+                    confirmed.append(test.name)
+                    run, forked = runner.run(test.input, fresh=True), found
+                    found = judge_run(config, run, test.answer)
+                    runner.forking &= found == forked
+                usage = run.cpu_seconds, run.memory_mb
+                results.append(
+                    Result(test.name, test.group, found.verdict, found.message, *usage, run.traceback)
+                )
+                if found.verdict is Verdict.TIME or time.monotonic() > deadline:
+                    break
     except JuryError as error:
         unjudged = tests[len(results) :]
         results += [Result(name, group, Verdict.JURY_FAILURE, str(error)) for name, group, *_ in unjudged]
     return results
 
 
-def find_mistakes(config: JudgeConfig, program: Program, failed: Sequence[Test]) -> list[Match]:
-    """Runs the failed tests again, which is cheaper than keeping every wrong output."""
+def find_mistakes(config: JudgeConfig, program: Program, failed: Sequence[Test]) -> list[Match] | None:
+    """It runs the failed tests again, which is cheaper than keeping every wrong output."""
 
     def wrong_outputs(runner: Runner) -> Iterator[tuple[bytes, bytes]]:
         for test in failed:
@@ -44,4 +63,4 @@ def find_mistakes(config: JudgeConfig, program: Program, failed: Sequence[Test])
         with Runner(program, config.settings) as runner:
             return matches(config, wrong_outputs(runner))
     except JuryError:
-        return []
+        return None

@@ -1,8 +1,9 @@
-"""What a program can see, as a bubblewrap command line."""
+"""A bubblewrap command line decides what a program can see."""
 
 import shutil
 import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,21 +14,61 @@ from rulejudge.search_paths import safe_search_paths
 SCRATCH = "/scratch"
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"]
 OWN_PACKAGES = ["rulejudge", "rulejudge_reference", "rulejudge_fast"]
-NO_SANDBOX_HINT = "For your own trusted code alone, there is --no-sandbox"
+TEMPORARY = Path("/tmp")
+# Each row has a file, the text in it that shows a cause of refusal, and that cause with its remedy.
+REFUSALS = [
+    (
+        "/.dockerenv",
+        "",
+        "Docker forbids user namespaces by default. Start the container with `--security-opt "
+        "seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`",
+    ),
+    (
+        "/run/.containerenv",
+        "",
+        "Podman masks /proc by default. Start the container with `--security-opt unmask=ALL`",
+    ),
+    (
+        "/proc/sys/kernel/apparmor_restrict_unprivileged_userns",
+        "1",
+        "AppArmor restricts user namespaces, as on Ubuntu 24.04. Allow them, on the host, with `sudo apt-get "
+        "install apparmor-profiles && sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict "
+        "/etc/apparmor.d/ && sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`",
+    ),
+    (
+        "/proc/sys/kernel/unprivileged_userns_clone",
+        "0",
+        "User namespaces are off. Turn them on with `sudo sysctl kernel.unprivileged_userns_clone=1`",
+    ),
+    (
+        "/proc/sys/user/max_user_namespaces",
+        "0",
+        "User namespaces are off. Turn them on with `sudo sysctl user.max_user_namespaces=10000`",
+    ),
+]
 
 
 @safe_search_paths()
-def bwrap_arguments(visible: Iterable[Path], hidden: Iterable[Path]) -> list[str]:
+def bwrap_arguments(visible: Iterable[Path], hidden: Iterable[Path], folder_bytes: int) -> list[str]:
     """Only the system and the visible paths exist, read-only, less whatever is hidden inside them."""
     bwrap = shutil.which("bwrap")
     if not bwrap:
         raise RulejudgeError(
             "submissions run inside bubblewrap; install it with `sudo apt-get install bubblewrap`. "
-            + NO_SANDBOX_HINT
+            "For your own trusted code alone, there is --no-sandbox"
         )
-    words = [bwrap, "--unshare-all", "--unshare-user", *_newer_options(bwrap), "--cap-drop", "ALL"]
+    words = [
+        bwrap,
+        "--unshare-all",
+        "--unshare-user",
+        *_if_known(bwrap, "--disable-userns"),
+        "--cap-drop",
+        "ALL",
+    ]
     words += ["--die-with-parent", "--new-session", "--as-pid-1", "--hostname", "sandbox"]
-    words += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/dev/shm", "--tmpfs", SCRATCH, "--dir", "/tmp"]
+    words += ["--proc", "/proc", "--dev", "/dev"]
+    for folder in ("/dev/shm", SCRATCH, str(TEMPORARY)):
+        words += [*_if_known(bwrap, "--size", str(folder_bytes)), "--tmpfs", folder]
 
     system = [Path(name) for name in SYSTEM]
     links = [path for path in system if path.is_symlink() and path.parent == Path("/")]
@@ -38,9 +79,11 @@ def bwrap_arguments(visible: Iterable[Path], hidden: Iterable[Path]) -> list[str
     masks = _masks(wanted, {path.resolve() for path in [*hidden, *_always_hidden()] if path.exists()})
     # Parents come before their children, so a toolchain inside a hidden folder shows through.
     showing: dict[Path, bool] = {}
-    for path in sorted(wanted | masks):
+    # The folders on the way to a toolchain under /tmp must not be writable with it.
+    ways = {way for path in wanted for way in path.parents if way.parent == TEMPORARY}
+    for path in sorted(wanted | masks | ways):
         in_sight = next((showing[parent] for parent in path.parents if parent in showing), False)
-        if in_sight != (path in wanted):
+        if in_sight != (path in wanted) or (path in ways and not in_sight):
             showing[path] = path in wanted
     covers = [str(path) for path, shown in showing.items() if not shown and path.is_dir()]
     for path, shown in showing.items():
@@ -53,12 +96,21 @@ def bwrap_arguments(visible: Iterable[Path], hidden: Iterable[Path]) -> list[str
     return words
 
 
+def refusal_remedy() -> str:
+    """Bubblewrap's own messages do not tell these causes apart."""
+    found = []
+    for path, sign, remedy in REFUSALS:
+        with suppress(OSError):
+            found += [remedy] * (sign in ("", Path(path).read_text().strip()))
+    return ". ".join(found) or "It needs user namespaces, which a container or a security policy may forbid"
+
+
 def _inside(path: Path, folders: Iterable[Path]) -> bool:
     return any(path.is_relative_to(folder) for folder in folders)
 
 
 def _masks(wanted: set[Path], hidden: set[Path]) -> set[Path]:
-    """Every name under which a hidden path would show."""
+    """A hidden path can show under several names, by way of links."""
     real = {path: path.resolve().parts for path in wanted}
     return {
         path.joinpath(*secret.parts[len(parts) :])
@@ -75,8 +127,11 @@ def _always_hidden() -> list[Path]:
     return [Path.home(), Path("/usr/src"), *(Path(s.origin).parent for s in specs if s and s.origin)]
 
 
+def _if_known(bwrap: str, option: str, *values: str) -> list[str]:
+    """Bubblewrap has had --size since 0.7, and --disable-userns since 0.8."""
+    return [option, *values] if option.encode() in _usage(bwrap) else []
+
+
 @cache
-def _newer_options(bwrap: str) -> list[str]:
-    """Bubblewrap has had this one since 0.8."""
-    usage = subprocess.run([bwrap, "--help"], capture_output=True, check=False).stdout
-    return ["--disable-userns"] if b"--disable-userns" in usage else []
+def _usage(bwrap: str) -> bytes:
+    return subprocess.run([bwrap, "--help"], capture_output=True, check=False).stdout

@@ -1,15 +1,15 @@
 """Java ties a file's name to its public class, and starts a program by the name of a class."""
 
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 COMMENT_OR_LITERAL = re.compile(
     r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?', re.DOTALL
 )
-TOKEN = re.compile(r"[\w$.]+|[{};]")
+TOKEN = re.compile(r"[\w$.]+|[{};()]")
 TYPE_WORDS = {"class", "interface", "enum", "record"}
 MAX_NAME_CHARS = 100
+MAX_DEPTH = 10
 
 
 class JavaNames(NamedTuple):
@@ -19,20 +19,32 @@ class JavaNames(NamedTuple):
 
 def java_names(source: str) -> JavaNames:
     tokens = TOKEN.findall(COMMENT_OR_LITERAL.sub(" ", source))
-    package, current, public, main = "", "Main", "", ""
-    depth, is_public = 0, False
-    for token, following in pairwise(tokens):
-        depth += (token == "{") - (token == "}")
-        if depth == 1 and (token, following) == ("void", "main") and (not main or current == public):
-            main = current
-        elif depth > 0 or len(following) > MAX_NAME_CHARS:
+    package, public, declared, is_public = "", "", "", False
+    # Each open brace has the name of its class, or none if it opens anything else.
+    scopes: list[str] = []
+    mains: list[tuple[tuple[bool, bool, bool, int], str]] = []
+    for place, token in enumerate(tokens[:-1]):
+        following = tokens[place + 1]
+        if token == "{":
+            scopes.append(declared)
+            declared = ""
+        elif token == "}":
+            del scopes[-1:]
+        elif (token, following) == ("void", "main") and 0 < len(scopes) <= MAX_DEPTH and all(scopes):
+            parameters = " ".join(tokens[place + 3 : place + 9]).partition(")")[0]
+            rank = "String" not in parameters, bool(parameters), scopes[0] != public, len(scopes)
+            mains.append((rank, "$".join(scopes)))
+        elif len(following) > MAX_NAME_CHARS:
             continue
         elif token == "package":
             package = following + "."
-        elif token == "public":
+        elif token == "public" and not scopes:
             is_public = True
-        elif token in TYPE_WORDS:
-            current = following
-            public = current if is_public else public
+        elif token in TYPE_WORDS and following[0] not in "{};()" and not declared:
+            declared = following
+            public = declared if is_public else public
             is_public = False
-    return JavaNames(public or "Main", package + (main or public or "Main"))
+        elif token == ";":  # A variable may be named `record`.
+            declared = ""
+    main = min(mains, key=lambda each: each[0])[1] if mains else public or "Main"
+    return JavaNames(public or "Main", package + main)

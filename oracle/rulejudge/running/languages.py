@@ -1,6 +1,7 @@
-"""The table of languages: `languages.toml`, and a user's additions to it."""
+"""The table of languages is `languages.toml`, with a user's additions."""
 
 import os
+import re
 import shlex
 import tomllib
 from collections.abc import Sequence
@@ -21,7 +22,7 @@ Text = Annotated[str, msgspec.Meta(pattern=r"^[^\x00]*$")]
 
 
 class _Entry(msgspec.Struct, forbid_unknown_fields=True):
-    """A language as the table spells it."""
+    """This is a language as the table spells it."""
 
     suffixes: Annotated[tuple[Text, ...], msgspec.Meta(min_length=1)]
     run: Text
@@ -31,28 +32,42 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     paths: tuple[Text, ...] = ()
     environment: dict[Text, Text] = msgspec.field(default_factory=dict)
     probe: Text = ""
+    fallbacks: tuple[Text, ...] = ()
+    files: dict[Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]{0,99}\Z")], str] = msgspec.field(
+        default_factory=dict
+    )
+    imports: Text = ""
+    import_probe: Text = ""
 
 
 @dataclass(frozen=True)
 class Language:
     name: str
     suffixes: tuple[str, ...]
-    """Empty for a user's command, which takes any file."""
+    """A user's command has none, and takes any file."""
     run: Command
     compile: Command = ()
     keep: str = ""
-    """A pattern for the compiler's products. Without one, the program is the source."""
+    """This pattern matches the compiler's products. Without one, the program is the source."""
     locate: Command = ()
-    """Prints the toolchain's folder, where the tools on PATH may be stand-ins, as rustup's are."""
+    """It prints the toolchain's folder, where the tools on PATH may be stand-ins, as rustup's are."""
     paths: tuple[str, ...] = ()
-    """Patterns for what else the toolchain must read."""
+    """These patterns match what else the toolchain must read."""
     environment: tuple[tuple[str, str], ...] = ()
     probe: str = ""
-    """A program that does nothing. If it fails too, the toolchain is at fault and not the submission."""
+    """This program does nothing. If it fails too, the toolchain is at fault and not the submission."""
+    fallbacks: tuple[Command, ...] = ()
+    """These are tried in turn where `compile` fails, since judges differ in their dialects."""
+    files: tuple[tuple[str, str], ...] = ()
+    """These lie beside the source during the build."""
+    imports: str = ""
+    """The groups of this regular expression find the libraries that a source names."""
+    import_probe: str = ""
+    """This program only loads `{library}`. If it fails, the machine lacks that."""
 
 
 def load_languages(extra: StrPath | None = None, command: str | None = None) -> list[Language]:
-    """The languages in the order in which they claim a file."""
+    """The languages come in the order in which they claim a file."""
     if command is not None:
         words = _words("--command", command)
         if not any("{source}" in word for word in words):
@@ -64,8 +79,12 @@ def load_languages(extra: StrPath | None = None, command: str | None = None) -> 
 
 
 def language_of(path: Path, languages: Sequence[Language]) -> Language | None:
+    """The case of a suffix matters only where the table has it both ways, as with .c and .C."""
     suffix = path.suffix.lower()
-    return next((each for each in languages if suffix in each.suffixes or not each.suffixes), None)
+    claims = [each for each in languages if suffix in map(str.lower, each.suffixes) or not each.suffixes]
+    exact = [each for each in claims if path.suffix in each.suffixes]
+    plain = [each for each in claims if suffix in each.suffixes]
+    return next(iter(exact + plain + claims), None)
 
 
 def _own_file(word: str) -> str:
@@ -94,9 +113,13 @@ def _language(name: str, table: object) -> Language:
             raise InputError("each suffix starts with a dot")
         if entry.keep.startswith("/") or ".." in entry.keep:
             raise InputError("'keep' names files in the folder of the build")
+        try:
+            re.compile(entry.imports)
+        except (re.error, OverflowError, RecursionError) as error:
+            raise InputError(f"'imports' is not a regular expression: {error}") from None
         return Language(
             name,
-            tuple(suffix.lower() for suffix in entry.suffixes),
+            entry.suffixes,
             _words("run", entry.run),
             () if entry.compile is None else _words("compile", entry.compile),
             entry.keep,
@@ -104,6 +127,10 @@ def _language(name: str, table: object) -> Language:
             entry.paths,
             tuple(entry.environment.items()),
             entry.probe,
+            tuple(_words("fallbacks", command) for command in entry.fallbacks),
+            tuple(entry.files.items()),
+            entry.imports,
+            entry.import_probe,
         )
 
 

@@ -1,4 +1,4 @@
-"""Building a submission once, and running it on inputs.
+"""A submission is built once, and then runs on any number of inputs.
 
     with Runner(build(read_source("student.cpp"), Settings()), Settings()) as runner:
         run = runner.run(b"...")
@@ -6,27 +6,32 @@
 A source and a program are plain values, so they can be sent to another machine.
 """
 
+import os
 import re
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from rulejudge.errors import InputError, RejectedError
-from rulejudge.files import StrPath, decode, read_bytes
+from rulejudge.errors import RejectedError
 from rulejudge.running.java import java_names
-from rulejudge.running.languages import Language, language_of, load_languages
-from rulejudge.running.sandbox import Outcome, Sandbox
+from rulejudge.running.languages import Language
+from rulejudge.running.sandbox import Outcome, Request, Sandbox
 from rulejudge.running.settings import MB, Channel, Limits, Settings
+from rulejudge.running.sources import Source
 from rulejudge.running.toolchains import JuryError, find_toolchain
-from rulejudge.running.verdicts import Verdict, fault_of
+from rulejudge.running.verdicts import Verdict, fault_of, traceback_of
 
-MAX_SOURCE_BYTES = 32 * MB
 BUILD_LIMITS = Limits(seconds=60, memory_mb=2048, output_mb=128)
 INPUT_FILE = "input.txt"
 OUTPUT_FILE = "output.txt"
 COMMAND_NOT_RUN = (126, 127)
+MAX_LIBRARY_PROBES = 8
+FORK_SERVER = Path(__file__).with_name("forkserver.py")
+FORKABLE = ("{python}", "{source}")
 
 
 class CompileError(RejectedError):
@@ -36,131 +41,198 @@ class CompileError(RejectedError):
 
 
 @dataclass(frozen=True)
-class Source:
-    language: Language
-    suffix: str
-    content: bytes
-
-
-@dataclass(frozen=True)
 class Program:
     language: Language
     files: Mapping[str, bytes]
     names: Mapping[str, str]
-    """What `{source}` and `{class}` stand for in the language's commands."""
+    """These stand for `{source}` and `{class}` in the language's commands."""
+    libraries: Sequence[str] = ()
 
 
 class Run(NamedTuple):
     fault: Verdict | None
-    """None if the program ended well, and so its output is to be judged."""
+    """There is none if the program ended well, and so its output is to be judged."""
     message: str
     output: bytes
     cpu_seconds: float
     memory_mb: float
-
-
-def read_source(path: StrPath, languages: Sequence[Language] | None = None) -> Source:
-    file = Path(path)
-    if not file.is_file():
-        raise InputError(f"{path}: {'not a file' if file.exists() else 'no such file'}")
-    language = language_of(file, languages or load_languages())
-    if not language:
-        raise InputError(f"{path}: no language has the suffix {file.suffix!r}; use --command or --languages")
-    if file.stat().st_size > MAX_SOURCE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_SOURCE_BYTES // MB} MB")
-    content = read_bytes(file)
-    # Compilers refuse UTF-16 and stray bytes in comments. A user's command may be given a binary, though.
-    return Source(language, file.suffix.lower(), decode(content).encode() if language.suffixes else content)
+    traceback: str = ""
+    output_file: str = ""
+    """It is empty where the output is the standard one."""
+    import_seconds: float | None = None
+    """A fork is charged this much of its CPU time without spending it. A fresh process has None."""
 
 
 def build(source: Source, settings: Settings) -> Program:
-    """Raises CompileError for the submission's fault, and JuryError for this machine's."""
+    """CompileError is the submission's fault, and JuryError is this machine's."""
     try:
         return _compile(source, settings)
-    except CompileError:
+    except CompileError as error:
         _check_toolchain(source.language, settings)
+        _check_libraries(source.language, _mentioned(source.libraries(), str(error)), settings)
         raise
 
 
 def _compile(source: Source, settings: Settings) -> Program:
-    language, toolchain = source.language, find_toolchain(source.language)
-    # Never the student's own name for the file, which may look like an option or hide a library.
-    stem, main_class = java_names(decode(source.content)) if source.suffix == ".java" else ("main", "main")
+    """Each of the language's builds gets the source as it is, and only then with its stray bytes decoded."""
+    language, toolchain, text = source.language, find_toolchain(source.language), source.text()
+    # The student's own name for the file may look like an option, or hide a library.
+    stem, main_class = java_names(text) if source.suffix == ".java" else ("main", "main")
     name = stem + source.suffix
-    program = Program(language, {name: source.content}, {"source": f"./{name}", "class": main_class})
-    if not language.compile:
+    names = {"source": f"./{name}", "class": main_class}
+    program = Program(language, {name: source.content}, names, source.libraries())
+    if not toolchain.builds:
         return program
-    with Sandbox(toolchain.visible, settings) as sandbox:
-        outcome = _execute(sandbox, toolchain.compile, program, b"", language.keep or name, BUILD_LIMITS)
-    fault = fault_of(outcome, BUILD_LIMITS)
-    if not fault and outcome.files:
-        return replace(program, files=outcome.files)
-    if fault and fault[0] is Verdict.JURY_FAILURE:
-        raise JuryError(fault[1])
-    log = (outcome.errors + outcome.output[:4000]).decode(errors="replace").strip()
-    error = CompileError(f"the compiler {fault[1]}" if fault and outcome.exceeded else _first_error(log))
+    beside = {name: content.encode() for name, content in language.files}
+    with Sandbox(toolchain.visible, replace(settings, limits=BUILD_LIMITS)) as sandbox:
+        for content in dict.fromkeys([source.content, text.encode()]):
+            failures = []
+            for command in toolchain.builds:
+                request = _request(command, program, language.keep or name, BUILD_LIMITS)
+                outcome = sandbox.execute(request._replace(files=beside | {name: content}))
+                fault = fault_of(outcome, BUILD_LIMITS, name)
+                if not fault and outcome.files:
+                    return replace(program, files=outcome.files)
+                if fault and fault[0] is Verdict.JURY_FAILURE:
+                    raise JuryError(fault[1])
+                if fault and outcome.exceeded:
+                    raise CompileError(f"the compiler {fault[1]}")
+                failures.append(outcome)
+    log = (failures[0].errors + failures[0].output[:4000]).decode(errors="replace").strip()
+    error = CompileError(_first_error(log))
     error.log = log
     raise error
 
 
 def _first_error(log: str) -> str:
     lines = [line.strip() for line in log.splitlines() if line.strip() and not line.startswith("#")]
-    telling = [line for line in lines if re.search(r"(?i)(error|fatal)(\[\w+\])?:|undefined reference", line)]
+    telling = [
+        line for line in lines if re.search(r"(?i)(error|fatal)(\W\w+\]?)?:|undefined reference", line)
+    ]
     return (telling or lines or ["the compiler made no program"])[0][:200]
 
 
 @cache
 def _check_toolchain(language: Language, settings: Settings) -> None:
-    """Before a submission is blamed: a program that does nothing must build, and run within the limits."""
-    if not language.probe:
-        return
+    """Before a submission is blamed, a program that does nothing must build, and run within the limits."""
+    if language.probe and (failure := _probe(language, language.probe, settings)):
+        raise JuryError(f"even an empty {language.name} program {failure}")
+
+
+def _mentioned(libraries: Iterable[str], failure: str) -> list[str]:
+    """A failure that does not mention a library is not about it, as where the import is optional."""
+    found = (name for name in libraries if re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", failure))
+    return list(islice(found, MAX_LIBRARY_PROBES))
+
+
+def _check_libraries(language: Language, libraries: Iterable[str], settings: Settings) -> None:
+    """A student can forge any error message, so only a program of ours shows that a library is missing."""
+    for name in libraries if language.import_probe else ():
+        if _probe(language, language.import_probe.replace("{library}", name), settings):
+            raise JuryError(f"the library {name} is not installed here, or does not load")
+
+
+def _probe(language: Language, text: str, settings: Settings) -> str | None:
+    """The result says how a program of ours failed, if it did."""
     try:
-        program = _compile(Source(language, language.suffixes[0], language.probe.encode()), settings)
+        program = _compile(Source(language, language.suffixes[0], text.encode()), settings)
     except CompileError as error:
-        raise JuryError(f"even an empty {language.name} program does not compile here: {error}") from None
+        return f"does not compile here: {error}"
     with Runner(program, settings) as runner:
         run = runner.attempt(b"")
-    if run.fault:
-        raise JuryError(f"even an empty {language.name} program fails here: {run.message}")
+    return run.fault and f"fails here: {run.message}"
 
 
 class Runner(Sandbox):
-    """Runs one program on one input after another. Nothing is left of one run for the next."""
+    """A runner runs one program on one input after another. Nothing is left of one run for the next.
 
-    def __init__(self, program: Program, settings: Settings) -> None:
+    While `forking`, a Python program's libraries are imported once. Every fault is still that of a fresh
+    process, but only the caller knows a wrong output, and should confirm it with `fresh`.
+    """
+
+    def __init__(self, program: Program, settings: Settings, forking: bool = False) -> None:
         self._toolchain = find_toolchain(program.language)
         self._program = program
+        self.forking = forking and program.language.run == FORKABLE and sys.platform == "linux"
+        self._server: Outcome | None = None
+        # Runtimes reserve far more than they use, and so does each thread for its stack.
+        self._address_space = (8 * settings.limits.memory_mb + 4096) * MB
+        self._unprobed = list(program.libraries)
         super().__init__(self._toolchain.visible, settings)
 
-    def run(self, given: bytes) -> Run:
-        """Raises JuryError where a failure is this machine's fault."""
-        run = self.attempt(given)
+    def run(self, given: bytes, fresh: bool = False) -> Run:
+        """A failure that is this machine's fault raises JuryError."""
+        run = self.attempt(given, fresh)
         if run.fault:
             _check_toolchain(self._program.language, self._settings)
+            suspects = _mentioned(self._unprobed, f"{run.message}\n{run.traceback}")
+            _check_libraries(self._program.language, suspects, self._settings)
+            self._unprobed = [name for name in self._unprobed if name not in suspects]
         return run
 
-    def attempt(self, given: bytes) -> Run:
+    def attempt(self, given: bytes, fresh: bool = False) -> Run:
         program, io, limits = self._program, self._settings.io, self._settings.limits
-        if io != Channel.STREAMS:
-            program = replace(program, files={**program.files, INPUT_FILE: given})
-        piped = b"" if io == Channel.FILES else given
-        outcome = _execute(self, self._toolchain.run, program, piped, OUTPUT_FILE, limits)
+        request = _request(self._toolchain.run, program, OUTPUT_FILE, limits)
+        request = request._replace(address_space=self._address_space)
+        test = request._replace(
+            files={**program.files, **({} if io == Channel.STREAMS else {INPUT_FILE: given})},
+            input=b"" if io == Channel.FILES else given,
+        )
+        server = self._ready_server(request) if self.forking and not fresh else None
+        outcome = self.execute(test._replace(start="fork" if server else "fresh"))
+        if server and not outcome.forked:
+            server = self._server = None
+        if server and (outcome.exceeded or _near_a_limit(outcome, server, limits)):
+            self.forking, server, outcome = False, None, self.execute(test)
+        if outcome.status and not outcome.exceeded and (self._address_space or server):
+            # Only memory in use may decide a verdict, and not memory that was asked for.
+            server, outcome = None, self.execute(test._replace(address_space=0))
+            if not outcome.status:
+                self.forking, self._address_space = False, 0
+        return self._as_run(outcome, server)
 
-        written = outcome.files.get(OUTPUT_FILE, b"")
-        output = {Channel.STREAMS: outcome.output, Channel.FILES: written}.get(io, written or outcome.output)
-        fault, message = fault_of(outcome, limits) or (None, "")
+    def _ready_server(self, request: Request) -> Outcome | None:
+        if not self._server:
+            paths = filter(None, [".preload", request.environment.get("PYTHONPATH")])
+            outcome = self.execute(
+                request._replace(
+                    files={**request.files, ".preload/sitecustomize.py": FORK_SERVER.read_bytes()},
+                    environment={**request.environment, "PYTHONPATH": os.pathsep.join(paths)},
+                    start="server",
+                )
+            )
+            self.forking = not (outcome.status or outcome.exceeded)
+            self._server = outcome if self.forking else None
+        return self._server
+
+    def _as_run(self, outcome: Outcome, server: Outcome | None) -> Run:
+        io, source = self._settings.io, Path(self._program.names["source"]).name
+        fault, message = fault_of(outcome, self._settings.limits, source) or (None, "")
         if fault is Verdict.JURY_FAILURE:
             raise JuryError(message)
-        if outcome.status in COMMAND_NOT_RUN and not program.language.probe:
+        if outcome.status in COMMAND_NOT_RUN and not self._program.language.probe:
             raise JuryError(f"the command does not start ({message}); if it is a shim, name the real program")
+        written = outcome.files.get(OUTPUT_FILE, b"")
+        from_file = io == Channel.FILES or (io == Channel.EITHER and written)
         return Run(
-            fault, message, output, round(outcome.used["cpu"], 3), round(outcome.used["memory"] / MB, 1)
+            fault,
+            message,
+            written if from_file else outcome.output,
+            round(outcome.used["cpu"], 3),
+            round(max(outcome.used["memory"], server.used["memory"] if server else 0) / MB, 1),
+            traceback_of(outcome.errors, source) if fault and not outcome.exceeded else "",
+            OUTPUT_FILE if from_file else "",
+            server.used["cpu"] if server else None,
         )
 
 
-def _execute(
-    sandbox: Sandbox, command: Sequence[str], program: Program, given: bytes, keep: str, limits: Limits
-) -> Outcome:
+def _near_a_limit(fork: Outcome, server: Outcome, limits: Limits) -> bool:
+    """A fork shares the libraries' pages and skips their teardown, which cost less than the server did."""
+    bounds = {"cpu": limits.seconds, "memory": limits.memory_mb * MB}
+    return any(fork.used[name] + server.used[name] > bound for name, bound in bounds.items())
+
+
+def _request(command: Sequence[str], program: Program, keep: str, limits: Limits) -> Request:
     # A collected heap must stay clear of the limit, or garbage alone would break it.
     names = {**program.names, "heap": str(limits.memory_mb * 3 // 4)}
 
@@ -168,6 +240,4 @@ def _execute(
         return re.sub(r"\{(\w+)\}", lambda match: names.get(match[1], match[0]), word)
 
     environment = {key: filled(value) for key, value in find_toolchain(program.language).environment.items()}
-    return sandbox.execute(
-        [filled(word) for word in command], environment, program.files, given, keep, limits
-    )
+    return Request([filled(word) for word in command], environment, dict(program.files), keep)

@@ -1,7 +1,8 @@
-"""Running commands under limits, one after another, each in an empty folder."""
+"""A sandbox runs commands under limits, one after another, each in an empty folder."""
 
 import marshal
 import os
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -9,10 +10,11 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from rulejudge.errors import RulejudgeError
 from rulejudge.running import bubblewrap
+from rulejudge.running.seccomp import seccomp_filter
 from rulejudge.running.settings import MB, Limits, Settings
 from rulejudge.running.toolchains import JuryError, installation
 
@@ -21,21 +23,47 @@ MAX_THREADS = 256
 MIN_IDLE_SECONDS = 1
 WALL_FACTOR = 60
 """A program that gets less than this fraction of a core cannot be judged."""
+SPARE_FOLDER_BYTES = 512 * MB
+"""A folder also holds the program, its input and its output."""
+KILLS = (signal.SIGINT, signal.SIGTERM, 1, 9, 24)
+"""Windows has no names for the last three, which are SIGHUP, SIGKILL and SIGXCPU."""
+EXPENDABLE = ["/bin/sh", "-c", '{ echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null; exec "$@"', "sh"]
+"""If the machine runs out of memory, the kernel ends what this starts before anything else."""
+STAND_IN = "import time; held = b'x' * {memory:.0f}\nwhile time.process_time() < {cpu}: pass"
+
+
+class Request(NamedTuple):
+    command: Sequence[str]
+    environment: Mapping[str, str]
+    files: Mapping[str, bytes]
+    keep: str
+    """The files that match this pattern afterwards are brought back."""
+    input: bytes = b""
+    start: Literal["fresh", "server", "fork"] = "fresh"
+    """A server is left running once it is ready. A fork is a fresh process if there is no server."""
+    address_space: int = 0
+    """The kernel refuses a process more private memory than this, used or not, unless it is 0."""
 
 
 class Outcome(NamedTuple):
     status: int
-    """The exit status, or minus the signal that ended the program."""
+    """This is the exit status, or minus the signal that ended the program."""
     exceeded: str | None
-    """The limit that it passed: a key of `used`."""
+    """This key of `used` names the limit that the program passed."""
     used: Mapping[str, float]
+    forked: bool
     output: bytes
     errors: bytes
     files: Mapping[str, bytes]
 
+    @property
+    def killed(self) -> bool:
+        """Shells and Java report a signal as an exit status above 128."""
+        return not self.exceeded and (-self.status in KILLS or self.status - 128 in KILLS)
+
 
 class Sandbox:
-    """The caller's side of the supervisor, which starts on first use. Closing it ends all inside."""
+    """This is the caller's side of the supervisor, which starts on first use. Closing it ends all inside."""
 
     def __init__(self, visible: Sequence[Path], settings: Settings) -> None:
         self._visible = visible
@@ -54,28 +82,30 @@ class Sandbox:
         with suppress(BrokenPipeError):
             self._cleanup.close()
 
-    def execute(
-        self,
-        command: Sequence[str],
-        environment: Mapping[str, str],
-        files: Mapping[str, bytes],
-        given: bytes,
-        keep: str,
-        limits: Limits,
-    ) -> Outcome:
-        """Run a command among the files, and bring back those that then match the pattern `keep`."""
-        supervisor = self._supervisor or self._start()
+    def execute(self, request: Request) -> Outcome:
+        """A kill counts against a program only if it recurs, and spares one of ours that uses as much."""
+        outcome = self._exchange(request)
+        if outcome.killed and request.start != "server":
+            outcome = self._exchange(request._replace(start="fresh"))
+            if outcome.killed:
+                # The interpreter itself takes some of the memory and the time.
+                memory, cpu = outcome.used["memory"] - 16 * MB, outcome.used["cpu"] - 0.05
+                stand_in = STAND_IN.format(memory=memory, cpu=cpu)
+                command = [str(Path(sys.executable).resolve()), "-I", "-S", "-c", stand_in]
+                if self._exchange(Request(command, {}, {}, request.keep)).killed:
+                    raise JuryError("something on this machine kills programs, perhaps for lack of memory")
+        return outcome
+
+    def _exchange(self, request: Request) -> Outcome:
+        supervisor, bounds = self._supervisor or self._start(), _bounds(self._settings.limits)
         assert supervisor.stdin and supervisor.stdout
-        request = {"command": list(command), "environment": dict(environment), "files": dict(files)}
         try:
-            marshal.dump(
-                request | {"input": given, "keep": keep, "limits": _bounds(limits)}, supervisor.stdin
-            )
+            marshal.dump(request._asdict() | {"limits": bounds}, supervisor.stdin)
             supervisor.stdin.flush()
             reply: dict[str, Any] = marshal.load(supervisor.stdout)
         except (EOFError, BrokenPipeError):
             self.close()
-            raise JuryError("the sandbox ended in the middle of a run") from None
+            return Outcome(-signal.SIGKILL, None, dict.fromkeys(bounds, 0), False, b"", b"", {})
         if not reply.pop("clean"):
             self.close()
         if "failure" in reply:
@@ -88,20 +118,24 @@ class Sandbox:
         python = Path(sys.executable).resolve()
         if self._settings.sandbox:
             visible = [*self._visible, *installation(python), Path(sysconfig.get_path("stdlib"))]
-            prefix, scratch = (
-                bubblewrap.bwrap_arguments(visible, map(Path, self._settings.hidden)),
-                bubblewrap.SCRATCH,
-            )
+            size = self._settings.limits.memory_mb * MB + SPARE_FOLDER_BYTES
+            prefix = bubblewrap.bwrap_arguments(visible, map(Path, self._settings.hidden), size)
+            rules, writing = os.pipe()
+            self._cleanup.callback(os.close, rules)
+            with os.fdopen(writing, "wb") as stream:
+                stream.write(seccomp_filter())
+            prefix, scratch, passed = [*prefix, "--seccomp", str(rules)], bubblewrap.SCRATCH, [rules]
         else:
             folder = tempfile.TemporaryDirectory(prefix="rulejudge-", ignore_cleanup_errors=True)
-            prefix, scratch = [], self._cleanup.enter_context(folder)
+            prefix, scratch, passed = [], self._cleanup.enter_context(folder), []
         # Leaving the Popen closes its input, which tells the supervisor to end everything, and waits.
         supervisor = self._cleanup.enter_context(
             subprocess.Popen(
-                [*prefix, str(python), "-I", "-S", "-c", SUPERVISOR.read_text(encoding="utf-8"), scratch],
+                [*EXPENDABLE, *prefix, str(python), "-I", "-S", "-c", SUPERVISOR.read_text("utf-8"), scratch],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
+                pass_fds=passed,
                 cwd="/",
                 env={},
                 start_new_session=True,
@@ -113,9 +147,10 @@ class Sandbox:
         except EOFError:
             reason = supervisor.stderr.read().decode(errors="replace").strip()
             self.close()
+            if not reason:
+                raise JuryError("something on this machine killed the sandbox as it started") from None
             raise RulejudgeError(
-                f"the sandbox does not start: {reason}. It needs `sudo apt-get install bubblewrap` and a "
-                f"system that allows user namespaces. {bubblewrap.NO_SANDBOX_HINT}"
+                f"the sandbox does not start: {reason}. {bubblewrap.refusal_remedy()}"
             ) from None
         self._supervisor = supervisor
         return supervisor

@@ -1,4 +1,4 @@
-"""Running many jobs of several stages each on one executor, a few jobs at a time."""
+"""Many jobs of several stages each share one executor, a few jobs at a time."""
 
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 class Task(NamedTuple):
     work: Callable[[], Any]
-    """Runs on a worker."""
+    """It runs on a worker."""
     then: Callable[[Any], None]
-    """Takes the result, in the caller."""
+    """It takes the result, in the caller."""
 
 
 Job = Generator[list[Task], None, None]
-"""Yields the tasks of a stage, and is resumed when all are done."""
+"""A job yields the tasks of a stage, and is resumed when all are done."""
 
 
 def interleave(executor: Executor, jobs: Iterable[Job], width: int) -> None:
@@ -44,4 +44,4 @@ def interleave(executor: Executor, jobs: Iterable[Job], width: int) -> None:
 
 
 def warm_up(*needed: object) -> None:
-    """A task for a worker that would idle during a build: merely receiving these imports their modules."""
+    """A worker that would idle during a build imports these arguments' modules merely by receiving them."""

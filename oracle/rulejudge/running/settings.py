@@ -1,4 +1,4 @@
-"""The conditions under which a submission runs."""
+"""Settings are the conditions under which a submission runs."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ MB = 2**20
 
 
 class Channel(StrEnum):
-    """How a submission gets its input and gives its output."""
+    """A channel is how a submission gets its input and gives its output."""
 
     EITHER = "either"
     STREAMS = "streams"
@@ -21,10 +21,10 @@ class Channel(StrEnum):
 
 @dataclass(frozen=True)
 class Limits:
-    """For one test, over the program and all its children."""
+    """Limits hold for one test, over the program and all its children."""
 
     seconds: float = 10.0
-    """Of CPU time. A program may also sleep for this long."""
+    """These are seconds of CPU time. A program may also sleep for this long."""
     memory_mb: int = 512
     output_mb: int = 16
 
@@ -47,7 +47,7 @@ class Settings:
     io: Channel = Channel.EITHER
     sandbox: bool = True
     hidden: tuple[str, ...] = ()
-    """Absolute paths to keep out of sight even where they lie inside a toolchain's folder."""
+    """These absolute paths stay out of sight even where they lie inside a toolchain's folder."""
 
 
 def make_settings(limits: Limits, io: str, sandbox: bool, hidden: Iterable[StrPath]) -> Settings:

@@ -1,4 +1,4 @@
-"""The parent of every untrusted program: it starts one, watches it, and ends all that it leaves behind.
+"""The supervisor starts each untrusted program, watches it, and ends all that it leaves behind.
 
 This is a script, with the standard library alone. Inside bubblewrap it is process 1, which the programs
 can neither signal nor trace. It answers each request on standard input, and leaves when that closes.
@@ -8,10 +8,12 @@ It never sees a jury's answer.
 import ctypes
 import marshal
 import os
+import re
 import resource
 import select
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -20,7 +22,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 POLL_SECONDS = 0.02
-KEPT_ERRORS = 2000
+KEPT_ERRORS = 4000
+FORK_SECONDS = 60
+MAX_OPEN_FILES = 1024
+INODE_BYTES = 1024
 PR_SET_DUMPABLE = 4
 PR_SET_CHILD_SUBREAPER = 36
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
@@ -29,11 +34,15 @@ MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 ISOLATED = os.getpid() == 1
 SCRATCH = Path(sys.argv[1])
-WRITABLE = [SCRATCH, Path("/dev/shm")] if ISOLATED else [SCRATCH]
+WRITABLE = [SCRATCH, *(Path(name) for name in ("/dev/shm", "/tmp") if ISOLATED and os.access(name, os.W_OK))]
+TOOLCHAINS = {path for folder in WRITABLE for path in folder.iterdir()}
+"""A toolchain that is installed under /tmp is mounted there."""
+# Before Linux 5.14, the limit on processes counts those of the user outside the sandbox too.
+OWN_PROCESS_COUNT = ISOLATED and [*map(int, re.findall(r"\d+", os.uname().release)[:2])] >= [5, 14]
 
 
 class Process:
-    """One reading of /proc/PID/stat; proc(5) numbers its fields three higher."""
+    """This is one reading of /proc/PID/stat; proc(5) numbers its fields three higher."""
 
     def __init__(self, pid: str) -> None:
         fields = stat_fields(pid)
@@ -51,7 +60,7 @@ class Process:
             return True  # A thread has just run to its end.
 
     def own_share(self) -> int:
-        """Its memory, with shared pages divided among those that share them."""
+        """A shared page is divided among the processes that share it."""
         try:
             words = Path(f"/proc/{self.pid}/smaps_rollup").read_bytes().split()
             return int(words[words.index(b"Pss:") + 1]) * 1024
@@ -74,9 +83,31 @@ def all_pids() -> set[str]:
 OLDER_PIDS = all_pids()
 
 
+class ForkServer:
+    """This is our end of forkserver.py, which alone may outlive a run."""
+
+    pid = 0
+    import_cpu = 0.0
+    channel: socket.socket
+
+    def fork(self, streams: list[int]) -> int:
+        """The result is the new process, or 0 if the server has gone."""
+        if not self.pid:
+            return 0
+        with suppress(OSError, ValueError):
+            os.kill(self.pid, signal.SIGCONT)  # The last program may have stopped it.
+            socket.send_fds(self.channel, [b"f"], streams)
+            return int(self.channel.recv(32))
+        os.kill(self.pid, signal.SIGKILL)
+        return 0
+
+
+SERVER = ForkServer()
+
+
 def descendants() -> list[Process]:
     children: dict[str, list[Process]] = {}
-    for pid in all_pids() - OLDER_PIDS:
+    for pid in all_pids() - OLDER_PIDS - {str(SERVER.pid)}:
         with suppress(OSError, IndexError):
             process = Process(pid)
             children.setdefault(process.parent, []).append(process)
@@ -89,19 +120,19 @@ def descendants() -> list[Process]:
 def file_memory() -> int:
     """The sandbox keeps its files in memory."""
     disks = map(os.statvfs, WRITABLE if ISOLATED else [])
-    return sum((disk.f_blocks - disk.f_bfree) * disk.f_frsize for disk in disks)
+    return sum((d.f_blocks - d.f_bfree) * d.f_frsize + (d.f_files - d.f_ffree) * INODE_BYTES for d in disks)
 
 
 class Watch:
-    """What a program and all its children have used so far."""
+    """A watch adds up what a program and all its children use."""
 
-    def __init__(self, pid: int, limits: dict[str, float]) -> None:
+    def __init__(self, pid: int, limits: dict[str, float], import_cpu: float) -> None:
         self.pid = pid
         self.limits = limits
         self.used = dict.fromkeys(limits, 0.0)
         self.status: int | None = None
         self.errors = b""
-        self.reaped_cpu = 0.0
+        self.reaped_cpu = import_cpu
         self.sampled_at = time.monotonic()
 
     def record(self, **figures: float) -> None:
@@ -132,6 +163,9 @@ class Watch:
         with suppress(ChildProcessError):
             while (ended := os.wait4(-1, os.WNOHANG))[0]:
                 pid, status, usage = ended
+                if pid == SERVER.pid:
+                    SERVER.pid = 0
+                    continue
                 self.reaped_cpu += usage.ru_utime + usage.ru_stime
                 self.record(cpu=self.reaped_cpu, memory=usage.ru_maxrss * MAXRSS_UNIT)
                 if pid == self.pid and self.status is None:
@@ -140,7 +174,7 @@ class Watch:
         return False
 
     def end_all(self) -> None:
-        while self.reap():
+        while self.reap() and (not SERVER.pid or descendants()):
             # To process 1 of a sandbox, -1 means the whole sandbox at one stroke.
             for pid in [-1] if ISOLATED else [-self.pid, *(int(process.pid) for process in descendants())]:
                 with suppress(ProcessLookupError, PermissionError):
@@ -156,15 +190,40 @@ class Watch:
         return bool(data)
 
 
-def set_limits(limits: dict[str, float]) -> None:
+def set_backstops(limits: dict[str, float], address_space: int) -> None:
+    """The kernel's own limits lie well past ours, and hold even while we get no CPU to watch with."""
     for kind, wanted in [
         (resource.RLIMIT_CORE, 0),
         (resource.RLIMIT_CPU, limits["cpu"] + 2),
         (resource.RLIMIT_FSIZE, limits["output"] + 1),
-        (resource.RLIMIT_STACK, limits["memory"]),
+        (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
+        *([(resource.RLIMIT_DATA, address_space)] if address_space else []),
+        *([(resource.RLIMIT_NPROC, 2 * limits["threads"])] if OWN_PROCESS_COUNT else []),
     ]:
         with suppress(ValueError):  # The user's own hard limit is lower.
             resource.setrlimit(kind, (int(wanted), int(wanted)))
+    # Programs raise their own stack limit, so the hard one stays. A used stack counts as memory anyway.
+    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    with suppress(ValueError):
+        soft = int(limits["memory"] if hard == resource.RLIM_INFINITY else min(hard, limits["memory"]))
+        resource.setrlimit(resource.RLIMIT_STACK, (soft, hard))
+
+
+def start(request: dict[str, Any], streams: list[int], channel: int | None = None) -> int:
+    environment = request["environment"] | {"HOME": str(SCRATCH), "TMPDIR": str(SCRATCH)}
+    child = subprocess.Popen(
+        request["command"],
+        stdin=streams[0],
+        stdout=streams[1],
+        stderr=streams[2],
+        pass_fds=[channel] if channel else [],
+        cwd=SCRATCH,
+        env=environment | ({"FORK_CHANNEL": str(channel)} if channel else {}),
+        start_new_session=True,
+        preexec_fn=lambda: set_backstops(request["limits"], request["address_space"]),
+    )
+    child.returncode = 0  # The watch collects it, so Popen must not.
+    return child.pid
 
 
 def nameless_file(content: bytes) -> BinaryIO:
@@ -179,13 +238,18 @@ def plain_files(pattern: str) -> list[Path]:
     return [path for path in SCRATCH.glob(pattern) if not path.is_symlink() and path.is_file()]
 
 
-def supervise(watch: Watch, errors: int, output: BinaryIO, child_ended: int, keep: str) -> None:
+def supervise(
+    watch: Watch, errors: int, output: BinaryIO, child_ended: int, keep: str, serving: bool
+) -> None:
+    """Watch a program until it ends or passes a limit, or a fork server until it is ready."""
+
     def measure_output() -> None:
         with suppress(OSError):
             sizes = [path.stat().st_size for path in plain_files(keep)]
             watch.record(output=max(os.fstat(output.fileno()).st_size, sum(sizes)))
 
-    sources = [sys.stdin.fileno(), child_ended, errors]
+    channel = [SERVER.channel.fileno()] if serving else []
+    sources = [sys.stdin.fileno(), child_ended, errors, *channel]
     try:
         while watch.status is None and not watch.exceeded():
             ready = select.select(sources, [], [], POLL_SECONDS)[0]
@@ -195,6 +259,10 @@ def supervise(watch: Watch, errors: int, output: BinaryIO, child_ended: int, kee
                 os.read(child_ended, 2**16)
             if errors in ready and not watch.read_errors(errors):
                 sources.remove(errors)
+            if serving and channel[0] in ready and SERVER.channel.recv(32):
+                server = Process(str(watch.pid))
+                watch.record(cpu=server.cpu, memory=server.resident)
+                watch.status, SERVER.pid, SERVER.import_cpu = 0, watch.pid, server.cpu
             watch.reap()
             watch.sample()
             measure_output()
@@ -211,24 +279,24 @@ def serve(request: dict[str, Any], child_ended: int) -> dict[str, Any]:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(request["files"].pop(path.relative_to(SCRATCH).as_posix()))
         path.chmod(0o700)
-    with nameless_file(request.pop("input")) as given, nameless_file(b"") as output:
+    errors, errors_end = os.pipe()
+    with nameless_file(request.pop("input")) as given, nameless_file(b"") as output, os.fdopen(errors, "rb"):
+        streams, serving = [given.fileno(), output.fileno(), errors_end], request["start"] == "server"
+        forked = SERVER.fork(streams) if request["start"] == "fork" else 0
         try:
-            child = subprocess.Popen(
-                request["command"],
-                stdin=given,
-                stdout=output,
-                stderr=subprocess.PIPE,
-                cwd=SCRATCH,
-                env=request["environment"] | {"HOME": str(SCRATCH), "TMPDIR": str(SCRATCH)},
-                start_new_session=True,
-                preexec_fn=lambda: set_limits(request["limits"]),
-            )
+            if serving:
+                SERVER.channel, theirs = socket.socketpair()
+                SERVER.channel.settimeout(FORK_SECONDS)
+                with theirs:
+                    pid = start(request, streams, theirs.fileno())
+            else:
+                pid = forked or start(request, streams)
         except OSError as error:
             return {"failure": f"cannot start {request['command'][0]}: {error.strerror}"}
-        with child:
-            assert child.stderr
-            watch = Watch(child.pid, request["limits"])
-            supervise(watch, child.stderr.fileno(), output, child_ended, request["keep"])
+        finally:
+            os.close(errors_end)
+        watch = Watch(pid, request["limits"], SERVER.import_cpu if forked else 0)
+        supervise(watch, errors, output, child_ended, request["keep"], serving)
         printed, files = b"", {}
         if not watch.exceeded():
             output.seek(0)
@@ -236,7 +304,7 @@ def serve(request: dict[str, Any], child_ended: int) -> dict[str, Any]:
             with suppress(OSError):
                 for path in plain_files(request["keep"]):
                     files[path.relative_to(SCRATCH).as_posix()] = path.read_bytes()
-    outcome = {"status": watch.status, "exceeded": watch.exceeded(), "used": watch.used}
+    outcome = {"status": watch.status, "exceeded": watch.exceeded(), "used": watch.used, "forked": forked > 0}
     return outcome | {"output": printed, "errors": watch.errors, "files": files}
 
 
@@ -245,7 +313,7 @@ def wipe() -> bool:
     try:
         for folder in WRITABLE:
             folder.chmod(0o700)
-            for path in folder.iterdir():
+            for path in set(folder.iterdir()) - TOOLCHAINS:
                 if path.is_dir() and not path.is_symlink():
                     shutil.rmtree(path)
                 else:
@@ -275,6 +343,8 @@ def main() -> None:
         send({"ready": True})
         while True:
             send(serve(marshal.load(sys.stdin.buffer), child_ended) | {"clean": wipe()})
+    if SERVER.pid:
+        os.kill(SERVER.pid, signal.SIGKILL)
 
 
 if __name__ == "__main__":

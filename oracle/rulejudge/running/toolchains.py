@@ -1,10 +1,12 @@
-"""Finding a language's tools on this machine, and the least that they must see of it."""
+"""A toolchain is a language's tools on this machine, and the least that they must see of it."""
 
 import glob
 import os
 import shutil
+import site
 import subprocess
 import sys
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,7 +24,8 @@ class JuryError(RulejudgeError):
 
 
 class Toolchain(NamedTuple):
-    compile: Command
+    builds: Sequence[Command]
+    """The language's `compile` comes first, and then its fallbacks."""
     run: Command
     visible: tuple[Path, ...]
     environment: dict[str, str]
@@ -31,8 +34,9 @@ class Toolchain(NamedTuple):
 @cache
 def find_toolchain(language: Language) -> Toolchain:
     folder = _located(language.locate) if language.locate else None
-    commands = [_with_full_path(command, folder) for command in (language.compile, language.run)]
-    tools = [Path(command[0]) for command in commands if command and Path(command[0]).is_absolute()]
+    listed = filter(None, [language.compile, *language.fallbacks, language.run])
+    commands = [_with_full_path(command, folder) for command in listed]
+    tools = [Path(command[0]) for command in commands if Path(command[0]).is_absolute()]
     visible = [path for tool in tools for path in installation(tool)]
     arguments = [Path(word) for command in commands for word in command[1:] if word.startswith("/")]
     visible += filter(Path.is_file, arguments)
@@ -40,24 +44,36 @@ def find_toolchain(language: Language) -> Toolchain:
         visible += map(Path, glob.glob(os.path.expanduser(pattern)))  # noqa: PTH111, PTH207
 
     environment = {
-        "PATH": os.pathsep.join([*(str(tool.parent) for tool in tools), *SYSTEM_PATH]),
+        "PATH": os.pathsep.join(dict.fromkeys([*(str(tool.parent) for tool in tools), *SYSTEM_PATH])),
         "LC_ALL": "C.UTF-8",
         "TZ": "UTC",
+        "ONLINE_JUDGE": "1",
+        "USER": "judge",
         "PYTHONHASHSEED": "0",
         # Idle threads of a numerical library spin, and would count as CPU time.
         "OPENBLAS_NUM_THREADS": "1",
         "OMP_NUM_THREADS": "1",
     }
-    if language.run[0] == "{python}" and (numpy := find_spec("numpy")) and numpy.origin:
-        packages = Path(numpy.origin).parents[1]
-        if not packages.is_relative_to(sys.prefix):  # As after `pip install --user`.
-            visible.append(packages)
-            environment["PYTHONPATH"] = str(packages)
-    return Toolchain(commands[0], commands[1], tuple(visible), environment | dict(language.environment))
+    if language.run[0] == "{python}" and (packages := _outside_packages()):
+        visible += map(Path, packages)
+        environment["PYTHONPATH"] = os.pathsep.join(packages)
+    return Toolchain(commands[:-1], commands[-1], tuple(visible), environment | dict(language.environment))
+
+
+def _outside_packages() -> list[str]:
+    """Packages lie outside the interpreter's folder after `pip install --user` or `--target`."""
+    folders = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    if (numpy := find_spec("numpy")) and numpy.origin:
+        folders.append(str(Path(numpy.origin).parents[1]))
+    return [
+        name
+        for name in dict.fromkeys(folders)
+        if Path(name).is_dir() and not Path(name).is_relative_to(sys.prefix)
+    ]
 
 
 def installation(tool: Path) -> list[Path]:
-    """The folders of a tool and of each link on the way to it, but never a folder that holds other things."""
+    """A tool needs its folders and those of each link on the way, but no folder that holds other things."""
     prefix, home = tool.parent.parent, Path.home()
     if (prefix / "pyvenv.cfg").exists():
         own = [prefix / name for name in ("bin", "lib", "lib64", "pyvenv.cfg")]
@@ -76,7 +92,7 @@ def installation(tool: Path) -> list[Path]:
 
 
 def _with_full_path(command: Command, folder: Path | None) -> Command:
-    if not command or command[0].startswith(("./", "{source}")):
+    if command[0].startswith(("./", "{source}")):
         return command
     if command[0] == "{python}":
         return (sys.executable, *command[1:])

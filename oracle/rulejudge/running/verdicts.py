@@ -1,4 +1,4 @@
-"""What can become of a run."""
+"""A verdict says what became of a run, and its message says why."""
 
 import re
 import signal
@@ -10,10 +10,13 @@ from rulejudge.running.settings import Limits
 
 OUT_OF_MEMORY = re.compile(
     rb"MemoryError|std::bad_alloc|out of memory|memory allocation of \d+ bytes failed|EOutOfMemory"
+    rb"|OutOfMemoryException|cannot allocate vector"
 )
-# The line of a stack trace that names the fault, in Python, Java, Node, Go, Rust, C++ and Pascal.
+# This line of a stack trace names the fault, in Python, Java, Node, Go, Rust, C++, Pascal, C# and R.
 ERROR_LINE = re.compile(r"^[\w.]*(Error|Exception)\b|^panic:|panicked at|what\(\)|^Runtime error|^E[A-Z]\w+:")
+END_OF_INPUT = re.compile(r"\bEOFError|NoSuchElementException: No line found")
 MAX_LINE_CHARS = 200
+TRACEBACK_LINES = 8
 
 
 class Verdict(StrEnum):
@@ -27,14 +30,14 @@ class Verdict(StrEnum):
     COMPILE_ERROR = "compile error"
     JURY_FAILURE = checker.JURY_FAILURE
     SKIPPED = "skipped"
-    """Only ever of a test, not of a submission."""
+    """Only a test is ever skipped, not a submission."""
 
 
 WRONG_OUTPUT = (Verdict.WRONG_ANSWER, Verdict.BAD_FORMAT)
 
 
-def fault_of(outcome: Outcome, limits: Limits) -> tuple[Verdict, str] | None:
-    """Why a run's output does not count; None if the program ended well."""
+def fault_of(outcome: Outcome, limits: Limits, source: str) -> tuple[Verdict, str] | None:
+    """A fault is why a run's output does not count. `source` is the file's name, as a traceback has it."""
     if outcome.exceeded:
         return {
             "output": (Verdict.OUTPUT, f"wrote more than {limits.output_mb} MB"),
@@ -50,14 +53,49 @@ def fault_of(outcome: Outcome, limits: Limits) -> tuple[Verdict, str] | None:
         return Verdict.OUTPUT, f"wrote a file of more than {limits.output_mb} MB"
     # A runtime with a heap limit, or one huge request, fails before the memory is ever used.
     verdict = Verdict.MEMORY if OUT_OF_MEMORY.search(outcome.errors) else Verdict.CRASH
-    return verdict, ": ".join(filter(None, [_ending(outcome.status), _error_line(outcome.errors)]))
+    lines = _lines(outcome.errors)
+    telling = ([line for line in lines if ERROR_LINE.search(line)] or lines or [""])[-1].strip()
+    message = ": ".join(filter(None, [_ending(outcome.status), telling]))
+    if own := _own_frame(lines, source):
+        message += f" (line {own[1]})"
+    if END_OF_INPUT.search(telling):
+        message += "; it reads past the end of the input"
+        if outcome.output or outcome.files:
+            message += ", as a last input() that waits for Enter does; remove any such pause"
+    return verdict, message
+
+
+def traceback_of(errors: bytes, source: str) -> str:
+    """The last lines of the error output are led by the student's own frame, if that stands earlier."""
+    lines = _lines(errors)
+    first = max(0, len(lines) - TRACEBACK_LINES)
+    own = _own_frame(lines, source)
+    earlier = [*lines[own[0] : min(own[0] + 2, first)], "..."] if own and own[0] < first else []
+    return "\n".join(earlier + lines[first:])
 
 
 def _ending(status: int) -> str:
     return f"exit status {status}" if status > 0 else f"signal {-status} ({signal.strsignal(-status)})"
 
 
-def _error_line(errors: bytes) -> str:
-    lines = [line.strip() for line in errors.decode(errors="replace").splitlines() if line.strip()]
-    telling = [line for line in lines if ERROR_LINE.search(line)] or lines
-    return telling[-1][:MAX_LINE_CHARS] if telling else ""
+def _lines(errors: bytes) -> list[str]:
+    lines = errors.decode(errors="replace").expandtabs(4).splitlines()
+    return [line.rstrip()[:MAX_LINE_CHARS] for line in lines if line.strip()]
+
+
+def _own_frame(lines: list[str], source: str) -> tuple[int, str] | None:
+    """The result is the place among the lines, and the line number, of the innermost frame in the source."""
+    name = re.escape(source)
+    # Python prints the innermost frame last, and all the others print it first.
+    for pattern, innermost in [
+        (rf'/{name}", line (\d+)', -1),
+        (rf"\b{name}:(\d+)|line (\d+) of \S*{name}", 0),
+    ]:
+        found = [
+            (place, m[m.lastindex or 0])
+            for place, line in enumerate(lines)
+            if (m := re.search(pattern, line))
+        ]
+        if found:
+            return found[innermost]
+    return None

@@ -13,13 +13,14 @@ import rulejudge
 from rulejudge.define import Answer
 from rulejudge.define.problem import Mistake
 from rulejudge.errors import InputError, RejectedError
+from rulejudge.grading import tasks
 from rulejudge.grading.gradebook import Grade, Gradebook
 from rulejudge.problems import find_problem
 from rulejudge.running.results import JudgeConfig, matches
 from rulejudge.running.scheduling import Task, interleave
 from rulejudge.running.settings import Limits, Settings
 from rulejudge.running.verdicts import Verdict
-from tests.programs import PLAIN, SOLUTIONS, needs, plain_with, write
+from tests.programs import PLAIN, SOLUTIONS, needs, plain_with, run_file, write
 from tests.support import case, with_jury
 
 pytestmark = needs("bwrap")
@@ -50,7 +51,8 @@ def test_a_class_gets_every_verdict(small_pack, tmp_path, threads):
     right, twin, comma, crash, odd, reuses, syntax = book.grades
     assert (right.verdict, right.passed, right.groups) == (Verdict.ACCEPTED, TESTS, book.groups)
     assert 0 < right.cpu_seconds < 1 < right.memory_mb < 50
-    assert twin.verdict is Verdict.ACCEPTED
+    assert (twin, book.reused) == (replace(right, submission=str(tmp_path / "class/b/right.py")), 0)
+    assert "assert n == 4" in crash.traceback
     assert (comma.verdict, comma.failing_test, comma.mistakes) == (Verdict.BAD_FORMAT, "001", [])
     assert (crash.verdict, crash.failing_test, crash.passed, crash.groups["sample"]) == (
         Verdict.CRASH,
@@ -82,23 +84,24 @@ def test_only_a_hopeless_submission_is_spared_its_time_outs(small_pack, tmp_path
     assert (slow.verdict, slow.passed) == (Verdict.TIME, TESTS - 1)
 
 
-def test_an_interrupted_run_resumes(small_pack, tmp_path, threads):
+def test_an_interrupted_run_resumes(small_pack, tmp_path, threads, monkeypatch):
     def interrupt(done, total):
         if done:
             raise KeyboardInterrupt
 
     path = write(tmp_path / "a.py", PLAIN)
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt), monkeypatch.context() as patch:
+        patch.setattr(tasks, "TASK_SECONDS", 0)
         rulejudge.judge(small_pack, path, progress=interrupt, **threads)
     resumed = rulejudge.judge(small_pack, path, **threads)
-    assert (resumed.reused, resumed.grades[0].passed) == (4, TESTS)
+    assert (resumed.reused, resumed.grades[0].passed) == (1, TESTS)
 
     with ThreadPoolExecutor() as closed:
         pass
     assert rulejudge.judge(small_pack, path, executor=closed).grades == resumed.grades
 
 
-def test_nothing_changed_is_served_from_old_results(small_pack, tmp_path, threads, private_cache):
+def test_nothing_changed_is_served_from_old_results(small_pack, tmp_path, threads):
     def reused(pack=small_pack, **options):
         return rulejudge.judge(pack, path, **{"command": str(wrapper), **options}, **threads).reused
 
@@ -115,15 +118,50 @@ def test_nothing_changed_is_served_from_old_results(small_pack, tmp_path, thread
     for changed in (path, wrapper):
         write(changed, changed.read_text() + "2")
         assert [reused(), reused()] == [0, TESTS]
-    for journal in private_cache.rglob("*.json"):
-        journal.write_text("[[1")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-9],
+        lambda data: b"[[], []]",
+        lambda data: data.replace(b'"001"', b'"00l"'),
+        lambda data: data.replace(b"accepted", b"crash", 1),
+    ],
+)
+def test_a_damaged_entry_is_redone(small_pack, threads, private_cache, damage):
+    rulejudge.judge(small_pack, SOLUTIONS / "accepted/plain.py", **threads)
+    (entry,) = private_cache.rglob("*.json")
+    entry.write_bytes(damage(entry.read_bytes()))
+    book = rulejudge.judge(small_pack, SOLUTIONS / "accepted/plain.py", **threads)
+    assert (book.reused, book.grades[0].passed) == (0, TESTS)
+
+
+@pytest.mark.parametrize("packages", ["lib/python3.11/site-packages", "lib/python3/dist-packages"])
+def test_installing_a_package_runs_the_tests_again(small_pack, tmp_path, threads, packages):
+    def reused():
+        return rulejudge.judge(small_pack, path, command=str(tool), **threads).reused
+
+    path, tool = write(tmp_path / "a.py", ""), write(tmp_path / "prefix/bin/python", "#!/bin/sh")
+    tool.chmod(0o700)
+    write(tmp_path / "prefix" / packages / "old.py", "")
+    assert [reused(), reused()] == [0, TESTS]
+    write(tmp_path / "prefix" / packages / "new.py", "")
     assert reused() == 0
 
 
-def test_a_jury_failure_is_not_remembered(small_pack, tmp_path, threads):
-    path = write(tmp_path / "a.any", "exit 127")
+def test_a_wrong_output_is_confirmed_in_a_fresh_process(small_pack, tmp_path, threads):
+    only_in_a_fork = "import gc\nif gc.get_freeze_count() > 5000: print(1)\n"
+    path = write(tmp_path / "a.py", only_in_a_fork + PLAIN)
+    assert run_file(path, case("sample.in").encode(), forking=True).output.startswith(b"1\n")
+    assert rulejudge.judge(small_pack, path, **threads).all_accepted
+
+
+@pytest.mark.parametrize(("text", "command"), [("exit 127", "sh"), ("import not_installed", None)])
+def test_a_jury_failure_is_not_remembered(small_pack, tmp_path, threads, text, command):
+    path = write(tmp_path / "a.py", text)
     for _ in range(2):
-        book = rulejudge.judge(small_pack, path, command="sh", **threads)
+        book = rulejudge.judge(small_pack, path, command=command, **threads)
         assert (book.grades[0].verdict, book.reused) == (Verdict.JURY_FAILURE, 0)
 
 

@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 from rulejudge.errors import RulejudgeError
+from rulejudge.running import bubblewrap
 from rulejudge.running.languages import load_languages
-from rulejudge.running.programs import CompileError, Runner, build, read_source
+from rulejudge.running.programs import CompileError, build
 from rulejudge.running.settings import Settings
+from rulejudge.running.sources import read_source
 from rulejudge.running.toolchains import installation
-from tests.programs import needs, run_file, write
+from tests.programs import needs, run_file, runner_for, write
 
 READABLE = """
     def readable(path):
@@ -89,19 +91,21 @@ def test_only_the_scratch_folders_can_be_written(tmp_path):
         folders = [".", "/dev/shm", "/", "/tmp", "/dev", "/usr", sys.prefix]
         print([folder for folder in folders if os.access(folder, os.W_OK)])
     """
-    assert run_file(write(tmp_path / "a.py", text)).output == b"['.', '/dev/shm']\n"
+    assert run_file(write(tmp_path / "a.py", text)).output == b"['.', '/dev/shm', '/tmp']\n"
 
 
 @needs("bwrap")
 @pytest.mark.parametrize("mode", ["0o700", "0"])
-def test_nothing_is_left_for_the_next_run(tmp_path, mode):
+@pytest.mark.parametrize("forking", [False, True])
+def test_nothing_is_left_for_the_next_run(tmp_path, mode, forking):
     text = f"""
         import os
-        print(sorted(os.listdir()), os.listdir("/dev/shm"))
+        print(sorted(os.listdir()), os.listdir("/dev/shm"), os.path.exists("/tmp/note"))
+        open("/tmp/note", "w")
         os.makedirs("kept/deep"); os.chmod("kept", {mode}); open("/dev/shm/note", "w"); open("main.py", "w")
     """
-    with Runner(build(read_source(write(tmp_path / "a.py", text)), Settings()), Settings()) as runner:
-        assert [runner.run(b"").output for _ in range(2)] == [b"['input.txt', 'main.py'] []\n"] * 2
+    with runner_for(write(tmp_path / "a.py", text), forking=forking) as runner:
+        assert [runner.run(b"").output for _ in range(2)] == [b"['input.txt', 'main.py'] [] False\n"] * 2
 
 
 @needs("bwrap")
@@ -130,11 +134,25 @@ def test_without_bubblewrap_it_refuses_and_says_how_to_get_it(tmp_path, monkeypa
     assert run_file(program, sandbox=False).output == b"1\n"
 
 
-def test_a_bubblewrap_that_cannot_start_is_reported(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("signs", "words"),
+    [
+        ({".dockerenv": ""}, "Docker forbids.*seccomp=unconfined"),
+        ({"apparmor_restrict_unprivileged_userns": "1\n"}, "Ubuntu 24.04.*bwrap-userns-restrict"),
+        ({"apparmor_restrict_unprivileged_userns": "0\n", "max_user_namespaces": "10\n"}, "security policy"),
+    ],
+)
+def test_a_refused_bubblewrap_is_given_its_cause_and_remedy(tmp_path, monkeypatch, signs, words):
     write(tmp_path / "bwrap", "#!/bin/sh\necho 'bwrap: no permission' >&2; exit 1").chmod(0o700)
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(RulejudgeError, match="does not start: bwrap: no permission"):
+    monkeypatch.setattr(
+        bubblewrap, "REFUSALS", [(tmp_path / Path(path).name, *rest) for path, *rest in bubblewrap.REFUSALS]
+    )
+    for name, text in signs.items():
+        write(tmp_path / name, text)
+    with pytest.raises(RulejudgeError, match=f"does not start: bwrap: no permission.*{words}") as caught:
         run_file(write(tmp_path / "a.py", "print(1)"))
+    assert "--no-sandbox" not in str(caught.value)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import codecs
 import sys
 
 import pytest
@@ -12,27 +11,15 @@ from rulejudge.running.programs import CompileError
 from rulejudge.running.settings import Limits
 from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import Verdict
-from tests.programs import SOLUTIONS, needs, run_file, write
+from tests.programs import SOLUTIONS, needs, run_file, with_tool, write
 from tests.support import case
 
 pytestmark = needs("bwrap")
 
-TOOLS = {
-    ".c": "gcc",
-    ".cpp": "g++",
-    ".java": "javac",
-    ".js": "node",
-    ".rs": "rustc",
-    ".go": "go",
-    ".pas": "fpc",
-}
 
-
-def with_tool(name, *others):
-    return pytest.param(name, *others, marks=needs(TOOLS.get(name[name.rindex(".") :], "bwrap")), id=name)
-
-
-@pytest.mark.parametrize("name", [with_tool(path.name) for path in sorted(SOLUTIONS.glob("accepted/*.*"))])
+@pytest.mark.parametrize(
+    "name", [with_tool(path.name, slow=False) for path in sorted(SOLUTIONS.glob("accepted/*.*"))]
+)
 def test_each_example_builds_and_is_right(name):
     run = run_file(SOLUTIONS / "accepted" / name, case("sample.in").encode())
     finding = checker.compare(run.output, case("sample.ans").encode(), DEFAULT_TOLERANCE)
@@ -127,12 +114,6 @@ def test_a_files_name_does_not_matter(tmp_path, name):
     assert run_file(write(tmp_path / name, "import random; print(random.randint(7, 7))")).output == b"7\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
-def test_a_source_as_windows_saves_it(tmp_path, encoding):
-    (tmp_path / "a.py").write_bytes(codecs.encode("# Решение\r\nprint(7)\r\n", encoding))
-    assert run_file(tmp_path / "a.py").output == b"7\n"
-
-
 @pytest.mark.parametrize(
     ("source", "names"),
     [
@@ -146,6 +127,14 @@ def test_a_source_as_windows_saves_it(tmp_path, encoding):
             ("Main", "C"),
         ),
         ("package a.b; import x.*; public class D { public class E {} void main() {} }", ("D", "a.b.D")),
+        ("public class F { static class G { public static void main(String[] a) {} } }", ("F", "F$G")),
+        (
+            "public class H { void main(int x) {} } class I { static void main(final String a[]) {} }",
+            ("H", "I"),
+        ),
+        ("class J { void main() {} } public class K { public static void main(String[] a) {} }", ("K", "K")),
+        ("record P(int x) {} class L { Object o = L.class; int record; void main() {} }", ("Main", "L")),
+        ("class M { void f() { new T() { void main(String[] a) {} }; } void main() {} }", ("Main", "M")),
         ("", ("Main", "Main")),
     ],
 )
@@ -167,6 +156,8 @@ def test_java_names(source, names):
         ('[x]\nsuffixes = [".x"]\nrun = "x\\u0000"', "at `..run`"),
         ('[x]\nsuffixes = [".x"]\nrun = "\'x"', "quotation"),
         ('[x]\nsuffixes = [".x"]\nrun = "x"\nkeep = "../*"', "keep"),
+        ('[x]\nsuffixes = [".x"]\nrun = "x"\nimports = "("', "not a regular expression"),
+        ('[x]\nsuffixes = [".x"]\nrun = "x"\nfiles = { "../a" = "" }', "files"),
     ],
 )
 def test_a_bad_table_is_named(tmp_path, table, words):

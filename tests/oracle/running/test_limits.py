@@ -21,7 +21,10 @@ both_ways = pytest.mark.parametrize("sandbox", [pytest.param(True, marks=needs("
 
 @pytest.fixture
 def run(tmp_path):
-    return lambda text, given=b"", **conditions: run_file(write(tmp_path / "a.py", text), given, **conditions)
+    """A fork is tried first, as in `judge`; whatever fails there runs in a fresh process too."""
+    return lambda text, given=b"", **conditions: run_file(
+        write(tmp_path / "a.py", text), given, forking=True, **conditions
+    )
 
 
 @both_ways
@@ -86,6 +89,12 @@ def test_too_many_children_are_a_crash(run):
             Verdict.MEMORY,
             "100 MB",
         ),
+        (
+            "import time\nfor i in range(150): open(f'/tmp/{i}', 'w').write('x' * 10**6)\ntime.sleep(5)",
+            Verdict.MEMORY,
+            "100 MB",
+        ),
+        ("import os; os.memfd_create('hoard')", Verdict.CRASH, "Function not implemented"),
         ("[][0]", Verdict.CRASH, "exit status 1: IndexError"),
         ("import os; os.abort()", Verdict.CRASH, "signal 6"),
         ("raise SystemExit(139)", Verdict.CRASH, "exit status 139"),
@@ -102,6 +111,11 @@ def test_verdicts(run, text, verdict, words):
     "text",
     [
         pytest.param("pass", id="unread input"),
+        pytest.param("import mmap; mmap.mmap(-1, 6 * 2**30, mmap.MAP_PRIVATE)", id="memory never used"),
+        pytest.param(
+            "import threading\nfor _ in range(99): threading.Timer(0.1, int).start()",
+            id="many stacks",
+        ),
         pytest.param("import sys; sys.stderr.write('x' * 10**7)", id="much debugging"),
         pytest.param("print('x' * 500_000)", id="more than a pipe holds"),
         pytest.param("import os; os.close(0); os.close(1); os.close(2)", id="closed streams"),
@@ -115,6 +129,30 @@ def test_verdicts(run, text, verdict, words):
 )
 def test_harmless_habits_pass(run, text):
     assert run(text, b"1 " * 10**6, limits=ROOMY).fault is None
+
+
+@needs("bwrap")
+def test_system_v_objects_are_refused(run):
+    text = """
+        import ctypes, errno
+        libc = ctypes.CDLL(None, use_errno=True)
+        for call, arguments in [(libc.shmget, [0, 4096]), (libc.semget, [0, 1]), (libc.msgget, [0])]:
+            print(call(*arguments, 0o600), errno.errorcode[ctypes.get_errno()])
+    """
+    assert run(text).output == b"-1 ENOSYS\n" * 3
+
+
+@needs("bwrap")
+@pytest.mark.parametrize("forking", [False, True])
+def test_the_kernel_has_backstops(tmp_path, forking):
+    text = """
+        import os, resource, shutil
+        print(*(resource.getrlimit(kind)[1] for kind in (resource.RLIMIT_DATA, resource.RLIMIT_NOFILE)))
+        print(*(shutil.disk_usage(folder).total for folder in (".", "/tmp", "/dev/shm")))
+        print(open("/proc/self/oom_score_adj").read())
+    """
+    printed = run_file(write(tmp_path / "a.py", text), limits=ROOMY, forking=forking).output
+    assert list(map(int, printed.split())) == [4896 * 2**20, 1024, *[612 * 2**20] * 3, 1000]
 
 
 @needs("bwrap")
