@@ -27,12 +27,14 @@ PLAIN_NUMBER = re.compile(rb"-?[0-9]{1,100}(?:\.[0-9]{1,100})?")
 INTEGER = re.compile(r"[+-]?[0-9]+")
 REAL = re.compile(r"([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))(?:[eE]([+-]?[0-9]+))?")
 NOT_FINITE = re.compile(r"[+-]?(?:nan|inf|infinity)", re.IGNORECASE)
+# A prompt or a label is a word, or ends in a sign that the number may follow with no space.
+PROMPT = re.compile(r"[^\W\d]+[.,!]*|(?:[^\W\d]\w*)?[:=?>\uff1a].*")
 DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 
 
 class Token(NamedTuple):
     text: str
-    """One character a byte."""
+    """Each character stands for one byte."""
     line: int
     position: int
 
@@ -48,7 +50,7 @@ class Finding(NamedTuple):
 
 
 class MalformedError(Exception):
-    """A token that is not the kind of number due."""
+    """A token is not the kind of number due."""
 
 
 def unmarked(data: bytes) -> bytes:
@@ -68,10 +70,18 @@ def tokens(data: bytes) -> Iterator[Token]:
             position += 1
 
 
+def as_text(token: Token) -> str:
+    return token.text.encode("latin-1").decode("utf-8", "backslashreplace")
+
+
 def shown(token: Token) -> str:
-    """A token as a judge's comment shows it: short, and with odd bytes escaped."""
-    text = token.text.encode("unicode_escape").decode("ascii")
+    """The text is short enough for a judge's comment, and whatever does not print is escaped."""
+    text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in as_text(token)[:33])
     return text if len(text) <= 32 else text[:29] + "..."
+
+
+def prompt_hint(token: Token) -> str:
+    return "; it looks like a prompt or a label, so leave it out" if PROMPT.fullmatch(as_text(token)) else ""
 
 
 def number(token: Token, real: bool) -> Decimal:
@@ -83,7 +93,7 @@ def number(token: Token, real: bool) -> Decimal:
         raise MalformedError("has a decimal comma; print a point")
     match = REAL.fullmatch(token.text)
     if not match:
-        raise MalformedError("is not a number")
+        raise MalformedError("is not a number" + prompt_hint(token))
     if not real and not INTEGER.fullmatch(token.text):
         raise MalformedError("is not an integer")
     exponent = max(-MAX_EXPONENT, min(MAX_EXPONENT, int(match.group(2) or 0)))
@@ -136,5 +146,6 @@ def compare(output: bytes, answer: bytes, tolerance: Decimal) -> Finding:
 
     extra = next(stream, None)
     if extra is not None:
-        return Finding(BAD_FORMAT, f"{extra.place()}: '{shown(extra)}' follows the end of the answer")
+        fault = "follows the end of the answer" + prompt_hint(extra)
+        return Finding(BAD_FORMAT, f"{extra.place()}: '{shown(extra)}' {fault}")
     return accepted

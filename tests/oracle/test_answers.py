@@ -54,7 +54,10 @@ def test_a_wrong_value_is_named():
             for token in ["nan", "-nan", "inf", "Infinity", "1e999", "1e" + "9" * 30]
         ),
         *((token, "not a number") for token in ["0.405abc", "0x1p0", "1_0", "np.float64(0.4)", "[0.6,", "."]),
-        ("\u0660.405", r"'\xd9\xa0.405' is not a number"),
+        ("\u0660.405", "'\u0660.405' is not a number"),
+        ("Введите", "'Введите' is not a number; it looks like a prompt"),
+        ("h0=0.405", "it looks like a prompt or a label"),
+        ("\u202e1", r"'\u202e1' is not a number"),
         ("0.405\x00", r"'0.405\x00' is not a number"),
         ("0,405", "decimal comma"),
         pytest.param("1" * 10_000_000, "longer than", id="10 MB"),

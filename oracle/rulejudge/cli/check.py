@@ -1,12 +1,18 @@
-import sys
-
 import click
 
 from rulejudge.answers import NO_VERDICT, check
 from rulejudge.cli.display import print_json
-from rulejudge.cli.options import json_option, problem_option, read_input, say, source_name, tolerance_option
+from rulejudge.cli.options import (
+    json_option,
+    problem_option,
+    read_data,
+    read_input,
+    say,
+    source_name,
+    tolerance_option,
+)
 from rulejudge.errors import NoAnswerError, RejectedError
-from rulejudge.files import error_prefix, read_bytes, read_stream
+from rulejudge.files import error_prefix
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
 
 
@@ -28,9 +34,7 @@ def command(input_path: str, output_path: str, tolerance: str | None, problem: s
     """
     allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
     text = read_input(input_path)
-    output = (
-        read_stream(sys.stdin.buffer, source_name("-")) if output_path == "-" else read_bytes(output_path)
-    )
+    output = read_data(output_path)
     with error_prefix(source_name(input_path)):
         ruling = check(text, output, problem, allowed)
     if as_json:

@@ -1,9 +1,12 @@
-"""Tables, JSON and progress."""
+"""This module shows tables, prose, JSON and progress."""
 
 import json
 import math
+import shutil
+import sys
+import textwrap
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -15,7 +18,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rulejudge.cli.options import note
+from rulejudge.cli.options import note, say
 from rulejudge.printable import printable
 from rulejudge.workers import Progress
 
@@ -23,21 +26,36 @@ UNWRAPPED_WIDTH = 10_000
 SECONDS_BETWEEN_NOTES = 10
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Cells are shown as they are, never as markup, and never cut short."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in headings:
-        table.add_column(Text(printable(heading)), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    console = Console()
-    if console.is_terminal:
-        console.print(table)
-        return
-    console.width = UNWRAPPED_WIDTH
+def _width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else UNWRAPPED_WIDTH
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], optional: Collection[int] = ()
+) -> bool:
+    """Cells are never markup, and never cut short. The result says whether the `optional` columns fitted."""
+    lines = [[Text(printable(str(cell))) for cell in line] for line in (headings, *rows)]
+    columns = list(zip(*lines, strict=True))
+    fits = sum(max(cell.cell_len for cell in column) + 3 for column in columns) - 3 <= _width()
+    columns = [column for place, column in enumerate(columns) if fits or place not in optional]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=not fits)
+    for heading, *_ in columns:
+        table.add_column(heading, overflow="fold")
+    for row in zip(*(column[1:] for column in columns), strict=True):
+        table.add_row(*row)
+    console = Console(width=_width())
     with console.capture() as capture:
         console.print(table)
     click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
+    return fits
+
+
+def say_wrapped(text: str, indent: str = "") -> None:
+    """A terminal would break prose in the middle of a word."""
+    for line in textwrap.wrap(
+        printable(text), _width(), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    ):
+        say(line)
 
 
 def print_json(report: object) -> None:
@@ -61,13 +79,13 @@ def _plain(value: Any) -> Any:
 
 @contextmanager
 def showing_progress(activity: str) -> Iterator[Progress]:
-    """A bar on a terminal; in a log, a line now and then."""
-    console = Console(stderr=True)
+    """A terminal gets a bar, and a log gets a line now and then."""
+    console = Console(stderr=True, soft_wrap=True)
     if not console.is_terminal:
         yield _progress_notes(activity)
         return
     columns = bars.TextColumn(activity), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
-    with bars.Progress(*columns, console=console, transient=True) as bar:
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(activity, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 

@@ -1,8 +1,9 @@
+from collections.abc import Mapping
 from typing import Any
 
 import click
 
-from rulejudge.cli.display import print_json, print_table, showing_progress
+from rulejudge.cli.display import print_json, print_table, say_wrapped, showing_progress
 from rulejudge.cli.options import json_option, note, say, workers_options
 from rulejudge.cli.running import running_options, say_mistakes
 from rulejudge.errors import RejectedError, RulejudgeError
@@ -35,8 +36,8 @@ def command(
 ) -> None:
     """Run source files, or folders of them, on a pack, each isolated and under limits.
 
-    The suffix gives the language: Python, C, C++, Java, JavaScript, Rust, Go or Pascal. An interrupted run
-    goes on from where it stopped when you repeat the command.
+    The suffix gives the language: Python, C, C++, C#, Java, JavaScript, Rust, Go, R or Pascal. An
+    interrupted run goes on from where it stopped when you repeat the command.
 
     \b
     Examples:
@@ -73,11 +74,12 @@ def command(
 
 def _show(gradebook: Gradebook, verbose: bool) -> None:
     rows = [[grade.submission, grade.verdict, *_figures(grade, gradebook)] for grade in gradebook.grades]
-    print_table(["submission", "verdict", "passed", *gradebook.groups, "CPU s", "MB"], rows)
+    headings = ["submission", "verdict", "passed", *gradebook.groups, "CPU s", "MB"]
+    groups_shown = print_table(headings, rows, optional=range(3, len(headings) - 2))
     for grade in gradebook.grades:
         if verbose or grade.verdict is not Verdict.ACCEPTED:
             say("")
-            _show_grade(grade, verbose)
+            _show_grade(grade, {} if groups_shown else gradebook.groups, verbose)
     if gradebook.mistakes and len(gradebook.grades) > 1:
         descriptions = {
             match.name: match.description for grade in gradebook.grades for match in grade.mistakes
@@ -95,17 +97,21 @@ def _figures(grade: Grade, gradebook: Gradebook) -> list[str]:
     return [f"{grade.passed}/{gradebook.tests}", *scores, *usage]
 
 
-def _show_grade(grade: Grade, verbose: bool) -> None:
-    say(
-        f"{grade.submission}: {grade.verdict}"
-        + (f" on test {grade.failing_test}" if grade.failing_test else "")
-    )
-    log = grade.compiler_log.expandtabs(4).splitlines()
-    for line in log[:LOG_LINES] if grade.message in map(str.strip, log[:LOG_LINES]) else [grade.message]:
-        if line:
-            say(f"  {line}")
+def _show_grade(grade: Grade, groups: Mapping[str, int], verbose: bool) -> None:
+    where = f" on test {grade.failing_test}" if grade.failing_test else ""
+    say_wrapped(f"{grade.submission}: {grade.verdict}{where}")
+    log = grade.compiler_log.expandtabs(4).splitlines()[:LOG_LINES]
+    if grade.message not in map(str.strip, log):
+        say_wrapped(grade.message, "  ")
+        log = [f"  {line}" for line in grade.traceback.splitlines() if "\n" in grade.traceback]
+    for line in filter(None, log):
+        say(f"  {line}")
     if skipped := [result for result in grade.results if result.verdict is Verdict.SKIPPED]:
-        say(f"  {len(skipped)} tests were {skipped[0].message}")
+        say_wrapped(f"{len(skipped)} tests were {skipped[0].message}", "  ")
     say_mistakes(grade.mistakes, "  ")
+    if groups and grade.passed and grade.verdict is not Verdict.JURY_FAILURE:
+        scores = (f"{group} {grade.groups[group]}/{size}" for group, size in groups.items())
+        say_wrapped(f"passed: {', '.join(scores)}", "  ")
     if verbose and grade.results:
-        print_table(["test", "group", "verdict", "message", "CPU s", "MB"], grade.results)
+        headings = ["test", "group", "verdict", "message", "CPU s", "MB"]
+        print_table(headings, [result[: len(headings)] for result in grade.results], optional=[1])

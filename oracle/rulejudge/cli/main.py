@@ -1,8 +1,11 @@
-"""The `rulejudge` command."""
+"""This is the `rulejudge` command."""
 
+import errno
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -25,6 +28,37 @@ COMMANDS = {
     "export": "Write a pack as a judge system's package.",
 }
 INTERRUPTED = 130
+PIPE_CLOSED = 141
+WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+
+
+@contextmanager
+def reporting_failures() -> Iterator[None]:
+    """Python and click would exit with status 1, which means a wrong answer."""
+    try:
+        if sys.stdout is None:
+            raise RulejudgeError("standard output is closed")
+        yield
+        return
+    except RulejudgeError as error:
+        line, status = f"error: {error}", error.exit_status
+    except KeyboardInterrupt:
+        line, status = "interrupted", INTERRUPTED
+    except BrokenPipeError:
+        line, status = "", PIPE_CLOSED
+    except OSError as error:
+        writing = error.errno in WRITE_ERRORS and not error.filename
+        line = f"error: cannot write the output: {error.strerror}" if writing else f"error: {error}"
+        status = RulejudgeError.exit_status
+    with suppress(OSError):
+        if line:
+            note(line)
+    for stream in filter(None, [sys.stdout, sys.stderr]):
+        try:
+            stream.flush()
+        except OSError:  # Python's own last flush would fail too, and change the status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise click.exceptions.Exit(status)
 
 
 class Commands(click.Group):
@@ -41,17 +75,15 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    @reporting_failures()
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, args)
+
+    @reporting_failures()
     def invoke(self, ctx: click.Context) -> Any:
         # Work is spread by processes, so a pool of BLAS threads would only slow the start.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        try:
-            return super().invoke(ctx)
-        except RulejudgeError as error:
-            note(f"error: {error}")
-            ctx.exit(error.exit_status)
-        except KeyboardInterrupt:
-            note("interrupted")
-            ctx.exit(INTERRUPTED)
+        return super().invoke(ctx)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -63,7 +95,7 @@ def main() -> None:
     Exit status:
       0  success, or accepted
       1  a wrong answer, a broken limit or a failing input
-      2  a wrong call or an unreadable input
+      2  a wrong call, an unreadable input or a failure of this machine
       3  no answer or no fair verdict exists for this input
     """
     if isinstance(sys.stdout, io.TextIOWrapper):

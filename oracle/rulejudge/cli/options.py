@@ -1,4 +1,4 @@
-"""Options and plain output that the commands share. Light, because every start loads it."""
+"""The commands share these options and this plain output. It is light, because every start loads it."""
 
 import sys
 from collections.abc import Callable
@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from rulejudge.files import decode, read_stream, read_text
+from rulejudge.errors import InputError
+from rulejudge.files import decode, read_bytes, read_stream
 from rulejudge.printable import printable
 from rulejudge.problems import PROBLEMS
 
@@ -40,9 +41,20 @@ def workers_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_workers
 
 
+def read_data(path: str) -> bytes:
+    """The path "-" stands for standard input."""
+    if path != "-":
+        return read_bytes(path)
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
+    try:
+        return read_stream(sys.stdin.buffer, source_name(path))
+    except OSError as error:
+        raise InputError(f"standard input: {error.strerror}") from None
+
+
 def read_input(path: str) -> str:
-    """A file's text, or standard input's for "-"."""
-    return decode(read_stream(sys.stdin.buffer, source_name(path))) if path == "-" else read_text(path)
+    return decode(read_data(path))
 
 
 def source_name(path: str) -> str:
@@ -56,4 +68,6 @@ def say(line: str) -> None:
 
 def note(line: str) -> None:
     """Print one line about the work, apart from its result."""
-    click.echo(printable(line), err=True)
+    # A progress bar replaces `sys.stderr` to print above itself, and click would write past that.
+    if sys.stderr:
+        print(printable(line), file=sys.stderr, flush=True)

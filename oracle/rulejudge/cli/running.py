@@ -1,4 +1,4 @@
-"""Options and output that `judge` and `stress` share."""
+"""`judge` and `stress` share these options and this output."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from rulejudge.cli.options import say
+from rulejudge.cli.display import say_wrapped
 from rulejudge.running.results import Match
 from rulejudge.running.settings import DEFAULT_LIMITS, Channel, Limits
 
@@ -59,5 +59,5 @@ def running_options(command: Callable[..., None]) -> Callable[..., None]:
 def say_mistakes(mistakes: Sequence[Match], indent: str = "") -> None:
     for advice, family in groupby(mistakes, key=lambda match: match.advice):
         for match in family:
-            say(f"{indent}matches a solution that {match.description}")
-        say(f"{indent}  {advice}")
+            say_wrapped(f"matches a solution that {match.description}", indent)
+        say_wrapped(advice, f"{indent}  ")

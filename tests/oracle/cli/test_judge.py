@@ -2,10 +2,13 @@ import csv
 import io
 import json
 import os
+import pty
+import re
 import signal
 import subprocess
 import sys
 import uuid
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -18,7 +21,7 @@ from tests.programs import (
     processes_with,
     write,
 )
-from tests.support import run
+from tests.support import CASES, run
 
 pytestmark = needs("bwrap")
 
@@ -47,6 +50,68 @@ def test_a_class_as_a_table_csv_json_and_page(small_pack, tmp_path):
     verdicts = ["crash", "accepted", "wrong answer"]
     assert [row["verdict"] for row in csv.DictReader(io.StringIO(judge("--csv")))] == verdicts
     assert [grade["verdict"] for grade in json.loads(judge("--json"))["grades"]] == verdicts
+
+
+def in_terminal(folder, *arguments):
+    """The lines are those that an 80-column terminal is sent, each from where it was last cleared."""
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"COLUMNS": "80", "TERM": "xterm"}
+    sent = b""
+    with subprocess.Popen(
+        [sys.executable, *arguments], stdout=theirs, stderr=theirs, cwd=folder, env=environment
+    ):
+        os.close(theirs)
+        with open(ours, "rb", buffering=0) as screen, suppress(OSError):  # noqa: PTH123
+            while data := screen.read(4096):
+                sent += data
+    lines = [line.rpartition("\x1b[2K")[2] for line in sent.decode().split("\r\n")]
+    return [re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|\r", "", line) for line in lines]
+
+
+def test_the_gradebook_fits_a_terminal(small_pack, tmp_path):
+    name = "class/konstantinopolsky_alexander.py"
+    write(tmp_path / name, (SOLUTIONS / "wrong_answer/reuses_features.py").read_text())
+    write(tmp_path / "class/crash.py", "def f():\n    return 1 / 0\nf()")
+    lines = in_terminal(tmp_path, "-m", "rulejudge", "judge", "--pack", small_pack, "class", "-j1")
+    assert max(map(len, lines)) <= 80
+    assert any(re.match(rf"{name} +wrong answer +\d+/12", line) for line in lines)
+    assert any(line.strip() == "return 1 / 0" for line in lines)
+
+
+def test_a_note_does_not_run_into_the_progress_bar(tmp_path):
+    script = """if True:
+        from rulejudge.cli.display import note, showing_progress
+        with showing_progress("working") as progress:
+            progress(1, 2)
+            note("a [bold] note")
+    """
+    assert "a [bold] note" in in_terminal(tmp_path, "-c", script)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("solve --fast sample.in >/dev/full", "cannot write the output: No space left on device"),
+        ("--help >/dev/full", "cannot write the output: No space left on device"),
+        ("solve sample.in >&-", "standard output is closed"),
+        ("solve <&-", "standard input is closed"),
+        ("check sample.in - <&-", "standard input is closed"),
+    ],
+)
+def test_a_stream_that_fails_is_one_line_and_no_wrong_answer(words, message):
+    result = subprocess.run(
+        f"'{sys.executable}' -m rulejudge {words}", shell=True, cwd=CASES, capture_output=True
+    )
+    assert (result.returncode, result.stderr.decode()) == (2, f"error: {message}\n")
+
+
+def test_a_closed_pipe_is_no_wrong_answer():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "rulejudge", "solve", "--fast", CASES / "sample.in"]
+    result = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (141, b"")
 
 
 def test_exit_status_of_success_and_of_a_jury_failure(small_pack):
