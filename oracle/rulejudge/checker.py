@@ -46,7 +46,7 @@ class Finding(NamedTuple):
     verdict: str
     message: str
     expected: Token | None = None
-    """The jury's token at which the output went wrong."""
+    """The output went wrong at this token of the jury's."""
 
 
 class MalformedError(Exception):

@@ -1,5 +1,6 @@
 """OneRule at its limits: both solvers, and the default pack."""
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,8 +14,10 @@ import rulejudge
 from benchmarks import Comparison, best_time, best_times
 from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
-from rulejudge.problems.onerule.recipes import Random
 
+# The plain example becomes one that takes each feature's error from its groups' sums, in one pass.
+SECOND_PASS = r"for \(int j = 0; j < m; j\+\+\) \{\s+double miss[^}]+\}"
+GROUP_SUMS = "for (int t = 0; t < s[l]; t++) error -= sum[t] * sum[t] / count[t];"
 # Run apart, since a child's peak memory starts from that of its parent.
 BUILD = """
 import resource, sys, rulejudge
@@ -24,18 +27,22 @@ print(max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, re
 
 
 def measure() -> Iterator[Comparison]:
-    text = str(Random(m=1750, n=60, k=60, s_least=49, s_most=49).draw(Stream("benchmark")))
+    recipe = {"kind": "random", "m": 1750, "n": 60, "k": 60, "s_least": 49, "s_most": 49}
+    text = str(PROBLEM.expand(recipe, Stream("benchmark")))
     with tempfile.TemporaryDirectory() as scratch:
         program, test = Path(scratch, "plain"), Path(scratch, "test.in")
         test.write_text(text)
-        subprocess.run(["g++", "-O2", "-o", program, PROBLEM.folder / "solutions/plain.cpp"], check=True)
+        source, edits = re.subn(SECOND_PASS, GROUP_SUMS, (PROBLEM.folder / "solutions/plain.cpp").read_text())
+        assert edits == 1
+        subprocess.run(["g++", "-O2", "-o", program, "-x", "c++", "-"], input=source, text=True, check=True)
+        assert rulejudge.check(text, subprocess.check_output([program], input=text, text=True))
 
         def run_program() -> None:
             with test.open() as stdin:
                 subprocess.run([program], stdin=stdin, stdout=subprocess.DEVNULL, check=True)
 
         fast, compiled = best_times([lambda: rulejudge.solve(text, fast=True), run_program], 100)
-        yield Comparison("OneRule fast, text to text", fast, "plain C++ -O2", compiled, 1)
+        yield Comparison("OneRule fast, text to text", fast, "one-pass C++ -O2", compiled, 1)
 
         reference, plain = best_times([lambda: rulejudge.solve(text), lambda: transcription(text)], 2)
         yield Comparison("OneRule reference", reference, "plain 256-bit mpmath", plain, 1 / 2)

@@ -97,7 +97,8 @@ def fit(
 
 
 def _refuse_overshoot(scores: Floats, centred_classes: Floats, rounds_done: int) -> None:
-    if (scores * centred_classes).min() < -MAX_OVERSHOOT / 2:
+    # The sum of squares costs a third as much, and nearly always settles it.
+    if scores.dot(scores) > MAX_OVERSHOOT**2 and (scores * centred_classes).min() < -MAX_OVERSHOOT / 2:
         raise PrecisionError(f"round {rounds_done}: the Newton step overshoots float64's range")
 
 
@@ -118,4 +119,5 @@ def _derivatives(scores: Floats, centred_classes: Floats) -> tuple[Floats, Float
 def _residuals_and_doubt(copies: Floats) -> tuple[Floats, float]:
     """The real residuals, and how far from the truth they may be, as a Euclidean distance."""
     residuals, strays = copies[0], copies[1] - copies[0]
-    return residuals, math.sqrt(strays @ strays) + SHAKE * math.sqrt(residuals @ residuals) + SMALLEST_NORM
+    doubt = math.sqrt(strays.dot(strays)) + SHAKE * math.sqrt(residuals.dot(residuals))
+    return residuals, doubt + SMALLEST_NORM

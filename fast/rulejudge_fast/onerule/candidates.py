@@ -19,12 +19,16 @@ class Candidates:
         width = max(self.value_counts)
         sizes = np.array([np.bincount(column, minlength=width) for column in columns])
         self._features = list(range(n))
+        # The allocator keeps one large block between calls, but gives two smaller ones back to the system.
+        block = np.empty(2 * n * m + 1)
+        self._rows = block[: n * m].view(np.intp)[: n * m].reshape(n, m)
         # NumPy sorts narrow integers by radix.
-        self._rows = np.argsort(columns.astype(np.min_scalar_type(width)), axis=1, kind="stable")
+        for rows, column in zip(self._rows, columns.astype(np.min_scalar_type(width)), strict=True):
+            rows[:] = column.argsort(kind="stable")
         self._starts = sizes.cumsum(axis=1) - sizes + m * np.arange(n)[:, None]
         # Features with fewer values are padded with empty groups, whose sums count for nothing.
         self._shares = (sizes > 0) / np.maximum(sizes, 1)
-        self._gathered = np.zeros(n * m + 1)
+        self._gathered = block[n * m :]
         self._sample_weight = sample_weight
         if sample_weight is not None:
             totals = np.array([np.bincount(column, sample_weight, width) for column in columns])
@@ -40,10 +44,10 @@ class Candidates:
         residuals.take(self._rows[:n].ravel(), out=self._gathered[:cells], mode="wrap")
         self._gathered[cells] = 0
         sums = np.add.reduceat(self._gathered[: cells + 1], self._starts[:n].ravel()).reshape(n, -1)
-        gains = np.vecdot(sums * sums, self._shares[:n])
+        gains = np.vecdot(np.square(sums, out=sums), self._shares[:n])
         # The root of a gain is the length of a projection of the residuals, so it errs no more than they do.
-        bar = max(math.sqrt(gains.max()) - 2 * doubt, 0) ** 2
-        return sorted(self._features[slot] for slot in (gains >= bar).nonzero()[0])
+        bar = max(math.sqrt(gains[gains.argmax()]) - 2 * doubt, 0) ** 2
+        return sorted(self._features[slot] for slot in (gains >= bar).nonzero()[0].tolist())
 
     def remove(self, feature: int) -> None:
         """Move the last feature into this one's slot, so that the unused ones stay in one block."""

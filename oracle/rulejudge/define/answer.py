@@ -69,11 +69,12 @@ class Answer:
         return cls(rows, max((-x.as_tuple().exponent for x in cls(rows).reals), default=DEFAULT_DIGITS))
 
     def tokens(self) -> list[list[str]]:
-        real = f"{{:z.{self.digits}f}}".format
-        return [[str(value) if isinstance(value, int) else real(value) for value in row] for row in self.rows]
+        return [line.split() for line in str(self).splitlines()]
 
     def __str__(self) -> str:
-        return "".join(" ".join(row) + "\n" for row in self.tokens())
+        real = f"{{:z.{self.digits}f}}"
+        fields = ([("{}" if isinstance(value, int) else real) for value in row] for row in self.rows)
+        return "".join(" ".join(row) + "\n" for row in fields).format(*self.values)
 
     def rounded(self, spec: str) -> list[list[Number]]:
         """The rows that a reader gets back where reals are printed by a format specification."""

@@ -130,8 +130,8 @@ class _ArrayCheck(LimitCheck):
         return _table(block, block.fields[name], self.fields[name]).T
 
     def distinct(self, column: Any) -> Collection[int]:
-        is_small = column.min() >= 0 and column.max() <= len(column)
-        values: list[int] = (np.flatnonzero(np.bincount(column)) if is_small else np.unique(column)).tolist()
+        is_small = column[column.argmin()] >= 0 and column[column.argmax()] <= len(column)
+        values: list[int] = (np.bincount(column).nonzero()[0] if is_small else np.unique(column)).tolist()
         return values
 
 

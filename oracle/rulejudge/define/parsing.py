@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,8 @@ _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,3
 _LAST_DECIMAL = Decimal(10) ** -MAX_DECIMALS
 
 
-class _Line(NamedTuple):
+@dataclass(slots=True)
+class _Line:
     """A line that is not blank."""
 
     match: re.Match[str]
@@ -198,7 +200,7 @@ def _plain_table(rows: Sequence[str], width: int) -> NDArray[np.int64] | None:
         return None
     digits = np.frombuffer(text, dtype=np.int8) - np.int8(ord("0"))
     places = np.flatnonzero((digits[:-1] >= 0) & (digits[1:] < 0))
-    tokens_by_line_end = places.searchsorted(np.cumsum([len(row) + 1 for row in rows]))
+    tokens_by_line_end = places.searchsorted(np.flatnonzero(digits == ord("\n") - ord("0")))
     if (np.diff(tokens_by_line_end, prepend=0) != width).any():
         return None
     values = digits.take(places).astype(np.int32)
@@ -208,6 +210,7 @@ def _plain_table(rows: Sequence[str], width: int) -> NDArray[np.int64] | None:
         digit = digits.take(places, mode="wrap")
         unfinished &= digit >= 0
         if not unfinished.any():
-            return values.astype(np.int64).reshape(len(rows), width)
-        values += (digit * unfinished) * np.int32(10**power)
+            del places  # The table can then take its memory.
+            return values.reshape(len(rows), width).astype(np.int64, order="F")
+        values += np.multiply(digit * unfinished, 10**power, dtype=np.int32)
     return None
