@@ -40,6 +40,12 @@ def solve(
     return str(found.jury().solve(data, digits or DEFAULT_DIGITS))
 
 
+def reference_seconds(text: str, problem: str | Problem[Any], digits: int | None = None) -> float:
+    """This guess is meant to be right within a factor of two or three."""
+    found = find_problem(problem)
+    return found.jury().seconds(found.load(text), min(digits or DEFAULT_DIGITS, MAX_DIGITS))
+
+
 def validate(text: str, problem: str | Problem[Any] = "onerule") -> list[str]:
     """Each limit that an input breaks."""
     return [violation.message for violation in find_problem(problem).input.parse(text).violations]

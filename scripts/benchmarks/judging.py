@@ -1,7 +1,8 @@
-"""Running submissions: `judge` beside a bare loop, and `stress` beside BAPCtools' `bt fuzz` from PATH."""
+"""`judge` runs beside a bare loop, and `stress` beside itself without forks and BAPCtools' `bt fuzz`."""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,10 @@ from rulejudge.workers import core_count, local_processes
 SOLUTIONS = example_folder(PROBLEM.name)
 CLASS_SIZE = 4
 FUZZ_SECONDS = 10
+STRESS_SECONDS = 20
+NUMPY_SOLUTION = SOLUTIONS / "accepted/vectorised.py"
+# The bare loop is spared a pool of threads, as the judge's programs are.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 LOGIC_BUGS = ["absolute_error.cpp", "reuses_features.py"]
 
 # The quickest solution that the target covers, so the one on which overhead shows most.
@@ -56,6 +61,8 @@ def measure() -> Iterator[Comparison]:
         os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
         rulejudge.pack(scratch / "pack", seed=1)
         yield from judging(scratch)
+        yield from judging_python(scratch)
+        yield from stressing_python()
         yield from fuzzing(scratch)
         yield from finding_bugs()
 
@@ -88,6 +95,43 @@ def judging(scratch: Path) -> Iterator[Comparison]:
 
     yield compare("judge, one 100 ms solution", sources[:1])
     yield compare(f"judge, {CLASS_SIZE} such solutions", sources)
+
+
+def judging_python(scratch: Path) -> Iterator[Comparison]:
+    tests = sorted((scratch / "pack/tests").glob("*.in"))
+    sources = [scratch / f"student{number}.py" for number in range(CLASS_SIZE)]
+
+    def run(pair: tuple[Path, Path]) -> None:
+        with pair[1].open() as stdin:
+            command = [sys.executable, pair[0]]
+            subprocess.run(command, stdin=stdin, capture_output=True, check=True, cwd=scratch, env=ONE_THREAD)
+
+    def bare_loop() -> None:
+        with ThreadPoolExecutor(core_count()) as pool:
+            list(pool.map(run, product(sources, tests)))
+
+    def judge() -> None:
+        assert rulejudge.judge(scratch / "pack", sources, fresh=True).all_accepted
+
+    for library, at_most in [("numpy", 1 / 3), ("pandas", 1 / 10)]:
+        for source in sources:
+            source.write_text(f"# {source.name}\nimport {library}\n{NUMPY_SOLUTION.read_text()}")
+        before, bare, after = map(best_time, [judge, bare_loop, judge])
+        subject = f"judge, {CLASS_SIZE} solutions that import {library}"
+        yield Comparison(subject, (before + after) / 2, "a bare loop", bare, at_most)
+
+
+def stressing_python() -> Iterator[Comparison]:
+    """A solution that is run by a command of the user's gets a fresh process for each test."""
+
+    def milliseconds(only: list[str], command: str | None) -> float:
+        report = rulejudge.stress(NUMPY_SOLUTION, seconds=STRESS_SECONDS, only=only, command=command, seed=1)
+        assert report.failure is None
+        return 1000 * report.seconds / sum(report.tested.values())
+
+    for subject, only in [("a small test", ["rows"]), ("a test of any family", [])]:
+        forked, fresh = (milliseconds(only, command) for command in (None, shlex.quote(sys.executable)))
+        yield Comparison(f"stress, {subject} of NumPy", forked, "a fresh process", fresh, 1 / 5, "ms")
 
 
 def fuzzing(scratch: Path) -> Iterator[Comparison]:

@@ -1,6 +1,6 @@
 import click
 
-from rulejudge.answers import NO_VERDICT, check
+from rulejudge.answers import NO_VERDICT, check, reference_seconds
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import (
     json_option,
@@ -11,6 +11,7 @@ from rulejudge.cli.options import (
     source_name,
     tolerance_option,
 )
+from rulejudge.cli.waiting import showing_time
 from rulejudge.errors import NoAnswerError, RejectedError
 from rulejudge.files import error_prefix
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
@@ -35,7 +36,7 @@ def command(input_path: str, output_path: str, tolerance: str | None, problem: s
     allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
     text = read_input(input_path)
     output = read_data(output_path)
-    with error_prefix(source_name(input_path)):
+    with error_prefix(source_name(input_path)), showing_time("checking", reference_seconds(text, problem)):
         ruling = check(text, output, problem, allowed)
     if as_json:
         print_json(ruling)

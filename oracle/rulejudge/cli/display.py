@@ -5,7 +5,6 @@ import math
 import shutil
 import sys
 import textwrap
-import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
@@ -19,11 +18,11 @@ from rich.table import Table
 from rich.text import Text
 
 from rulejudge.cli.options import note, say
+from rulejudge.cli.waiting import SECONDS_BETWEEN_NOTES, ticking
 from rulejudge.printable import printable
 from rulejudge.workers import Progress
 
 UNWRAPPED_WIDTH = 10_000
-SECONDS_BETWEEN_NOTES = 10
 
 
 def _width() -> int:
@@ -82,7 +81,8 @@ def showing_progress(activity: str) -> Iterator[Progress]:
     """A terminal gets a bar, and a log gets a line now and then."""
     console = Console(stderr=True, soft_wrap=True)
     if not console.is_terminal:
-        yield _progress_notes(activity)
+        with _progress_notes(activity) as report:
+            yield report
         return
     columns = bars.TextColumn(activity), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
     with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
@@ -90,13 +90,18 @@ def showing_progress(activity: str) -> Iterator[Progress]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _progress_notes(activity: str) -> Progress:
-    due = time.monotonic()
+@contextmanager
+def _progress_notes(activity: str) -> Iterator[Progress]:
+    """The clock prompts the lines between the first and the last, so one long step is not silent."""
+    counts = ""
 
     def report(done: int, total: int) -> None:
-        nonlocal due
-        if done == total or time.monotonic() >= due:
-            note(f"{activity}: {done} of {total}")
-            due = time.monotonic() + SECONDS_BETWEEN_NOTES
+        nonlocal counts
+        is_first, counts = not counts, f"{done} of {total}"
+        if is_first or done == total:
+            note(f"{activity}: {counts}")
 
-    return report
+    with ticking(
+        SECONDS_BETWEEN_NOTES, lambda time: note(f"{activity}: {counts or 'starting'}, after {time}")
+    ):
+        yield report

@@ -1,8 +1,9 @@
 import click
 
-from rulejudge.answers import explain
+from rulejudge.answers import explain, reference_seconds
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, problem_option, read_input, say, source_name
+from rulejudge.cli.waiting import showing_time
 from rulejudge.files import error_prefix
 
 
@@ -18,7 +19,7 @@ def command(path: str, problem: str, as_json: bool) -> None:
       rulejudge explain pack/tests/001.in
     """
     text = read_input(path)
-    with error_prefix(source_name(path)):
+    with error_prefix(source_name(path)), showing_time("solving", reference_seconds(text, problem)):
         steps = explain(text, problem)
     if as_json:
         print_json({"steps": steps})

@@ -6,6 +6,7 @@ import click
 
 from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, note, say
+from rulejudge.cli.waiting import showing_time
 from rulejudge.exporting.packaging import FORMATS, export
 from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, LANGUAGES
 
@@ -35,7 +36,8 @@ def command(as_json: bool, **arguments: Any) -> None:
       rulejudge export pack onerule.zip --format cats --language ru --files
       rulejudge export pack onerule --format kattis
     """
-    package = export(**arguments)
+    with showing_time("exporting"):
+        package = export(**arguments)
     for line in package.notes:
         note(f"note: {line}")
     if as_json:

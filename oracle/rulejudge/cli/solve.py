@@ -1,7 +1,8 @@
 import click
 
-from rulejudge.answers import solve
+from rulejudge.answers import reference_seconds, solve
 from rulejudge.cli.options import problem_option, read_input, source_name
+from rulejudge.cli.waiting import showing_time
 from rulejudge.files import error_prefix
 
 
@@ -19,4 +20,7 @@ def command(path: str, fast: bool, digits: int | None, problem: str) -> None:
     """
     text = read_input(path)
     with error_prefix(source_name(path)):
-        click.echo(solve(text, problem, fast, digits), nl=False)
+        expected = 0 if fast else reference_seconds(text, problem, digits)
+        with showing_time("solving", expected, "; --fast is far quicker, for up to 12 digits"):
+            answer = solve(text, problem, fast, digits)
+    click.echo(answer, nl=False)

@@ -19,7 +19,7 @@ class Reduction(NamedTuple):
 
 
 def reduce(config: JudgeConfig, program: Program, failure: Failure, seconds: float) -> Reduction:
-    with Runner(program, config.settings) as runner:
+    with Runner(program, config.settings, forking=True) as runner:
         trials = Trials(config, runner)
         smallest, finished = shrink(trials, failure, seconds)
         again = trials.attempt(config.problem.input.parse(smallest.input), thorough=True)

@@ -64,7 +64,7 @@ def _smallest_first(problem: Problem[Any]) -> list[Case]:
 def search(
     config: JudgeConfig, program: Program, batch: Batch, most_inputs: int, seconds: float
 ) -> BatchResult:
-    with Runner(program, config.settings) as runner:
+    with Runner(program, config.settings, forking=True) as runner:
         trials = Trials(config, runner)
         failure = search_with(trials, batch, most_inputs, seconds)
     return BatchResult(batch.family, trials.judged, trials.unfair, failure)

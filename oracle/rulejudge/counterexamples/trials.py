@@ -71,8 +71,12 @@ class Trials:
             text = str(data)
             run = self._runner.run(text.encode())
             timed_out = run.fault is Verdict.TIME  # It may have slept, which costs no CPU time.
-            self._program_seconds += self.config.settings.limits.seconds if timed_out else run.cpu_seconds
+            spent = run.cpu_seconds - (run.import_seconds or 0)
+            self._program_seconds += self.config.settings.limits.seconds if timed_out else spent
             found = judge_run(self.config, run, answer.encode())
+            if found.verdict is not Verdict.ACCEPTED and run.import_seconds is not None:
+                run = self._runner.confirm(text.encode(), run)
+                found = judge_run(self.config, run, answer.encode())
             if found.verdict is not Verdict.ACCEPTED and screened and (answer := self.proven_answer(data)):
                 found = judge_run(self.config, run, answer.encode())
         if answer is None:

@@ -122,6 +122,8 @@ class Jury(Generic[Data]):
     solve_rounded: Callable[[Data, int, int | None], Answer | None] | None = None
     """The plain formula at so many bits, which gives None where it breaks down. Given a seed, it rounds at
     random instead of to nearest. A problem without reals has none."""
+    seconds: Callable[[Data, int], float] = lambda data, digits: 0
+    """It guesses how long the reference takes for so many decimals, so that a long wait can be announced."""
 
 
 @dataclass(frozen=True)

@@ -35,9 +35,8 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
                 is_first = found.verdict in WRONG_OUTPUT and all(test.name < name for name in confirmed)
                 if is_first and run.import_seconds is not None:
                     confirmed.append(test.name)
-                    run, forked = runner.run(test.input, fresh=True), found
+                    run = runner.confirm(test.input, run)
                     found = judge_run(config, run, test.answer)
-                    runner.forking &= found == forked
                 usage = run.cpu_seconds, run.memory_mb
                 results.append(
                     Result(test.name, test.group, found.verdict, found.message, *usage, run.traceback)

@@ -147,7 +147,7 @@ class Runner(Sandbox):
     """A runner runs one program on one input after another. Nothing is left of one run for the next.
 
     While `forking`, a Python program's libraries are imported once. Every fault is still that of a fresh
-    process, but only the caller knows a wrong output, and should confirm it with `fresh`.
+    process, but only the caller knows a wrong output, and should `confirm` it.
     """
 
     def __init__(self, program: Program, settings: Settings, forking: bool = False) -> None:
@@ -168,6 +168,12 @@ class Runner(Sandbox):
             suspects = _mentioned(self._unprobed, f"{run.message}\n{run.traceback}")
             _check_libraries(self._program.language, suspects, self._settings)
             self._unprobed = [name for name in self._unprobed if name not in suspects]
+        return run
+
+    def confirm(self, given: bytes, fork: Run) -> Run:
+        """The result is a fresh process's. If the fork printed something else, there are no more forks."""
+        run = self.run(given, fresh=True)
+        self.forking &= run.output == fork.output
         return run
 
     def attempt(self, given: bytes, fresh: bool = False) -> Run:

@@ -47,7 +47,10 @@ def judge_run(config: JudgeConfig, run: Run, answer: bytes) -> TestResult:
     if run.fault:
         return TestResult(run.fault, run.message)
     finding = checker.compare(run.output, answer, config.tolerance)
-    return TestResult(Verdict(finding.verdict), config.problem.describe(finding, answer), finding.expected)
+    message = config.problem.describe(finding, answer)
+    if run.output_file:
+        message = f"{run.output_file}: {message}"
+    return TestResult(Verdict(finding.verdict), message, finding.expected)
 
 
 def matches(config: JudgeConfig, wrong: Iterable[tuple[bytes, bytes]]) -> list[Match]:

@@ -15,5 +15,5 @@ EXIT_STATUS = {ACCEPTED: 42, WRONG_ANSWER: 43, BAD_FORMAT: 43, JURY_FAILURE: 1}
 def main(tolerance: str) -> int:
     answer, feedback = map(Path, sys.argv[2:4])
     finding = compare(sys.stdin.buffer.read(), answer.read_bytes(), Decimal(tolerance))
-    (feedback / "judgemessage.txt").write_text(f"{finding.verdict}: {finding.message}\n")
+    (feedback / "judgemessage.txt").write_text(f"{finding.verdict}: {finding.message}\n", encoding="utf-8")
     return EXIT_STATUS[finding.verdict]

@@ -19,5 +19,6 @@ def main(tolerance: str) -> int:
     except Exception as error:
         # Left uncaught it would exit with 1, which blames the contestant.
         finding = Finding(JURY_FAILURE, ascii(error))
-    print(f"{finding.verdict}: {finding.message}")
+    # The judge's own encoding may lack a character that the message quotes.
+    sys.stdout.buffer.write(f"{finding.verdict}: {finding.message}\n".encode())
     return EXIT_STATUS[finding.verdict]

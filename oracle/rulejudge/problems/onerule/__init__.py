@@ -11,7 +11,7 @@ def jury() -> Jury[Dataset]:
     from rulejudge.problems.onerule import exact, fairness, mistakes, plan, recipes, rounded
 
     cases = plan.PLAN, recipes.KINDS, mistakes.MISTAKES
-    return Jury(exact.solve, exact.explain, *cases, fairness.assess, rounded.solve)
+    return Jury(exact.solve, exact.explain, *cases, fairness.assess, rounded.solve, exact.seconds)
 
 
 PROBLEM = Problem("onerule", Path(__file__).parent, Dataset, Output, fast.solve, jury, "round", 10_000)

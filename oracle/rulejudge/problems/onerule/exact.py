@@ -28,6 +28,12 @@ def solve(data: Dataset, digits: int) -> Output:
     return answer(fit(data, digits), digits)
 
 
+def seconds(data: Dataset, digits: int) -> float:
+    """In each round, a row costs a few long multiplications, and an addition for each unused feature."""
+    kilobits = (3 * data.k + 4 * digits) / 1000
+    return data.m * data.k * (11 + 10 * kilobits**2 + (data.n - data.k / 2) * (1 + kilobits) / 8) / 1e6
+
+
 def explain(data: Dataset) -> list[Step]:
     model = fit(data, DEFAULT_DIGITS)
     printed = answer(model, DEFAULT_DIGITS).tokens()

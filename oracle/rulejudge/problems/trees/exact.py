@@ -27,6 +27,11 @@ def solve(data: Dataset, digits: int) -> Output:
     return answer(fit(data), digits)
 
 
+def seconds(data: Dataset, digits: int) -> float:
+    """Each level of a tree passes over every cell, and the fractions grow longer with each tree."""
+    return data.m * data.t * (7 + 0.8 * data.n * data.d) * (1 + data.t / 500) / 1e6
+
+
 def explain(data: Dataset) -> list[Step]:
     """Each tree's nodes come before the tree as a whole, and the fitted values come last."""
     model, steps = fit(data), []
