@@ -103,7 +103,7 @@ def judging_python(scratch: Path) -> Iterator[Comparison]:
 
     def run(pair: tuple[Path, Path]) -> None:
         with pair[1].open() as stdin:
-            command = [sys.executable, pair[0]]
+            command = [sys.executable, str(pair[0])]
             subprocess.run(command, stdin=stdin, capture_output=True, check=True, cwd=scratch, env=ONE_THREAD)
 
     def bare_loop() -> None:
@@ -127,7 +127,7 @@ def stressing_python() -> Iterator[Comparison]:
     def milliseconds(only: list[str], command: str | None) -> float:
         report = rulejudge.stress(NUMPY_SOLUTION, seconds=STRESS_SECONDS, only=only, command=command, seed=1)
         assert report.failure is None
-        return 1000 * report.seconds / sum(report.tested.values())
+        return float(1000 * report.seconds / sum(report.tested.values()))
 
     for subject, only in [("a small test", ["rows"]), ("a test of any family", [])]:
         forked, fresh = (milliseconds(only, command) for command in (None, shlex.quote(sys.executable)))

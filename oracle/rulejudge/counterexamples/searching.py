@@ -21,7 +21,8 @@ PLANNED = "planned"
 ALL_FAMILIES = (*FAMILIES, PLANNED)
 BATCH_SECONDS = 1.5
 BATCH_INPUTS = 400
-CASES_PER_BATCH = 6
+CASES_PER_BATCH = 12
+CASE_SECONDS = 0.25
 DRAWS_PER_CASE = 3
 
 
@@ -87,7 +88,7 @@ def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
     """A few fair draws of a case, or one if that is slow, and then any that expose more of its targets."""
     problem, judged_at_first = trials.config.problem, trials.judged
     targets = case.targets(problem.jury().mistakes)
-    soon = trials.effort() + BATCH_SECONDS / CASES_PER_BATCH
+    soon = trials.effort() + CASE_SECONDS
     for _, data in legal_draws(problem, case, seed):
         wanted = trials.judged - judged_at_first < (DRAWS_PER_CASE if trials.effort() < soon else 1)
         if not (wanted or targets):

@@ -76,17 +76,31 @@ def serve(channel: socket.socket) -> list[int]:
     os._exit(0)
 
 
+class EarlyExit:
+    """The interpreter clears `sys` after all the program's objects, and from there on only frees memory."""
+
+    def __init__(self) -> None:
+        self.flush, self.exit = sys.stdout.flush, os._exit
+
+    def __del__(self) -> None:
+        self.flush()
+        self.exit(0)
+
+
+def spare_libraries(libraries: dict[str, ModuleType]) -> None:
+    """Tearing them down would copy all their pages, and take longer than most tests."""
+    for name in libraries.keys() & sys.modules.keys():
+        del sys.modules[name]
+    # The first is gone unless SystemExit was raised, and the second is there after any other exception.
+    if not hasattr(sys.modules["__main__"], "__file__") and not hasattr(sys, "last_value"):
+        vars(sys)["early_exit"] = EarlyExit()
+
+
 def main() -> None:
     prctl = ctypes.CDLL(None).prctl
     leave_no_trace()
     libraries: dict[str, ModuleType] = {}
-
-    @atexit.register
-    def spare_libraries() -> None:
-        """Tearing them down would copy all their pages, and take longer than most tests."""
-        for name in libraries.keys() & sys.modules.keys():
-            del sys.modules[name]
-
+    atexit.register(spare_libraries, libraries)  # The first to be registered is the last to run.
     with socket.socket(fileno=int(os.environ.pop("FORK_CHANNEL"))) as channel:
         before, built_in = traces(), set(sys.modules)
         preload(sys.argv[0])

@@ -41,6 +41,7 @@ def test_every_example_prints_the_same_both_ways(problem, small_pack_of):
         "import json\ndef f(n):\n    try: return f(n + 1)\n    except RecursionError: return n\nprint(f(0))",
         "from sys import stdin, stdout; stdout.write(stdin.read())",
         "import json\nunclosed = open('output.txt', 'w')\ndef f(): unclosed.write('7')\nf()",
+        "import json\nclass Last:\n    def __del__(self): print(7)\nlast = Last()",
         "import json, sys; sys.stdout = open('output.txt', 'w'); print(7)",
         "import atexit, threading; atexit.register(print, 2); threading.Timer(0.05, print, [1]).start()",
         "import multiprocessing as m\ndef f(x): return x\n"
@@ -52,6 +53,12 @@ def test_a_program_cannot_tell_by_ordinary_means(forking, text):
         fork, fresh = runner.run(b"7"), runner.run(b"7", fresh=True)
     assert (is_fork(fork), is_fork(fresh)) == (True, False)
     assert fork.output == fresh.output != b""
+
+
+@pytest.mark.parametrize("ending", ["raise SystemExit(3)", "exit('no')", "1 / 0", "raise KeyboardInterrupt"])
+def test_a_bad_ending_after_the_output_is_still_a_crash(forking, ending):
+    with forking(f"import json\nprint(7)\n{ending}") as runner:
+        assert runner.run(b"").fault is Verdict.CRASH
 
 
 @pytest.mark.parametrize("sandbox", [True, False])
