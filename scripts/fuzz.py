@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,13 +15,19 @@ from typing import Any, NamedTuple
 import click
 
 import rulejudge
+from example_programs import EXAMPLES
 from rulejudge import checker
 from rulejudge.define.problem import Problem
 from rulejudge.files import decode
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.packs.manifest import MANIFEST, Pack, PackTest, read_manifest
 from rulejudge.problems import PROBLEMS, find_problem
+from rulejudge.running.java import java_names
+from rulejudge.running.languages import BUILT_IN, load_languages
+from rulejudge.running.sources import Source, read_source
+from rulejudge.running.verdicts import traceback_of
 
+TRACEBACK = b'  File "/scratch/main.py", line 3, in f\n    g()\n' * 5 + b"ValueError: at main.py:3\n"
 SLOW_SECONDS = 2
 MEMORY_BYTES = 2 * 2**30
 JUNK = [
@@ -68,6 +75,21 @@ def targets(folder: Path) -> Iterator[Target]:
     test = PackTest("001", "sample", "sample", "Why.", {}, "0", "0", {"values": 1.0})
     manifest = Pack(folder, problem, 1, DEFAULT_TOLERANCE, (test,)).manifest()
     yield Target("manifest", manifest, partial(read_pack, folder))
+    yield Target("languages", BUILT_IN.read_bytes(), partial(read_languages, folder))
+    yield Target("error output", TRACEBACK, lambda data: traceback_of(data, "main.py"))
+    for path in sorted((EXAMPLES / "onerule").glob("*.*")):
+        yield Target(f"{path.suffix} source", path.read_bytes(), partial(scan_source, read_source(path)))
+
+
+def read_languages(folder: Path, data: bytes) -> None:
+    (folder / "languages.toml").write_bytes(data)
+    load_languages(folder / "languages.toml")
+
+
+def scan_source(source: Source, data: bytes) -> None:
+    source = replace(source, content=data)
+    source.libraries()
+    java_names(source.text())
 
 
 def read_input(problem: Problem[Any], data: bytes) -> None:

@@ -22,6 +22,8 @@ Solver = Callable[[Sequence[str]], list[bytes]]
 HERE = Path(__file__).parent
 # Other processors fuse without being asked.
 FUSING = ("-mfma",) if platform.machine() == "x86_64" else ()
+SLOW_TO_START = ("c#", "r")
+"""A process for each of the audit's inputs would take hours, so `stress_examples.py` alone tries these."""
 CPP_FLAGS = [
     ("-O3", "-ffast-math"),
     (*FUSING, "-ffp-contract=fast"),
@@ -34,6 +36,8 @@ def solvers(paths: Iterable[Path], folder: Path) -> dict[str, Solver]:
     found: dict[str, Solver] = {}
     for path in paths:
         source = read_source(path)
+        if source.language.name in SLOW_TO_START:
+            continue
         for flags in [(), *CPP_FLAGS] if source.language.name == "c++" else [()]:
             language = replace(source.language, compile=source.language.compile + flags)
             home = folder / str(len(found))

@@ -47,7 +47,7 @@ def measure() -> Iterator[Comparison]:
         reference, plain = best_times([lambda: rulejudge.solve(text), lambda: transcription(text)], 2)
         yield Comparison("OneRule reference", reference, "plain 256-bit mpmath", plain, 1 / 2)
 
-        tall = str(Random(m=17_500, n=60, k=60, s_least=49, s_most=49).draw(Stream("benchmark")))
+        tall = str(PROBLEM.expand(recipe | {"m": 17_500}, Stream("benchmark")))
         for name, usual, is_fast in ("fast", fast, True), ("reference", reference, False):
             ours = best_time(partial(rulejudge.solve, tall, fast=is_fast), 5 if is_fast else 1)
             yield Comparison(f"OneRule {name}, ten times the rows", ours, "at 1750 x 60", usual, 15)

@@ -5,7 +5,7 @@ import click
 
 from rulejudge.cli.display import print_json, print_table, say_wrapped, showing_progress
 from rulejudge.cli.options import json_option, note, say, workers_options
-from rulejudge.cli.running import running_options, say_mistakes
+from rulejudge.cli.running import running_options, say_mistakes, say_traceback
 from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.grading.gradebook import Grade, Gradebook
 from rulejudge.grading.judging import judge
@@ -101,11 +101,12 @@ def _show_grade(grade: Grade, groups: Mapping[str, int], verbose: bool) -> None:
     where = f" on test {grade.failing_test}" if grade.failing_test else ""
     say_wrapped(f"{grade.submission}: {grade.verdict}{where}")
     log = grade.compiler_log.expandtabs(4).splitlines()[:LOG_LINES]
-    if grade.message not in map(str.strip, log):
+    if grade.message in map(str.strip, log):
+        for line in filter(None, log):
+            say(f"  {line}")
+    else:
         say_wrapped(grade.message, "  ")
-        log = [f"  {line}" for line in grade.traceback.splitlines() if "\n" in grade.traceback]
-    for line in filter(None, log):
-        say(f"  {line}")
+    say_traceback(grade.traceback, "    ")
     if skipped := [result for result in grade.results if result.verdict is Verdict.SKIPPED]:
         say_wrapped(f"{len(skipped)} tests were {skipped[0].message}", "  ")
     say_mistakes(grade.mistakes, "  ")

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from rulejudge.cli.display import say_wrapped
+from rulejudge.cli.options import say
 from rulejudge.running.results import Match
 from rulejudge.running.settings import DEFAULT_LIMITS, Channel, Limits
 
@@ -54,6 +55,12 @@ def running_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(OPTIONS):
         with_limits = option(with_limits)
     return with_limits
+
+
+def say_traceback(traceback: str, indent: str) -> None:
+    """A single line already stands in the message."""
+    for line in traceback.splitlines() if "\n" in traceback else []:
+        say(indent + line)
 
 
 def say_mistakes(mistakes: Sequence[Match], indent: str = "") -> None:

@@ -3,9 +3,9 @@ from typing import Any
 
 import click
 
-from rulejudge.cli.display import print_json, showing_progress
+from rulejudge.cli.display import print_json, say_wrapped, showing_progress
 from rulejudge.cli.options import jobs_option, json_option, note, problem_option, say, tolerance_option
-from rulejudge.cli.running import running_options, say_mistakes
+from rulejudge.cli.running import running_options, say_mistakes, say_traceback
 from rulejudge.counterexamples.findings import Counterexample, FirstDifference, StressReport
 from rulejudge.counterexamples.stressing import stress
 from rulejudge.errors import RejectedError
@@ -88,9 +88,10 @@ def _announce(text: str) -> None:
 
 
 def _show_failure(report: StressReport, failure: Counterexample) -> None:
-    say(f"{failure.verdict}: {failure.message}")
+    say_wrapped(f"{failure.verdict}: {failure.message}")
+    say_traceback(failure.traceback, "  ")
     if not failure.repeatable:
-        say(
+        say_wrapped(
             "it passed a second run on this input, so it is random, reads unset memory or is close to a limit"
         )
     lines = failure.input.splitlines()

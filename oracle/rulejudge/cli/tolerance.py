@@ -1,13 +1,16 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
+from rulejudge.answers import reference_seconds
 from rulejudge.cli.display import print_json, print_table, showing_progress
 from rulejudge.cli.options import json_option, note, read_input, say, tolerance_option, workers_options
 from rulejudge.cli.running import running_options
+from rulejudge.cli.waiting import announce
 from rulejudge.define.problem import FLOAT32
-from rulejudge.errors import RejectedError
+from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.precision.figures import figure, sentence
 from rulejudge.precision.inputs import InputReport
 from rulejudge.precision.window import PackReport, describe_ends, span
@@ -43,6 +46,10 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
     """
     with showing_progress("measuring") as progress:
         given = read_input(source) + "\n" if source == "-" else Path(source)
+        with suppress(RulejudgeError):  # The call below reports it in full.
+            if isinstance(given, str) or given.is_file():
+                text = given if isinstance(given, str) else read_input(source)
+                announce(reference_seconds(text, options["problem"] or "onerule"), ", and the rest longer")
         report = tolerance(given, progress=progress, **options)
     if as_json:
         print_json(report)

@@ -30,13 +30,17 @@ def ticking(seconds: float, show: Callable[[str], None]) -> Iterator[None]:
         thread.join()
 
 
+def announce(expected_seconds: float, advice: str = "") -> bool:
+    """The result says whether the wait is long enough to be told of."""
+    if is_long := expected_seconds >= SECONDS_BETWEEN_NOTES:
+        note(f"the reference will need about {_duration(expected_seconds)}{advice}")
+    return is_long
+
+
 @contextmanager
 def showing_time(activity: str, expected_seconds: float = 0, advice: str = "") -> Iterator[None]:
     """A long wait is announced at once. A terminal then gets a clock, and a log gets a line now and then."""
-    end = "so far"
-    if expected_seconds >= SECONDS_BETWEEN_NOTES:
-        end = f"of about {_duration(expected_seconds)}"
-        note(f"the reference will need about {_duration(expected_seconds)}{advice}")
+    end = f"of about {_duration(expected_seconds)}" if announce(expected_seconds, advice) else "so far"
     on_terminal = sys.stderr and sys.stderr.isatty()
 
     def show(elapsed: str) -> None:

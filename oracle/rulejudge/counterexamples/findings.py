@@ -50,6 +50,7 @@ class Counterexample:
     repeatable: bool
     legal: bool
     """This is false only for the statement's sample, where that breaks the limits."""
+    traceback: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ def explain_failure(config: JudgeConfig, reduction: Reduction, original: Failure
         reduction.finished,
         reduction.repeatable,
         legal=not config.problem.input.parse(failure.input).violations,
+        traceback=failure.result.traceback,
     )
 
 

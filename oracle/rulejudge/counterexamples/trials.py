@@ -24,7 +24,7 @@ class Failure(NamedTuple):
 
     def manner(self) -> tuple[Verdict, object]:
         """Two failures have one manner if both are one exception, or a wrong choice, or a wrong real."""
-        verdict, message, expected = self.result
+        verdict, message, expected, _ = self.result
         if verdict is Verdict.CRASH:
             ending, _, detail = message.partition(": ")
             return verdict, (ending, re.findall(r"\w*(?:Error|Exception)\b", detail)[:1])
@@ -74,10 +74,10 @@ class Trials:
             spent = run.cpu_seconds - (run.import_seconds or 0)
             self._program_seconds += self.config.settings.limits.seconds if timed_out else spent
             found = judge_run(self.config, run, answer.encode())
-            if found.verdict is not Verdict.ACCEPTED and run.import_seconds is not None:
-                run = self._runner.confirm(text.encode(), run)
-                found = judge_run(self.config, run, answer.encode())
             if found.verdict is not Verdict.ACCEPTED and screened and (answer := self.proven_answer(data)):
+                found = judge_run(self.config, run, answer.encode())
+            if answer and found.verdict is not Verdict.ACCEPTED and run.import_seconds is not None:
+                run = self._runner.confirm(text.encode(), run)
                 found = judge_run(self.config, run, answer.encode())
         if answer is None:
             self.unfair += 1

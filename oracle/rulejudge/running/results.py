@@ -41,11 +41,12 @@ class TestResult(NamedTuple):
     message: str
     expected: checker.Token | None = None
     """The jury's token at which the output went wrong."""
+    traceback: str = ""
 
 
 def judge_run(config: JudgeConfig, run: Run, answer: bytes) -> TestResult:
     if run.fault:
-        return TestResult(run.fault, run.message)
+        return TestResult(run.fault, run.message, traceback=run.traceback)
     finding = checker.compare(run.output, answer, config.tolerance)
     message = config.problem.describe(finding, answer)
     if run.output_file:

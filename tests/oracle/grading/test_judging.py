@@ -165,6 +165,12 @@ def test_a_jury_failure_is_not_remembered(small_pack, tmp_path, threads, text, c
         assert (book.grades[0].verdict, book.reused) == (Verdict.JURY_FAILURE, 0)
 
 
+def test_a_verdict_on_a_file_names_it(small_pack, tmp_path, threads):
+    path = write(tmp_path / "a.py", "print(1); open('output.txt', 'w').write('Ответ: 1')")
+    message = rulejudge.judge(small_pack, path, **threads).grades[0].message
+    assert message.startswith("output.txt: the starting score: line 1, token 1: 'Ответ:' is not a number")
+
+
 def test_a_damaged_pack_is_refused(small_pack, tmp_path):
     pack = shutil.copytree(small_pack, tmp_path / "pack")
     write(pack / "tests/001.ans", case("tied.ans"))

@@ -44,7 +44,8 @@ def test_each_stored_program_is_right(name):
         with_tool("old.rs", 'fn main() { let dyn = 7; print!("{}", dyn) }'),
         with_tool(
             "result.pas",
-            "function f: integer; var result: integer; begin result := 7; f := result end; begin write(f) end.",
+            "function f: integer; var result: integer; begin result := 7; f := result end;"
+            "begin write(f) end.",
         ),
         with_tool("goto.pas", "label 1; begin goto 1; write(0); 1: write(7) end."),
         with_tool("screen.pas", "uses crt; begin clrscr; textcolor(red); write('':79, 7); readkey end."),

@@ -103,7 +103,7 @@ def test_only_harmless_leading_imports_are_preloaded(forking, text):
 def test_the_server_is_out_of_a_forks_reach_or_is_replaced(forking, number):
     text = f"""
         import os, signal
-        others = [name for name in os.listdir("/proc") if name.isdigit() and int(name) not in (1, os.getpid())]
+        others = [pid for pid in os.listdir("/proc") if pid.isdigit() and int(pid) not in (1, os.getpid())]
         print(any(os.path.exists(f"/proc/{{pid}}/fd/0") for pid in others))
         for pid in others:
             os.kill(int(pid), signal.{number})
