@@ -22,7 +22,7 @@ PR_SET_DUMPABLE = 4
 
 def leave_no_trace() -> None:
     """Forget this file and its imports, and load the customisation that it stands in front of."""
-    sys.path.pop(0)
+    sys.path.remove(__file__.rpartition("/")[0])
     if others := os.environ.pop("PYTHONPATH").partition(os.pathsep)[2]:
         os.environ["PYTHONPATH"] = others
     loaded = list(sys.modules)
