@@ -30,6 +30,7 @@ INPUT_FILE = "input.txt"
 OUTPUT_FILE = "output.txt"
 COMMAND_NOT_RUN = (126, 127)
 MAX_LIBRARY_PROBES = 8
+ENCODING_ERROR = re.compile(r"(?i)utf-8|encoding|unmappable|multibyte|stray")
 FORK_SERVER = Path(__file__).with_name("forkserver.py")
 FORKABLE = ("{python}", "{source}")
 
@@ -84,9 +85,9 @@ def _compile(source: Source, settings: Settings) -> Program:
     if not toolchain.builds:
         return program
     beside = {name: content.encode() for name, content in language.files}
+    logs = []
     with Sandbox(toolchain.visible, replace(settings, limits=BUILD_LIMITS)) as sandbox:
         for content in dict.fromkeys([source.content, text.encode()]):
-            failures = []
             for command in toolchain.builds:
                 request = _request(command, program, language.keep or name, BUILD_LIMITS)
                 outcome = sandbox.execute(request._replace(files=beside | {name: content}))
@@ -97,8 +98,8 @@ def _compile(source: Source, settings: Settings) -> Program:
                     raise JuryError(fault[1])
                 if fault and outcome.exceeded:
                     raise CompileError(f"the compiler {fault[1]}")
-                failures.append(outcome)
-    log = (failures[0].errors + failures[0].output[:4000]).decode(errors="replace").strip()
+                logs.append((outcome.errors + outcome.output[:4000]).decode(errors="replace").strip())
+    log = min(logs, key=lambda log: bool(ENCODING_ERROR.search(_first_error(log))))
     error = CompileError(_first_error(log))
     error.log = log
     raise error

@@ -70,8 +70,9 @@ def traceback_of(errors: bytes, source: str) -> str:
     lines = _lines(errors)
     first = max(0, len(lines) - TRACEBACK_LINES)
     own = _own_frame(lines, source)
-    earlier = [*lines[own[0] : min(own[0] + 2, first)], "..."] if own and own[0] < first else []
-    return "\n".join(earlier + lines[first:])
+    if own and own[0] < first - 3:
+        return "\n".join([*lines[own[0] : own[0] + 2], "...", *lines[first:]])
+    return "\n".join(lines[min(first, own[0]) if own else first :])
 
 
 def _ending(status: int) -> str:

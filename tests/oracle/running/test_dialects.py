@@ -6,6 +6,7 @@ import pytest
 
 from rulejudge import checker
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.running.programs import CompileError
 from tests.programs import needs, run_file, with_tool, write
 from tests.support import CASES, case
 
@@ -98,3 +99,10 @@ def test_a_source_as_windows_saves_it(tmp_path, encoding, name, text):
 def test_the_compiler_gets_the_bytes_that_were_written(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     assert run_file(tmp_path / name).output.strip() == b"7"
+
+
+@pytest.mark.parametrize("first_line", ["# coding: cp1251", "# Решение"])
+def test_a_compile_error_is_not_blamed_on_the_encoding(tmp_path, first_line):
+    (tmp_path / "a.py").write_bytes(f"{first_line}\nщ = 1\nprint(щ".encode("cp1251"))
+    with pytest.raises(CompileError, match="never closed"):
+        run_file(tmp_path / "a.py")

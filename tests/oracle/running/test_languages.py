@@ -54,6 +54,8 @@ JAVA_HOG = """
     ("name", "text"),
     [
         with_tool("ivanov 2.java", JAVA_HOG),
+        with_tool("a.cs", "class A { static void Main() { (new byte[300 << 20])[0] = 1; } }"),
+        with_tool("a.R", "kept <- runif(4e7)"),
         with_tool(
             "a.js", "const kept = []; for (let i = 0; i < 300; i++) kept.push(Array(131072).fill(0.5));"
         ),
