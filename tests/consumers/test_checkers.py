@@ -35,7 +35,7 @@ def twin(tmp_path_factory):
         run = subprocess.run(["./check", "ans", "ans", "./"], input=output, cwd=folder, capture_output=True)
         assert run.returncode >= 0, run.stderr
         message = folder / "judgemessage.txt"
-        assert 0 < len(message.read_text("utf-8")) < 200
+        assert 0 < len(message.read_text("ascii")) < 200
         message.unlink()
         return VERDICTS[run.returncode]
 

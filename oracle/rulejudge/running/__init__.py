@@ -1,1 +1,1 @@
-"""Building and running a submission inside the sandbox."""
+"""This package builds and runs a submission inside the sandbox."""
