@@ -97,7 +97,8 @@ class Arithmetic:
     def __init__(self, bits: int) -> None:
         self.bits = bits
         self._context = _context(bits)
-        # mpmath rounds exp and log outwards from an approximation, which may itself be a last bit off.
+        # mpmath rounds exp and log from approximations with guard bits, and so can miss by a last bit (its
+        # issue 1181). That they miss by no more is assumed; the tests check it on the known cases.
         self._slack = 1 + self._context.mpf([-4, 4]) / 2**bits
 
     def number(self, value: int) -> Interval:
