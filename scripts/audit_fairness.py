@@ -1,10 +1,10 @@
-"""Test OneRule's fairness rule: run real programs on inputs drawn close to its boundary.
+"""Test OneRule's bound: run real programs and many spellings on inputs drawn close to the fairness boundary.
 
-No input called fair may fail any of PROGRAMS, which are the accepted examples unless you name others.
-They run without isolation, so name only your own.
+Each of PROGRAMS, which are the accepted examples unless you name others, is made to print 17 decimals. None
+may exceed an input's bound. They run without isolation, so name only your own.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -15,29 +15,29 @@ import click
 
 from audit.boundary import Example, examples
 from audit.programs import Solver, solvers
+from audit.spellings import spellings
 from example_programs import example_folder
-from rulejudge import checker
 from rulejudge.cli.display import print_table, showing_progress
 from rulejudge.cli.options import jobs_option, say
-from rulejudge.define.problem import Status
+from rulejudge.define import Status
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
-from rulejudge.problems.onerule.fairness import MAX_SCORE
+from rulejudge.precision.figures import figure
+from rulejudge.problems.onerule import PROBLEM
 from rulejudge.workers import local_processes, map_in_order
 
 BATCH = 250
-BANDS = {10_000: "over 10,000", 100: "100 to 10,000", 10: "10 to 100", 1: "1 to 10", 0: "under 1"}
-OVERFLOWING = f"any, with a score past {MAX_SCORE}"
+PRINTING = 2e-13
+"""Some languages print only 16 significant digits, and leaves are below 1,000."""
 
 
 class Trial(NamedTuple):
     example: Example
-    failures: list[str]
+    errors: dict[str, float]
 
-    @property
-    def band(self) -> str:
-        if self.example.largest_score > MAX_SCORE:
-            return OVERFLOWING
-        return next(name for least, name in BANDS.items() if self.example.margin >= least)
+    def share(self, name: str) -> float:
+        """How much of the bound a solution uses, or 0 where there is no bound."""
+        bound = self.example.assessment.bound
+        return 0.0 if bound is None else self.errors[name] / (bound + PRINTING)
 
 
 def run_batch(programs: Mapping[str, Solver], seed: int, batch: tuple[int, int]) -> list[Trial]:
@@ -47,29 +47,24 @@ def run_batch(programs: Mapping[str, Solver], seed: int, batch: tuple[int, int])
         drawn += examples(seed, first, number)[: size - len(drawn)]
         if len(drawn) == size:
             break
-    trials = [Trial(example, []) for example in drawn]
-    for name, solve in programs.items():
-        for trial, output in zip(trials, solve([example.text for example in drawn]), strict=True):
-            answer = str(trial.example.assessment.answer).encode()
-            if checker.compare(output, answer, DEFAULT_TOLERANCE).verdict != checker.ACCEPTED:
-                trial.failures.append(name)
+    outputs = {name: solve([example.text for example in drawn]) for name, solve in programs.items()}
+    trials = []
+    for place, example in enumerate(drawn):
+        answer, data = example.assessment.answer, PROBLEM.load(example.text)
+        assert answer is not None
+        errors = {name: answer.error_of(answer.read_output(each[place])) for name, each in outputs.items()}
+        errors |= {name: answer.error_of(solver(data)) for name, solver in spellings().items()}
+        trials.append(Trial(example, errors))
     return trials
-
-
-def tally(kinds: Mapping[str, Sequence[Trial]]) -> Iterator[list[object]]:
-    for kind, trials in kinds.items():
-        row: list[object] = [kind]
-        for status in (Status.FAIR, Status.FRAGILE):
-            called = [trial for trial in trials if trial.example.assessment.status == status]
-            row += [len(called), sum(bool(trial.failures) for trial in called)]
-        yield row
 
 
 @click.command(help=__doc__)
 @click.argument("paths", metavar="[PROGRAMS]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--inputs", default=5000, type=click.IntRange(1), show_default=True)
 @click.option("--seed", default=0, show_default=True)
-@click.option("--keep", type=click.Path(path_type=Path), help="A new folder for fair inputs that fail.")
+@click.option(
+    "--keep", type=click.Path(path_type=Path), help="A new folder for inputs whose bound is exceeded."
+)
 @jobs_option
 def main(paths: Sequence[Path], inputs: int, seed: int, keep: Path | None, jobs: int | None) -> None:
     if keep:
@@ -83,28 +78,25 @@ def main(paths: Sequence[Path], inputs: int, seed: int, keep: Path | None, jobs:
         programs = solvers(paths or sorted(example_folder("onerule").glob("accepted/*.*")), Path(builds))
         results = map_in_order(workers, partial(run_batch, programs, seed), batches, shown)
     trials = [trial for batch in results for trial in batch]
-
-    families = sorted({trial.example.family for trial in trials})
-    tables = {
-        "family": {name: [t for t in trials if t.example.family == name] for name in families},
-        "least margin": {
-            name: [t for t in trials if t.band == name] for name in [*BANDS.values(), OVERFLOWING]
-        },
-    }
-    for heading, kinds in tables.items():
-        print_table([heading, "fair", "failing a program", "fragile", "failing a program"], tally(kinds))
-        say("")
-    fair = [trial for trial in trials if trial.example.assessment.status == Status.FAIR]
+    names, tolerance = list(trials[0].errors), float(DEFAULT_TOLERANCE)
     fragile = [trial for trial in trials if trial.example.assessment.status == Status.FRAGILE]
-    failed = [
-        [name, *(sum(name in t.failures for t in some) for some in (fair, fragile))] for name in programs
+    rows = [
+        [
+            name,
+            figure(max(trial.share(name) for trial in trials)),
+            sum(trial.share(name) > 1 for trial in trials),
+            sum(trial.errors[name] > tolerance for trial in fragile),
+        ]
+        for name in names
     ]
-    print_table(["program", "fair inputs failed", "fragile inputs failed"], failed)
+    print_table(["solution", "most of the bound used", "bounds exceeded", "fragile inputs failed"], rows)
 
-    unsafe = [trial for trial in fair if trial.failures]
+    unsafe = [trial for trial in trials if max(map(trial.share, names)) > 1]
+    bounded = sum(trial.example.assessment.bound is not None for trial in trials)
+    harmless = sum(max(trial.errors.values()) <= tolerance for trial in fragile)
     say("")
-    say(f"{len(unsafe)} of {len(fair)} fair inputs fail a program")
-    say(f"{sum(not trial.failures for trial in fragile)} of {len(fragile)} fragile inputs pass them all")
+    say(f"{len(trials) - len(fragile)} inputs are fair; {len(unsafe)} of {bounded} bounds are exceeded")
+    say(f"{harmless} of {len(fragile)} fragile inputs pass every solution")
     for number, trial in enumerate(unsafe if keep else [], start=1):
         Path(str(keep), f"{number:03}.in").write_text(trial.example.text)
     raise SystemExit(1 if unsafe else 0)

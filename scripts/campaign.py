@@ -12,7 +12,8 @@ import click
 from rulejudge.answers import FAST_ACCURACY
 from rulejudge.cli.display import showing_progress
 from rulejudge.cli.options import problem_option, workers_options
-from rulejudge.define.problem import Data, Problem, Status
+from rulejudge.define.inputs import Data
+from rulejudge.define.problem import Problem, Status
 from rulejudge.define.sampling import examples
 from rulejudge.define.strategies import FAMILIES, strategies
 from rulejudge.errors import NoAnswerError

@@ -10,11 +10,13 @@ import click
 
 from rulejudge.cli.display import showing_progress
 from rulejudge.cli.options import problem_option, workers_options
-from rulejudge.define.problem import SAFETY_MARGIN, Assessment, Data, Problem, Status
+from rulejudge.counterexamples.trials import SCREENING_MARGIN
+from rulejudge.define.inputs import Data
+from rulejudge.define.problem import Assessment, Problem, Status
 from rulejudge.errors import NoAnswerError
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.numerics.stream import Stream
-from rulejudge.packs import drawing
+from rulejudge.packs import catching, drawing
 from rulejudge.problems import find_problem
 from rulejudge.workers import map_in_order, workers_for
 
@@ -40,7 +42,7 @@ def seldom_caught(problem: Problem[Data], seed: int) -> dict[str, int]:
         assess = partial(_trust, problem) if lengths[case.name] > MAX_CHARS_PROVEN else problem.jury().assess
         lighter = replace(problem, jury=partial(replace, problem.jury(), mistakes=needed, assess=assess))
         if draft := drawing.draw(lighter, seed, DEFAULT_TOLERANCE, case):
-            counts.update(draft.catches)
+            counts.update(catching.with_catches(lighter, DEFAULT_TOLERANCE, None, draft).catches)
     return {name: count for name, count in counts.items() if count < TIMES_CAUGHT}
 
 
@@ -48,7 +50,7 @@ def _trust(
     problem: Problem[Data], data: Data, tolerance: Decimal, digits: int, following: object
 ) -> Assessment:
     try:
-        answer = problem.solve_fast(data, digits, float(tolerance) / SAFETY_MARGIN)
+        answer = problem.solve_fast(data, digits, float(tolerance) / SCREENING_MARGIN)
     except NoAnswerError as error:
         return Assessment(Status.FRAGILE, str(error), None)
     return Assessment(Status.FAIR, "the fast path answers it", answer)

@@ -32,4 +32,6 @@ def with_jury(problem, **changes):
 def quick_plan(name):
     """A problem's planned cases that are small enough to prove in a moment."""
     problem = find_problem(name)
-    return [c for c in problem.jury().plan if len(str(problem.expand(c.recipe, Stream(0)))) < 3000]
+    plan = [c for c in problem.jury().plan if not (c.tuned and c.name.endswith(("-2", "-3")))]
+    short = [c for c in plan if len(str(problem.expand(c.recipe, Stream(0)))) < 3000]
+    return [replace(c, perturbed=False) for c in short if c.recipe["kind"] != "opposites"]

@@ -18,6 +18,8 @@ from rulejudge.define.strategies import strategies
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.packs.manifest import open_pack
 from rulejudge.problems import PROBLEMS, find_problem
+from rulejudge.running.settings import Limits
+from tests.support import CASES
 
 
 @pytest.fixture(params=PROBLEMS, scope="module")
@@ -126,6 +128,15 @@ def test_the_default_pack_reaches_every_limit_and_catches_every_mistake_three_ti
     assert report.ok, report.faults
     assert [bound for bound, tests in report.bounds.items() if not tests] == []
     assert [name for name, tests in report.mistakes.items() if len(tests) < 3] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("problem", ["onerule"], indirect=True)
+def test_habitual_guards_and_library_trees_pass_the_default_pack(default_pack):
+    programs = [CASES / "guarded.py", CASES / "with_library_trees.py"]
+    command = f"{sys.executable} {{source}}"
+    book = rulejudge.judge(default_pack, programs, command=command, sandbox=False, limits=Limits(seconds=60))
+    assert [(grade.verdict, grade.message) for grade in book.grades] == [("accepted", "")] * 2
 
 
 @pytest.mark.slow

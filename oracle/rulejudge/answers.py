@@ -103,7 +103,8 @@ def check(
         finding = checker.compare(raw, answer, allowed)
 
     message = found.describe(finding, answer)
-    if finding.verdict == checker.WRONG_ANSWER and assessment.status != Status.FAIR:
+    # On an unfair input a correct solution may also crash, or print what is not a number.
+    if finding.verdict != checker.ACCEPTED and assessment.status != Status.FAIR:
         return CheckResult(
             NO_VERDICT,
             f"the output differs ({message}), but the input is {assessment.status}: {assessment.reason}",

@@ -9,20 +9,23 @@ from numpy.typing import NDArray
 import rulejudge
 from rulejudge.define import Integers
 from rulejudge.define.formats import named_limits
-from rulejudge.define.problem import SAFETY_MARGIN, Assessment, Status
-from rulejudge.numerics.floats import ULP
+from rulejudge.define.problem import Assessment, Status
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE, room_for_error
 from rulejudge.numerics.stream import Stream
+from rulejudge.problems.onerule import PROBLEM
+from rulejudge.problems.onerule.bounds import GUARD
 from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.plain import Solver
 from rulejudge.problems.onerule.recipes import Random
 
 LIMITS = named_limits(Dataset.FORMAT)
 CLOSE = 100
-"""A fair input is close to the boundary if its least margin is within this factor of the rule's."""
+"""A fair input is close to the boundary if its bound or a gap is within this factor of the rule's."""
 SATURATING_SCORE = 30
 """An input with scores past this is close too, whatever its margin: near 37, F rounds to 1."""
-RISKS = (1e-7, 1e-1)
-"""The estimated errors in a leaf that are sought. The rule draws its line at 1e-5."""
+RISKS = (1e-6, 1e-1)
+"""The estimated errors in a leaf that are sought. The rule draws its line at 5e-4."""
+DIGITS = 20
 MAX_DRAWS = 40
 SWAPS = 34
 TWINS = 4
@@ -35,8 +38,9 @@ class Example(NamedTuple):
 
     @property
     def margin(self) -> float:
-        found = self.assessment
-        return min(margin for margin in (found.value_margin, found.choice_margin) if margin is not None)
+        """The rule asks for 1."""
+        room = room_for_error(DEFAULT_TOLERANCE)
+        return min(min(room / step.bound, step.margin) for step in self.assessment.steps)
 
     @property
     def largest_score(self) -> float:
@@ -46,7 +50,7 @@ class Example(NamedTuple):
     def wanted(self) -> bool:
         if self.assessment.status != Status.FAIR:
             return self.assessment.status == Status.FRAGILE
-        return self.margin < CLOSE * SAFETY_MARGIN or self.largest_score > SATURATING_SCORE
+        return self.margin < CLOSE or self.largest_score > SATURATING_SCORE
 
 
 def examples(*seeds: int) -> list[Example]:
@@ -58,7 +62,7 @@ def examples(*seeds: int) -> list[Example]:
 
 def _example(family: str, data: Dataset) -> Example:
     text = str(data)
-    return Example(family, text, rulejudge.assess(text))
+    return Example(family, text, PROBLEM.assess(data, DEFAULT_TOLERANCE, DIGITS))
 
 
 def _rows(stream: Stream, least: int, most: int) -> int:
@@ -116,7 +120,7 @@ def _scout(data: Dataset) -> tuple[list[int], list[int]]:
     for number, (now, _, feature, leaves) in enumerate(Solver().rounds(data), start=1):
         winners.append(feature)
         sizes, weights = (np.bincount(data.columns[feature], terms) for terms in (None, now.weights))
-        risk = np.maximum(risk, (ULP * sizes / weights * np.maximum(np.abs(leaves), 1)).max())
+        risk = np.maximum(risk, (GUARD * (sizes + 1) / weights * np.maximum(np.abs(leaves), 1)).max())
         if not risk < RISKS[1]:
             break
         if risk > RISKS[0] or np.abs(now.scores).max() > SATURATING_SCORE:
@@ -125,7 +129,7 @@ def _scout(data: Dataset) -> tuple[list[int], list[int]]:
 
 
 def _close_race(stream: Stream) -> Iterator[Example]:
-    """The last winner gets a twin, whose error differs by 0.01 to 10,000 times the rounding noise."""
+    """The last winner gets a twin, whose error differs by 0.01 to 1,000 times the guards' size."""
     k = stream.between(5, 6)
     data = Random(_rows(stream, 220, 300), k, k, 3, 6, ones_percent=stream.between(25, 75)).draw(stream)
     lines = [line.split() for line in rulejudge.solve(str(data), digits=17).splitlines()]
@@ -134,9 +138,8 @@ def _close_race(stream: Stream) -> Iterator[Example]:
         scores += np.array(leaves, dtype=float)[data.columns[int(feature)]]
     residuals = data.y - 1 / (1 + np.exp(-scores))
     column = data.columns[int(lines[-1][0])]
-    noise = ULP * np.sqrt(data.m) / 10
     for _ in range(TWINS):
-        twin = _twin(column, residuals, gap=noise * 10 ** (stream.between(-200, 400) / 100))
+        twin = _twin(column, residuals, gap=GUARD * 10 ** (stream.between(-200, 300) / 100))
         columns = np.vstack([data.columns, twin])[stream.permutation(k + 1)]
         yield _example("close race", Dataset(columns.T, data.y, k))
 

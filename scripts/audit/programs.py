@@ -1,7 +1,8 @@
-"""Running our own example programs, unchanged and without isolation, on many inputs."""
+"""Running our own example programs, without isolation, on many inputs."""
 
 import io
 import platform
+import re
 import subprocess
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
@@ -19,6 +20,7 @@ from rulejudge.running.sources import Source, read_source
 Solver = Callable[[Sequence[str]], list[bytes]]
 """A solver gives each input's output, which is empty after a crash."""
 
+DECIMALS = re.compile(rb"(?<=[%:]\.)\d+(?=[f}])|(?<=setprecision\()\d+|(?<=toFixed\()\d+|(?<=:0:)\d+")
 HERE = Path(__file__).parent
 # Other processors fuse without being asked.
 FUSING = ("-mfma",) if platform.machine() == "x86_64" else ()
@@ -31,6 +33,14 @@ CPP_FLAGS = [
 ]
 
 
+def printing_in_full(source: Source) -> Source:
+    """The program prints 17 decimals, so that its own rounding hides no error."""
+    content, count = DECIMALS.subn(b"17", source.content)
+    if not count:
+        raise ValueError("the program's number of decimals was not found")
+    return replace(source, content=content)
+
+
 def solvers(paths: Iterable[Path], folder: Path) -> dict[str, Solver]:
     """Each program as the judge builds it, and C++ in more ways. The builds go into the folder."""
     found: dict[str, Solver] = {}
@@ -38,6 +48,7 @@ def solvers(paths: Iterable[Path], folder: Path) -> dict[str, Solver]:
         source = read_source(path)
         if source.language.name in SLOW_TO_START:
             continue
+        source = printing_in_full(source)
         for flags in [(), *CPP_FLAGS] if source.language.name == "c++" else [()]:
             language = replace(source.language, compile=source.language.compile + flags)
             home = folder / str(len(found))

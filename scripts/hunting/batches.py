@@ -1,6 +1,5 @@
 """Boosting many small tables at once, quickly and roughly, to guide the search for hard inputs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,19 +7,18 @@ import numpy as np
 from rulejudge.define import Integers
 from rulejudge.define.formats import named_limits
 from rulejudge.define.inputs import renumbered
-from rulejudge.numerics.floats import ULP, Floats, group_totals
+from rulejudge.numerics.floats import Floats, U, group_totals
+from rulejudge.problems.onerule.bounds import GUARD, formula_errors
 from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.plain import Solver
 
-Curve = Callable[[Floats], Floats]
-
 LIMITS = named_limits(Dataset.FORMAT)
 VALUES = 6
-MAX_NOISE = 6e-6
-"""This bound on a leaf's noise and the next are a little stricter than fairness, which has the last word."""
-MIN_GAP_OVER_NOISE = 150
-SATURATED = 35
-"""Soon past this score F(1-F) rounds to 0, which it must not do in a whole group of an unused feature."""
+MAX_BOUND = 2e-4
+"""This and the next are stricter than fairness, to leave room for a seed's changes."""
+MIN_GAP_OVER_NOISE = 1.3
+SATURATED = 28
+"""Soon past this score, a group of an unused feature may have no weight at all."""
 MAX_SCORE = 340
 """Past 354 at a round's start, the square of 1 + e^H overflows, and some write F(1-F) with it."""
 MAX_FINAL_SCORE = 690
@@ -48,26 +46,10 @@ def _chances(scores: Floats) -> Floats:
     return chances
 
 
-def _slopes(scores: Floats) -> Floats:
-    return _chances(scores) * _chances(-scores)
-
-
-def _low(scores: Floats) -> Floats:
-    return _chances(scores) * (1 - ULP)
-
-
-NOISIEST: list[tuple[Curve, Curve]] = [
-    (_chances, _slopes),
-    (lambda scores: 1 - _chances(-scores), _slopes),
-    (_low, lambda scores: _low(scores) * (1 - _low(scores))),
-]
-"""The ways to write F and F(1-F) that give way first."""
-
-
 class Run:
     """The right solution's rounds, as arrays indexed by round and table.
 
-    `groups`, `scores` and `leaves` have a third index, the row. The others are the winner's.
+    `groups`, `scores`, `leaves` and `denominators` have a third index, the row. The others are the winner's.
     """
 
     def __init__(self, tables: Tables) -> None:
@@ -97,11 +79,13 @@ class Run:
             winners = gains.argmax(axis=1)
             gain, barred[each, winners] = gains[each, winners], -np.inf
             groups = tables.columns[each, winners] + VALUES * each[:, None]
-            leaves = self._totals(groups, residuals) / self._totals(groups, f * rest)
+            leaves = self._totals(groups, residuals) / (weights := self._totals(groups, f * rest))
             squares = (tables.counts * residuals**2).sum(axis=1) / self.m
-            rounds.append((groups, scores, leaves, gain, gain - (gains + barred).max(axis=1), squares - gain))
+            rounds.append(
+                (groups, scores, leaves, weights, gain, gain - (gains + barred).max(axis=1), squares - gain)
+            )
             scores = scores + leaves
-        self.groups, self.scores, self.leaves, self.gains, self.gaps, self.errors = map(
+        self.groups, self.scores, self.leaves, self.denominators, self.gains, self.gaps, self.errors = map(
             np.array, zip(*rounds, strict=True)
         )
 
@@ -126,22 +110,35 @@ class Run:
         """A quick guess for each table; `assess` decides."""
         fair: np.ndarray = self._sound & (abs(self.scores).max(axis=(0, 2)) < MAX_SCORE)
         fair &= abs(self.scores[-1] + self.leaves[-1]).max(axis=1) < MAX_FINAL_SCORE
-        for chances, weights in NOISIEST:
-            fair &= self._survives(chances, weights)
+        fair &= self._is_within_the_bound()
         return fair
 
-    def _survives(self, chances: Curve, weights: Curve) -> np.ndarray:
-        """Whether float64 keeps its margins with these formulas, and with sums that round badly."""
-        scores, fine = self.scores[0], np.ones(len(self.m), dtype=bool)
-        for number, groups in enumerate(self.groups):
-            residuals = self.tables.classes - chances(scores)
-            sizes = self._totals(groups, np.ones_like(scores))
-            rounding = ULP * np.sqrt(sizes) * self._totals(groups, abs(residuals))
-            sums = self._totals(groups, residuals) + rounding
-            leaves = sums / self._totals(groups, weights(scores))
-            error = (self.tables.counts * (residuals - sums / sizes) ** 2).sum(axis=1) / self.m
-            noise = abs(error - self.errors[number]) + 2 * ULP * (self.errors[number] + self.gains[number])
-            fine &= abs(leaves - self.leaves[number]).max(axis=1) < MAX_NOISE
-            fine &= ~(self.gaps[number] <= MIN_GAP_OVER_NOISE * 2 * noise)
-            scores = scores + leaves
+    def _is_within_the_bound(self) -> np.ndarray:
+        """This is the first order of `bounds`, with the winner's means standing for its rivals' too."""
+        size, rows = self.scores[0].shape
+        counts, fine = self.tables.counts, np.ones(size, dtype=bool)
+        forms = np.zeros((size, rows, VALUES * len(self.groups)))
+        shared = np.zeros((size, rows))
+        for number, (groups, scores, leaves) in enumerate(
+            zip(self.groups, self.scores, self.leaves, strict=True)
+        ):
+            f, rest = _chances(scores), _chances(-scores)
+            weights, sizes = f * rest, self._totals(groups, np.ones_like(f))
+            errors = (
+                formula_errors(scores) + GUARD * (np.minimum(f, rest) < 3 * GUARD) + weights * shared * shared
+            )
+            means = self._totals(groups, np.where(self.tables.classes, rest, -f)) / sizes
+            moved = (counts * (weights * shared + errors) * 4 * abs(means)).sum(axis=1) / self.m
+            fine &= ~(self.gaps[number] <= MIN_GAP_OVER_NOISE * (moved + 16 * (self.m + 8) * U + GUARD))
+            denominators, numerator_errors = self._totals(groups, weights), self._totals(groups, errors)
+            own = (numerator_errors * (1 + abs(leaves)) + abs(leaves) * (sizes + 1) * GUARD) / denominators
+            slopes = -counts * weights * (1 + leaves * (rest - f)) / denominators
+            together = groups[:, :, None] == groups[:, None, :]
+            linear = (together * slopes[:, None, :]) @ forms
+            np.put_along_axis(
+                linear, (VALUES * number + groups % VALUES)[:, :, None], own[:, :, None], axis=2
+            )
+            bound = abs(linear).sum(axis=2)
+            fine &= (bound.max(axis=1) < MAX_BOUND) & (denominators > 20 * sizes * GUARD).all(axis=1)
+            forms, shared = forms + linear, shared + bound
         return fine

@@ -10,19 +10,15 @@ from hunting.batches import VALUES, Run, Tables
 from hunting.goals import Aim, Goal
 from rulejudge.define import Integers
 from rulejudge.define.problem import Status
-from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.numerics.floats import Floats
-from rulejudge.numerics.stream import Stream
-from rulejudge.problems.onerule.fairness import assess
+from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.formats import Dataset
-from rulejudge.problems.onerule.recipes import permuted
 
 LEVELS = 100
 POPULATION = 160
 PATIENCE = 120
 """Generations without a new level, before a climb starts afresh. Each aim already met adds as many."""
-PERMUTATIONS = 8
-MIN_MARGIN = 130
 
 
 class Find(NamedTuple):
@@ -44,22 +40,14 @@ def hunt(goal: Goal, seed: int, seconds: float) -> Find | None:
     best, height = None, 0
     while time.process_time() < deadline and not (best and best.complete):
         for table, levels in reversed(list(_climb(goal, random, deadline))):
-            if sum(levels) > height and is_robust(data := goal.finish(table.dataset(0))):
+            if sum(levels) > height and _is_fair(data := goal.finish(table.dataset(0))):
                 reached = {aim.name: _size(aim, level) for aim, level in zip(goal.aims, levels, strict=True)}
                 best, height = Find(data, reached, min(levels) == LEVELS), sum(levels)
     return best
 
 
-def is_robust(data: Dataset) -> bool:
-    """Whether an input stays fair, with something to spare, as the order of its sums changes."""
-    found = (
-        assess(permuted(data, Stream(n)), DEFAULT_TOLERANCE, DEFAULT_DIGITS, None)
-        for n in range(PERMUTATIONS)
-    )
-    return all(
-        one.status == Status.FAIR and min(one.value_margin or 0, one.choice_margin or 0) > MIN_MARGIN
-        for one in found
-    )
+def _is_fair(data: Dataset) -> bool:
+    return not data.violations and PROBLEM.assess(data, DEFAULT_TOLERANCE).status == Status.FAIR
 
 
 def _size(aim: Aim, level: int) -> float:

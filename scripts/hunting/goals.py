@@ -43,12 +43,6 @@ def against(guard: str, easy: float, hard: float, by: float = CLEAR) -> Aim:
     return Aim(guard, lambda run, size: run.deviations(GUARDS[guard].solver(size)) / by, easy, hard)
 
 
-def _sunk_rows(run: Run, depth: float) -> Floats:
-    """Rows a little past a clip near -36 add rounding noise of their own, so only those far past it count."""
-    solver = Solver(sigmoid=lambda scores: sigmoid(np.where(scores < -1.3 * depth, -depth, scores)))
-    return run.deviations(solver) / CLEAR
-
-
 def _nudged_start(run: Run, nudge: float) -> Floats:
     return run.deviations(Solver(first_scores=lambda start: start + nudge)) / CLEAR
 
@@ -63,15 +57,19 @@ def _wrong_rows(run: Run, share: float) -> Floats:
 def _quiet_rows(run: Run, score: float) -> Floats:
     """Two features that differ only in rows with faint residuals run a close race."""
     scores = abs(run.scores[-4])
-    fourth_quietest: Floats = np.sort(np.where(scores < 31, scores, 0), axis=1)[:, -4]
+    fourth_quietest: Floats = np.sort(np.where(scores < 26, scores, 0), axis=1)[:, -4]
     return fourth_quietest / score
 
 
 def _close_race(run: Run, share: float) -> Floats:
-    """Some solutions compare the errors and some the gains, so the gap must be a small share of both."""
-    closeness = share * np.minimum(run.errors, run.gains) / run.gaps
+    """The gap is a small share of the winner's gain, which some solutions compare in place of the error."""
+    closeness = share * run.gains / run.gaps
     closest: Floats = closeness[MIN_RACE_ROUND - 1 :].max(axis=0)
     return closest
+
+
+def _faint_residuals(run: Run, size: float) -> Floats:
+    return np.asarray(size / np.abs(run.tables.classes - sigmoid(run.scores[-1])).max(axis=1))
 
 
 def _ended_at_the_race(data: Dataset) -> Dataset:
@@ -89,29 +87,33 @@ def _ended_at_the_race(data: Dataset) -> Dataset:
 
 
 GOALS = {
-    "faint": Goal([against("denominator-at-least", 0.1, 1e-13)]),
-    "risen": Goal([against("exponents-below", 3, 30, CLEAR / 5)]),
-    "sunk": Goal([Aim("depth", _sunk_rows, 3, 35)], most_rows=1200),
-    "leaps": Goal([against("leaves-above-minus", 3, 510), against("leaves-below", 3, 510)]),
-    "swings": Goal(
+    "small-denominator": Goal(
         [
-            against("scores-above-minus", 3, 100),
-            against("scores-below", 3, 100),
-            Aim("share of wrong rows", _wrong_rows, 0.003, 0.6),
-            Aim("least error", lambda run, error: run.errors[-1] / error, 0.1, 0.51),
+            Aim("denominator", lambda run, size: size / run.denominators.min(axis=(0, 2)), 0.1, 1e-7),
+            against("denominator-at-least", 1e-7, 9.9e-10, CLEAR / 4),
         ]
     ),
-    "lever": Goal([Aim("nudge", _nudged_start, 1e-2, 1e-10)], n=10),
-    "races": Goal(
-        [Aim("score", _quiet_rows, 2, 22), Aim("share", _close_race, 0.1, 9e-11)],
+    "near-one": Goal([against("exponents-below", 3, 21.5)]),
+    "near-zero": Goal([against("exponents-above-minus", 3, 21.5)]),
+    "wrong-rows": Goal(
+        [against("residuals-short-of-1-by", 0.1, 1e-9), against("residuals-short-of-minus-1-by", 0.1, 1e-9)]
+    ),
+    "large-leaves": Goal([against("leaves-above-minus", 3, 620), against("leaves-below", 3, 620)]),
+    "large-scores": Goal([against("scores-above-minus", 3, 260), against("scores-below", 3, 260)]),
+    "large-error": Goal(
+        [
+            Aim("share of wrong rows", _wrong_rows, 0.003, 0.6),
+            Aim("least error", lambda run, error: run.errors[-1] / error, 0.1, 0.76),
+        ]
+    ),
+    "error-growth": Goal([Aim("nudge", _nudged_start, 1e-2, 1.5e-9)], n=10),
+    "close-race": Goal(
+        [Aim("score", _quiet_rows, 2, 20), Aim("share", _close_race, 0.1, 1e-8)],
         n=10,
         most_rows=30,
         finish=_ended_at_the_race,
     ),
-    "settled": Goal(
-        [Aim("error", lambda run, error: error / (run.errors + run.gains)[-4], 0.1, 5e-19)],
-        n=26,
-        distinct_rows=12,
-        most_rows=40,
+    "small-residuals": Goal(
+        [Aim("residual", _faint_residuals, 0.1, 8e-7)], n=18, distinct_rows=16, most_rows=24
     ),
 }

@@ -113,7 +113,8 @@ def test_a_fragile_input_accepts_a_right_output_and_blames_no_other():
     verdict, message = rulejudge.check(fragile, answer.replace("64.037", "65.037"))
     assert verdict == "no verdict"
     assert "fragile: round 3" in message
-    assert rulejudge.check(fragile, answer.replace("64.037", "x")).verdict == "bad format"
+    assert rulejudge.check(fragile, answer.replace("64.037", "x")).verdict == "no verdict"
+    assert rulejudge.check(fragile, "".join(answer.splitlines(keepends=True)[:3])).verdict == "no verdict"
 
 
 def test_a_divergent_input_gives_no_verdict():

@@ -9,6 +9,7 @@ from rulejudge.cli.running import running_options, say_mistakes, say_traceback
 from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.grading.gradebook import Grade, Gradebook
 from rulejudge.grading.judging import judge
+from rulejudge.packs.voiding import void_note
 from rulejudge.reports.pages import claim_page, write_gradebook_page
 from rulejudge.running.verdicts import Verdict
 
@@ -52,6 +53,8 @@ def command(
         gradebook = judge(pack, submissions, progress=progress, **options)
     for line in gradebook.ignored:
         note(f"ignored {line}")
+    if gradebook.void:
+        note(void_note(gradebook.void))
     if gradebook.reused:
         note(f"{gradebook.reused} results are from an earlier run; --fresh runs them again")
 

@@ -5,9 +5,10 @@ import click
 from rulejudge.cli.display import print_json, showing_progress
 from rulejudge.cli.options import json_option, note, say, tolerance_option, workers_options
 from rulejudge.packs.packing import pack
+from rulejudge.packs.voiding import void_note
 from rulejudge.problems import PROBLEMS
 
-LOSSES = "mistakes that no test catches", "limits that no test reaches", "cases with no fair draw"
+LOSSES = "mistakes that no test catches", "limits and orders that no test reaches", "cases with no fair draw"
 
 
 @click.command("pack")
@@ -22,7 +23,7 @@ LOSSES = "mistakes that no test catches", "limits that no test reaches", "cases 
 def command(directory: str, as_json: bool, **options: Any) -> None:
     """Write fair tests with proven answers to DIR/tests, and DIR/manifest.json.
 
-    Building over a pack keeps the inputs added to it and, without --seed, its seed, size and tolerance.
+    A pack that is already there keeps its tests, unless you give another seed, size or tolerance.
 
     \b
     Examples:
@@ -34,11 +35,15 @@ def command(directory: str, as_json: bool, **options: Any) -> None:
     made = built.pack
     groups = {group: len(members) for group, members in made.groups().items()}
     losses = {"uncaught": built.uncaught, "unreached": built.unreached, "dropped": built.dropped}
+    if built.replaced:
+        note(f"replaced tests {', '.join(built.replaced)}, which were unfair or missing")
+    if made.void:
+        note(void_note(made.void))
     if as_json:
         summary = {"problem": made.problem.name, "seed": made.seed, "tolerance": f"{made.tolerance:f}"}
-        print_json({"directory": directory, **summary, "tests": len(made.tests), "groups": groups, **losses})
+        print_json({"directory": directory, **summary, "tests": len(made.scored), "groups": groups, **losses})
         return
-    say(f"{directory}: {len(made.tests)} fair tests of {made.problem.name}, tolerance {made.tolerance:f}")
+    say(f"{directory}: {len(made.scored)} fair tests of {made.problem.name}, tolerance {made.tolerance:f}")
     say("groups: " + ", ".join(f"{group} {count}" for group, count in groups.items()))
     say(f"seed: {made.seed} (it rebuilds these tests, so keep it and the manifest from students)")
     for heading, names in zip(LOSSES, losses.values(), strict=True):

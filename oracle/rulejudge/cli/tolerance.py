@@ -9,9 +9,8 @@ from rulejudge.cli.display import print_json, print_table, showing_progress
 from rulejudge.cli.options import json_option, note, read_input, say, tolerance_option, workers_options
 from rulejudge.cli.running import running_options
 from rulejudge.cli.waiting import announce
-from rulejudge.define.problem import FLOAT32
 from rulejudge.errors import RejectedError, RulejudgeError
-from rulejudge.precision.figures import figure, sentence
+from rulejudge.precision.figures import bound_figure, figure, sentence
 from rulejudge.precision.inputs import InputReport
 from rulejudge.precision.window import PackReport, describe_ends, span
 from rulejudge.problems import PROBLEMS
@@ -28,15 +27,15 @@ MISTAKES_SHOWN = 5
 @click.option("--html", metavar="FILE", help="Also write the report as a page, with plots.")
 @click.option("--submission", metavar="FILE", help="Measure how much of the tolerance this program uses.")
 @running_options
-@click.option("--verbose", "-v", is_flag=True, help="Show every formulation, or every test and mistake.")
+@click.option("--verbose", "-v", is_flag=True, help="Show every test and mistake of a pack.")
 @workers_options
 @json_option
 def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
     """Measure numerical headroom.
 
-    For an input, or "-" for standard input: whether it is a fair test, what rounding does to each step, and
-    the bits that it needs. For a pack: the window of tolerances that pass every correct solution and no
-    catalogued mistake.
+    For an input, or "-" for standard input: whether it is a fair test, how far a correct solution can err in
+    each step, and the bits that it needs. For a pack: the window of tolerances that pass every correct
+    solution and no catalogued mistake.
 
     \b
     Examples:
@@ -56,7 +55,7 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
     elif isinstance(report, PackReport):
         _show_pack(report, verbose)
     else:
-        _show_input(report, verbose)
+        _show_input(report)
     if options["submission"] and not report.submission:
         note("the submission was not run, since there is no answer to compare with")
     if options["html"]:
@@ -66,20 +65,16 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
         raise SystemExit(RejectedError.exit_status)
 
 
-def _show_input(report: InputReport, verbose: bool) -> None:
+def _show_input(report: InputReport) -> None:
     say(report.verdict)
     say(sentence(report.reason))
     if report.steps:
-        names = [name for name in report.steps[0].errors if name != FLOAT32]
-        rows = []
-        for number, step in enumerate(report.steps, start=1):
-            worst = max(names, key=step.errors.__getitem__)
-            figures = map(figure, [step.gap, step.noise, step.largest_score, step.errors.get(FLOAT32)])
-            each = [figure(step.errors[name]) for name in names]
-            rows.append([number, *figures, *(each if verbose else [figure(step.errors[worst]), worst])])
-        float64 = names if verbose else ["float64 error", "worst formulation"]
         say("")
-        print_table([report.step_name, "gap", "noise", "largest score", "float32 error", *float64], rows)
+        figures = ([step.bound, step.gap, step.noise, step.largest_score] for step in report.steps)
+        rows: list[list[object]] = [
+            [number, *map(bound_figure, each)] for number, each in enumerate(figures, 1)
+        ]
+        print_table([report.step_name, "bound", "gap", "noise", "largest score"], rows)
     if report.reruns:
         say("")
         rows = [[bits, figure(nearest), figure(random)] for bits, nearest, random in report.reruns]
@@ -111,13 +106,13 @@ def _show_pack(report: PackReport, verbose: bool) -> None:
 
 
 def _show_tests(report: PackReport) -> None:
-    headings = ["test", "case", "status", "float64 error", "once printed", "least gap / noise"]
+    headings = ["test", "case", "status", "bound", "once printed", "least gap / noise"]
     rows = [
         [
             test.name,
             test.case,
             test.status,
-            *map(figure, [test.float64_error, test.printed_error, test.choice_margin]),
+            *map(bound_figure, [test.bound, test.printed_error, test.choice_margin]),
         ]
         for test in report.tests
     ]

@@ -27,18 +27,27 @@ def command(directory: str, as_json: bool, **workers: Any) -> None:
     if as_json:
         print_json(report)
     else:
-        _print_matrix("limit reached", report.bounds, report.tests)
+        _print_matrix("limit or order reached", report.bounds, report.tests)
+        ends = [
+            (name, f"{e.least:.4g}", e.least_test, f"{e.most:.4g}", e.most_test)
+            for name, e in report.extremes.items()
+        ]
+        print_table(["quantity", "least", "in test", "most", "in test"], ends)
+        say("")
         _print_matrix("mistake caught", report.mistakes, report.tests)
         for kind, margin in report.least_margins.items():
             if margin is not None:
-                say(f"least margin in {kind}: {margin:.3g}-fold (measured)")
+                say(f"least margin in {kind}: {margin:.3g}-fold, over the proven bound")
+        for test, reason in report.void.items():
+            say(f"void: test {test}: {reason}")
         if report.tolerated:
             say(f"caught only at the default tolerance: {', '.join(report.tolerated)}")
         for fault in report.faults:
             say(f"fault: {fault}")
         if report.survivors:
             say(f"fault: no test catches {', '.join(report.survivors)}")
-        soundness = f"all {report.tests} tests are whole, legal and fair, and their answers are proven"
+        scored = report.tests - len(report.void)
+        soundness = f"all {scored} tests are whole, legal and fair, and their answers are proven"
         say(f"{directory}: {soundness if report.ok else 'failed'}")
     if not report.ok:
         raise SystemExit(RejectedError.exit_status)

@@ -5,13 +5,15 @@ import time
 from typing import Any, NamedTuple
 
 from rulejudge.define import Answer
-from rulejudge.define.problem import SAFETY_MARGIN
 from rulejudge.errors import NoAnswerError
 from rulejudge.numerics.digits import jury_digits
 from rulejudge.packs.drawing import objection
 from rulejudge.running.programs import Runner
 from rulejudge.running.results import JudgeConfig, TestResult, judge_run
 from rulejudge.running.verdicts import Verdict
+
+SCREENING_MARGIN = 100
+"""The fast path screens with an error so many times smaller than the tolerance."""
 
 
 class Failure(NamedTuple):
@@ -53,7 +55,7 @@ class Trials:
         """The fast path's answer, if it can vouch for one. It nearly always can on a fair input."""
         try:
             return self.config.problem.solve_fast(
-                data, self._digits, float(self.config.tolerance) / SAFETY_MARGIN
+                data, self._digits, float(self.config.tolerance) / SCREENING_MARGIN
             )
         except NoAnswerError:
             return None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -118,6 +118,9 @@ class Input:
     def extra_cuts(self) -> Iterable[Self]:
         """This hook gives the reducer the simpler inputs that the format does not suggest."""
         return ()
+
+
+Data = TypeVar("Data", bound=Input)
 
 
 class _ArrayCheck(LimitCheck):

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from rulejudge import checker
 from rulejudge.define.answer import Answer
-from rulejudge.define.inputs import Integers
-from rulejudge.define.problem import Data, Mistake
+from rulejudge.define.inputs import Data, Integers
+from rulejudge.define.problem import Mistake
 
 Run = Callable[[Data], Answer | None]
 Families = Mapping[str, Sequence[tuple[str, str, Run[Data]]]]

@@ -1,28 +1,23 @@
 """The record of a problem, which is all that the shared machinery knows of it."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple
 
 from rulejudge import checker
 from rulejudge.define.answer import Answer
-from rulejudge.define.inputs import Input
+from rulejudge.define.inputs import Data
 from rulejudge.errors import InputError
 from rulejudge.files import read_text
 from rulejudge.numerics.digits import jury_digits
 from rulejudge.numerics.stream import Stream
 
-Data = TypeVar("Data", bound=Input)
 Recipe = Mapping[str, Any]
-
-SAFETY_MARGIN = 100
-"""On a fair input, float64's errors are so many times smaller than the tolerance, and than any gap."""
-FLOAT32 = "float32"
-"""This formulation is measured for comparison, and has no say in fairness."""
 
 
 class Status(StrEnum):
@@ -33,15 +28,19 @@ class Status(StrEnum):
 
 
 class StepNumerics(NamedTuple):
-    """What rounding does to one step of the algorithm. Every figure but the gap is measured."""
+    """What rounding and habitual guards can do to one step of the algorithm."""
 
     gap: float | None
-    """The exact distance between the two best choices, or None where there is only one."""
-    noise: float
-    """The most that a float64 formulation errs in comparing the choices."""
+    """The exact lead of the best choice in the closest race, or None where there is only one choice."""
+    noise: float | None
+    """A correct solution misjudges that lead by at most this."""
     largest_score: float
-    errors: Mapping[str, float]
-    """The worst error in this step's printed values, by formulation. It is infinite after a breakdown."""
+    bound: float
+    """A correct solution errs by at most this in the step's values. It is infinite if none is proven."""
+
+    @property
+    def margin(self) -> float:
+        return math.inf if self.gap is None or self.noise is None else self.gap / self.noise
 
 
 class Assessment(NamedTuple):
@@ -52,11 +51,17 @@ class Assessment(NamedTuple):
     """One sentence. For an unfair input it names the step, the place and the cause."""
     answer: Answer | None
     """The reference's answer, or None where the input is divergent."""
-    value_margin: float | None = None
-    """The tolerance over the worst float64 error, or None where nothing is rounded."""
-    choice_margin: float | None = None
-    """The least ratio of a gap to the noise in it, or None where nothing is rounded."""
+    bound: float | None = None
+    """The most that any printed value can be off. It is None if none is proven, or nothing is rounded."""
     steps: Sequence[StepNumerics] = ()
+
+    def value_margin(self, tolerance: Decimal) -> float | None:
+        return float(tolerance) / self.bound if self.bound else None
+
+    @property
+    def choice_margin(self) -> float | None:
+        """The least ratio of a gap to its noise."""
+        return min((step.margin for step in self.steps if step.gap is not None), default=None)
 
 
 class Step(NamedTuple):
@@ -98,6 +103,8 @@ class Case:
     """Names of mistakes, or shell patterns for them, parted by spaces."""
     tuned: bool = False
     """Whether it is made for the default tolerance, so that at another one more draws would not help."""
+    perturbed: bool = False
+    """Whether its recipe only reorders a stored input, so that the builder must change that by the seed."""
 
     def targets(self, mistakes: Sequence[Mistake[Data]]) -> list[Mistake[Data]]:
         return [each for each in mistakes if any(fnmatchcase(each.name, p) for p in self.catches.split())]
@@ -117,6 +124,9 @@ class Jury(Generic[Data]):
     """Each kind of recipe is a function of a stream and the recipe's options."""
     mistakes: Sequence[Mistake[Data]]
     """The catalogue holds only mistakes that a fair test can expose at the default tolerance."""
+    quantities: Callable[[Data], Mapping[str, Sequence[float]]]
+    """The values that each quantity of a solution takes on a fair input, at steps where it decides something.
+    Students assume bounds on them, so a pack should reach far both ways."""
     assess: Callable[[Data, Decimal, int, Sequence[str] | None], Assessment] | None = None
     """The rule for `Problem.assess`. Without one, every input is fair."""
     solve_rounded: Callable[[Data, int, int | None], Answer | None] | None = None
@@ -124,6 +134,8 @@ class Jury(Generic[Data]):
     random instead of to nearest. A problem without reals has none."""
     seconds: Callable[[Data, int], float] = lambda data, digits: 0
     """It guesses how long the reference takes for so many decimals, so that a long wait can be announced."""
+    solve_plain: Callable[[Data], Answer | None] | None = None
+    """The plain formula in floats that are the same on every machine. It screens inputs before the proof."""
 
 
 @dataclass(frozen=True)
@@ -153,10 +165,20 @@ class Problem(Generic[Data]):
         return self.input.parse(read_text(self.folder / "sample.in"))
 
     def expand(self, recipe: Recipe, stream: Stream) -> Data:
-        """A released recipe must give the same input for ever."""
+        """Every problem has the kinds of recipe "sample", "shape" and "hard", beside its own."""
+        from rulejudge.define import editing, shapes  # `solve --fast` does without these.
+
         options = dict(recipe)
         kind = options.pop("kind")
-        return self.sample() if kind == "sample" else self.jury().recipes[kind](stream, **options)
+        if own := self.jury().recipes.get(kind):
+            return own(stream, **options)
+        if kind == "shape":
+            return shapes.draw_shape(self.input, stream, options)
+        if kind == "hard":
+            return editing.shuffled(
+                self.input.parse(read_text(self.folder / "hard" / f"{options['name']}.in")), stream
+            )
+        return self.sample()
 
     def assess(
         self,

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rulejudge.define.editing import changed_input
 from rulejudge.define.formats import Category, Field, Line, Real, evaluate
-from rulejudge.define.inputs import Integers, as_decimals, decimals_needed, renumbered
-from rulejudge.define.problem import Data
+from rulejudge.define.inputs import Data, Integers, as_decimals, decimals_needed, renumbered
 
 MAX_CELLS_CHANGED = 2000
 """Cells are changed one at a time only in a field of at most so many."""
@@ -27,7 +27,7 @@ def smaller(data: Data) -> Iterator[Data]:
 
     for name, kind in parameters.items():
         for value in _plainer_values(kind, fields[name], fields):
-            yield _changed(data, {name: value})
+            yield changed_input(data, {name: value})
     limits = {name: kind for _, name, kind in data.declared()}
     cuts = [
         (size, kept)
@@ -36,28 +36,19 @@ def smaller(data: Data) -> Iterator[Data]:
     ]
     for size, kept in sorted(cuts, key=lambda cut: len(cut[1]) / fields[cut[0]]):
         cut = {name: fields[name].take(kept, axis) for name, axis in sizes[size]}
-        yield _changed(data, {size: len(kept), **cut}).repaired()
+        yield changed_input(data, {size: len(kept), **cut}).repaired()
     yield from data.extra_cuts()
     for name, kind in tables.items():
-        yield from (_changed(data, {name: table}) for table in _plainer_columns(kind, fields[name], fields))
+        yield from (
+            changed_input(data, {name: table}) for table in _plainer_columns(kind, fields[name], fields)
+        )
     for name, kind in tables.items():
         # On few rows nearly every cut ends in a tie, and a changed cell opens new cuts.
         for cell in np.ndindex(fields[name].shape) if fields[name].size <= MAX_CELLS_CHANGED else ():
             for value in _plainer_values(kind, fields[name][cell], fields):
                 table = fields[name].copy()
                 table[cell] = value
-                yield _changed(data, {name: table})
-
-
-def _changed(data: Data, changes: Mapping[str, Any]) -> Data:
-    """Categories are numbered anew, and parameters follow the sizes that bound them."""
-    fields = {**data.fields(), **changes}
-    for block, name, kind in data.declared():
-        if isinstance(kind, Category) and name in changes and not kind.is_flag:
-            fields[name] = renumbered(fields[name])
-        elif isinstance(block, Line) and kind.count is None and name not in changes:
-            fields[name] = min(max(fields[name], evaluate(kind.least, fields)), evaluate(kind.most, fields))
-    return data.of(fields)
+                yield changed_input(data, {name: table})
 
 
 def _with_a_run_cut(count: int, least: int) -> Iterator[Integers]:

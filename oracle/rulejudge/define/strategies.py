@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from rulejudge.define.formats import Category, Field, Line, Real, Rows, blocks, evaluate
 from rulejudge.define.generation import Traits
-from rulejudge.define.inputs import as_decimals, renumbered
-from rulejudge.define.problem import Data
+from rulejudge.define.inputs import Data, as_decimals, renumbered
 from rulejudge.numerics.stream import Stream
 
 MAX_EVEN_RANGE = 5000

@@ -1,5 +1,7 @@
 """A CATS package: one XML file, and the files that it names."""
 
+from collections.abc import Mapping
+from functools import partial
 from itertools import groupby
 
 from rulejudge.exporting import programs
@@ -11,6 +13,8 @@ COMPILER_CODES = {".py": 502, ".cpp": 102}
 
 
 def lay_out(contents: Contents) -> Files:
+    # CATS wants no gap in the ranks, which a void test would leave in the names.
+    rank = {test.name: number for number, test in enumerate(contents.pack.scored, start=1)}
     description = render(
         "cats.xml",
         settings=contents.settings,
@@ -18,7 +22,8 @@ def lay_out(contents: Contents) -> Files:
         groups=contents.groups,
         solutions=contents.solutions,
         streams=(INPUT_FILE, OUTPUT_FILE) if contents.settings.files else ("*STDIN", "*STDOUT"),
-        ranks=_ranks,
+        rank=rank,
+        ranks=partial(_ranks, rank),
         codes=COMPILER_CODES,
     )
     return {
@@ -30,8 +35,8 @@ def lay_out(contents: Contents) -> Files:
     }
 
 
-def _ranks(group: Group) -> str:
+def _ranks(rank: Mapping[str, int], group: Group) -> str:
     """The ranks are ranges, such as "2-7,9-9", because CATS stores only 200 characters of them."""
-    numbered = enumerate(int(test.name) for test in group.tests)
-    runs = [[rank for _, rank in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0])]
+    numbered = enumerate(rank[test.name] for test in group.tests)
+    runs = [[number for _, number in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0])]
     return ",".join(f"{run[0]}-{run[-1]}" for run in runs)

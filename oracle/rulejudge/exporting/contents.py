@@ -54,7 +54,8 @@ class Contents:
 
     def all_test_files(self) -> Files:
         """The tests under the names that they have in the pack."""
-        return {f"tests/{path.name}": path for path in self.pack.hashes()}
+        tests = (self.test_files(test, f"tests/{test.name}") for test in self.pack.scored)
+        return {name: path for files in tests for name, path in files.items()}
 
     def solution_files(self, folder: str) -> Files:
         return {f"{folder}/{solution.path}": solution.source for solution in self.solutions}

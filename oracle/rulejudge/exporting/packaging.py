@@ -14,6 +14,7 @@ from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMI
 from rulejudge.exporting.statements import load_statement
 from rulejudge.files import StrPath
 from rulejudge.packs.manifest import SAMPLE_GROUP, open_pack
+from rulejudge.packs.voiding import void_note, with_unfair_tests_void
 
 
 class Format(NamedTuple):
@@ -71,13 +72,14 @@ def export(
     if set(pack.groups()) == {SAMPLE_GROUP}:
         raise RulejudgeError(f"{directory} holds only the sample; a judge needs secret tests too")
     writing.check_place(path)
+    pack = with_unfair_tests_void(pack)
 
     languages = [language] if language else list(LANGUAGES if judge.multilingual else LANGUAGES[:1])
     statements = [load_statement(pack, each, settings) for each in languages]
     solutions = shipped_solutions(pack, files)
     members = judge.lay_out(Contents(pack, settings, statements, solutions))
 
-    name, notes = pack.problem.name, []
+    name, notes = pack.problem.name, [void_note(pack.void)] if pack.void else []
     if writing.is_zip(path):
         if judge.named_by_folder:
             members = {f"{name}/{member}": content for member, content in members.items()}
@@ -86,7 +88,7 @@ def export(
         writing.write_zip(path, members)
     else:
         writing.write_folder(path, members)
-    return Package(path, format, name, len(pack.tests), languages, [each.path for each in solutions], notes)
+    return Package(path, format, name, len(pack.scored), languages, [each.path for each in solutions], notes)
 
 
 def _one_line(text: str | None) -> str | None:

@@ -103,7 +103,7 @@ def shipped_solutions(pack: Pack, files: bool) -> list[Solution]:
 @safe_search_paths()
 def _answers_wrongly(source: str, pack: Pack) -> bool:
     """Small tests go first: they are quick, and among them are those aimed at a mistake."""
-    for test in sorted(pack.tests, key=lambda test: pack.input_path(test).stat().st_size):
+    for test in sorted(pack.scored, key=lambda test: pack.input_path(test).stat().st_size):
         # It is our own code, so it needs no sandbox.
         command = [sys.executable, "-I", "-S", "-c", source]
         run = subprocess.run(command, input=pack.input_path(test).read_bytes(), capture_output=True)

@@ -89,6 +89,8 @@ class Gradebook:
     """These files in the folders were not taken as submissions. Each comes with the reason."""
     reused: int = 0
     """So many results were taken from an earlier run."""
+    void: Mapping[str, str] = field(default_factory=dict)
+    """These tests of the pack were neither run nor counted. Each comes with the reason."""
 
     @property
     def all_accepted(self) -> bool:

@@ -15,6 +15,7 @@ from rulejudge.grading.gradebook import Grade, Gradebook, Result, count_mistakes
 from rulejudge.grading.submissions import find_submissions
 from rulejudge.grading.tasks import find_mistakes, run_tests, try_build
 from rulejudge.packs.manifest import Pack, open_pack
+from rulejudge.packs.voiding import with_unfair_tests_void
 from rulejudge.running.languages import Language, load_languages
 from rulejudge.running.programs import CompileError, Program
 from rulejudge.running.results import JudgeConfig, Test
@@ -53,10 +54,13 @@ def judge(
     paths, ignored = find_submissions(named, known)
     settings = make_settings(limits, io, sandbox, hidden=[opened.root, cache_folder(), *named])
     cores = jobs or core_count()
+    opened = with_unfair_tests_void(opened, executor, cores)
+    if not opened.scored:
+        raise InputError(f"{opened.root} holds no fair test; `rulejudge verify` says why")
 
     tests = [
         Test(test.name, test.group, read_bytes(opened.input_path(test)), read_bytes(opened.answer_path(test)))
-        for test in opened.tests
+        for test in opened.scored
     ]
     config = JudgeConfig(opened.problem, opened.tolerance, settings)
     judging = _JudgeRun(config, opened.manifest(), tests, known, fresh, len(paths), cores, progress)
@@ -76,6 +80,7 @@ def judge(
         count_mistakes(grades),
         ignored,
         judging.reused,
+        opened.void,
     )
 
 

@@ -35,6 +35,12 @@ def jury_digits(tolerance: Decimal) -> int:
     return max(DEFAULT_DIGITS, solution_digits(tolerance) + 6)
 
 
+def room_for_error(tolerance: Decimal) -> float:
+    """What is left of the tolerance once a solution and the jury have both rounded a value for printing."""
+    halves = (Decimal(10) ** -digits(tolerance) / 2 for digits in (solution_digits, jury_digits))
+    return float(tolerance - sum(halves))
+
+
 def exact_decimal(units: int, digits: int) -> Decimal:
     """The number that is so many units of the last decimal, however long."""
     return Decimal(units).scaleb(-digits, UNROUNDED)

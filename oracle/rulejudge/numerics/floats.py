@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
 
-ULP = 2.0**-52
-"""The distance from 1 to the next float64."""
+U = 2.0**-53
+"""One operation in float64 errs by at most this share of its result."""
 
 # ln 2 stands in two parts; the first is short enough for its small multiples to be exact.
 LN2_HIGH = float.fromhex("0x1.62e42fee00000p-1")

@@ -1,13 +1,16 @@
 """Making one test: drawn from its recipe, or taken from a teacher, and proven fair either way."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from rulejudge.define import Input
+from rulejudge.define import Answer, Input, Mistake
+from rulejudge.define.editing import nudged
+from rulejudge.define.inputs import Data
 from rulejudge.define.mistakes import caught, errors_of
-from rulejudge.define.problem import Assessment, Case, Data, Problem, Status
+from rulejudge.define.problem import Assessment, Case, Problem, Status
+from rulejudge.define.shapes import orders_reached
 from rulejudge.errors import NoAnswerError, RejectedError
 from rulejudge.files import error_prefix
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
@@ -17,6 +20,9 @@ from rulejudge.packs.manifest import ADDED_GROUP, SAMPLE_GROUP, sha256
 MAX_DRAWS = 400
 MAX_PERMUTATIONS = 24
 MIN_DRAWS = 6
+MAX_NUDGES = 300
+PERTURBATIONS = 5
+"""A stored input is changed so many times, each time to another answer."""
 MAX_CHARS_PER_CASE = 1_000_000
 """Large inputs are costly to prove, so they get fewer draws."""
 
@@ -31,6 +37,7 @@ class Draft:
     margins: dict[str, float | None]
     bounds: frozenset[str]
     catches: frozenset[str]
+    """It is known to catch these. Trying the whole catalogue is slow, and is left to `catching.py`."""
 
 
 def legal_draws(
@@ -48,15 +55,56 @@ def legal_draws(
 def draw(problem: Problem[Data], seed: int, tolerance: Decimal, case: Case) -> Draft | None:
     """The first fair draw that catches what the case should or, failing that, the first fair one."""
     targets = case.targets(problem.jury().mistakes)
-    out_of_tune = case.tuned and tolerance != DEFAULT_TOLERANCE
+    few = case.perturbed or (case.tuned and tolerance != DEFAULT_TOLERANCE)
     fallback = None
-    for attempt, data in legal_draws(problem, case, seed, MAX_PERMUTATIONS if out_of_tune else MAX_DRAWS):
+    for attempt, data in legal_draws(problem, case, seed, MAX_PERMUTATIONS if few else MAX_DRAWS):
         assessment = problem.assess(data, tolerance)
         if assessment.answer is not None and not objection(problem, assessment):
-            if len(caught(errors_of(targets, data, assessment.answer), tolerance)) == len(targets):
-                return _draft(problem, case, data, assessment, tolerance, attempt)
-            fallback = fallback or (data, assessment, tolerance, attempt)
-    return _draft(problem, case, *fallback) if fallback else None
+            exposed = caught(errors_of(targets, data, assessment.answer), tolerance)
+            if not fallback or len(exposed) == len(targets):
+                fallback = data, assessment, attempt, [each for each in targets if each.name in exposed]
+            if len(exposed) == len(targets):
+                break
+    if not fallback:
+        return None
+    data, assessment, attempt, targets = fallback
+    if case.perturbed:
+        stream = Stream(problem.name, seed, case.name, "perturbed")
+        if not (changed := _perturbed(problem, data, assessment, targets, tolerance, stream)):
+            return None
+        data, assessment = changed
+    return _draft(case, data, assessment, tolerance, attempt, targets)
+
+
+def _perturbed(
+    problem: Problem[Data],
+    data: Data,
+    assessment: Assessment,
+    targets: Sequence[Mistake[Data]],
+    tolerance: Decimal,
+    stream: Stream,
+) -> tuple[Data, Assessment] | None:
+    """A random walk among the fair inputs that catch the targets, so that no two seeds share an answer."""
+
+    def keeps_targets(data: Data, answer: Answer | None) -> bool:
+        return answer is not None and all(
+            caught(errors_of([each], data, answer), tolerance) for each in targets
+        )
+
+    assert assessment.answer is not None
+    seen, solve_plain = [sorted(assessment.answer.values)], problem.jury().solve_plain
+    for _ in range(MAX_NUDGES):
+        if (candidate := nudged(data, stream)).violations or str(candidate) == str(data):
+            continue
+        if solve_plain and not keeps_targets(candidate, solve_plain(candidate)):
+            continue
+        found = problem.assess(candidate, tolerance)
+        if found.answer and not objection(problem, found) and keeps_targets(candidate, found.answer):
+            data, assessment = candidate, found
+            seen += [] if (values := sorted(found.answer.values)) in seen else [values]
+            if len(seen) > PERTURBATIONS:
+                break
+    return (data, assessment) if len(seen) > 1 else None
 
 
 def admit(problem: Problem[Data], tolerance: Decimal, named_text: tuple[str, str]) -> Draft:
@@ -74,7 +122,7 @@ def admit(problem: Problem[Data], tolerance: Decimal, named_text: tuple[str, str
     # Its content names it, because a file's name may give away what it tests, or whose solution it broke.
     digest = sha256(str(data).encode())[:12]
     case = Case(f"added-{digest}", ADDED_GROUP, "The setter's own input.", {"kind": "added"})
-    return _draft(problem, case, data, assessment, tolerance, 0)
+    return _draft(case, data, assessment, tolerance, 0, [])
 
 
 def objection(problem: Problem[Data], assessment: Assessment) -> str | None:
@@ -88,17 +136,25 @@ def objection(problem: Problem[Data], assessment: Assessment) -> str | None:
 
 
 def bounds_credited(data: Input, group: str) -> dict[str, bool]:
-    """The sample may break the limits, so it is credited with none of their ends."""
-    return {bound: at and group != SAMPLE_GROUP for bound, at in data.bounds_reached.items()}
+    """The sample may break the limits, so it is credited with none of their ends, and no order."""
+    return {
+        bound: at and group != SAMPLE_GROUP
+        for bound, at in (data.bounds_reached | orders_reached(data)).items()
+    }
 
 
-def margins(assessment: Assessment) -> dict[str, float | None]:
-    found = {"values": assessment.value_margin, "choices": assessment.choice_margin}
+def margins(assessment: Assessment, tolerance: Decimal) -> dict[str, float | None]:
+    found = {"values": assessment.value_margin(tolerance), "choices": assessment.choice_margin}
     return {key: None if x is None or math.isinf(x) else float(f"{x:.3g}") for key, x in found.items()}
 
 
 def _draft(
-    problem: Problem[Data], case: Case, data: Data, assessment: Assessment, tolerance: Decimal, attempt: int
+    case: Case,
+    data: Data,
+    assessment: Assessment,
+    tolerance: Decimal,
+    attempt: int,
+    targets: Sequence[Mistake[Data]],
 ) -> Draft:
     assert assessment.answer is not None
     recipe = case.recipe if case.group == ADDED_GROUP else {**case.recipe, "draw": attempt}
@@ -107,7 +163,7 @@ def _draft(
         Case(case.name, case.group, case.why, recipe),
         str(data),
         str(assessment.answer),
-        margins(assessment),
+        margins(assessment, tolerance),
         frozenset(bound for bound, reached in bounds.items() if reached),
-        caught(errors_of(problem.jury().mistakes, data, assessment.answer), tolerance),
+        frozenset(each.name for each in targets),
     )

@@ -5,8 +5,9 @@ import json
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -17,11 +18,13 @@ from rulejudge.numerics.digits import as_tolerance
 from rulejudge.problems import find_problem
 
 FORMAT = "rulejudge-pack"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 MAX_TESTS = 999
 SAMPLE_GROUP = "sample"
 ADDED_GROUP = "added"
+LITTER = (".DS_Store", "._*", "Thumbs.db", "desktop.ini", ".git", ".gitattributes", ".gitignore")
+"""File managers and git leave these in any folder."""
 
 Scalar = bool | int | float | str | None
 Record = TypeVar("Record")
@@ -38,6 +41,8 @@ class PackTest:
     input_sha256: str
     answer_sha256: str
     margins: dict[str, float | None]
+    void: str | None = None
+    """A void test stays in the pack but out of the score, for this reason."""
 
 
 class _Heading(msgspec.Struct):
@@ -47,11 +52,12 @@ class _Heading(msgspec.Struct):
     format_version: int
 
 
-class _Manifest(_Heading):
+class _Manifest(_Heading, omit_defaults=True):
     problem: str
     seed: int
     tolerance: str
     tests: tuple[PackTest, ...]
+    size: Annotated[int, msgspec.Meta(ge=0, le=MAX_TESTS)] | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,17 @@ class Pack:
     seed: int
     tolerance: Decimal
     tests: tuple[PackTest, ...]
+    size: int | None = None
+    """So many generated tests were asked for, where that was not the whole plan."""
+    version: int = FORMAT_VERSION
+
+    @property
+    def scored(self) -> list[PackTest]:
+        return [test for test in self.tests if not test.void]
+
+    @property
+    def void(self) -> dict[str, str]:
+        return {test.name: test.void for test in self.tests if test.void}
 
     def input_path(self, test: PackTest) -> Path:
         return self.root / "tests" / f"{test.name}.in"
@@ -75,20 +92,27 @@ class Pack:
 
     def groups(self) -> dict[str, list[PackTest]]:
         groups: dict[str, list[PackTest]] = {}
-        for test in self.tests:
+        for test in self.scored:
             groups.setdefault(test.group, []).append(test)
         return groups
 
     def manifest(self) -> bytes:
-        stored = _Manifest(
-            FORMAT, FORMAT_VERSION, self.problem.name, self.seed, f"{self.tolerance:f}", self.tests
-        )
-        # Exports are named after these bytes, and msgspec spells some numbers otherwise.
-        return (json.dumps(msgspec.to_builtins(stored), indent=2, allow_nan=False) + "\n").encode()
+        """An unchanged pack gives the bytes that it was stored with, since exports are named after them."""
+        is_first = self.version == 1
+        heading = FORMAT, self.version, self.problem.name, self.seed, f"{self.tolerance:f}"
+        record = msgspec.to_builtins(_Manifest(*heading, self.tests, None if is_first else self.size))
+        for test in record["tests"]:
+            if is_first or not test.get("void"):
+                test.pop("void", None)
+        return (json.dumps(record, indent=2, allow_nan=False) + "\n").encode()
 
 
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def is_litter(path: Path) -> bool:
+    return any(fnmatchcase(path.name, pattern) for pattern in LITTER)
 
 
 def open_pack(directory: StrPath) -> Pack:
@@ -123,7 +147,7 @@ def read_manifest(directory: StrPath) -> Pack:
         heading = _decoded(text, _Heading)
         if heading.format != FORMAT:
             raise InputError("not the manifest of a rulejudge pack")
-        if heading.format_version != FORMAT_VERSION:
+        if not 1 <= heading.format_version <= FORMAT_VERSION:
             raise InputError(
                 f"format version {heading.format_version} is unknown to this release; upgrade rulejudge"
             )
@@ -134,10 +158,13 @@ def read_manifest(directory: StrPath) -> Pack:
         for number, test in enumerate(stored.tests, start=1):
             if test.name != f"{number:03}":
                 raise InputError(f"test {number:03}: its name is not its number")
-            if not re.fullmatch(r"[a-z]{1,30}", test.group):
+            if not re.fullmatch(r"[a-z][a-z0-9-]{0,29}", test.group):
                 raise InputError(f"test {number:03}: its group is not a word in lower case")
         problem, tolerance = find_problem(stored.problem), as_tolerance(stored.tolerance)
-        return Pack(root, problem, stored.seed, tolerance, stored.tests)
+        # Version 1 has no size, so all that it holds counts as asked for.
+        generated = sum(test.group != ADDED_GROUP for test in stored.tests)
+        size = generated if stored.format_version == 1 else stored.size
+        return Pack(root, problem, stored.seed, tolerance, stored.tests, size, stored.format_version)
 
 
 def _decoded(text: str, kind: type[Record]) -> Record:

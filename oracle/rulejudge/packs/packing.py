@@ -1,36 +1,60 @@
-"""Building a pack."""
+"""Building a pack, or adding to one."""
 
 import secrets
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from rulejudge.define.problem import Problem
+from rulejudge.define import Case, Problem
 from rulejudge.errors import RulejudgeError
-from rulejudge.files import StrPath, read_text
+from rulejudge.files import StrPath, read_bytes, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
-from rulejudge.packs import drawing, selecting, storing
-from rulejudge.packs.manifest import ADDED_GROUP, MAX_TESTS, Pack, PackTest, sha256
+from rulejudge.packs import catching, drawing, selecting, storing
+from rulejudge.packs.drawing import Draft
+from rulejudge.packs.manifest import ADDED_GROUP, FORMAT_VERSION, MAX_TESTS, Pack, PackTest, sha256
+from rulejudge.packs.voiding import with_unfair_tests_void
 from rulejudge.problems import find_problem
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
 
 SEED_BOUND = 2**53
-"""Too many to search, and every JSON reader keeps them exact."""
+"""These are too many to search, and every JSON reader keeps them exact."""
 
 
 @dataclass(frozen=True)
 class Built:
+    """The losses are those of a pack that was drawn whole."""
+
     pack: Pack
-    uncaught: list[str]
-    """The catalogued mistakes that pass every test."""
-    unreached: list[str]
-    """The ends of limits that a smaller pack gave up."""
-    dropped: list[str]
-    """The planned cases that have no fair draw at this tolerance."""
+    uncaught: Sequence[str] = ()
+    """These catalogued mistakes pass every test."""
+    unreached: Sequence[str] = ()
+    """A smaller pack gave up these ends of limits and orders of sizes."""
+    dropped: Sequence[str] = ()
+    """These planned cases have no fair draw at this tolerance."""
+    replaced: Sequence[str] = ()
+    """These stored tests were void or missing, and have been drawn anew."""
+
+
+class _Entry(NamedTuple):
+    """A test with its files, before it is numbered."""
+
+    test: PackTest
+    input: bytes
+    answer: bytes
+
+    @classmethod
+    def drawn(cls, draft: Draft) -> "_Entry":
+        case, given, answer = draft.case, draft.input.encode(), draft.answer.encode()
+        about = case.name, case.group, case.why, dict(case.recipe)
+        return cls(PackTest("", *about, sha256(given), sha256(answer), draft.margins), given, answer)
+
+    @classmethod
+    def stored(cls, pack: Pack, test: PackTest) -> "_Entry":
+        return cls(test, read_bytes(pack.input_path(test)), read_bytes(pack.answer_path(test)))
 
 
 def pack(
@@ -47,68 +71,161 @@ def pack(
 ) -> Built:
     """Build a pack of `tests` fair tests, followed by the inputs in `add`.
 
-    Without a seed, a new pack gets a secret one, and a pack already in the folder keeps its own, with its
-    size and tolerance unless they are given. Inputs added to that pack are always kept.
+    Without a seed, a new pack gets a secret one. A pack already in the folder keeps its tests, unless another
+    seed, size or tolerance is given; the inputs added to it are kept even then.
     """
-    root = Path(directory)
-    earlier = storing.earlier_pack(root)
-    found = find_problem(problem or (earlier.problem if earlier else "onerule"))
-    own = [(str(path), read_text(path)) for path in add]
-    if earlier:
-        if earlier.problem.name != found.name:
-            raise RulejudgeError(f"{root} holds a pack for {earlier.problem.name}; choose another folder")
-        kept = [earlier.input_path(test) for test in earlier.tests if test.group == ADDED_GROUP]
-        own = [(str(path), read_text(path)) for path in kept if path.exists()] + own
-        if seed is None:
-            seed = earlier.seed
-            tests = len(earlier.tests) - len(kept) if tests is None else tests
-            tolerance = earlier.tolerance if tolerance is None else tolerance
-    seed = secrets.randbelow(SEED_BOUND) if seed is None else seed
-    allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
-    size = len(found.jury().plan) if tests is None else tests
-    if not 1 <= size <= MAX_TESTS - len(own):
-        raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not {size + len(own)}")
-
-    cases = selecting.extended(found.jury().plan, size)
-    with workers_for(executor, jobs) as workers:
+    root, own = Path(directory), [(str(path), read_text(path)) for path in add]
+    with storing.locked(root), workers_for(executor, jobs) as workers:
+        earlier = storing.earlier_pack(root)
+        asked = _request(root, earlier, problem, seed, tests, tolerance)
         # These go first, so that a refusal comes at once.
-        added = map_in_order(workers, partial(drawing.admit, found, allowed), own, no_progress)
-        drawn = map_in_order(workers, partial(drawing.draw, found, seed, allowed), cases, progress)
+        added = map_in_order(
+            workers, partial(drawing.admit, asked.problem, asked.tolerance), own, no_progress
+        )
+        earlier = earlier and with_unfair_tests_void(earlier, workers)
+        if earlier and (earlier.seed, earlier.size, earlier.tolerance) == (
+            asked.seed,
+            asked.size,
+            asked.tolerance,
+        ):
+            return _kept(replace(asked, tests=earlier.tests), added, workers, progress)
+        return _drawn(asked, earlier, added, workers, progress)
 
+
+def _request(
+    root: Path,
+    earlier: Pack | None,
+    problem: str | Problem[Any] | None,
+    seed: int | None,
+    size: int | None,
+    tolerance: Decimal | float | str | None,
+) -> Pack:
+    """The pack that is asked for, as yet without tests."""
+    found = find_problem(problem or (earlier.problem if earlier else "onerule"))
+    if earlier and earlier.problem.name != found.name:
+        raise RulejudgeError(f"{root} holds a pack for {earlier.problem.name}; choose another folder")
+    if size is not None and not 1 <= size <= MAX_TESTS:
+        raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not {size}")
+    if earlier and seed in (None, earlier.seed):
+        seed, size = earlier.seed, size or earlier.size
+        tolerance = earlier.tolerance if tolerance is None else tolerance
+    seed = secrets.randbelow(SEED_BOUND) if seed is None else seed
+    return Pack(
+        root, found, seed, as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance), (), size
+    )
+
+
+def _drawn(
+    asked: Pack, earlier: Pack | None, added: list[Draft], workers: Executor, progress: Progress
+) -> Built:
+    void, texts = [], []
+    for test in earlier.tests if earlier else ():
+        if earlier and test.group == ADDED_GROUP and (path := earlier.input_path(test)).exists():
+            if test.void:
+                void.append(_Entry.stored(earlier, test))
+            else:
+                texts.append((str(path), read_text(path)))
+    added = (
+        map_in_order(workers, partial(drawing.admit, asked.problem, asked.tolerance), texts, no_progress)
+        + added
+    )
+
+    jury = asked.problem.jury()
+    size = asked.size or len(jury.plan)
+    _check_size(size + len(added) + len(void))
+    cases = selecting.extended(jury.plan, size)
+    drawn = _draw(asked, cases, workers, progress)
     planned = [draft for draft in drawn if draft]
-    distinct: dict[str, drawing.Draft] = {}
-    for draft in selecting.strongest(planned, size) + added:
-        distinct.setdefault(draft.input, draft)
-    drafts = list(distinct.values())
-    result = Pack(root, found, seed, allowed, tuple(_numbered(drafts)))
-    files = {}
-    for test, draft in zip(result.tests, drafts, strict=True):
-        files[result.input_path(test)] = draft.input.encode()
-        files[result.answer_path(test)] = draft.answer.encode()
-    storing.store(result, files)
+    drafts = _strongest(asked, planned, size, workers, progress) + added
     return Built(
-        result,
-        uncaught=[
-            m.name for m in found.jury().mistakes if not any(m.name in draft.catches for draft in drafts)
-        ],
+        _store(asked, [*map(_Entry.drawn, drafts), *void]),
+        uncaught=catching.uncaught(asked.problem, asked.tolerance, drafts, workers),
         unreached=sorted(_bounds(planned) - _bounds(drafts)),
         dropped=[case.name for case, draft in zip(cases, drawn, strict=True) if not draft],
     )
 
 
-def _numbered(drafts: Sequence[drawing.Draft]) -> Iterable[PackTest]:
-    for number, draft in enumerate(drafts, start=1):
-        yield PackTest(
-            name=f"{number:03}",
-            case=draft.case.name,
-            group=draft.case.group,
-            why=draft.case.why,
-            recipe=dict(draft.case.recipe),
-            input_sha256=sha256(draft.input.encode()),
-            answer_sha256=sha256(draft.answer.encode()),
-            margins=draft.margins,
+def _kept(pack: Pack, added: list[Draft], workers: Executor, progress: Progress) -> Built:
+    """Adding draws nothing. Otherwise, generated tests that are void or missing give way to new ones."""
+    is_whole = {
+        test.name: pack.input_path(test).exists() and pack.answer_path(test).exists() for test in pack.tests
+    }
+    # Deleting an added input is the way to drop it.
+    tests = [test for test in pack.tests if test.group != ADDED_GROUP or pack.input_path(test).exists()]
+    missing = [test for test in tests if not is_whole[test.name]]
+    if added and missing:
+        raise RulejudgeError(
+            f"{pack.root} lacks a file of test {missing[0].name}; first build it without --add"
         )
+    stale = [
+        test for test in tests if test in missing or (test.void and not added and test.group != ADDED_GROUP)
+    ]
+    fresh = _replacements(pack, stale, workers, progress) if stale else {}
+    entries = [
+        _Entry.drawn(fresh[test.name]) if test.name in fresh else _Entry.stored(pack, test)
+        for test in tests
+        if is_whole[test.name] or test.name in fresh
+    ]
+    _check_size(len(entries) + len(added))
+    return Built(_store(pack, [*entries, *map(_Entry.drawn, added)]), replaced=list(fresh))
 
 
-def _bounds(drafts: Sequence[drawing.Draft]) -> set[str]:
+def _replacements(
+    pack: Pack, stale: Sequence[PackTest], workers: Executor, progress: Progress
+) -> dict[str, Draft]:
+    """A test gets a new draw of its case where the plan still has that, or else one of the cases it lacks."""
+    own = [test for test in stale if test.group == ADDED_GROUP]
+    texts = [(str(pack.input_path(test)), read_text(pack.input_path(test))) for test in own]
+    admitted = map_in_order(workers, partial(drawing.admit, pack.problem, pack.tolerance), texts, no_progress)
+    plan = selecting.extended(pack.problem.jury().plan, pack.size or 0)
+    wanted, held = {test.case for test in stale if test not in own}, {test.case for test in pack.tests}
+    orphans = wanted - {case.name for case in plan}
+    cases = [case for case in plan if case.name in wanted or (orphans and case.name not in held)]
+    drafts = {draft.case.name: draft for draft in _draw(pack, cases, workers, progress) if draft}
+    found = {test.name: drafts.pop(test.case) for test in stale if test.case in drafts}
+    found |= {test.name: draft for test, draft in zip(own, admitted, strict=True)}
+    left = [test.name for test in stale if test.name not in found]
+    found |= dict(
+        zip(left, _strongest(pack, list(drafts.values()), len(left), workers, progress), strict=False)
+    )
+    return dict(sorted(found.items()))
+
+
+def _draw(pack: Pack, cases: Sequence[Case], workers: Executor, progress: Progress) -> list[Draft | None]:
+    return map_in_order(
+        workers, partial(drawing.draw, pack.problem, pack.seed, pack.tolerance), cases, progress
+    )
+
+
+def _strongest(
+    pack: Pack, drafts: list[Draft], size: int, workers: Executor, progress: Progress
+) -> list[Draft]:
+    if not 0 < size < len(drafts):
+        return drafts[:size]
+    work = partial(catching.with_catches, pack.problem, pack.tolerance, None)
+    return selecting.strongest(map_in_order(workers, work, drafts, progress), size)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_TESTS:
+        raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not {size}")
+
+
+def _store(pack: Pack, entries: Iterable[_Entry]) -> Pack:
+    """An input that is there twice is stored once, in its first place."""
+    distinct: dict[bytes, _Entry] = {}
+    for entry in entries:
+        distinct.setdefault(entry.input, entry)
+    tests = tuple(
+        replace(entry.test, name=f"{number:03}") for number, entry in enumerate(distinct.values(), 1)
+    )
+    result = replace(pack, tests=tests, version=FORMAT_VERSION)
+    files: dict[Path, bytes] = {}
+    for test, entry in zip(tests, distinct.values(), strict=True):
+        files |= {result.input_path(test): entry.input, result.answer_path(test): entry.answer}
+    storing.store(result, files)
+    return result
+
+
+def _bounds(drafts: Sequence[Draft]) -> set[str]:
     return {bound for draft in drafts for bound in draft.bounds}

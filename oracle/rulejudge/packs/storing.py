@@ -1,23 +1,52 @@
 """Putting a pack in its folder without losing anything that was there."""
 
+import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock
 
 from rulejudge.errors import InputError, RulejudgeError
 from rulejudge.files import write_atomically
-from rulejudge.packs.manifest import MANIFEST, Pack, file_fault, read_manifest
+from rulejudge.packs.manifest import MANIFEST, Pack, file_fault, is_litter, read_manifest
 
 DRAFT = ".rulejudge-draft"
+LOCK = ".rulejudge-lock"
+
+
+@contextmanager
+def locked(root: Path) -> Iterator[None]:
+    """Wait until no other command is changing the folder. One that gets no pack is left as it was."""
+    is_new = not os.path.lexists(root)
+    with ExitStack() as stack:
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+            stack.callback(_tidy, root, is_new)
+            stack.enter_context(FileLock(root / LOCK))
+        except OSError as error:
+            cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise RulejudgeError(f"cannot use {root} as a pack's folder: {cause}") from None
+        yield
+
+
+def _tidy(root: Path, is_new: bool) -> None:
+    """A pack keeps its lock file, since a command that waits on a removed one would not exclude the next."""
+    if not (root / "tests").exists() or not (root / MANIFEST).exists():
+        with suppress(OSError), FileLock(root / LOCK, timeout=0):
+            (root / LOCK).unlink()
+            if is_new:
+                root.rmdir()
 
 
 def earlier_pack(root: Path) -> Pack | None:
-    """The pack that a new one would replace. Refuses a folder that holds anything else."""
+    """The pack that a new one would replace. This needs the lock, and refuses a folder that holds more."""
     try:
-        if not root.exists():
-            return None
         _settle_draft(root)
-        found = {*root.iterdir(), *root.glob("tests/*")}
+        found = {path for path in (*root.iterdir(), *root.glob("tests/*")) if not is_litter(path)} - {
+            root / LOCK
+        }
     except OSError as error:
         raise RulejudgeError(f"cannot use {root} as a pack's folder: {error.strerror}") from None
     if not found:
@@ -49,6 +78,8 @@ def store(pack: Pack, files: Mapping[Path, bytes]) -> None:
             (draft / "tests").mkdir(parents=True)
             for path, content in files.items():
                 (draft / path.relative_to(pack.root)).write_bytes(content)
+            for path in filter(is_litter, pack.root.glob("tests/*")):
+                (shutil.copytree if path.is_dir() else shutil.copy2)(path, draft / "tests" / path.name)
             write_atomically(draft / MANIFEST, pack.manifest())
             _settle_draft(pack.root)
         finally:

@@ -6,15 +6,24 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
 from itertools import zip_longest
+from typing import NamedTuple
 
+from rulejudge.define.inputs import Data
 from rulejudge.define.mistakes import caught, errors_of
-from rulejudge.define.problem import Data, Problem
+from rulejudge.define.problem import Problem
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.packs.drawing import bounds_credited, margins, objection
-from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest, file_fault, read_manifest
+from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest, file_fault, is_litter, read_manifest
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
+
+
+class Extremes(NamedTuple):
+    least: float
+    least_test: str
+    most: float
+    most_test: str
 
 
 @dataclass(frozen=True)
@@ -26,12 +35,16 @@ class Verification:
     """The faults are damaged files, broken limits, wrong answers and unfair tests."""
     least_margins: dict[str, float | None]
     bounds: dict[str, list[str]]
-    """Each end of each limit has the tests that reach it."""
+    """Each end of each limit, and each legal order of two sizes, has the tests that reach it."""
     mistakes: dict[str, list[str]]
     """Each catalogued mistake has the tests that catch it."""
     survivors: list[str]
     tolerated: list[str]
     """Mistakes that pass because the tolerance is not the default, to which hard cases are tuned."""
+    extremes: dict[str, Extremes]
+    """Each quantity that a solution works out has the least and the most that it is in any test."""
+    void: dict[str, str]
+    """These tests are left out of the score, each for its reason."""
 
 
 @dataclass
@@ -40,6 +53,7 @@ class _Recheck:
     margins: Mapping[str, float | None] = field(default_factory=dict)
     bounds: Mapping[str, bool] = field(default_factory=dict)
     errors: dict[str, float] = field(default_factory=dict)
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
 
 def verify(
@@ -54,18 +68,23 @@ def verify(
     hashes = pack.hashes()
     damage = {path: fault for path, digest in hashes.items() if (fault := file_fault(pack, path, digest))}
     damage |= {
-        path: "is not in the manifest" for path in sorted(pack.root.glob("tests/*")) if path not in hashes
+        path: "is not in the manifest"
+        for path in sorted(pack.root.glob("tests/*"))
+        if path not in hashes and not is_litter(path)
     }
     faults = [f"{path.relative_to(pack.root).as_posix()} {fault}" for path, fault in damage.items()]
 
     whole = [
-        test for test in pack.tests if not {pack.input_path(test), pack.answer_path(test)} & damage.keys()
+        test for test in pack.scored if not {pack.input_path(test), pack.answer_path(test)} & damage.keys()
     ]
     with workers_for(executor, jobs) as workers:
         work = partial(_recheck, pack.problem, pack.tolerance)
         results = map_in_order(workers, work, [_contents(pack, test) for test in whole], progress)
     rechecks = {test.name: result for test, result in zip(whole, results, strict=True)}
     faults += [f"test {name}: {fault}" for name, result in rechecks.items() for fault in result.faults]
+
+    if pack.version == 1 and any("not a fair test" in fault for fault in faults):
+        faults.append("`judge` and `export` leave the unfair tests out; `rulejudge pack DIR` replaces them")
 
     bounds: dict[str, list[str]] = {}
     mistakes: dict[str, list[str]] = {mistake.name: [] for mistake in pack.problem.jury().mistakes}
@@ -94,7 +113,17 @@ def verify(
         mistakes=mistakes,
         survivors=survivors,
         tolerated=[mistake for mistake in passing if mistake in excused],
+        extremes=_extremes(rechecks),
+        void=pack.void,
     )
+
+
+def _extremes(rechecks: Mapping[str, _Recheck]) -> dict[str, Extremes]:
+    found: dict[str, list[tuple[float, str]]] = {}
+    for test, result in rechecks.items():
+        for name, ends in result.ranges.items():
+            found.setdefault(name, []).extend((float(end), test) for end in ends)
+    return {name: Extremes(*min(values), *max(values)) for name, values in found.items()}
 
 
 def _contents(pack: Pack, test: PackTest) -> tuple[str, str, str]:
@@ -119,7 +148,14 @@ def _recheck(problem: Problem[Data], tolerance: Decimal, contents: tuple[str, st
         faults.append(f"line {line} of its answer is not the reference's")
     return _Recheck(
         faults,
-        margins(assessment),
+        margins(assessment, tolerance),
         bounds_credited(data, group),
-        errors_of(problem.jury().mistakes, data, assessment.answer),
+        {} if reason else errors_of(problem.jury().mistakes, data, assessment.answer),
+        {}
+        if faults
+        else {
+            name: (min(values), max(values))
+            for name, values in problem.jury().quantities(data).items()
+            if values
+        },
     )

@@ -65,7 +65,7 @@ def find_precision(
 
 def _bits_for_choices(steps: Sequence[StepNumerics]) -> int:
     """The bits at which every gap clears its noise, going by float64's. With fewer, luck can decide."""
-    spare = [math.log2(s.gap) - math.log2(s.noise) for s in steps if s.gap and s.noise < math.inf]
+    spare = [math.log2(s.gap) - math.log2(s.noise) for s in steps if s.gap and s.noise and s.margin]
     return min(math.ceil(FLOAT64_BITS - min(spare, default=FLOAT64_BITS)), MAX_BITS - 1)
 
 

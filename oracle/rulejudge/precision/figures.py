@@ -14,6 +14,11 @@ def figure(value: float | Decimal | None, rounding: str = ROUND_HALF_EVEN) -> st
     return f"{short:,.0f}" if 1000 <= short < 1e6 else f"{short:.3g}"
 
 
+def bound_figure(value: float | None) -> str:
+    """An infinite bound is none at all."""
+    return "none" if value == math.inf else figure(value)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 

@@ -9,7 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rulejudge.answers import tokens_to_follow
-from rulejudge.define.problem import Data, Problem, Status, StepNumerics
+from rulejudge.define.inputs import Data
+from rulejudge.define.problem import Problem, Status, StepNumerics
 from rulejudge.numerics.emulation import FAITHFUL_BITS
 from rulejudge.precision.allowance import Allowance, allowance, error_on_test
 from rulejudge.precision.bits import Precision, Rerun, find_precision
@@ -25,6 +26,7 @@ VERDICTS = {
     Status.FRAGILE: "This input is fragile, so a correct float64 solution may fail it at {tolerance:f}.",
     Status.DIVERGENT: "This input is divergent, so it has no answer.",
 }
+ILLEGAL = "This input is illegal, so it cannot be a test: {}."
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class InputReport:
     status: Status
     verdict: str
     reason: str
+    violations: Sequence[str]
+    """The input breaks these limits, so it cannot be a test whatever its status."""
+    bound: float | None
+    """No correct solution errs by more in any value, before it rounds for printing."""
     value_margin: float | None
     choice_margin: float | None
     bits_needed: int | None
@@ -74,14 +80,17 @@ def measure_input(
             answer = problem.assess(data, tolerance, DIGITS, tokens).answer or answer
         used = allowance(submission.name, [error_on_test(problem, attempt, answer, tolerance)], tolerance)
 
+    violations = [violation.message for violation in data.violations]
     return InputReport(
         name,
         problem.name,
         tolerance,
         found.status,
-        VERDICTS[found.status].format(tolerance=tolerance),
+        ILLEGAL.format(violations[0]) if violations else VERDICTS[found.status].format(tolerance=tolerance),
         found.reason,
-        found.value_margin,
+        violations,
+        found.bound,
+        found.value_margin(tolerance),
         found.choice_margin,
         precision.bits_needed,
         bits_verdict,

@@ -12,9 +12,9 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from rulejudge.define import Answer
-from rulejudge.define.fairness import float64_error
+from rulejudge.define.inputs import Data
 from rulejudge.define.mistakes import caught, errors_of
-from rulejudge.define.problem import Data, Problem, Status, StepNumerics
+from rulejudge.define.problem import Problem, Status, StepNumerics
 from rulejudge.errors import RejectedError
 from rulejudge.files import error_prefix, read_text
 from rulejudge.numerics.digits import jury_digits
@@ -41,9 +41,10 @@ class TestReport(NamedTuple):
     case: str
     status: Status
     reason: str
-    float64_error: float
+    bound: float
+    """A correct solution errs by at most this. It is infinite where nothing is proven."""
     printed_error: float
-    """This is the float64 error once the values are rounded for printing."""
+    """This is the bound once the values are rounded for printing."""
     choice_margin: float | None
 
 
@@ -72,10 +73,12 @@ class PackReport:
     """This is the tightest end for solutions that print all their digits."""
     loosest: End
     """Below this, every catalogued mistake is caught. It is infinite if no tolerance lets one pass."""
+    bound: float | None
+    """No correct solution errs by more on any test, before it rounds for printing."""
     tests: Sequence[TestReport]
     step_name: str
     steps: Sequence[StepNumerics]
-    """Each step has the worst errors and the closest race of any test."""
+    """Each step has the largest bound and the closest race of any test."""
     bounds: Mapping[str, Sequence[str]]
     """Each end of each limit has the tests that reach it."""
     mistakes: Sequence[Catch]
@@ -89,6 +92,7 @@ class PackReport:
 
 class _Measured(NamedTuple):
     summary: TestReport
+    is_bounded: bool
     steps: Sequence[StepNumerics]
     bounds: Mapping[str, bool]
     errors: dict[str, float]
@@ -103,7 +107,7 @@ def measure_pack(
     workers: Executor,
     progress: Progress,
 ) -> PackReport:
-    contents = [(t, read_text(pack.input_path(t)), read_text(pack.answer_path(t))) for t in pack.tests]
+    contents = [(t, read_text(pack.input_path(t)), read_text(pack.answer_path(t))) for t in pack.scored]
     work = partial(_measure, pack.problem, tolerance, jury_digits(pack.tolerance), decimals, submission)
     with error_prefix(pack.root):
         measured = map_in_order(workers, work, contents, progress)
@@ -133,8 +137,9 @@ def measure_pack(
         _verdict(tolerance, tightest, loosest, objections),
         decimals,
         tightest,
-        _highest({test.name: test.float64_error for test in tests}),
+        _highest({test.name: test.bound for test in tests}),
         loosest,
+        max(test.bound for test in tests) if all(each.is_bounded for each in measured) else None,
         tests,
         pack.problem.step_name,
         _worst_steps([each.steps for each in measured]),
@@ -158,11 +163,12 @@ def _measure(
         found = problem.assess(data, tolerance, digits)
         if (answer := found.answer) is None or str(answer) != stored:
             raise RejectedError("its answer is not the reference's")
-    error = float64_error(found.steps)
+    error = max((step.bound for step in found.steps), default=0.0)
     # The stored answer is itself up to half a digit off.
     printed = printed_error(answer, error + 10.0**-digits / 2, decimals)
     return _Measured(
         TestReport(test.name, test.case, found.status, found.reason, error, printed, found.choice_margin),
+        found.bound is not None,
         found.steps,
         bounds_credited(data, test.group),
         errors_of(problem.jury().mistakes, data, answer),
@@ -188,9 +194,13 @@ def _worst_steps(tests: Sequence[Sequence[StepNumerics]]) -> list[StepNumerics]:
     worst = []
     for index in range(max(map(len, tests))):
         steps = [steps[index] for steps in tests if index < len(steps)]
-        closest = min(steps, key=lambda step: math.inf if step.gap is None else step.gap / step.noise)
-        errors = {name: max(step.errors[name] for step in steps) for name in closest.errors}
-        worst.append(closest._replace(largest_score=max(step.largest_score for step in steps), errors=errors))
+        closest = min(steps, key=lambda step: step.margin)
+        worst.append(
+            closest._replace(
+                largest_score=max(step.largest_score for step in steps),
+                bound=max(step.bound for step in steps),
+            )
+        )
     return worst
 
 

@@ -1,10 +1,12 @@
 """The registry of problems."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rulejudge.define.problem import Problem
 from rulejudge.errors import RulejudgeError
+
+if TYPE_CHECKING:
+    from rulejudge.define.problem import Problem
 
 PROBLEMS = {
     "onerule": "rulejudge.problems.onerule",
@@ -14,9 +16,9 @@ PROBLEMS = {
 }
 
 
-def find_problem(problem: str | Problem[Any]) -> Problem[Any]:
+def find_problem(problem: "str | Problem[Any]") -> "Problem[Any]":
     """Look a problem up by name. A record of one's own stands for itself."""
-    if isinstance(problem, Problem):
+    if not isinstance(problem, str):
         return problem
     if problem not in PROBLEMS:
         raise RulejudgeError(f"there is no problem {problem!r}; choose from {', '.join(PROBLEMS)}")

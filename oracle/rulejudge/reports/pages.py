@@ -7,10 +7,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulejudge.define.problem import SAFETY_MARGIN
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import StrPath, write_atomically
-from rulejudge.precision.figures import counted, figure, sentence
+from rulejudge.precision.figures import bound_figure, counted, figure, sentence
 from rulejudge.precision.window import PackReport, describe_ends, span
 from rulejudge.printable import printable
 from rulejudge.search_paths import safe_search_paths
@@ -87,8 +86,7 @@ def _write(template: str, path: StrPath, **context: Any) -> None:
         # Plots are Markup, and so are left alone.
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"figure": figure, "counted": counted, "sentence": sentence}
-    environment.globals["margin"] = SAFETY_MARGIN
+    environment.filters |= {"figure": figure, "bound": bound_figure, "counted": counted, "sentence": sentence}
     page = environment.get_template(template).render(context)
     claim_page(path)
     write_atomically(path, SIGNATURE + b"\n" + page.encode(errors="backslashreplace"))

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from rulejudge.define.problem import FLOAT32, SAFETY_MARGIN, StepNumerics
+from rulejudge.define.problem import StepNumerics
 from rulejudge.precision.bits import Rerun
 
-BLUE, PALE_BLUE, AMBER, RED, GREY = "#2160b8", "#b4cdee", "#c97a0a", "#c0362c", "#667085"
+BLUE, AMBER, RED, GREY = "#2160b8", "#c97a0a", "#c0362c", "#667085"
 MIN_ERROR, MAX_ERROR = 1e-20, 1e6
 MAX_MARKERS = 30
 STYLE = {
@@ -37,17 +37,10 @@ STYLE = {
 }
 
 
-def errors_by_step(steps: Sequence[StepNumerics], step_name: str, tolerance: float) -> Markup:
+def bounds_by_step(steps: Sequence[StepNumerics], step_name: str, tolerance: float) -> Markup:
     def draw(axes: Axes) -> None:
-        numbers = range(1, len(steps) + 1)
-        float64 = [name for name in steps[0].errors if name != FLOAT32]
-        _rule(axes, tolerance / SAFETY_MARGIN, RED, ":")
         _rule(axes, tolerance, RED, "--")
-        for name in float64:
-            axes.plot(numbers, _errors(step.errors[name] for step in steps), color=PALE_BLUE, linewidth=0.8)
-        if FLOAT32 in steps[0].errors:
-            _error_line(axes, numbers, [step.errors[FLOAT32] for step in steps], AMBER)
-        _error_line(axes, numbers, [max(step.errors[name] for name in float64) for step in steps], BLUE)
+        _error_line(axes, range(1, len(steps) + 1), [step.bound for step in steps], BLUE)
 
     return _plot(step_name, draw, 1, len(steps))
 
@@ -55,7 +48,6 @@ def errors_by_step(steps: Sequence[StepNumerics], step_name: str, tolerance: flo
 def gaps_by_step(steps: Sequence[StepNumerics], step_name: str) -> Markup:
     def draw(axes: Axes) -> None:
         numbers = range(1, len(steps) + 1)
-        axes.plot(numbers, [_log(step.noise * SAFETY_MARGIN) for step in steps], ":", color=RED, lw=1.2)
         _line(axes, numbers, [_log(step.noise) for step in steps], GREY)
         _line(axes, numbers, [_log(step.gap) for step in steps], BLUE)
         _crosses(axes, [number for number in numbers if steps[number - 1].gap == 0], 0.03, RED)

@@ -18,15 +18,16 @@ def test_every_status_gets_a_report(name, status):
     result = run("tolerance", CASES / f"{name}.in", "--json")
     report = json.loads(result.stdout, parse_constant=pytest.fail)
     assert (result.exit_code, report["status"]) == (0, status)
-    assert set(report["steps"][0]) == {"gap", "noise", "largest_score", "errors"}
+    assert set(report["steps"][0]) == {"gap", "noise", "largest_score", "bound"}
+    assert (report["bound"] is None) == (status != "fair")
     assert run("tolerance", CASES / f"{name}.in").stdout.startswith(report["verdict"])
 
 
-def test_standard_input_as_windows_saves_it_and_every_formulation():
+def test_standard_input_as_windows_saves_it():
     saved = case("sample.in").replace("\n", "\r\n").encode("utf-16")
-    result = run("tolerance", "-", "-v", stdin=saved)
-    assert result.stdout == run("tolerance", CASES / "sample.in", "-v").stdout
-    assert "stable sigmoid" in result.stdout
+    result = run("tolerance", "-", stdin=saved)
+    assert result.stdout == run("tolerance", CASES / "sample.in").stdout
+    assert result.stdout.startswith("This input is illegal, so it cannot be a test: line 1: n = 4")
 
 
 @needs("bwrap")

@@ -27,14 +27,14 @@ def test_an_error_at_the_tolerance_is_not_caught():
         ("features-from-1", "tiny", "print(best,", "print(best + 1,"),
         ("start-base-2", "tiny", "math.log(", "math.log2("),
         (
-            "denominator-plus-1e-15",
-            "faint-1",
+            "denominator-plus-1e-9",
+            "small-denominator-1",
             "(1 - f[j]) for j in group)",
-            "(1 - f[j]) + 1e-15 / len(group) for j in group)",
+            "(1 - f[j]) + 1e-9 / len(group) for j in group)",
         ),
         (
             "leaves-within-100",
-            "leaps-1",
+            "large-leaves-1",
             "leaves.append(",
             "(lambda w: leaves.append(max(-100, min(w, 100))))(",
         ),

@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import rulejudge
 from rulejudge.define.problem import Case
 from rulejudge.numerics.stream import Stream
 from rulejudge.packs.manifest import open_pack, sha256
+from rulejudge.packs.storing import LOCK
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.problems.onerule.recipes import Random
 from tests.support import CASES, with_jury
@@ -32,9 +35,8 @@ def build(folder, problem=TINY, **options):
 
 
 def contents(folder):
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
-    }
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name != LOCK]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 @pytest.fixture
@@ -94,6 +96,47 @@ def test_added_inputs_are_cleaned_and_outlive_a_rebuild(tmp_path, own_input):
     assert build(first.root, seed=2).pack.tests[-1].input_sha256 == first.tests[-1].input_sha256
 
 
+def own_inputs(folder, count):
+    paths = [folder / f"own-{number}.in" for number in range(count)]
+    for path in paths:
+        path.write_text(str(Random(m=80, n=5, k=4, s_least=3, s_most=4).draw(Stream(path.name))))
+    return paths
+
+
+def test_adding_keeps_every_stored_byte_and_draws_nothing(tmp_path, own_input, monkeypatch):
+    build(tmp_path / "pack", seed=1)
+    before = contents(tmp_path / "pack/tests")
+    monkeypatch.delattr("rulejudge.packs.drawing.draw")
+    assert len(build(tmp_path / "pack", add=[own_input]).pack.tests) == 4
+    assert before.items() < contents(tmp_path / "pack/tests").items()
+
+
+def test_a_pack_that_dropped_a_case_keeps_its_size_and_tolerance(tmp_path, monkeypatch):
+    monkeypatch.setattr("rulejudge.packs.drawing.MAX_DRAWS", 5)
+    twins = Case("twins", "small", "Always tied.", {**tiny_plan()[1].recipe, "k": 5, "duplicate_features": 1})
+    problem = with_jury(TINY, plan=[*tiny_plan(), twins])
+    first = build(tmp_path, problem, seed=1, tests=5, tolerance="1e-5").pack
+    assert len(first.tests) == 4
+    assert [build(tmp_path, problem, **again).pack for again in ({}, {"seed": 1}, {})] == [first] * 3
+
+
+def test_commands_on_one_folder_at_once_lose_no_test(tmp_path):
+    build(tmp_path / "pack", seed=1)
+    command = [sys.executable, "-m", "rulejudge", "pack", tmp_path / "pack", "-j1", "--add"]
+    runs = [subprocess.Popen([*command, path]) for path in own_inputs(tmp_path, 3)]
+    assert [run.wait() for run in runs] == [0] * 3
+    assert len(open_pack(tmp_path / "pack").groups()["added"]) == 3
+
+
+@pytest.mark.parametrize("name", [".DS_Store", "tests/Thumbs.db", "tests/._001.in", ".gitattributes"])
+def test_litter_is_no_fault_and_outlives_a_build(tmp_path, name):
+    build(tmp_path, seed=1)
+    (tmp_path / name).write_text("litter")
+    assert faults(tmp_path) == []
+    assert build(tmp_path, seed=2).pack.seed == 2
+    assert (tmp_path / name).read_text() == "litter"
+
+
 @pytest.mark.parametrize(
     ("name", "error", "reason"),
     [
@@ -140,7 +183,7 @@ def test_an_interrupt_leaves_a_whole_pack(tmp_path, monkeypatch, method, call):
     with pytest.raises(KeyboardInterrupt):
         build(tmp_path, seed=2)
     assert open_pack(tmp_path).seed == (1 if method == "write_bytes" else 2)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["manifest.json", "tests"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [LOCK, "manifest.json", "tests"]
 
 
 @pytest.fixture
@@ -197,7 +240,7 @@ def test_verify_does_not_trust_matching_hashes(stored, given, answer, fault):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda manifest: manifest.update(format_version=2), "upgrade rulejudge"),
+        (lambda manifest: manifest.update(format_version=3), "upgrade rulejudge"),
         (lambda manifest: manifest.update(problem="os"), "no problem 'os'"),
         (lambda manifest: manifest.update(tolerance="NaN"), "tolerance must be"),
         (lambda manifest: manifest.update(tests=[]), "1 to 999 tests"),

@@ -34,8 +34,8 @@ def test_a_fair_input_has_its_figures_round_by_round():
     assert (report.status, len(report.steps), last.gap) == ("fair", 4, None)
     assert first.gap == pytest.approx(errors[1] - errors[0])
     assert first.largest_score == pytest.approx(math.log(6 / 4))
-    assert 0 < first.noise < 1e-15
-    assert first.errors["plain"] < 1e-14 < 1e-8 < first.errors["float32"] < 1e-6
+    assert 1e-12 < first.noise < 1.1e-12
+    assert 1e-12 < first.bound <= report.bound == max(step.bound for step in report.steps) < 1e-9
 
 
 def test_a_tighter_tolerance_needs_more_bits():
@@ -46,7 +46,7 @@ def test_a_tighter_tolerance_needs_more_bits():
 
 def test_a_fragile_input_needs_bits_enough_to_hold_one_minus_f():
     report = rulejudge.tolerance(CASES / "fragile.in")
-    assert report.reason.startswith("round 3, feature 2, value 2: scores reach 68.2, so F(1-F) rounds to 0")
+    assert report.reason.startswith("round 3, feature 2, value 2: scores reach 68.2, so float64 may keep no")
     assert report.bits_needed == math.ceil(68.2 / math.log(2))
 
 
@@ -66,7 +66,7 @@ def test_a_divergent_input_shows_the_rounds_before_it_diverges():
     shorter = rulejudge.tolerance(case("divergent.in").replace("25 5 5", "25 5 4"))
     assert (report.status, report.bits_needed) == ("divergent", None)
     assert report.reason.startswith("round 4, feature 1, value 0")
-    assert [step.errors for step in report.steps] == [step.errors for step in shorter.steps]
+    assert [step.bound for step in report.steps] == [step.bound for step in shorter.steps]
     assert len(report.steps) == 4
 
 

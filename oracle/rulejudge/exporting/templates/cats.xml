@@ -34,7 +34,7 @@
 
 {% for group in groups %}
 {% for test in group.tests %}
-<Test rank="{{ test.name | int }}" descr="{{ test.case | printable | truncate(100) }}">
+<Test rank="{{ rank[test.name] }}" descr="{{ test.case | printable | truncate(100) }}">
   <In src="tests/{{ test.name }}.in" validate="validator" validateParam="--group {{ group.name }}"/>
   <Out src="tests/{{ test.name }}.ans"/>
 </Test>

@@ -8,9 +8,17 @@ from rulejudge.problems.corrector.formats import Dataset, Output
 
 
 def jury() -> Jury[Dataset]:
-    from rulejudge.problems.corrector import exact, mistakes, plan, recipes
+    from rulejudge.problems.corrector import exact, mistakes, plan, quantities, recipes
 
-    return Jury(exact.solve, exact.explain, plan.PLAN, recipes.KINDS, mistakes.MISTAKES, exact.assess)
+    return Jury(
+        exact.solve,
+        exact.explain,
+        plan.PLAN,
+        recipes.KINDS,
+        mistakes.MISTAKES,
+        quantities.quantities,
+        exact.assess,
+    )
 
 
 PROBLEM = Problem("corrector", Path(__file__).parent, Dataset, Output, fast.solve, jury)

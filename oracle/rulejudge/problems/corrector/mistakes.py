@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cmp_to_key, partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,15 @@ def _one_value_a_feature(data: Dataset) -> Output:
 
 def _is_seen(data: Dataset) -> NDArray[np.bool_]:
     return np.asarray((data.queries[:, np.newaxis] == data.x).any(axis=1))
+
+
+def _narrow_products(data: Dataset) -> Output:
+    def lead(a: Any, b: Any) -> int:
+        left, right = np.array([a[0] * b[1], b[0] * a[1]]).astype(np.int32).tolist()
+        return int(left - right)
+
+    key: Any = cmp_to_key(lead)
+    return Solver(score=lambda votes, size: key((sum(votes), len(votes) * size)))(data)
 
 
 def _tie_never_forgotten(scores: Sequence[Score]) -> int:
@@ -110,6 +120,7 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(score=lambda votes, size: total(np.array([0] + [1 / (size * len(votes))] * sum(votes))))),
         ("divides-twice", "divides twice in floating point, and tests for a tie with ==",
          Solver(score=lambda votes, size: sum(votes) / size / len(votes))),
+        ("32-bit-products", "cross-multiplies in 32-bit integers", _narrow_products),
         ("whole-percents", "rounds the scores to whole percents",
          Solver(score=lambda votes, size: round(100 * share(votes, size)))),
     ],

@@ -1,6 +1,8 @@
 """The default pack: each case's name, why it exists, and its recipe."""
 
 from rulejudge.define import Case
+from rulejudge.define.planning import shape_cases
+from rulejudge.problems.corrector.formats import Dataset
 
 
 def _drawn(group: str, name: str, why: str, values: list[int], catches: str = "", **options: int) -> Case:
@@ -51,6 +53,11 @@ PLAN = [
            m=60, t=20, c=5, values=[2] * 10, largest=99),
     _drawn("limits", "many-covers", "Copied features multiply the covers.",
            m=60, t=20, c=2, values=[2] * 5, copies=5, duplicates_percent=60),
+    *(Case(f"most-covers-{number}", "limits", "Thousands of covers a class, so cross products pass 32 bits.",
+           {"kind": "opposites", "others": 30, "t": 4}, "32-bit-products") for number in (1, 2, 3)),
+    _drawn("limits", "largest-cover", "One class has 19 of the only feature's 20 values.",
+           m=20, t=5, c=2, values=[20], skew=30),
+    *shape_cases(Dataset),
     _drawn("random", "binary-12", "Few objects on many features.", m=12, t=20, c=2, values=[2] * 10),
     _drawn("random", "ternary-20", "Three classes.", m=20, t=20, c=3, values=[3] * 6),
     _drawn("random", "by-rule-30", "Classes that a few terms describe.",

@@ -1,8 +1,8 @@
-"""Turning a stored recipe into an input. A released recipe must give the same input for ever."""
+"""Turning a recipe and a seeded stream into an input."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -17,6 +17,24 @@ def _given(stream: Stream, classes: Sequence[str], queries: str) -> Dataset:
     digits = np.array([list(map(int, word)) for word in " ".join([*classes, queries]).split()])
     table = np.array([stream.permutation(10)[column] for column in digits.T]).T
     return Dataset(table[: len(labels)], np.array(labels), table[len(labels) :])
+
+
+def _opposites(stream: Stream, others: int, t: int) -> Dataset:
+    """Class 0 is all zeros or all ones. Each other object spoils the most three-term covers of those.
+
+    With none left, each of many four-term covers for the zeros goes with each of as many for the ones.
+    """
+    halves, triples = (
+        np.array([[j in c for j in range(10)] for c in combinations(range(10), k)]) for k in (5, 3)
+    )
+    halves = halves[stream.permutation(len(halves))]
+    spoils = np.hstack([(triples <= side[:, np.newaxis]).all(axis=2) for side in (halves, ~halves)])
+    chosen: list[int] = []
+    while len(chosen) < others and (left := ~spoils[chosen].any(axis=0)).any():
+        chosen.append(int((spoils & left).sum(axis=1).argmax()))
+    own = np.repeat([[0] * 10, [1] * 10], [(zeros := stream.between(10, 20)), 60 - others - zeros], axis=0)
+    x = np.vstack([own, halves[np.resize(chosen, others)]])
+    return Dataset(x, (np.arange(60) >= len(own)) * 1, stream.chances(25, 10 * t).reshape(t, 10) * 1)
 
 
 @dataclass(frozen=True)
@@ -81,5 +99,5 @@ class Random:
         return stream.permutation(self.largest + 1)
 
 
-KINDS: dict[str, Callable[..., Dataset]] = {"given": _given}
+KINDS: dict[str, Callable[..., Dataset]] = {"given": _given, "opposites": _opposites}
 KINDS["random"] = lambda stream, **options: Random(**options).draw(stream)

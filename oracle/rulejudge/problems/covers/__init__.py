@@ -8,9 +8,11 @@ from rulejudge.problems.covers.formats import Matrix, Output
 
 
 def jury() -> Jury[Matrix]:
-    from rulejudge.problems.covers import exact, mistakes, plan, recipes
+    from rulejudge.problems.covers import exact, mistakes, plan, quantities, recipes
 
-    return Jury(exact.solve, exact.explain, plan.PLAN, recipes.KINDS, mistakes.MISTAKES)
+    return Jury(
+        exact.solve, exact.explain, plan.PLAN, recipes.KINDS, mistakes.MISTAKES, quantities.quantities
+    )
 
 
 PROBLEM = Problem("covers", Path(__file__).parent, Matrix, Output, fast.solve, jury, "cover")

@@ -1,6 +1,8 @@
 """The default pack: each case's name, why it exists, and its recipe."""
 
 from rulejudge.define import Case
+from rulejudge.define.planning import shape_cases
+from rulejudge.problems.covers.formats import Matrix
 
 
 def _drawn(group: str, name: str, why: str, ones: tuple[int, int], catches: str = "", **options: int) -> Case:
@@ -45,6 +47,7 @@ PLAN = [
     _drawn("limits", "largest-dense", "The largest matrix, with short covers.", m=80, n=20, ones=(12, 14)),
     _drawn("limits", "largest-even", "The largest matrix, near the density with the most covers.",
            m=80, n=20, ones=(6, 7)),
+    *shape_cases(Matrix),
     _drawn("random", "square-10", "A square matrix.", m=10, n=10, ones=(3, 5)),
     _drawn("random", "wide-6", "Few rows with many ones.", m=6, n=20, ones=(5, 9)),
     _drawn("random", "graph-24", "The vertex covers of a graph.", m=24, n=16, ones=(2, 2)),

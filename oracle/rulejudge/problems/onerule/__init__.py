@@ -8,10 +8,20 @@ from rulejudge.problems.onerule.formats import Dataset, Output
 
 
 def jury() -> Jury[Dataset]:
-    from rulejudge.problems.onerule import exact, fairness, mistakes, plan, recipes, rounded
+    from rulejudge.problems.onerule import (
+        exact,
+        fairness,
+        mistakes,
+        plain,
+        plan,
+        quantities,
+        recipes,
+        rounded,
+    )
 
-    cases = plan.PLAN, recipes.KINDS, mistakes.MISTAKES
-    return Jury(exact.solve, exact.explain, *cases, fairness.assess, rounded.solve, exact.seconds)
+    cases = plan.PLAN, recipes.KINDS, mistakes.MISTAKES, quantities.quantities
+    numerics = fairness.assess, rounded.solve, exact.seconds, plain.Solver()
+    return Jury(exact.solve, exact.explain, *cases, *numerics)
 
 
 PROBLEM = Problem("onerule", Path(__file__).parent, Dataset, Output, fast.solve, jury, "round", 10_000)

@@ -1,6 +1,6 @@
 """The algorithm in plain floats, with every step replaceable.
 
-A mistake changes a step to a wrong one, a formulation to another right one, and `rounded.py` to fewer bits.
+A mistake changes a step to a wrong one, a spelling to another right one, and `rounded.py` to fewer bits.
 """
 
 from collections.abc import Callable, Iterator

@@ -1,20 +1,18 @@
 """The default pack: each case's name, why it exists, its recipe, and what a draw of it must catch."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from rulejudge.define import Case
+from rulejudge.define.planning import hard_cases, shape_cases
+from rulejudge.problems.onerule.formats import Dataset
 
 
 def _drawn(group: str, name: str, why: str, s: tuple[int, int], catches: str = "", **options: object) -> Case:
     return Case(name, group, why, {"kind": "random", "s_least": s[0], "s_most": s[1], **options}, catches)
 
 
-def _hard(goal: str, why: str, catches: str) -> Iterator[Case]:
-    """Three committed inputs meet each of the search's goals."""
-    for name in (f"{goal}-{number}" for number in (1, 2, 3)):
-        yield Case(name, "precision", why, {"kind": "hard", "name": name}, catches, tuned=True)
-
+_hard = partial(hard_cases, "precision")
 
 # fmt: off
 PLAN = [
@@ -58,6 +56,7 @@ PLAN = [
            m=1100, n=35, k=27, s=(3, 49), ones_percent=60),
     _drawn("limits", "most-everything", "The most m, n, k and s.",
            m=1750, n=60, k=60, s=(49, 49), ones_percent=45),
+    *shape_cases(Dataset),
     _drawn("random", "skewed-120", "Skewed values.",
            m=120, n=9, k=9, s=(3, 12), skew=1, ones_percent=55),
     _drawn("random", "informative-150", "Some features follow the class.",
@@ -83,27 +82,28 @@ PLAN = [
     *(_drawn("precision", f"separable-{k}", "Scores grow by about 1 a round, so F(1-F) shrinks.",
              m=60, n=k, k=k, s=(4, 12), informative=k // 2, strength=90, ones_percent=percent)
       for k, percent in [(10, 35), (16, 65)]),
-    *_hard("leaps", "Leaves past 500 and past -500.",
-           "leaves-within-* leaves-above-* leaves-below-* significant-digits-*"),
-    *_hard("swings", "Scores pass 100 either way and come back, and the last round's error is over 0.5.",
-           "scores-within-* scores-above-* scores-below-* best-error-* residuals-short-*"),
-    *_hard("lever", "The rounds magnify an early error a hundred million times.",
-           "steps-rounded-* first-score-rounded-* short-e "
-           "float32 float32-start float32-scores float32-exp float32-chances float32-residuals "
-           "float32-weights float32-leaves"),
-    *_hard("races", "The last round is won by less than a share of 1e-10, over two equal features.",
-           "*-by-share-1e-9 float32-errors float32-gains repeated-features-dropped"),
-    *(replace(_drawn("precision", f"idle-{2 * half + 2}",
-                     "The last three rules have tiny leaves, and win by less than a share of 1e-12.",
-                     kind="idle", m=half, n=13, k=13, s=(3, 5), catches="*-by-share-* stops-after-*"),
-              tuned=True)
-      for half in (50, 55, 60)),
-    *_hard("settled", "All rows are fitted so well that the last rounds choose between errors below 1e-18.",
-           "better-by-1* no-worse-by-1* errors-rounded-* stops-at-error-* stops-at-residuals-* stops-when-*"),
-    *_hard("sunk", "Many rows with scores below -45 share a leaf that a row with a faint residual decides.",
-           "chances-clipped-* chances-above-* exponents-within-* exponents-above-* weight-at-least-*"),
-    *_hard("risen", "A row with a score past 30 shares a leaf that a row with a faint residual decides.",
-           "chances-short-* exponents-below-*"),
-    *_hard("faint", "A leaf's denominator is below 1e-13.",
-           "denominator-* no-leaf-if-* chances-rounded-* residuals-rounded-*"),
+    *_hard("large-leaves", "Leaves pass 500 and -500.", "leaves-*-500 significant-digits-5", inputs=2),
+    *_hard("large-scores", "Scores pass 200 either way and come back.", "scores-*-200", inputs=2),
+    *_hard("large-error", "The last round's error is over 0.7.", "best-error-starts-at-0.7", inputs=2),
+    *_hard("error-growth", "The rounds magnify an early error a million times.",
+           "float32-start float32-leaves float32-weights float32-residuals float32-scores float32-exp "
+           "steps-rounded-* first-score-rounded-*", inputs=2),
+    *_hard("close-race", "The last round is won by 2e-8 of its gain, over two equal features.",
+           "float32-gains repeated-features-dropped", inputs=1),
+    *(replace(_drawn("precision", f"small-gain-{2 * half + 2}",
+                     "The last three rules have tiny leaves, and win by less than 1e-9 of the error.",
+                     kind="idle", m=half, n=11, k=11, s=(3, 5),
+                     catches="better-*-9 no-worse-*-9 errors-rounded-to-1e-9 float32-errors stops-after-*"),
+              tuned=True) for half in (30, 32, 34)),
+    *_hard("small-residuals", "All rows are fitted so well that the last errors are below 1e-9.",
+           "stops-at-error-1e-9 stops-at-residuals-*", inputs=2),
+    *_hard("near-zero", "Rows with F below 1e-9 share a leaf with a faint denominator.",
+           "chances-above-1e-9 exponents-above-minus-20 weight-at-least-1e-9", inputs=2),
+    *_hard("near-one", "Rows with F above 1 - 1e-9 share a leaf with a faint denominator.",
+           "chances-short-of-1-by-1e-9 exponents-below-20", inputs=2),
+    *_hard("wrong-rows", "Two rows that are wrong by all but 1e-9 share a leaf.",
+           "residuals-short-*-1e-9", inputs=1),
+    *_hard("small-denominator", "A leaf's denominator is below 1e-8.",
+           "denominator-at-least-1e-8 no-leaf-if-* chances-rounded-to-1e-9 residuals-rounded-to-1e-9",
+           inputs=1),
 ]

@@ -1,4 +1,4 @@
-"""Turning a stored recipe into an input. A released recipe must give the same input for ever."""
+"""Turning a recipe and a seeded stream into an input."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,19 +1,14 @@
-"""Whether an input is a fair test: exact gaps from the reference, against the panel's measured errors."""
+"""Whether an input is a fair test: the reference's exact gaps, against the bounds on float64's errors."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from fractions import Fraction
-
-import numpy as np
 
 from rulejudge import checker
 from rulejudge.define import Assessment, Status
-from rulejudge.define.fairness import Race, StepTrial, assess_steps, distances
-from rulejudge.define.problem import FLOAT32
-from rulejudge.numerics.floats import ULP
+from rulejudge.define.fairness import Race, StepBound, assess_steps
 from rulejudge.problems.trees import exact
+from rulejudge.problems.trees.bounds import bounds
 from rulejudge.problems.trees.formats import Dataset
-from rulejudge.problems.trees.panel import PANEL, Shape
 from rulejudge_reference.trees import Model, Node, Tree
 
 EPSILON = 1e-9
@@ -24,7 +19,6 @@ WORK_ON_TIES = 4_000_000
 """Ties are followed for as many fits as keep m n t d, added up, within this."""
 
 
-@np.errstate(all="ignore")
 def assess(data: Dataset, tolerance: Decimal, digits: int, following: Sequence[str] | None) -> Assessment:
     """An output does not name its splits, so the ways to break the ties are tried until one gives it.
 
@@ -36,15 +30,15 @@ def assess(data: Dataset, tolerance: Decimal, digits: int, following: Sequence[s
     picks: list[int] | None = []
     while picks is not None:
         model = exact.fit(data, picks)
-        trials, answer = list(_trials(data, model)), exact.answer(model, digits)
-        assessment = assess_steps(trials, answer, tolerance, ties_count=following is None)
+        steps, answer = list(_steps(data, model)), exact.answer(model, digits)
+        assessment = assess_steps(steps, answer, tolerance, ties_count=following is None)
         if following is None or not (wrong := checker.compare(output, answer.encode(), tolerance).expected):
             return assessment
         tried.append(((wrong.line, wrong.position), assessment))
         _, furthest = max(tried, key=lambda attempt: attempt[0])
         picks = _next_picks(picks, model.trees[: wrong.line + 1])
         if picks is not None and len(tried) >= most_fits:
-            return furthest._replace(status=Status.TIED, reason=next(each.tie for each in trials if each.tie))
+            return furthest._replace(status=Status.TIED, reason=next(each.tie for each in steps if each.tie))
     doubtful = next((other for _, other in tried if other.status != Status.FAIR), furthest)
     return furthest._replace(status=doubtful.status, reason=doubtful.reason)
 
@@ -59,32 +53,18 @@ def _next_picks(picks: list[int], trees: Sequence[Tree]) -> list[int] | None:
     return None
 
 
-def _trials(data: Dataset, model: Model) -> Iterator[StepTrial]:
-    contested = [[node for node in tree.nodes if node.runner_up] for tree in model.trees]
-    shapes = [Shape.of(data, tree, nodes) for tree, nodes in zip(model.trees, contested, strict=True)]
-    runs = {name: style.run(data, shapes) for name, style in PANEL.items()}
-    squares = [float(error) for error in (sum(Fraction(y) ** 2 for y in data.y), *model.errors)]
-    for number, (tree, nodes) in enumerate(zip(model.trees, contested, strict=True), start=1):
-        seen = {name: next(run) for name, run in runs.items()}
-        before, after = squares[number - 1 : number + 1]
-        weighed = [(node, split) for node in nodes for split in (node.best[0], node.runner_up) if split]
-        truths = np.array([float(node.error) - float(node.gain(split)) for node, split in weighed])
-        misses = np.max([distances(seen[name][0], truths) for name in seen if name != FLOAT32], axis=0)
-        # Some solutions get a node's error by subtraction from the whole tree's sum of squares.
-        pairs = zip(nodes, misses.reshape(-1, 2).max(axis=1).tolist(), strict=True)
-        races = [Race(_lead(number, node), _gap(node), miss, before) for node, miss in pairs]
-        errors, place = {}, f"tree {number}: the squared residuals add up to {before:.3g}"
-        for name, (_, found, fitted) in seen.items():
-            in_fit = distances(fitted, np.array(model.fitted, dtype=float)).max() if number == data.t else 0
-            errors[name] = float(max(abs(found - after), ULP * after, in_fit)), place
+def _steps(data: Dataset, model: Model) -> Iterator[StepBound]:
+    for number, (tree, now) in enumerate(zip(model.trees, bounds(data, model), strict=True), start=1):
         # A lone split that gains nothing leaves the node's mean as it is, so it may be skipped.
-        hazards = [
-            f"{_lead(number, node)} by only {gap:.2g}, which an epsilon of {EPSILON:g} a row would hide"
+        races = [
+            Race(_lead(number, node), _gap(node), now.lead_errors[node.path] + EPSILON * len(node.rows))
             for node in tree.nodes
-            if node.best and 0 < (gap := _gap(node)) <= EPSILON * len(node.rows)
+            if node.best and (node.runner_up or node.best[0].scaled_gain)
         ]
+        bound = max(now.squares_error, now.fitted_error if number == data.t else 0)
+        place = f"tree {number}: the squared residuals add up to {now.squares:.3g}"
         ties = (f"tree {number}, {exact.name_node(n)}: {exact.name_tie(n)}" for n in tree.nodes if n.best[1:])
-        yield StepTrial(races or [Race("", None, 0, before)], errors, before, next(ties, None), hazards)
+        yield StepBound(races, bound, place, now.squares, next(ties, None), None)
 
 
 def _lead(number: int, node: Node) -> str:

@@ -36,6 +36,14 @@ def _cuts(kept: Callable[[Node], Mask]) -> Solver:
     return Solver(allowed=lambda node: node.distinct & kept(node))
 
 
+def _gaining(least: float) -> Solver:
+    return _cuts(lambda node: node.gains() - np.square(total(node.residuals)) / node.size >= least)
+
+
+def _searching_from(error: float) -> Solver:
+    return _cuts(lambda node: node.gains() > total(node.residuals * node.residuals) - error)
+
+
 def _features(kept: Callable[[Node, Integers], Mask]) -> Solver:
     return _cuts(lambda node: kept(node, np.arange(len(node.rows)))[:, np.newaxis])
 
@@ -67,6 +75,10 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(residuals=lambda y, f: y)),
         ("last-tree-only", "replaces the fitted values by each new tree instead of adding it",
          Solver(update=lambda f, step: step)),
+        ("leaves-clipped", "keeps a leaf within 150 of 0",
+         Solver(update=lambda f, step: f + step.clip(-150, 150))),
+        ("fitted-clipped", "keeps the fitted values within 150 of 0",
+         Solver(update=lambda f, step: (f + step).clip(-150, 150))),
     ],
     "A leaf predicts the mean of its rows' residuals.": [
         ("median-leaves", "predicts a leaf's median",
@@ -81,8 +93,12 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(read=lambda data: replace(data, d=data.d - 1))),
         ("pairs-unsplit", "leaves a node of two rows unsplit",
          Solver(stops=lambda node: node.size <= 2)),
-        ("least-gain", "makes no split that gains under 0.001",
-         _cuts(lambda node: node.gains() - np.square(total(node.residuals)) / node.size >= 1e-3)),
+        ("least-gain", "makes no split that gains under 0.001", _gaining(1e-3)),
+        ("allclose-stops", "takes residuals within a share of 1e-5 for equal, as np.allclose does",
+         Solver(stops=lambda node: np.allclose(node.residuals, node.residuals[0]))),
+        ("least-range", "takes residuals within 0.001 for equal",
+         Solver(stops=lambda node: np.ptp(node.residuals) < 1e-3)),
+        ("least-gain-1e-6", "makes no split that gains under 1e-6", _gaining(1e-6)),
         ("constant-feature-stops", "stops at a node as soon as one feature is constant in it",
          Solver(stops=lambda node: not node.distinct.any(axis=1).all())),
         ("no-split-crashes", "crashes at a node in which no feature varies",
@@ -93,8 +109,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(merits=_variances_added)),
         ("distance-of-means", "chooses the split whose sides' means are furthest apart",
          Solver(merits=_distance_of_means)),
-        ("small-infinity", "starts its search for the least error from a million",
-         _cuts(lambda node: node.gains() > total(node.residuals * node.residuals) - 1e6)),
+        ("small-infinity", "starts its search for the least error from a million", _searching_from(1e6)),
+        ("infinity-1e7", "starts its search for the least error from ten million", _searching_from(1e7)),
     ],
     "Try every feature in every node, at every cut between two adjacent distinct values.": [
         ("cuts-equal-values", "also splits between equal values",

@@ -1,6 +1,8 @@
 """The default pack: each case's name, why it exists, and its recipe."""
 
 from rulejudge.define import Case
+from rulejudge.define.planning import hard_cases, shape_cases
+from rulejudge.problems.trees.formats import Dataset
 
 MILLION = 1_000_000
 
@@ -59,6 +61,7 @@ PLAN = [
            x_least=-2, x_most=2, narrow=4, places=4, steps=8),
     _drawn("limits", "most-everything", "The most m, n, t and d, with nearly all values distinct.",
            (2000, 20, 50, 4), x_least=-MILLION, x_most=MILLION, places=4, steps=20, noise=2000, outliers=2),
+    *shape_cases(Dataset),
     _drawn("random", "noise-60", "Targets of pure noise.", (60, 4, 6, 3), "short-features",
            x_most=MILLION, steps=0, places=3),
     _drawn("random", "whole-targets-100", "Targets without a point.", (100, 3, 8, 2), places=0, noise=4000),
@@ -84,4 +87,15 @@ PLAN = [
     *(_drawn("precision", f"offset-{offset}", "Targets far from zero, so the shortcut error cancels.",
              (600, 4, 6, 3), "single-precision", offset=offset, noise=50, height=1, places=4)
       for offset in (95, -95)),
+    *hard_cases("precision", "nearly-equal", "A node's residuals are far from 0, and differ by under 0.001.",
+                "allclose-stops least-range least-gain-1e-6", inputs=2),
+    *(_drawn("precision", f"largest-error-{n}", "Targets are at the limits, and no split explains much.",
+             (2000, n, 2, 2), "infinity-1e7", noise=MILLION, steps=0, x_most=7) for n in (1, 2, 3)),
+    *(_drawn("precision", f"largest-sum-{offset}", "Nearly every target is at one limit.",
+             (2000, 2, 2, 2), offset=offset, noise=100, steps=0, x_most=7, places=4)
+      for offset in (100, -100)),
+    _drawn("precision", "largest-gain", "One split parts the targets at the two limits.",
+           (2000, 1, 2, 1), offset=-100, noise=100, height=200, steps=0, plateau_percent=49, x_most=7),
+    *hard_cases("precision", "overshoot", "Leaves and fitted values pass the targets' limits by far.",
+                "leaves-clipped fitted-clipped", inputs=2),
 ]

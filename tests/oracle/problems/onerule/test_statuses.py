@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 
 import rulejudge
@@ -7,7 +9,7 @@ from tests.support import case
 @pytest.mark.parametrize(
     ("name", "status", "reason"),
     [
-        ("sample", "fair", "100-fold margin"),
+        ("sample", "fair", "errs by at most"),
         ("tied", "tied", "round 1: features 0 and 4 tie"),
         ("fragile", "fragile", "round 3, feature 2, value 2"),
         ("close", "fragile", "beats feature 4 by only 6.8e-21"),
@@ -22,4 +24,4 @@ def test_statuses(name, status, reason):
 
 def test_a_fair_input_has_both_margins():
     assessment = rulejudge.assess(case("sample.in"))
-    assert min(assessment.value_margin, assessment.choice_margin) > 1e9
+    assert min(assessment.value_margin(Decimal("0.001")), assessment.choice_margin) > 1e6

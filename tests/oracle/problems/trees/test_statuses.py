@@ -16,15 +16,23 @@ TWO_TIES = text(1, 2, "1 0", "2 2", "3 0", "4 50", "5 52", "6 50")
 @pytest.mark.parametrize(
     ("given", "status", "reason"),
     [
-        pytest.param(str(PROBLEM.sample()), "fair", "margin", id="textbook"),
-        pytest.param(text(2, 1, "1 9 1 0", "2 8 3 1", "3 7 5 5"), "fair", "margin", id="mirrored"),
-        pytest.param(text(1, 1, "1 2 0", "2 1 1", "3 3 9"), "fair", "margin", id="same sides, other order"),
-        pytest.param(text(3, 2, "1 0.1", "2 0.1", "3 0.1", "4 0.7"), "fair", "margin", id="equal residuals"),
-        pytest.param(text(2, 1, "0 0.1", "0 0.2", "1 0.7"), "fair", "margin", id="lone split of no gain"),
+        pytest.param(str(PROBLEM.sample()), "fair", "errs by at most", id="textbook"),
+        pytest.param(text(2, 1, "1 9 1 0", "2 8 3 1", "3 7 5 5"), "fair", "errs by at most", id="mirrored"),
+        pytest.param(
+            text(1, 1, "1 2 0", "2 1 1", "3 3 9"), "fair", "errs by at most", id="same sides, other order"
+        ),
+        pytest.param(
+            text(3, 2, "1 0.1", "2 0.1", "3 0.1", "4 0.7"), "fair", "errs by at most", id="equal residuals"
+        ),
+        pytest.param(
+            text(2, 1, "0 0.1", "0 0.2", "1 0.7"), "fair", "errs by at most", id="lone split of no gain"
+        ),
         pytest.param(TIED, "tied", "tree 1, root: feature 0 <= 1.5 and feature 0 <= 2.5 tie", id="tie"),
         pytest.param(XOR, "tied", "part the rows differently", id="splits of no gain"),
-        pytest.param(text(1, 1, "1 0", "2 2", "3 1e-17"), "fragile", "rounding noise", id="close"),
-        pytest.param(text(1, 1, "1 0", "2 2", "3 1e-10"), "fragile", "an epsilon", id="within an epsilon"),
+        pytest.param(text(1, 1, "1 0", "2 2", "3 1e-17"), "fragile", "by only 2e-17", id="close"),
+        pytest.param(
+            text(1, 1, "1 0", "2 2", "3 1e-10"), "fragile", "misjudge that by 3e-09", id="within an epsilon"
+        ),
         pytest.param(text(1, 1, "1 0", "2 1e-5"), "fragile", "beats not splitting", id="nearly equal"),
         pytest.param(text(50, 1, "1 0.3", "2 7", "3 2"), "fragile", "by only", id="decayed"),
         pytest.param(text(1, 1, "1 -1000000.1", "1 1000000.3"), "fragile", "add up to 2e+12", id="large"),

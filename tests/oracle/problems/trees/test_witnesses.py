@@ -2,6 +2,7 @@
 
 from collections import Counter
 from decimal import Decimal
+from fractions import Fraction
 from functools import cache
 
 import pytest
@@ -9,9 +10,12 @@ from sklearn.ensemble import GradientBoostingRegressor
 
 import rulejudge
 from example_programs import example_folder
+from rulejudge.packs.catching import with_catches
 from rulejudge.packs.drawing import draw
-from rulejudge.problems.trees import PROBLEM
+from rulejudge.problems.trees import PROBLEM, exact
+from rulejudge.problems.trees.bounds import bounds
 from rulejudge.problems.trees.plain import Solver
+from tests.oracle.problems.trees.spellings import SPELLINGS, Shape
 from tests.programs import needs
 
 SOLUTIONS = example_folder(PROBLEM.name)
@@ -42,8 +46,31 @@ def test_scikit_learn_fits_the_same_values(seed):
 
 @pytest.mark.parametrize("seed", [2, 3])
 def test_three_cases_catch_each_mistake_among_the_quick(seed):
-    catches = Counter(name for draft in drafts(seed) for name in draft.catches)
+    catches = Counter(
+        name
+        for draft in drafts(seed)
+        for name in with_catches(PROBLEM, Decimal("0.001"), None, draft).catches
+    )
     assert [mistake.name for mistake in PROBLEM.jury().mistakes if catches[mistake.name] < 3] == []
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_no_spelling_exceeds_the_bound(name):
+    for draft in drafts(2):
+        model = exact.fit(data := PROBLEM.input.parse(draft.input))
+        contested = [[node for node in tree.nodes if node.runner_up] for tree in model.trees]
+        shapes = [Shape.of(data, *each) for each in zip(model.trees, contested, strict=True)]
+        steps = zip(
+            SPELLINGS[name].run(data, shapes), bounds(data, model), model.errors, contested, strict=True
+        )
+        for (errors, squares, fitted), bound, true_squares, nodes in steps:
+            assert abs(Fraction(squares) - true_squares) <= bound.squares_error, draft.case.name
+            for node, lead in zip(nodes, errors[1::2] - errors[::2], strict=True):
+                gap = node.gain(node.best[0]) - node.gain(node.runner_up)
+                assert abs(Fraction(lead) - gap) <= bound.lead_errors[node.path], draft.case.name
+            last = fitted, bound.fitted_error
+        truth = exact.answer(model, 30).rows[-1]
+        assert max(abs(Decimal(x) - y) for x, y in zip(last[0], truth, strict=True)) <= last[1]
 
 
 def deviation(found, answer):

@@ -1,0 +1,101 @@
+"""The orders in which an input's sizes can stand, such as m < n, and inputs that have them.
+
+Solutions mix up sizes, as in an array of m flags for n features. That shows only in the unusual order.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from rulejudge.define.formats import Category, Int, Line, blocks, evaluate
+from rulejudge.define.generation import Traits
+from rulejudge.define.inputs import Data, Input
+from rulejudge.numerics.stream import Stream
+
+Shape = Mapping[str, int]
+
+LADDER = (1, 2, 3, 4, 6, 8, 12, 16)
+"""Sizes are tried at these values and at their bounds. Larger ones would add no order."""
+MAX_TRIES = 50
+_LEGAL_ORDERS: dict[type[Input], list[str]] = {}
+
+
+def shape_of(data: Input) -> dict[str, int]:
+    """The whole numbers of the first line, and the most values in any column of each category."""
+    shape = {}
+    for block, name, field in data.declared():
+        if isinstance(field, Category) and not field.is_flag:
+            shape[field.symbol_for(name)] = int(np.max(getattr(data, name))) + 1
+        elif block is data.FORMAT[0] and isinstance(field, Int):
+            shape[name] = getattr(data, name)
+    return shape
+
+
+def orders(shape: Shape) -> set[str]:
+    return {f"{a} {'=<>'[(x < y) - (x > y)]} {b}" for (a, x), (b, y) in combinations(shape.items(), 2)}
+
+
+def orders_reached(data: Input) -> dict[str, bool]:
+    """Every legal order of each pair of sizes, and whether this input has it."""
+    own = orders(shape_of(data))
+    return {order: order in own for order in _legal_orders(type(data))}
+
+
+def _legal_orders(kind: type[Input]) -> list[str]:
+    if kind not in _LEGAL_ORDERS:
+        _LEGAL_ORDERS[kind] = sorted({order for shape in _small_shapes(kind) for order in orders(shape)})
+    return _LEGAL_ORDERS[kind]
+
+
+def _small_shapes(kind: type[Input]) -> list[Shape]:
+    shapes: list[Shape] = [{}]
+    leasts = {f.least for *_, f in kind.declared() if isinstance(f.least, int) and f.least > 0}
+    ladder = {*LADDER, *leasts, *(least + least // 2 for least in leasts)}
+
+    def values(least: int, most: int) -> list[int]:
+        return [value for value in sorted({*ladder, least, most}) if least <= value <= min(most, max(ladder))]
+
+    for block, name, field in kind.declared():
+        is_category = isinstance(field, Category) and not field.is_flag
+        if is_category or (block is kind.FORMAT[0] and isinstance(field, Int)):
+            # A column has no more values than rows.
+            mosts = [field.most, block.count] if is_category else [field.most]
+            shapes = [
+                {**shape, field.symbol_for(name): value}
+                for shape in shapes
+                for value in values(
+                    evaluate(field.least, shape), min(evaluate(most, shape) for most in mosts)
+                )
+            ]
+    return shapes
+
+
+def covering_shapes(kind: type[Input]) -> Iterator[Shape]:
+    """A few shapes that have every legal order between them, with unequal sizes far apart."""
+    wanted, candidates = set(_legal_orders(kind)), [(orders(shape), shape) for shape in _small_shapes(kind)]
+
+    def merit(candidate: tuple[set[str], Shape]) -> tuple[int, int, int]:
+        reached, shape = candidate
+        apart = [min(abs(x - y), 4) for x, y in combinations(shape.values(), 2) if x != y]
+        # A shape with many equal sizes would be the shortest cover, but seldom has a fair draw.
+        return min(len(reached & wanted), 3), sum(apart), -abs(min(shape.values()) - 4)
+
+    while wanted:
+        reached, shape = max(candidates, key=merit)
+        wanted -= reached
+        yield shape
+
+
+def draw_shape(kind: type[Data], stream: Stream, shape: Shape) -> Data:
+    """Plain random tables of the shape. Where repairs keep changing it, the last try stands."""
+    categories = [f.symbol_for(name) for _, name, f in kind.declared() if isinstance(f, Category)]
+    traits = Traits(spread=99, most_values=max((shape.get(symbol, 2) for symbol in categories), default=99))
+    for _ in range(MAX_TRIES):
+        fields: dict[str, Any] = {name: size for name, size in shape.items() if name not in categories}
+        for block in blocks(kind.FORMAT):
+            fields |= {} if isinstance(block, Line) else traits.fill(block, fields, stream)
+        if shape_of(data := kind.of(fields).repaired()) == shape:
+            break
+    return data

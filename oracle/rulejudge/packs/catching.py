@@ -1,0 +1,36 @@
+"""Which of the catalogue's mistakes some drafts catch."""
+
+from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from rulejudge.define import Problem
+from rulejudge.define.mistakes import caught, errors_of
+from rulejudge.packs.drawing import Draft
+from rulejudge.workers import map_in_order, no_progress
+
+BATCH = 8
+
+
+def with_catches(
+    problem: Problem[Any], tolerance: Decimal, names: Collection[str] | None, draft: Draft
+) -> Draft:
+    """The named mistakes are tried on the draft, or else all of them."""
+    tried = [each for each in problem.jury().mistakes if names is None or each.name in names]
+    errors = errors_of(tried, problem.load(draft.input), problem.answer.read(draft.answer))
+    return replace(draft, catches=draft.catches | caught(errors, tolerance))
+
+
+def uncaught(
+    problem: Problem[Any], tolerance: Decimal, drafts: Sequence[Draft], workers: Executor
+) -> list[str]:
+    """The short inputs go first, so that few mistakes are left for the long ones."""
+    left = [each.name for each in problem.jury().mistakes]
+    waiting, tried = sorted(drafts, key=lambda draft: len(draft.input)), drafts
+    while (left := [name for name in left if not any(name in draft.catches for draft in tried)]) and waiting:
+        batch, waiting = waiting[:BATCH], waiting[BATCH:]
+        tried = map_in_order(workers, partial(with_catches, problem, tolerance, left), batch, no_progress)
+    return left

@@ -1,0 +1,92 @@
+"""Climb towards a fair input at an extreme, and print it.
+
+The GOAL is "most" or "least" and a quantity that `verify` lists, or "exposing" and names of mistakes. The
+climb starts from the planned case or the file START, and keeps each small change that loses nothing.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rulejudge.answers import FAST_ACCURACY
+from rulejudge.cli.options import note, problem_option
+from rulejudge.define import Case, Problem
+from rulejudge.define.editing import nudged
+from rulejudge.define.inputs import Data
+from rulejudge.define.mistakes import errors_of
+from rulejudge.errors import NoAnswerError
+from rulejudge.files import read_text
+from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE
+from rulejudge.numerics.stream import Stream
+from rulejudge.packs.drawing import objection
+from rulejudge.problems import find_problem
+
+PROOF_EVERY = 25
+"""Proving is slow, so it follows so many accepted changes. Where it fails, the climb goes back."""
+CLEAR = 0.02
+"""A mistake that errs by this is exposed, and gets no credit for more."""
+
+
+def extreme(problem: Problem[Data], quantity: str, sign: int, data: Data) -> float:
+    return max(
+        (sign * value for value in problem.jury().quantities(data).get(quantity, [])), default=-math.inf
+    )
+
+
+def exposure(problem: Problem[Data], names: str, data: Data) -> float:
+    try:
+        answer = problem.solve_fast(data, DEFAULT_DIGITS, FAST_ACCURACY)
+    except NoAnswerError:
+        return -math.inf
+    errors = errors_of(Case("", "", "", {}, names).targets(problem.jury().mistakes), data, answer)
+    return sum(math.log10(min(error + 1e-9, CLEAR) / CLEAR) for error in errors.values())
+
+
+def climb(
+    problem: Problem[Data], start: Data, merit: Callable[[Data], float], stream: Stream, seconds: float
+) -> Data:
+    def height(data: Data) -> float:
+        return -math.inf if data.violations else merit(data)
+
+    deadline = time.process_time() + seconds
+    proven = best = start, height(start)
+    while time.process_time() < deadline:
+        accepted = 0
+        while accepted < PROOF_EVERY and time.process_time() < deadline:
+            candidate = best[0]
+            for _ in range(stream.between(1, 3)):
+                candidate = nudged(candidate, stream)
+            if (reached := height(candidate := candidate.repaired())) >= best[1]:
+                best, accepted = (candidate, reached), accepted + 1
+        if best[1] >= proven[1]:
+            best = proven = proven if objection(problem, problem.assess(best[0], DEFAULT_TOLERANCE)) else best
+    note(f"the climb reached {proven[1]:.6g}")
+    return proven[0]
+
+
+@click.command(help=__doc__)
+@click.argument("goal", type=click.Choice(["most", "least", "exposing"]))
+@click.argument("subject")
+@click.argument("start")
+@problem_option
+@click.option("--seed", default=0, show_default=True)
+@click.option("--seconds", type=float, default=60, show_default=True, help="Of processor time.")
+def main(goal: str, subject: str, start: str, problem: str, seed: int, seconds: float) -> None:
+    found: Problem[Any] = find_problem(problem)
+    recipes, stream = {case.name: case.recipe for case in found.jury().plan}, Stream("extremes", seed)
+    data = found.load(read_text(start)) if Path(start).is_file() else found.expand(recipes[start], stream)
+    merit = partial(exposure, found, subject)
+    if goal != "exposing":
+        if subject not in (known := found.jury().quantities(data)):
+            raise click.UsageError(f"choose a quantity from {', '.join(known)}")
+        merit = partial(extreme, found, subject, 1 if goal == "most" else -1)
+    click.echo(str(climb(found, data, merit, stream, seconds)), nl=False)
+
+
+if __name__ == "__main__":
+    main()
