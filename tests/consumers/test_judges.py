@@ -53,8 +53,8 @@ def test_verifyproblem_misses_only_a_uuid_in_domjudge(tmp_path):
 def test_bapctools_takes_icpc(problem, tmp_path):
     package = unzipped(problem, "icpc", tmp_path)
     report = "".join(
-        run_tool("bapctools", "bt", command, "-B", "-v", "--problem", problem, cwd=tmp_path)
-        for command in ["validate", "run"]
+        run_tool("bapctools", "bt", *command, "-B", "-v", "--problem", problem, cwd=tmp_path)
+        for command in [["validate"], ["run", "-a"]]
     )
     assert not re.search("WARNING|ERROR", report), report
     assert sorted(re.findall(r"/(\w+\.(?:py|cpp)): +(\w+) .*slowest", report)) == expected(package.solutions)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from rulejudge.exporting.programs import Solution
 from rulejudge.exporting.settings import Settings
+from rulejudge.exporting.solutions import Solution
 from rulejudge.exporting.statements import Statement
 from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest
 

@@ -1,8 +1,35 @@
 """A problem's folder on a DMOJ judge, with a statement to paste into the site."""
 
+import re
+
+from rulejudge.errors import RulejudgeError
 from rulejudge.exporting import programs
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.markup import as_yaml, render
+from rulejudge.exporting.settings import Settings
+
+MAX_SECONDS = 60
+MAX_MEGABYTES = 1024
+MAX_TITLE_CHARS = 100
+REFUSED_CHARS = "\u201c\u201d\u2018\u2019\u2212\ufb00\ufb01\ufb02\ufb03\ufb04"
+"""These are curly quotes, the minus sign and ligatures."""
+
+
+def check_form(settings: Settings, code: str | None) -> None:
+    """Refuse what the site's form would refuse, with its default settings."""
+    title = settings.title or ""
+    for is_refused, rule in [
+        (
+            code is not None and not re.fullmatch("[a-z0-9]{1,20}", code),
+            "1 to 20 of a-z and 0-9 as the folder's name",
+        ),
+        (settings.time_limit > MAX_SECONDS, f"a time limit of up to {MAX_SECONDS} seconds"),
+        (settings.memory_limit > MAX_MEGABYTES, f"a memory limit of up to {MAX_MEGABYTES} megabytes"),
+        (len(title) > MAX_TITLE_CHARS, f"a title of up to {MAX_TITLE_CHARS} characters"),
+        (set(title) & set(REFUSED_CHARS), "a title without curly quotes, ligatures or the sign U+2212"),
+    ]:
+        if is_refused:
+            raise RulejudgeError(f"a DMOJ site takes only {rule}")
 
 
 def lay_out(contents: Contents) -> Files:
@@ -25,6 +52,7 @@ def lay_out(contents: Contents) -> Files:
         "name": statement.title,
         "time_limit": settings.time_limit,
         "memory_limit": settings.memory_limit * 1024,
+        "partial": True,
     }
     return {
         "init.yml": as_yaml(config),

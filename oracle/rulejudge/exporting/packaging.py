@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rulejudge.errors import RulejudgeError
 from rulejudge.exporting import cats, dmoj, domjudge, icpc, kattis, polygon, writing
 from rulejudge.exporting.contents import Contents, Files
-from rulejudge.exporting.programs import shipped_solutions
 from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, LANGUAGES, Settings
+from rulejudge.exporting.solutions import shipped_solutions
 from rulejudge.exporting.statements import load_statement
 from rulejudge.files import StrPath
 from rulejudge.packs.manifest import SAMPLE_GROUP, open_pack
@@ -76,10 +76,13 @@ def export(
 
     languages = [language] if language else list(LANGUAGES if judge.multilingual else LANGUAGES[:1])
     statements = [load_statement(pack, each, settings) for each in languages]
-    solutions = shipped_solutions(pack, files)
+    solutions, notes = shipped_solutions(pack, settings)
     members = judge.lay_out(Contents(pack, settings, statements, solutions))
 
-    name, notes = pack.problem.name, [void_note(pack.void)] if pack.void else []
+    name = pack.problem.name
+    notes += [void_note(pack.void)] if pack.void else []
+    if format == "polygon" and "ru" not in languages:
+        notes.append("ejudge reads only a Russian statement, so for it export without --language")
     if writing.is_zip(path):
         if judge.named_by_folder:
             members = {f"{name}/{member}": content for member, content in members.items()}
@@ -104,4 +107,6 @@ def _find_format(name: str, out: Path, settings: Settings) -> Format:
         raise RulejudgeError(f"{name} judges give solutions only the standard streams, not files")
     if judge.named_by_folder and not writing.is_zip(out) and not re.fullmatch("[a-z0-9]+", out.name):
         raise RulejudgeError(f"{out}: {name} judges take only a-z and 0-9 in the folder's name")
+    if name == "dmoj":
+        dmoj.check_form(settings, None if writing.is_zip(out) else out.name)
     return judge

@@ -9,6 +9,7 @@ from rulejudge.errors import RulejudgeError
 from rulejudge.files import StrPath
 
 MB = 2**20
+LEAST_MEMORY_MB = 32
 
 
 class Channel(StrEnum):
@@ -31,7 +32,7 @@ class Limits:
     def __post_init__(self) -> None:
         for name, value, least, most in [
             ("time limit, in seconds,", self.seconds, 0.1, 3600),
-            ("memory limit, in MB,", self.memory_mb, 32, 2**16),
+            ("memory limit, in MB,", self.memory_mb, LEAST_MEMORY_MB, 2**16),
             ("output limit, in MB,", self.output_mb, 1, 256),
         ]:
             if not least <= value <= most:

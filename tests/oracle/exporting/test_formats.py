@@ -35,10 +35,8 @@ def test_cats_names_files_and_objects_that_exist(problem):
 
     assert [int(test.get("rank")) for test in root.iter("Test")] == list(range(1, len(pack.tests) + 1))
     assert root.find("Sample/SampleIn").get("src") == root.find("Test/In").get("src")
-    assert {given.get("validate") for given in root.iter("In")} == {root.find("Validator").get("name")}
-    assert [given.get("validateParam") for given in root.iter("In")] == [
-        f"--group {t.group}" for t in pack.tests
-    ]
+    sample, *others = (given.get("validate") for given in root.iter("In"))
+    assert (sample, set(others)) == (None, {root.find("Validator").get("name")})
     assert sum(int(group.get("points", 0)) for group in root.iter("Testset")) == 100
 
 
@@ -118,5 +116,10 @@ def test_domjudge_has_what_its_importer_looks_for():
 
 def test_dmoj_keeps_the_choices():
     folder = exported("dmoj", **CHOICES)
-    assert load(folder / "site.yml") == {"name": AWKWARD_TITLE, "time_limit": 7, "memory_limit": 307200}
+    assert load(folder / "site.yml") == {
+        "name": AWKWARD_TITLE,
+        "time_limit": 7,
+        "memory_limit": 307200,
+        "partial": True,
+    }
     assert [batch["points"] for batch in load(folder / "init.yml")["test_cases"]] == [0, 50, 50]

@@ -102,6 +102,7 @@ def test_an_empty_folder_is_filled(tmp_path):
         ("cats", {"title": "a\x1b[0m"}, "title"),
         ("cats", {"author": "a" * 201}, "author"),
         ("domjudge", {"files": True}, "only the standard streams"),
+        ("dmoj", {}, "1 to 20 of a-z"),
         ("kattis", {}, "only a-z and 0-9"),
     ],
 )
@@ -109,3 +110,11 @@ def test_a_wrong_call_names_its_cause(format, options, message, tmp_path):
     with pytest.raises(RulejudgeError, match=message):
         rulejudge.export(quick_pack().root, tmp_path / "My-Problem", format, **options)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "options", [{"time_limit": 61}, {"memory_limit": 1025}, {"title": "a" * 101}, {"title": "\u201cA\u201d"}]
+)
+def test_what_a_dmoj_site_would_refuse_is_refused(options, tmp_path):
+    with pytest.raises(RulejudgeError, match=r"a DMOJ site takes only a (time|memory|title)"):
+        rulejudge.export(quick_pack().root, tmp_path / "onerule", "dmoj", **options)

@@ -2,9 +2,7 @@
 
 import ast
 import random
-import shutil
 import subprocess
-from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -60,6 +58,7 @@ def test_both_checker_protocols(output, answer, verdict, tmp_path):
     testlib = run_alone(exported("cats") / "checker.py", "in", "out", "ans", cwd=tmp_path)
     assert testlib.returncode == place
     assert testlib.stdout.decode().startswith(verdict)
+    assert b"expected" not in testlib.stdout
 
     program = exported("domjudge") / "output_validators" / "checker" / "checker.py"
     assert (
@@ -165,15 +164,3 @@ def test_with_files_a_solution_reads_and_writes_them(problem, name, tmp_path):
     assert (run.returncode, run.stdout) == (0, b"")
     output, answer = (tmp_path / "output.txt").read_bytes(), pack.answer_path(pack.tests[1]).read_bytes()
     assert checker.compare(output, answer, pack.tolerance).verdict == checker.ACCEPTED
-
-
-def test_only_a_solution_that_answers_wrongly_is_marked_so(tmp_path):
-    pack = quick_pack()
-    shutil.copytree(pack.problem.folder / "solutions", tmp_path / "solutions")
-    starts = {"caught": "print(1)", "crashes": "1 / 0", "slips_through": "pass"}
-    entry = '"{}.py" = {{ fault = "", edits = [{{ old = "import sys", new = "import sys; {}" }}] }}\n'
-    (tmp_path / "solutions/wrong.toml").write_text("".join(entry.format(*pair) for pair in starts.items()))
-    solutions = programs.shipped_solutions(
-        replace(pack, problem=replace(pack.problem, folder=tmp_path)), False
-    )
-    assert [each.name for each in solutions if each.verdict == "wrong_answer"] == ["caught.py"]

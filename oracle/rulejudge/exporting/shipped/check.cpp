@@ -169,9 +169,9 @@ int main(int argc, char *argv[]) {
         bool real = isReal(jury[i]);
         Number found = output.number(real), truth = constant(jury[i]);
         const Number &allowed = real ? tolerance : zero;
+        // Contestants may read the message, so it gives no piece of the answer away.
         if (exceeds(found, truth, allowed) || exceeds(truth, found, allowed))
-            quitf(_wa, "token %d: expected %s, found %s", i + 1, shown(jury[i]).c_str(),
-                  shown(output.token).c_str());
+            quitf(_wa, "token %d differs", i + 1);
     }
     if (output.next()) output.fail("follows the end of the answer");
     quitf(_ok, "all %d tokens are right", total);

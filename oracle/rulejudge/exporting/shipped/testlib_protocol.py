@@ -19,6 +19,9 @@ def main(tolerance: str) -> int:
     except Exception as error:
         # Left uncaught it would exit with 1, which blames the contestant.
         finding = Finding(JURY_FAILURE, ascii(error))
+    if finding.verdict == WRONG_ANSWER and finding.expected:
+        # Contestants may read the message, which would give a piece of the answer away.
+        finding = finding._replace(message=f"{finding.expected.place()} of the answer differs")
     # The judge's own encoding may lack a character that the message quotes.
     sys.stdout.buffer.write(f"{finding.verdict}: {finding.message}\n".encode())
     return EXIT_STATUS[finding.verdict]

@@ -35,7 +35,8 @@
 {% for group in groups %}
 {% for test in group.tests %}
 <Test rank="{{ rank[test.name] }}" descr="{{ test.case | printable | truncate(100) }}">
-  <In src="tests/{{ test.name }}.in" validate="validator" validateParam="--group {{ group.name }}"/>
+  {# The sample may break the limits, and a judge in local mode passes the validator no option that says so. #}
+  <In src="tests/{{ test.name }}.in"{% if not group.is_sample %} validate="validator"{% endif %}/>
   <Out src="tests/{{ test.name }}.ans"/>
 </Test>
 {% endfor %}
