@@ -1,10 +1,12 @@
 """Feed damaged files to every parser. A crash, a slow call or a path outside the pack is a finding."""
 
+import io
 import random
 import resource
 import tempfile
 import time
 import traceback
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +22,7 @@ from rulejudge import checker
 from rulejudge.define.problem import Problem
 from rulejudge.files import decode
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.packs.layouts import read_set
 from rulejudge.packs.manifest import MANIFEST, Pack, PackTest, read_manifest
 from rulejudge.problems import PROBLEMS, find_problem
 from rulejudge.running.java import java_names
@@ -28,6 +31,14 @@ from rulejudge.running.sources import Source, read_source
 from rulejudge.running.verdicts import traceback_of
 
 TRACEBACK = b'  File "/scratch/main.py", line 3, in f\n    g()\n' * 5 + b"ValueError: at main.py:3\n"
+DESCRIPTIONS = {
+    "init.yml": b"test_cases:\n- {in: '01', out: 01.a}\n- batched: [{in: '01', out: 01.a}]\n",
+    "cats.xml": b'<?xml version="1.0" encoding="UTF-8"?><CATS><Problem>'
+    b'<Sample rank="1"><SampleIn>1</SampleIn></Sample>'
+    b'<Test rank="1-3,5"><In src="%0n"/><Out src="%0n.a"/></Test></Problem></CATS>',
+    "problem.xml": b"<problem><judging><testset><input-path-pattern>%02d</input-path-pattern>"
+    b'<tests><test sample="true"/></tests></testset></judging></problem>',
+}
 SLOW_SECONDS = 2
 MEMORY_BYTES = 2 * 2**30
 JUNK = [
@@ -75,10 +86,28 @@ def targets(folder: Path) -> Iterator[Target]:
     test = PackTest("001", "sample", "sample", "Why.", {}, "0", "0", {"values": 1.0})
     manifest = Pack(folder, problem, 1, DEFAULT_TOLERANCE, (test,)).manifest()
     yield Target("manifest", manifest, partial(read_pack, folder))
+    for name, description in DESCRIPTIONS.items():
+        yield Target(f"set's {name}", description, partial(read_described, folder / name, name))
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("set/01.in", text)
+        archive.writestr("set/01.ans", answer)
+    yield Target("set's zip", zipped.getvalue(), partial(read_zip, folder / "set.zip"))
     yield Target("languages", BUILT_IN.read_bytes(), partial(read_languages, folder))
     yield Target("error output", TRACEBACK, lambda data: traceback_of(data, "main.py"))
     for path in sorted((EXAMPLES / "onerule").glob("*.*")):
         yield Target(f"{path.suffix} source", path.read_bytes(), partial(scan_source, read_source(path)))
+
+
+def read_described(folder: Path, name: str, data: bytes) -> None:
+    folder.mkdir(exist_ok=True)
+    for each, content in {name: data, "01": b"1", "01.a": b"2"}.items():
+        (folder / each).write_bytes(content)
+    read_set(folder)
+
+
+def read_zip(path: Path, data: bytes) -> None:
+    path.write_bytes(data)
+    read_set(path)
 
 
 def read_languages(folder: Path, data: bytes) -> None:

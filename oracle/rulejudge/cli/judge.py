@@ -4,7 +4,14 @@ from typing import Any
 import click
 
 from rulejudge.cli.display import print_json, print_table, say_wrapped, showing_progress
-from rulejudge.cli.options import json_option, note, say, workers_options
+from rulejudge.cli.options import (
+    json_option,
+    note,
+    say,
+    set_problem_option,
+    tolerance_option,
+    workers_options,
+)
 from rulejudge.cli.running import running_options, say_mistakes, say_traceback
 from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.grading.gradebook import Grade, Gradebook
@@ -18,7 +25,9 @@ LOG_LINES = 12
 
 @click.command("judge")
 @click.argument("submissions", metavar="SUBMISSION...", nargs=-1, required=True)
-@click.option("--pack", metavar="DIR", required=True, help="The pack of tests.")
+@click.option("--pack", metavar="DIR", required=True, help="The pack, or with --problem your own tests.")
+@set_problem_option
+@tolerance_option
 @running_options
 @click.option("--fresh", is_flag=True, help="Run every test again, whatever is known from earlier runs.")
 @click.option("--verbose", "-v", is_flag=True, help="Show the result of every test.")
@@ -53,7 +62,10 @@ def command(
         gradebook = judge(pack, submissions, progress=progress, **options)
     for line in gradebook.ignored:
         note(f"ignored {line}")
-    if gradebook.void:
+    for each in gradebook.findings:
+        remedy = "the proven answer is used" if each.is_of_answer else "left out of the score"
+        note(f"{each.file}: {each.fault}, so {remedy}: {each.reason}")
+    if gradebook.void and not gradebook.findings:
         note(void_note(gradebook.void))
     if gradebook.reused:
         note(f"{gradebook.reused} results are from an earlier run; --fresh runs them again")

@@ -15,6 +15,9 @@ from rulejudge.problems import PROBLEMS
 problem_option = click.option(
     "--problem", type=click.Choice(list(PROBLEMS)), default="onerule", show_default=True, help="The problem."
 )
+set_problem_option = click.option(
+    "--problem", type=click.Choice(list(PROBLEMS)), help="The problem, for tests that are not a pack."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1, 1024), metavar="N", help="Processes to use.  [default: one a core]"

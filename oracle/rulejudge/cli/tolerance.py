@@ -10,6 +10,7 @@ from rulejudge.cli.options import json_option, note, read_input, say, tolerance_
 from rulejudge.cli.running import running_options
 from rulejudge.cli.waiting import announce
 from rulejudge.errors import RejectedError, RulejudgeError
+from rulejudge.packs.layouts import is_set
 from rulejudge.precision.figures import bound_figure, figure, sentence
 from rulejudge.precision.inputs import InputReport
 from rulejudge.precision.window import PackReport, describe_ends, span
@@ -23,7 +24,9 @@ MISTAKES_SHOWN = 5
 @click.argument("source", metavar="INPUT_OR_PACK")
 @tolerance_option
 @click.option("--decimals", type=int, metavar="N", help="That solutions print.  [default: the pack's]")
-@click.option("--problem", type=click.Choice(list(PROBLEMS)), help="An input's problem.  [default: onerule]")
+@click.option(
+    "--problem", type=click.Choice(list(PROBLEMS)), help="Unless it is a pack's.  [default: onerule]"
+)
 @click.option("--html", metavar="FILE", help="Also write the report as a page, with plots.")
 @click.option("--submission", metavar="FILE", help="Measure how much of the tolerance this program uses.")
 @running_options
@@ -46,7 +49,7 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
     with showing_progress("measuring") as progress:
         given = read_input(source) + "\n" if source == "-" else Path(source)
         with suppress(RulejudgeError):  # The call below reports it in full.
-            if isinstance(given, str) or given.is_file():
+            if isinstance(given, str) or (given.is_file() and not is_set(given)):
                 text = given if isinstance(given, str) else read_input(source)
                 announce(reference_seconds(text, options["problem"] or "onerule"), ", and the rest longer")
         report = tolerance(given, progress=progress, **options)
@@ -87,6 +90,8 @@ def _show_input(report: InputReport) -> None:
 
 def _show_pack(report: PackReport, verbose: bool) -> None:
     say(report.verdict)
+    if report.findings:
+        print_table(["test", "file", "fault", "reason"], report.findings)
     if not report.safe:
         say(f"The window is {span(report.tightest, report.loosest)}.")
     say("")

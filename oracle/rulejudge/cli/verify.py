@@ -4,26 +4,31 @@ from typing import Any
 import click
 
 from rulejudge.cli.display import print_json, print_table, showing_progress
-from rulejudge.cli.options import json_option, say, workers_options
+from rulejudge.cli.options import json_option, say, set_problem_option, tolerance_option, workers_options
 from rulejudge.errors import RejectedError
-from rulejudge.packs.verifying import verify
+from rulejudge.packs.verifying import Verification, verify
 
 WIDEST_MATRIX = 100
 
 
 @click.command("verify")
 @click.argument("directory", metavar="DIR")
+@set_problem_option
+@tolerance_option
 @workers_options
 @json_option
-def command(directory: str, as_json: bool, **workers: Any) -> None:
+def command(directory: str, as_json: bool, **options: Any) -> None:
     """Recheck a pack: hashes, limits, answers, fairness, and the mistakes that it catches.
 
+    With --problem, DIR may be your own tests: a folder or zip of them, or a judge system's package.
+
     \b
-    Example:
+    Examples:
       rulejudge verify course
+      rulejudge verify last-year.zip --problem onerule
     """
     with showing_progress("verifying") as progress:
-        report = verify(directory, progress=progress, **workers)
+        report = verify(directory, progress=progress, **options)
     if as_json:
         print_json(report)
     else:
@@ -38,19 +43,30 @@ def command(directory: str, as_json: bool, **workers: Any) -> None:
         for kind, margin in report.least_margins.items():
             if margin is not None:
                 say(f"least margin in {kind}: {margin:.3g}-fold, over the proven bound")
-        for test, reason in report.void.items():
-            say(f"void: test {test}: {reason}")
         if report.tolerated:
             say(f"caught only at the default tolerance: {', '.join(report.tolerated)}")
-        for fault in report.faults:
-            say(f"fault: {fault}")
-        if report.survivors:
-            say(f"fault: no test catches {', '.join(report.survivors)}")
+        _print_faults(report)
         scored = report.tests - len(report.void)
         soundness = f"all {scored} tests are whole, legal and fair, and their answers are proven"
         say(f"{directory}: {soundness if report.ok else 'failed'}")
     if not report.ok:
         raise SystemExit(RejectedError.exit_status)
+
+
+def _print_faults(report: Verification) -> None:
+    """One table holds all that is wrong."""
+    own = report.faults[: len(report.faults) - len(report.findings)]
+    rows = [("pack", "fault", fault) for fault in own]
+    rows += [(f"{each.test} {each.file}", each.fault, each.reason) for each in report.findings]
+    if not report.findings:
+        rows += [(test, "void", reason) for test, reason in report.void.items()]
+    if unreached := [bound for bound, tests in report.bounds.items() if not tests]:
+        rows.append(("limits", "never reached", ", ".join(unreached)))
+    for advice, names in report.families.items():
+        rows.append(("mistakes", f"{len(names)} pass", f"no test catches {', '.join(names)}. {advice}"))
+    if rows:
+        say("")
+        print_table(["where", "finding", "details"], rows)
 
 
 def _print_matrix(heading: str, hits: Mapping[str, Sequence[str]], tests: int) -> None:

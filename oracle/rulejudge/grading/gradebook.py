@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
+from rulejudge.packs.auditing import Finding
 from rulejudge.printable import printable
 from rulejudge.running.results import Match
 from rulejudge.running.settings import Limits
@@ -91,6 +92,8 @@ class Gradebook:
     """So many results were taken from an earlier run."""
     void: Mapping[str, str] = field(default_factory=dict)
     """These tests of the pack were neither run nor counted. Each comes with the reason."""
+    findings: Sequence[Finding] = ()
+    """These are the faults in the tests of a setter's own set."""
 
     @property
     def all_accepted(self) -> bool:

@@ -4,16 +4,21 @@ import math
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from rulejudge.define import Problem
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, cache_folder, read_bytes
 from rulejudge.grading.cache import ResultCache
 from rulejudge.grading.gradebook import Grade, Gradebook, Result, count_mistakes
 from rulejudge.grading.submissions import find_submissions
 from rulejudge.grading.tasks import find_mistakes, run_tests, try_build
+from rulejudge.packs.auditing import Finding, audited, check_request, is_foreign
 from rulejudge.packs.manifest import Pack, open_pack
 from rulejudge.packs.voiding import with_unfair_tests_void
 from rulejudge.running.languages import Language, load_languages
@@ -33,6 +38,8 @@ def judge(
     pack: StrPath | Pack,
     submissions: StrPath | Iterable[StrPath],
     *,
+    problem: str | Problem[Any] | None = None,
+    tolerance: Decimal | float | str | None = None,
     limits: Limits = DEFAULT_LIMITS,
     io: str = "either",
     command: str | None = None,
@@ -47,21 +54,33 @@ def judge(
 
     Results are kept in the user's cache, and used again while nothing that they depend on has changed,
     unless `fresh`. With an `executor`, `jobs` says how many tasks it can run at once.
+
+    With a `problem`, the pack may be a setter's own set. Its fair tests count, with proven answers.
     """
-    opened = open_pack(pack.root if isinstance(pack, Pack) else pack)
+    root = Path(pack.root if isinstance(pack, Pack) else pack)
     named = [submissions] if isinstance(submissions, str | os.PathLike) else list(submissions)
     known = load_languages(languages, command)
     paths, ignored = find_submissions(named, known)
-    settings = make_settings(limits, io, sandbox, hidden=[opened.root, cache_folder(), *named])
+    settings = make_settings(limits, io, sandbox, hidden=[root, cache_folder(), *named])
     cores = jobs or core_count()
-    opened = with_unfair_tests_void(opened, executor, cores)
-    if not opened.scored:
-        raise InputError(f"{opened.root} holds no fair test; `rulejudge verify` says why")
+    with ExitStack() as stack:
+        findings: list[Finding] = []
+        if is_foreign(root, problem) and problem:
+            opened, findings = stack.enter_context(
+                audited(root, problem, tolerance, executor, cores, progress)
+            )
+            names = {test.name: test.case for test in opened.tests}
+        else:
+            check_request(opened := open_pack(root), problem, tolerance)
+            opened, names = with_unfair_tests_void(opened, executor, cores), {}
+        if not opened.scored:
+            raise InputError(f"{root} holds no fair test; `rulejudge verify` says why")
+        files = {test.name: (opened.input_path(test), opened.answer_path(test)) for test in opened.scored}
+        tests = [
+            Test(names.get(test.name, test.name), test.group, *map(read_bytes, files[test.name]))
+            for test in opened.scored
+        ]
 
-    tests = [
-        Test(test.name, test.group, read_bytes(opened.input_path(test)), read_bytes(opened.answer_path(test)))
-        for test in opened.scored
-    ]
     config = JudgeConfig(opened.problem, opened.tolerance, settings)
     judging = _JudgeRun(config, opened.manifest(), tests, known, fresh, len(paths), cores, progress)
     judging.count(0)
@@ -70,7 +89,7 @@ def judge(
 
     grades = [replace(judging.grades[judging.twins.get(path, path)], submission=str(path)) for path in paths]
     return Gradebook(
-        str(opened.root),
+        str(root),
         opened.problem.name,
         opened.tolerance,
         limits,
@@ -80,7 +99,8 @@ def judge(
         count_mistakes(grades),
         ignored,
         judging.reused,
-        opened.void,
+        {names.get(name, name): reason for name, reason in opened.void.items()},
+        findings,
     )
 
 

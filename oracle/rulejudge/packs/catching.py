@@ -10,6 +10,7 @@ from typing import Any
 from rulejudge.define import Problem
 from rulejudge.define.mistakes import caught, errors_of
 from rulejudge.packs.drawing import Draft
+from rulejudge.packs.manifest import SAMPLE_GROUP
 from rulejudge.workers import map_in_order, no_progress
 
 BATCH = 8
@@ -34,3 +35,28 @@ def uncaught(
         batch, waiting = waiting[:BATCH], waiting[BATCH:]
         tried = map_in_order(workers, partial(with_catches, problem, tolerance, left), batch, no_progress)
     return left
+
+
+def filling(
+    problem: Problem[Any],
+    tolerance: Decimal,
+    held: Sequence[Draft],
+    planned: Sequence[Draft],
+    workers: Executor,
+) -> list[Draft]:
+    """Few of the planned drafts, which give the held ones the sample, limits and catches that they lack."""
+    missed = set(uncaught(problem, tolerance, held, workers))
+    unreached = {bound for draft in planned for bound in draft.bounds}.difference(
+        *(each.bounds for each in held)
+    )
+    tried = map_in_order(workers, partial(with_catches, problem, tolerance, missed), planned, no_progress)
+    chosen = {place for place, draft in enumerate(planned) if draft.case.group == SAMPLE_GROUP}
+
+    def gain(place: int) -> int:
+        return len(tried[place].catches & missed) + len(tried[place].bounds & unreached)
+
+    while tried and gain(best := max(range(len(tried)), key=gain)):
+        chosen.add(best)
+        missed -= tried[best].catches
+        unreached -= tried[best].bounds
+    return [tried[place] for place in sorted(chosen)]

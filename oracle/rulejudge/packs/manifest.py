@@ -5,7 +5,6 @@ import json
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -23,8 +22,6 @@ MANIFEST = "manifest.json"
 MAX_TESTS = 999
 SAMPLE_GROUP = "sample"
 ADDED_GROUP = "added"
-LITTER = (".DS_Store", "._*", "Thumbs.db", "desktop.ini", ".git", ".gitattributes", ".gitignore")
-"""File managers and git leave these in any folder."""
 
 Scalar = bool | int | float | str | None
 Record = TypeVar("Record")
@@ -109,10 +106,6 @@ class Pack:
 
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def is_litter(path: Path) -> bool:
-    return any(fnmatchcase(path.name, pattern) for pattern in LITTER)
 
 
 def open_pack(directory: StrPath) -> Pack:

@@ -13,7 +13,7 @@ from rulejudge.define import Case, Problem
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import StrPath, read_bytes, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
-from rulejudge.packs import catching, drawing, selecting, storing
+from rulejudge.packs import adding, catching, drawing, selecting, storing
 from rulejudge.packs.drawing import Draft
 from rulejudge.packs.manifest import ADDED_GROUP, FORMAT_VERSION, MAX_TESTS, Pack, PackTest, sha256
 from rulejudge.packs.voiding import with_unfair_tests_void
@@ -37,6 +37,8 @@ class Built:
     """These planned cases have no fair draw at this tolerance."""
     replaced: Sequence[str] = ()
     """These stored tests were void or missing, and have been drawn anew."""
+    left_out: Sequence[str] = ()
+    """These tests of an added set are not fair. Each comes with the reason."""
 
 
 class _Entry(NamedTuple):
@@ -56,6 +58,15 @@ class _Entry(NamedTuple):
     def stored(cls, pack: Pack, test: PackTest) -> "_Entry":
         return cls(test, read_bytes(pack.input_path(test)), read_bytes(pack.answer_path(test)))
 
+    def as_draft(self, problem: Problem[Any]) -> Draft:
+        test, text = self.test, self.input.decode()
+        bounds = drawing.bounds_credited(problem.load(text), test.group)
+        case, reached = (
+            Case(test.case, test.group, test.why, test.recipe),
+            frozenset(filter(bounds.get, bounds)),
+        )
+        return Draft(case, text, self.answer.decode(), test.margins, reached, frozenset())
+
 
 def pack(
     directory: StrPath,
@@ -64,6 +75,7 @@ def pack(
     seed: int | None = None,
     tests: int | None = None,
     add: Iterable[StrPath] = (),
+    fill: bool = False,
     tolerance: Decimal | float | str | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -73,23 +85,32 @@ def pack(
 
     Without a seed, a new pack gets a secret one. A pack already in the folder keeps its tests, unless another
     seed, size or tolerance is given; the inputs added to it are kept even then.
+
+    A set of tests in `add`, as `verify` takes it, gives its fair ones. With `fill`, the only tests drawn are
+    those for what the others miss.
     """
-    root, own = Path(directory), [(str(path), read_text(path)) for path in add]
+    root = Path(directory)
+    if fill and tests is not None:
+        raise RulejudgeError("--fill decides how many tests to draw, so leave out --tests")
     with storing.locked(root), workers_for(executor, jobs) as workers:
         earlier = storing.earlier_pack(root)
         asked = _request(root, earlier, problem, seed, tests, tolerance)
         # These go first, so that a refusal comes at once.
-        added = map_in_order(
-            workers, partial(drawing.admit, asked.problem, asked.tolerance), own, no_progress
-        )
+        added, left_out = adding.admitted(asked.problem, asked.tolerance, add, workers, progress)
         earlier = earlier and with_unfair_tests_void(earlier, workers)
-        if earlier and (earlier.seed, earlier.size, earlier.tolerance) == (
-            asked.seed,
-            asked.size,
-            asked.tolerance,
-        ):
-            return _kept(replace(asked, tests=earlier.tests), added, workers, progress)
-        return _drawn(asked, earlier, added, workers, progress)
+        if earlier and _choices(earlier) == _choices(asked):
+            entries, built = _kept(replace(asked, tests=earlier.tests), added, workers, progress)
+        else:
+            entries, built = _drawn(
+                replace(asked, size=0) if fill else asked, earlier, added, workers, progress
+            )
+        if fill:
+            entries, built = _filled(entries, built, workers, progress)
+        return replace(built, pack=_store(built.pack, entries), left_out=left_out)
+
+
+def _choices(pack: Pack) -> tuple[int, int | None, Decimal]:
+    return pack.seed, pack.size, pack.tolerance
 
 
 def _request(
@@ -104,10 +125,10 @@ def _request(
     found = find_problem(problem or (earlier.problem if earlier else "onerule"))
     if earlier and earlier.problem.name != found.name:
         raise RulejudgeError(f"{root} holds a pack for {earlier.problem.name}; choose another folder")
-    if size is not None and not 1 <= size <= MAX_TESTS:
+    if size is not None and not 0 <= size <= MAX_TESTS:
         raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not {size}")
     if earlier and seed in (None, earlier.seed):
-        seed, size = earlier.seed, size or earlier.size
+        seed, size = earlier.seed, earlier.size if size is None else size
         tolerance = earlier.tolerance if tolerance is None else tolerance
     seed = secrets.randbelow(SEED_BOUND) if seed is None else seed
     return Pack(
@@ -117,7 +138,7 @@ def _request(
 
 def _drawn(
     asked: Pack, earlier: Pack | None, added: list[Draft], workers: Executor, progress: Progress
-) -> Built:
+) -> tuple[list[_Entry], Built]:
     void, texts = [], []
     for test in earlier.tests if earlier else ():
         if earlier and test.group == ADDED_GROUP and (path := earlier.input_path(test)).exists():
@@ -131,21 +152,23 @@ def _drawn(
     )
 
     jury = asked.problem.jury()
-    size = asked.size or len(jury.plan)
+    size = len(jury.plan) if asked.size is None else asked.size
     _check_size(size + len(added) + len(void))
-    cases = selecting.extended(jury.plan, size)
+    cases = selecting.extended(jury.plan, size) if size else []
     drawn = _draw(asked, cases, workers, progress)
     planned = [draft for draft in drawn if draft]
     drafts = _strongest(asked, planned, size, workers, progress) + added
-    return Built(
-        _store(asked, [*map(_Entry.drawn, drafts), *void]),
+    return [*map(_Entry.drawn, drafts), *void], Built(
+        asked,
         uncaught=catching.uncaught(asked.problem, asked.tolerance, drafts, workers),
         unreached=sorted(_bounds(planned) - _bounds(drafts)),
         dropped=[case.name for case, draft in zip(cases, drawn, strict=True) if not draft],
     )
 
 
-def _kept(pack: Pack, added: list[Draft], workers: Executor, progress: Progress) -> Built:
+def _kept(
+    pack: Pack, added: list[Draft], workers: Executor, progress: Progress
+) -> tuple[list[_Entry], Built]:
     """Adding draws nothing. Otherwise, generated tests that are void or missing give way to new ones."""
     is_whole = {
         test.name: pack.input_path(test).exists() and pack.answer_path(test).exists() for test in pack.tests
@@ -166,8 +189,25 @@ def _kept(pack: Pack, added: list[Draft], workers: Executor, progress: Progress)
         for test in tests
         if is_whole[test.name] or test.name in fresh
     ]
-    _check_size(len(entries) + len(added))
-    return Built(_store(pack, [*entries, *map(_Entry.drawn, added)]), replaced=list(fresh))
+    return [*entries, *map(_Entry.drawn, added)], Built(pack, replaced=list(fresh))
+
+
+def _filled(
+    entries: list[_Entry], built: Built, workers: Executor, progress: Progress
+) -> tuple[list[_Entry], Built]:
+    """The stored tests keep their numbers, so the new ones go last."""
+    pack, plan = built.pack, built.pack.problem.jury().plan
+    held = [entry.as_draft(pack.problem) for entry in entries if not entry.test.void]
+    drawn = _draw(pack, plan, workers, progress)
+    drafts = catching.filling(pack.problem, pack.tolerance, held, [each for each in drawn if each], workers)
+    entries = [*entries, *map(_Entry.drawn, drafts)]
+    generated = len({entry.input for entry in entries if entry.test.group != ADDED_GROUP})
+    return entries, replace(
+        built,
+        pack=replace(pack, size=None if pack.size is None else generated),
+        uncaught=catching.uncaught(pack.problem, pack.tolerance, [*drafts, *held], workers),
+        dropped=[case.name for case, draft in zip(plan, drawn, strict=True) if not draft],
+    )
 
 
 def _replacements(
@@ -216,6 +256,9 @@ def _store(pack: Pack, entries: Iterable[_Entry]) -> Pack:
     distinct: dict[bytes, _Entry] = {}
     for entry in entries:
         distinct.setdefault(entry.input, entry)
+    if not distinct:
+        raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not 0; give some with --add")
+    _check_size(len(distinct))
     tests = tuple(
         replace(entry.test, name=f"{number:03}") for number, entry in enumerate(distinct.values(), 1)
     )

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from rulejudge.archives import is_litter
 from rulejudge.errors import InputError, RulejudgeError
 from rulejudge.files import write_atomically
-from rulejudge.packs.manifest import MANIFEST, Pack, file_fault, is_litter, read_manifest
+from rulejudge.packs.manifest import MANIFEST, Pack, file_fault, read_manifest
 
 DRAFT = ".rulejudge-draft"
 LOCK = ".rulejudge-lock"
@@ -44,7 +45,7 @@ def earlier_pack(root: Path) -> Pack | None:
     """The pack that a new one would replace. This needs the lock, and refuses a folder that holds more."""
     try:
         _settle_draft(root)
-        found = {path for path in (*root.iterdir(), *root.glob("tests/*")) if not is_litter(path)} - {
+        found = {path for path in (*root.iterdir(), *root.glob("tests/*")) if not is_litter(path.name)} - {
             root / LOCK
         }
     except OSError as error:
@@ -78,7 +79,7 @@ def store(pack: Pack, files: Mapping[Path, bytes]) -> None:
             (draft / "tests").mkdir(parents=True)
             for path, content in files.items():
                 (draft / path.relative_to(pack.root)).write_bytes(content)
-            for path in filter(is_litter, pack.root.glob("tests/*")):
+            for path in (each for each in pack.root.glob("tests/*") if is_litter(each.name)):
                 (shutil.copytree if path.is_dir() else shutil.copy2)(path, draft / "tests" / path.name)
             write_atomically(draft / MANIFEST, pack.manifest())
             _settle_draft(pack.root)

@@ -1,21 +1,23 @@
 """Checking a pack again, trusting nothing that its manifest claims."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from rulejudge.archives import is_litter
 from rulejudge.define.inputs import Data
 from rulejudge.define.mistakes import caught, errors_of
 from rulejudge.define.problem import Problem
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.packs.auditing import Finding, audited, check_request, is_foreign
 from rulejudge.packs.drawing import bounds_credited, margins, objection
-from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest, file_fault, is_litter, read_manifest
+from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest, file_fault, read_manifest
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
 
 
@@ -45,6 +47,10 @@ class Verification:
     """Each quantity that a solution works out has the least and the most that it is in any test."""
     void: dict[str, str]
     """These tests are left out of the score, each for its reason."""
+    families: dict[str, list[str]]
+    """The survivors stand under the advice that they share."""
+    findings: Sequence[Finding] = ()
+    """These are the faults in the tests of a setter's own set."""
 
 
 @dataclass
@@ -58,28 +64,43 @@ class _Recheck:
 
 def verify(
     directory: StrPath,
+    problem: str | Problem[Any] | None = None,
+    tolerance: Decimal | float | str | None = None,
     *,
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Progress = no_progress,
 ) -> Verification:
-    """Recheck a pack's hashes, limits, answers and fairness, and run the catalogued mistakes on it."""
-    pack = read_manifest(directory)
+    """Recheck a pack's hashes, limits, answers and fairness, and run the catalogued mistakes on it.
+
+    With a `problem`, it also takes a setter's own set: a folder or zip of tests, or a judge system's package.
+    """
+    with workers_for(executor, jobs) as workers:
+        if not is_foreign(directory, problem):
+            check_request(pack := read_manifest(directory), problem, tolerance)
+            return _verified(pack, workers, progress, is_tuned=True)
+        assert problem is not None
+        with audited(directory, problem, tolerance, workers, jobs, progress) as (pack, findings):
+            report = _verified(pack, workers, progress, is_tuned=False)
+    faults = [f"{each.file}: {each.fault}: {each.reason}" for each in findings]
+    return replace(report, ok=report.ok and not faults, faults=report.faults + faults, findings=findings)
+
+
+def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool) -> Verification:
     hashes = pack.hashes()
     damage = {path: fault for path, digest in hashes.items() if (fault := file_fault(pack, path, digest))}
     damage |= {
         path: "is not in the manifest"
         for path in sorted(pack.root.glob("tests/*"))
-        if path not in hashes and not is_litter(path)
+        if path not in hashes and not is_litter(path.name)
     }
     faults = [f"{path.relative_to(pack.root).as_posix()} {fault}" for path, fault in damage.items()]
 
     whole = [
         test for test in pack.scored if not {pack.input_path(test), pack.answer_path(test)} & damage.keys()
     ]
-    with workers_for(executor, jobs) as workers:
-        work = partial(_recheck, pack.problem, pack.tolerance)
-        results = map_in_order(workers, work, [_contents(pack, test) for test in whole], progress)
+    work = partial(_recheck, pack.problem, pack.tolerance)
+    results = map_in_order(workers, work, [_contents(pack, test) for test in whole], progress)
     rechecks = {test.name: result for test, result in zip(whole, results, strict=True)}
     faults += [f"test {name}: {fault}" for name, result in rechecks.items() for fault in result.faults]
 
@@ -95,11 +116,15 @@ def verify(
             mistakes[mistake].append(name)
     passing = [mistake for mistake, tests in mistakes.items() if not tests]
     excused: set[str] = set()
-    if pack.tolerance != DEFAULT_TOLERANCE:
+    if is_tuned and pack.tolerance != DEFAULT_TOLERANCE:
         excused.update(*(caught(result.errors, DEFAULT_TOLERANCE) for result in results))
         jury = pack.problem.jury()
         excused.update(each.name for case in jury.plan if case.tuned for each in case.targets(jury.mistakes))
     survivors = [mistake for mistake in passing if mistake not in excused]
+    families: dict[str, list[str]] = {}
+    for each in pack.problem.jury().mistakes:
+        if each.name in survivors:
+            families.setdefault(each.advice, []).append(each.name)
     return Verification(
         ok=not faults and not survivors,
         problem=pack.problem.name,
@@ -115,6 +140,7 @@ def verify(
         tolerated=[mistake for mistake in passing if mistake in excused],
         extremes=_extremes(rechecks),
         void=pack.void,
+        families=families,
     )
 
 

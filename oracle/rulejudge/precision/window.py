@@ -18,6 +18,7 @@ from rulejudge.define.problem import Problem, Status, StepNumerics
 from rulejudge.errors import RejectedError
 from rulejudge.files import error_prefix, read_text
 from rulejudge.numerics.digits import jury_digits
+from rulejudge.packs.auditing import Finding
 from rulejudge.packs.drawing import bounds_credited
 from rulejudge.packs.manifest import Pack, PackTest
 from rulejudge.precision.allowance import Allowance, ErrorOnTest, allowance, error_on_test
@@ -84,6 +85,8 @@ class PackReport:
     mistakes: Sequence[Catch]
     """The hardest to catch come first."""
     submission: Allowance | None
+    findings: Sequence[Finding] = ()
+    """These are the faults in the tests of a setter's own set."""
 
     @property
     def ok(self) -> bool:

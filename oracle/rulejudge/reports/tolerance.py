@@ -2,14 +2,16 @@
 
 from concurrent.futures import Executor
 from contextlib import nullcontext
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulejudge.define.problem import Problem
-from rulejudge.errors import RulejudgeError
+from rulejudge.errors import NoAnswerError, RulejudgeError
 from rulejudge.files import StrPath, error_prefix, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, solution_digits
+from rulejudge.packs.auditing import audited, check_request, is_foreign, summary
 from rulejudge.packs.manifest import open_pack
 from rulejudge.precision.inputs import InputReport, measure_input
 from rulejudge.precision.window import PackReport, measure_pack
@@ -18,6 +20,9 @@ from rulejudge.reports.pages import claim_page, write_tolerance_page
 from rulejudge.running.languages import load_languages
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
 from rulejudge.workers import Progress, no_progress, workers_for
+
+if TYPE_CHECKING:
+    from rulejudge.precision.submitting import Submission
 
 MAX_DECIMALS = 17
 
@@ -41,14 +46,17 @@ def tolerance(
 ) -> InputReport | PackReport:
     """Measure the numerical headroom of a pack's folder, an input's file or, given lines, an input's text.
 
+    With a `problem`, the source may also be a setter's own set of tests, as for `verify`.
+
     A pack brings its own problem, tolerance and `decimals`, which are those that correct solutions print.
     With `html`, the report is also written as a page. The keywords after `submission` are as for `judge`.
     """
     text = source if isinstance(source, str) and ("\n" in source or "\r" in source or not source) else None
-    pack = open_pack(source) if text is None and Path(source).is_dir() else None
-    if pack and problem and find_problem(problem).name != pack.problem.name:
-        raise RulejudgeError(f"{source} is a pack of {pack.problem.name}, not {find_problem(problem).name}")
-    if decimals is not None and not pack:
+    is_own_set = text is None and is_foreign(source, problem)
+    pack = open_pack(source) if text is None and not is_own_set and Path(source).is_dir() else None
+    if pack:
+        check_request(pack, problem, None)
+    if decimals is not None and not (pack or is_own_set):
         raise RulejudgeError("the decimals that solutions print matter only for a pack")
     if decimals is not None and not 0 <= decimals <= MAX_DECIMALS:
         raise RulejudgeError(f"the decimals must be from 0 to {MAX_DECIMALS}, not {decimals}")
@@ -61,11 +69,15 @@ def tolerance(
     if submission is not None:
         from rulejudge.precision.submitting import Submission  # It needs POSIX.
 
-        settings = make_settings(limits, io, sandbox, hidden=[pack.root] if pack else [])
+        settings = make_settings(limits, io, sandbox, hidden=[source] if pack or is_own_set else [])
         program = Submission.built(submission, load_languages(languages, command), settings)
 
     report: InputReport | PackReport
-    if pack:
+    if is_own_set and problem:
+        printed = solution_digits(allowed) if decimals is None else decimals
+        with workers_for(executor, jobs) as workers:
+            report = _measure_set(source, problem, allowed, printed, program, workers, progress)
+    elif pack:
         printed = solution_digits(usual) if decimals is None else decimals
         with workers_for(executor, jobs) as workers:
             report = measure_pack(pack, allowed, printed, program, workers, progress)
@@ -77,3 +89,25 @@ def tolerance(
     if html is not None:
         write_tolerance_page(report, html)
     return report
+
+
+def _measure_set(
+    source: StrPath,
+    problem: str | Problem[Any],
+    tolerance: Decimal,
+    decimals: int,
+    program: "Submission | None",
+    workers: Executor,
+    progress: Progress,
+) -> PackReport:
+    """The window is that of the fair tests, but any faulty one makes the set unsafe."""
+    with audited(source, problem, tolerance, workers, None, progress) as (pack, findings):
+        if not pack.scored:
+            raise NoAnswerError(f"{source} holds no fair test; `rulejudge verify` says why")
+        report = replace(
+            measure_pack(pack, tolerance, decimals, program, workers, progress), name=str(source)
+        )
+    if not findings:
+        return report
+    verdict = f"A tolerance of {tolerance:f} is not safe, as tests have faults: {summary(findings)}."
+    return replace(report, safe=False, verdict=verdict, findings=findings)

@@ -10,6 +10,7 @@ import rulejudge
 from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.exporting import writing
 from rulejudge.exporting.packaging import FORMATS
+from rulejudge.packs.layouts import read_set
 from rulejudge.problems import PROBLEMS
 from tests.oracle.exporting.packs import exported, pack_of, quick_pack, tree
 
@@ -34,6 +35,15 @@ def test_a_zip_depends_on_neither_place_nor_time_and_equals_the_folder(format, t
     shutil.unpack_archive(tmp_path / "first.zip", tmp_path / "unpacked")
     top = "onerule" if format in ("kattis", "icpc") else ""
     assert tree(tmp_path / "unpacked" / top) == tree(exported(format))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_our_own_export_is_read_back_whole_and_without_a_fault(format, threads):
+    pack, report = quick_pack(), rulejudge.verify(exported(format), "onerule", **threads)
+    assert (report.tests, report.faults) == (len(pack.tests), [])
+    assert [test.answer for test in read_set(exported(format))] == [
+        pack.answer_path(t).read_bytes() for t in pack.tests
+    ]
 
 
 def test_a_damaged_pack_is_refused(tmp_path):

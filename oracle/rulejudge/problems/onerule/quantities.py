@@ -8,6 +8,7 @@ from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.plain import Solver
 
 
+@np.errstate(all="ignore")
 def quantities(data: Dataset) -> dict[str, list[float]]:
     found: dict[str, list[float]] = defaultdict(list)
     for now, errors, feature, leaves in Solver().rounds(data):

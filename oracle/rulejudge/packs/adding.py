@@ -1,0 +1,47 @@
+"""Taking a setter's own inputs into a pack: single files, which must be fair, and whole sets."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from rulejudge.define import Problem
+from rulejudge.errors import RejectedError, RulejudgeError
+from rulejudge.files import StrPath, decode, read_text
+from rulejudge.packs import drawing
+from rulejudge.packs.drawing import Draft
+from rulejudge.packs.layouts import SetTest, is_set, read_set
+from rulejudge.workers import Progress, map_in_order, no_progress
+
+
+def admitted(
+    problem: Problem[Any], tolerance: Decimal, paths: Iterable[StrPath], workers: Executor, progress: Progress
+) -> tuple[list[Draft], list[str]]:
+    """The drafts, and each test of a set that is left out, with the reason."""
+    paths = list(paths)
+    files = [(str(path), read_text(path)) for path in paths if not is_set(path)]
+    drafts = map_in_order(workers, partial(drawing.admit, problem, tolerance), files, no_progress)
+    left_out = []
+    for path in filter(is_set, paths):
+        results = map_in_order(workers, partial(_admit, problem, tolerance), read_set(path), progress)
+        if not (fair := [each for each in results if isinstance(each, Draft)]):
+            raise RejectedError(f"{path} holds no fair test of {problem.name}; the first is {results[0]}")
+        drafts += fair
+        left_out += [f"{path}: {each}" for each in results if isinstance(each, str)]
+    return drafts, left_out
+
+
+def _admit(problem: Problem[Any], tolerance: Decimal, test: SetTest) -> Draft | str:
+    if test.input is None:
+        return f"{test.name}: the set does not hold its input"
+    text = decode(test.input)
+    # The statement's sample may break the limits.
+    if text.split() == str(problem.sample()).split() and (
+        sample := drawing.draw(problem, 0, tolerance, problem.jury().plan[0])
+    ):
+        return sample
+    try:
+        return drawing.admit(problem, tolerance, (test.name, text))
+    except RulejudgeError as error:
+        return str(error)

@@ -1,0 +1,147 @@
+"""What is wrong with each test of a setter's own set, and the pack that its fair tests make."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from decimal import Decimal
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from rulejudge import checker
+from rulejudge.define import Assessment, Problem, Status
+from rulejudge.errors import InputError, NoAnswerError, RulejudgeError
+from rulejudge.files import StrPath, decode
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, room_for_error
+from rulejudge.packs.drawing import margins
+from rulejudge.packs.layouts import SetTest, is_set, read_set
+from rulejudge.packs.manifest import MANIFEST, SAMPLE_GROUP, Pack, PackTest, sha256
+from rulejudge.problems import find_problem
+from rulejudge.workers import Progress, map_in_order, workers_for
+
+SECRET_GROUP = "secret"
+
+
+class Fault(StrEnum):
+    NO_INPUT = "no input"
+    ILLEGAL = "illegal"
+    TIED = "tied"
+    FRAGILE = "fragile"
+    DIVERGENT = "divergent"
+    WRONG_ANSWER = "wrong answer"
+    COARSE_ANSWER = "coarse answer"
+
+
+class Finding(NamedTuple):
+    test: str
+    """This is the test's number, and `file` is the setter's name for it."""
+    file: str
+    fault: Fault
+    reason: str
+
+    @property
+    def is_of_answer(self) -> bool:
+        """Such a test still counts, with the proven answer."""
+        return self.fault in (Fault.WRONG_ANSWER, Fault.COARSE_ANSWER)
+
+
+class _Audit(NamedTuple):
+    fault: tuple[Fault, str] | None
+    input: str = ""
+    answer: str = ""
+    """It is empty unless the input is fair."""
+    margins: dict[str, float | None] | None = None
+    is_sample: bool = False
+
+
+def is_foreign(source: StrPath, problem: str | Problem[Any] | None) -> bool:
+    """Whether a path holds a setter's own set, which cannot say what its problem is."""
+    if (Path(source) / MANIFEST).is_file() or not is_set(source):
+        return False
+    if problem is None:
+        raise InputError(
+            f"{source} is not a pack: it has no {MANIFEST}; for a set of your own, give --problem"
+        )
+    return True
+
+
+def check_request(
+    pack: Pack, problem: str | Problem[Any] | None, tolerance: Decimal | float | str | None
+) -> None:
+    """A pack brings its own problem and tolerance."""
+    if problem and (name := find_problem(problem).name) != pack.problem.name:
+        raise RulejudgeError(f"{pack.root} is a pack of {pack.problem.name}, not {name}")
+    if tolerance is not None and as_tolerance(tolerance) != pack.tolerance:
+        raise RulejudgeError(f"{pack.root} is a pack for the tolerance {pack.tolerance:f}, not {tolerance}")
+
+
+@contextmanager
+def audited(
+    source: StrPath,
+    problem: str | Problem[Any],
+    tolerance: Decimal | float | str | None,
+    executor: Executor | None,
+    jobs: int | None,
+    progress: Progress,
+) -> Iterator[tuple[Pack, list[Finding]]]:
+    """A temporary pack of the set's tests, with proven answers. Those that are not fair are void."""
+    found, tests = find_problem(problem), read_set(source)
+    allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
+    with workers_for(executor, jobs) as workers:
+        audits = map_in_order(workers, partial(_audit, found, allowed), tests, progress)
+    records, findings = [], []
+    for number, (test, audit) in enumerate(zip(tests, audits, strict=True), start=1):
+        findings += [Finding(f"{number:03}", test.name, *audit.fault)] if audit.fault else []
+        about = f"{number:03}", test.name, SAMPLE_GROUP if audit.is_sample else SECRET_GROUP, ""
+        hashes = sha256(audit.input.encode()), sha256(audit.answer.encode())
+        void = ": ".join(audit.fault) if audit.fault and not audit.answer else None
+        records.append(PackTest(*about, {}, *hashes, audit.margins or {}, void))
+    with TemporaryDirectory() as folder:
+        pack = Pack(Path(folder), found, 0, allowed, tuple(records))
+        (pack.root / "tests").mkdir()
+        for record, audit in zip(records, audits, strict=True):
+            pack.input_path(record).write_bytes(audit.input.encode())
+            pack.answer_path(record).write_bytes(audit.answer.encode())
+        yield pack, findings
+
+
+def _audit(problem: Problem[Any], tolerance: Decimal, test: SetTest) -> _Audit:
+    if test.input is None:
+        return _Audit(
+            (Fault.NO_INPUT, "the set does not hold it; for a package, take the one with all files")
+        )
+    try:
+        data = problem.load(decode(test.input))
+        is_sample = test.is_sample or str(data) == str(problem.sample())
+        if data.violations and not is_sample:
+            return _Audit((Fault.ILLEGAL, "; ".join(each.message for each in data.violations[:3])))
+        found = problem.assess(data, tolerance)
+    except (InputError, NoAnswerError) as error:
+        return _Audit((Fault.ILLEGAL, str(error)))
+    if found.status != Status.FAIR:
+        return _Audit((Fault(found.status), found.reason))
+    fault = None if test.answer is None else _answer_fault(problem, found, test.answer, tolerance)
+    return _Audit(fault, str(data), str(found.answer), margins(found, tolerance), is_sample)
+
+
+def _answer_fault(
+    problem: Problem[Any], found: Assessment, theirs: bytes, tolerance: Decimal
+) -> tuple[Fault, str] | None:
+    assert found.answer is not None
+    finding = checker.compare(theirs, proven := found.answer.encode(), tolerance)
+    if finding.verdict != checker.ACCEPTED:
+        return Fault.WRONG_ANSWER, problem.describe(finding, proven)
+    error = found.answer.error_of(found.answer.read_output(theirs))
+    if error + (found.bound or 0) > room_for_error(tolerance):
+        harm = (
+            "a correct solution that prints the decimals asked for can differ from it by over the tolerance"
+        )
+        return Fault.COARSE_ANSWER, f"it is off by {error:.2g}, so {harm}"
+    return None
+
+
+def summary(findings: Sequence[Finding]) -> str:
+    faults = [finding.fault for finding in findings]
+    return ", ".join(f"{faults.count(fault)} {fault}" for fault in Fault if fault in faults)

@@ -1,0 +1,163 @@
+"""Finding the tests in a setter's own set: loose files, or a judge system's package."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+import msgspec
+import yaml
+
+from rulejudge.archives import Archive, open_archive
+from rulejudge.errors import InputError
+from rulejudge.files import StrPath, error_prefix
+from rulejudge.packs.manifest import MAX_TESTS
+
+LOOSE_NAMES = [
+    (r"(.*)\.in(\.txt|)", [r"\1.ans\2", r"\1.out\2", r"\1.a\2"]),
+    (r"(.*?)input/input([^/]*)", [r"\1output/output\2"]),
+    (r"(.*/|)input([-_.]?\d+(?:\.txt)?)", [r"\1output\2"]),
+    (r"(.*/\d+|\d+)", [r"\1.a"]),
+]
+"""Each pattern for an input has the names that its answer may have."""
+MAX_DESCRIPTION_BYTES = 2**20
+
+
+class SetTest(NamedTuple):
+    """A file is None where the set lacks it, as where a package would generate it."""
+
+    name: str
+    input: bytes | None
+    answer: bytes | None
+    is_sample: bool = False
+
+
+class _DmojCase(msgspec.Struct, rename={"given": "in"}):
+    given: str | None = None
+    out: str | None = None
+
+
+class _DmojBatch(_DmojCase):
+    batched: list[_DmojCase] = []
+
+
+def is_set(path: StrPath) -> bool:
+    return Path(path).is_dir() or Path(path).suffix.lower() == ".zip"
+
+
+def read_set(path: StrPath) -> list[SetTest]:
+    with error_prefix(path), open_archive(Path(path)) as archive:
+        tests = list(islice(_tests(archive), MAX_TESTS + 1))
+        if not tests:
+            raise InputError("it holds no tests, such as 01.in with 01.ans, or input1.txt with output1.txt")
+        if len(tests) > MAX_TESTS:
+            raise InputError(f"it holds over {MAX_TESTS} tests")
+    return tests
+
+
+def _tests(archive: Archive) -> Iterator[SetTest]:
+    if "init.yml" in archive.names:
+        return _dmoj(archive)
+    for name in archive.names:
+        if re.fullmatch(r"[^/]*\.xml", name):
+            try:
+                root = ElementTree.fromstring(_description(archive, name))
+            except (ElementTree.ParseError, LookupError, ValueError) as error:
+                raise InputError(f"{name}: {error}") from None
+            if layout := {"CATS": _cats, "problem": _polygon}.get(root.tag):
+                return layout(archive, root)
+    # The other folders of a Kattis, ICPC or DOMjudge package hold inputs that are meant to be invalid.
+    in_package = [name for name in archive.names if name.startswith(("data/sample/", "data/secret/"))]
+    return _loose(archive, in_package or archive.names)
+
+
+def _description(archive: Archive, name: str) -> bytes:
+    if len(content := archive.read(name) or b"") > MAX_DESCRIPTION_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_DESCRIPTION_BYTES // 2**20} MB")
+    return content
+
+
+def _loose(archive: Archive, names: list[str]) -> Iterator[SetTest]:
+    spelled = {name.lower(): name for name in names}
+    for name in sorted(names, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)):
+        for pattern, templates in LOOSE_NAMES:
+            if found := re.fullmatch(pattern, name.lower()):
+                answer = next(filter(None, (spelled.get(found.expand(each)) for each in templates)), None)
+                is_sample = bool(re.search(r"(?i)sample|example", name))
+                yield SetTest(name, archive.read(name), archive.read(answer) if answer else None, is_sample)
+                break
+
+
+def _polygon(archive: Archive, root: ElementTree.Element) -> Iterator[SetTest]:
+    for testset in root.iterfind("judging/testset"):
+        for number, test in enumerate(testset.iterfind("tests/test"), start=1):
+            given, answer = (
+                _numbered(testset.findtext(f"{kind}-path-pattern", ""), r"%0?(\d?)d", number)
+                for kind in ("input", "answer")
+            )
+            yield SetTest(given, archive.read(given), archive.read(answer), test.get("sample") == "true")
+
+
+def _numbered(pattern: str, field: str, number: int) -> str:
+    """The field's group is a width, or as many zeros as the width has digits after the first."""
+    return re.sub(field, lambda found: str(number).zfill(int(found[1] or 0) or len(found[1]) + 1), pattern)
+
+
+def _cats(archive: Archive, root: ElementTree.Element) -> Iterator[SetTest]:
+    def content(element: ElementTree.Element | None, rank: int) -> bytes | None:
+        if element is not None and (source := element.get("src")):
+            return archive.read(_numbered(source, r"%(0*)n", rank))
+        return element.text.encode() if element is not None and element.text else None
+
+    samples = {
+        tuple((content(each.find("SampleIn"), rank) or b"").split())
+        for each in root.iterfind("Problem/Sample")
+        for rank in _ranks(each)
+    }
+    # One test's input and output may stand in different elements.
+    parts = {
+        (rank, part.tag): part
+        for test in root.iterfind("Problem/Test")
+        for rank in _ranks(test)
+        for part in test
+    }
+    for rank in sorted({rank for rank, _ in parts}):
+        given, answer = (content(parts.get((rank, tag)), rank) for tag in ("In", "Out"))
+        yield SetTest(f"rank {rank}", given, answer, bool(given and tuple(given.split()) in samples))
+
+
+def _ranks(element: ElementTree.Element) -> list[int]:
+    """They are written as "1,3-5,10-20-2", where a third number is a step."""
+    ranks: set[int] = set()
+    for part in "".join(element.get("rank", "").split()).split(","):
+        if not (found := re.fullmatch(r"(\d{1,3})(?:-(\d{1,3})(?:-([1-9]\d{0,2}))?)?", part)):
+            raise InputError(f"the rank {part[:20]!r} of a <{element.tag}> is not a number or a range")
+        ranks.update(range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1)))
+    return sorted(ranks)
+
+
+def _dmoj(archive: Archive) -> Iterator[SetTest]:
+    try:
+        config = msgspec.convert(yaml.safe_load(_description(archive, "init.yml")), dict[str, object])
+        listed = config.get("test_cases")
+        entries = listed[: MAX_TESTS + 1] if isinstance(listed, list) else []
+        batches = msgspec.convert(entries, list[_DmojBatch])
+    except (yaml.YAMLError, msgspec.ValidationError, RecursionError, ValueError) as error:
+        raise InputError("init.yml: " + " ".join(str(error).split())) from None
+    cases = [case for batch in batches for case in batch.batched or [batch]]
+    if not (name := config.get("archive")):
+        yield from _listed(archive, cases)
+        return
+    with error_prefix(str(name)), open_archive(archive.read(str(name)) or b"") as inner:
+        yield from _listed(inner, cases)
+
+
+def _listed(archive: Archive, cases: list[_DmojCase]) -> Iterator[SetTest]:
+    """Without a list, the judge too finds the tests by their names."""
+    if not cases:
+        yield from _loose(archive, archive.names)
+    for number, case in enumerate(cases, start=1):
+        given, answer = (archive.read(name) if name else None for name in (case.given, case.out))
+        yield SetTest(case.given or f"case {number}", given, answer)
