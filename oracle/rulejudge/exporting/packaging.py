@@ -81,8 +81,6 @@ def export(
 
     name = pack.problem.name
     notes += [void_note(pack.void)] if pack.void else []
-    if format == "polygon" and "ru" not in languages:
-        notes.append("ejudge reads only a Russian statement, so for it export without --language")
     if writing.is_zip(path):
         if judge.named_by_folder:
             members = {f"{name}/{member}": content for member, content in members.items()}

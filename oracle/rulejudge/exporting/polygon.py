@@ -14,11 +14,15 @@ def lay_out(contents: Contents) -> Files:
     pack = contents.pack
     # Group after group, because ejudge takes a group to be a range of numbers.
     tests = [test for group in contents.groups for test in group.tests]
+    statements = {LANGUAGE_NAMES[statement.language]: statement for statement in contents.statements}
+    # ejudge reads only the Russian entry, so that always names a statement.
+    statements.setdefault(LANGUAGE_NAMES["ru"], contents.statements[0])
     description = render(
         "polygon.xml",
         name=pack.problem.name,
         settings=contents.settings,
-        statements={LANGUAGE_NAMES[statement.language]: statement for statement in contents.statements},
+        statements=statements,
+        folders=LANGUAGE_NAMES,
         groups=contents.groups,
         test_count=len(tests),
         solutions=contents.solutions,

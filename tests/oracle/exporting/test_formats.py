@@ -84,6 +84,12 @@ def test_polygon_keeps_the_choices():
         assert sum(float(each.get("points")) for each in root.iter(tag)) == 100
 
 
+def test_ejudge_finds_the_english_statement_where_there_is_no_russian_one():
+    folder = exported("polygon", language="en")
+    entry = xml(folder).find("statements/statement[@language='russian']")
+    assert "OneRule boosting" in (folder / entry.get("path")).read_text()
+
+
 def test_kattis_keeps_the_choices():
     folder = exported("kattis", **CHOICES)
     metadata = load(folder / "problem.yaml")

@@ -6,8 +6,8 @@
     {% endfor %}
   </names>
   <statements>
-    {% for language in statements %}
-    <statement charset="UTF-8" language="{{ language }}" path="statements/.html/{{ language }}/problem.html" type="text/html"/>
+    {% for language, statement in statements.items() %}
+    <statement charset="UTF-8" language="{{ language }}" path="statements/.html/{{ folders[statement.language] }}/problem.html" type="text/html"/>
     {% endfor %}
   </statements>
   <judging input-file="{{ streams[0] }}" output-file="{{ streams[1] }}" run-count="1">
