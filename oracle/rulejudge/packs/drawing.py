@@ -13,7 +13,7 @@ from rulejudge.define.problem import Assessment, Case, Problem, Status
 from rulejudge.define.shapes import orders_reached
 from rulejudge.errors import NoAnswerError, RejectedError
 from rulejudge.files import error_prefix
-from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.numerics.digits import DEFAULT_TOLERANCE, solution_digits
 from rulejudge.numerics.stream import Stream
 from rulejudge.packs.manifest import ADDED_GROUP, SAMPLE_GROUP, sha256
 
@@ -91,8 +91,12 @@ def _perturbed(
             caught(errors_of([each], data, answer), tolerance) for each in targets
         )
 
+    def visible(answer: Answer) -> list[Decimal]:
+        """A change below the tolerance would hide nothing."""
+        return sorted(round(value, solution_digits(tolerance)) for value in answer.reals)
+
     assert assessment.answer is not None
-    seen, solve_plain = [sorted(assessment.answer.values)], problem.jury().solve_plain
+    seen, solve_plain = [visible(assessment.answer)], problem.jury().solve_plain
     for _ in range(MAX_NUDGES):
         if (candidate := nudged(data, stream)).violations or str(candidate) == str(data):
             continue
@@ -101,7 +105,7 @@ def _perturbed(
         found = problem.assess(candidate, tolerance)
         if found.answer and not objection(problem, found) and keeps_targets(candidate, found.answer):
             data, assessment = candidate, found
-            seen += [] if (values := sorted(found.answer.values)) in seen else [values]
+            seen += [] if (values := visible(found.answer)) in seen else [values]
             if len(seen) > PERTURBATIONS:
                 break
     return (data, assessment) if len(seen) > 1 else None

@@ -45,7 +45,7 @@ def test_a_mistake_prints_the_same_on_every_machine(name):
 
 def test_the_recipes_for_hard_inputs_never_change():
     texts = "".join(str(drawn(name)) for name in PLAN if PLAN[name].recipe["kind"] != "random")
-    assert sha256(texts.encode())[:16] == "8e85b3e0137b5d68"
+    assert sha256(texts.encode())[:16] == "47914fed1f3f4e08"
 
 
 @pytest.mark.parametrize("name", ["divergent.in", "fragile.in", "tied.in"])
@@ -75,7 +75,9 @@ def test_each_goal_has_its_inputs_in_the_plan():
 @pytest.mark.parametrize("name", sorted(path.stem for path in HARD.iterdir()))
 def test_a_hard_input_is_fair_and_catches_its_targets_with_other_leaves_under_each_seed(name):
     drafts = [draw(PROBLEM, seed, DEFAULT_TOLERANCE, PLAN[name]) for seed in (1, 2)]
-    first, second = (sorted(PROBLEM.answer.read(draft.answer).reals[1:]) for draft in drafts)
+    first, second = (
+        sorted(round(x, 3) for x in PROBLEM.answer.read(draft.answer).reals[1:]) for draft in drafts
+    )
     assert first != second
     for draft in drafts:
         assert (rulejudge.assess(draft.input).status, rulejudge.validate(draft.input)) == ("fair", [])
