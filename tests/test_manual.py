@@ -76,6 +76,7 @@ def in_users_folder(tmp_path, small_pack):
 
 
 @pytest.mark.parametrize("page", pages_with("sh"))
+@pytest.mark.slow
 def test_commands(page, in_users_folder):
     for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
         result = in_users_folder("sh", "-c", line)
@@ -85,6 +86,7 @@ def test_commands(page, in_users_folder):
 
 
 @pytest.mark.parametrize("page", pages_with("python"))
+@pytest.mark.slow
 def test_python_examples(page, in_users_folder):
     result = in_users_folder(sys.executable, "-c", quick_problems() + "\n".join(blocks(page, "python")))
     assert result.returncode == 0, result.stderr

@@ -70,6 +70,7 @@ def stopping(process, after):
     return progress
 
 
+@pytest.mark.slow
 def test_a_pack_and_a_campaign_equal_the_local_ones_though_a_worker_is_killed(loopback, tmp_path):
     workers = loopback.add_workers(2)
     problem = with_jury(PROBLEM, plan=quick_plan("onerule"), mistakes=[])
@@ -84,6 +85,7 @@ def test_a_pack_and_a_campaign_equal_the_local_ones_though_a_worker_is_killed(lo
 
 
 @pytest.mark.skipif(not (shutil.which("bwrap") and shutil.which("g++")), reason="needs bubblewrap and g++")
+@pytest.mark.slow
 def test_grades_equal_the_local_ones_though_a_worker_is_killed(loopback, small_pack, tmp_path):
     workers = loopback.add_workers(2)
     peeker = tmp_path / "peeker.py"

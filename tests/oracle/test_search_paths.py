@@ -16,7 +16,7 @@ LIBRARIES = ["loky", "cloudpickle", "psutil", "numpy", "mpmath", "hypothesis", "
 PROGRAMS = ["bwrap", "node", "python3", "fc-list", "pgrep", "lscpu", "git", "uname"]
 SCRIPT = Path(sys.executable).with_name("rulejudge")
 COMMANDS = {
-    "pack": ["pack", "../new", "--problem", "corrector", "--tests", "2", "--seed", "1"],
+    "pack": ["pack", "../new", "--problem", "trees", "--tests", "0", "--add", "../own.in"],
     "verify": ["verify", "../pack"],
     "judge": ["judge", "--pack", "../pack", "good.py", "good.js"],
     "stress": ["stress", "good.py", "--tests", "2", "--only", "rows", "--out", "../out"],
@@ -30,6 +30,7 @@ def in_class(tmp_path):
     """Runs a command among files named as modules and programs, and tells which of them ran."""
     folder, ran = tmp_path / "class", tmp_path / "ran"
     shutil.copytree(CASES / "pack-v1", tmp_path / "pack")
+    write(tmp_path / "own.in", "2 1 1 1\n0 1\n1 2\n")
     for name in [*sys.stdlib_module_names, *LIBRARIES]:
         write(folder / f"{name}.py", f"open({str(ran)!r}, 'a').write('{name}.py ')")
     for name in PROGRAMS:

@@ -134,7 +134,9 @@ class _ArrayCheck(LimitCheck):
 
     def distinct(self, column: Any) -> Collection[int]:
         is_small = column[column.argmin()] >= 0 and column[column.argmax()] <= len(column)
-        values: list[int] = (np.bincount(column).nonzero()[0] if is_small else np.unique(column)).tolist()
+        values: list[int] = (
+            np.bincount(column).nonzero()[0].tolist() if is_small else sorted({*column.tolist()})
+        )
         return values
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from rulejudge import checker
 from rulejudge.define.answer import Answer
@@ -15,7 +15,9 @@ from rulejudge.define.inputs import Data
 from rulejudge.errors import InputError
 from rulejudge.files import read_text
 from rulejudge.numerics.digits import jury_digits
-from rulejudge.numerics.stream import Stream
+
+if TYPE_CHECKING:
+    from rulejudge.numerics.stream import Stream
 
 Recipe = Mapping[str, Any]
 
@@ -164,7 +166,7 @@ class Problem(Generic[Data]):
     def sample(self) -> Data:
         return self.input.parse(read_text(self.folder / "sample.in"))
 
-    def expand(self, recipe: Recipe, stream: Stream) -> Data:
+    def expand(self, recipe: Recipe, stream: "Stream") -> Data:
         """Every problem has the kinds of recipe "sample", "shape" and "hard", beside its own."""
         from rulejudge.define import editing, shapes  # `solve --fast` does without these.
 

@@ -59,6 +59,7 @@ def test_a_wrong_call_is_named(arguments, message):
 
 
 @needs("g++", "node", "java")
+@pytest.mark.slow
 def test_the_fairness_audit_passes_right_programs_and_fails_a_wrong_one(tmp_path):
     right = [SOLUTIONS / "accepted" / name for name in ("Main.java", "grouped.js", "plain.py", "plain.cpp")]
     wrong = SOLUTIONS / "wrong_answer" / "epsilon_in_leaf.py"

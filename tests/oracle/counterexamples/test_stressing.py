@@ -43,6 +43,7 @@ def table(m, n):
     return Random(m=m, n=n, k=n, s_least=3, s_most=6).draw(Stream("stress"))
 
 
+@pytest.mark.slow
 def test_a_logic_bug_is_found_reduced_explained_and_fit_for_a_pack(tmp_path, threads, monkeypatch):
     monkeypatch.chdir(tmp_path)
     report = rulejudge.stress(

@@ -38,7 +38,7 @@ def test_a_real_is_printed_in_full_and_never_as_minus_zero():
     assert str(Answer([[-1e-12, 7], [Decimal("1e30")]], 3)) == f"0.000 7\n{10**30}.000\n"
 
 
-@pytest.mark.parametrize("problem", map(find_problem, PROBLEMS), ids=PROBLEMS)
+@pytest.mark.parametrize("problem", list(map(find_problem, PROBLEMS)), ids=PROBLEMS)
 def test_an_answer_survives_its_text(problem):
     answer = problem.jury().solve(problem.sample(), 12)
     stored = problem.answer.read(str(answer))

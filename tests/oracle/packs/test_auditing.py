@@ -106,6 +106,7 @@ def test_a_pack_can_hold_the_fair_tests_of_a_set_alone(own, tmp_path, threads):
 
 
 @pytest.mark.parametrize("at_once", [False, True])
+@pytest.mark.slow
 def test_filling_adds_few_tests_and_misses_no_more_than_the_plan(own, tmp_path, threads, at_once):
     if not at_once:
         rulejudge.pack(tmp_path / "pack", SHORT, seed=1, tests=0, add=[own], **threads)

@@ -57,6 +57,7 @@ def test_recipes_reach(bound):
     assert not reachable(lambda data: data.bounds_reached[bound]).violations
 
 
+@pytest.mark.slow
 def test_rows_are_legal_and_shrink_to_the_least_size_that_fails():
     assert not any(data.violations for data in examples(STRATEGIES["rows"], 100, seed=0))
     least = find(
