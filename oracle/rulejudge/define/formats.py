@@ -24,7 +24,8 @@ def evaluate(bound: Bound, fields: Mapping[str, Any]) -> Any:
     if isinstance(bound, str):
         code = compile(bound, "<bound>", "eval")
         numbers = {name: Fraction(fields[name]) for name in code.co_names if name not in FUNCTIONS}
-        bound = eval(code, {"__builtins__": FUNCTIONS}, numbers)
+        # PyPy, on which judges run validators, ignores built-ins of our own.
+        bound = eval(code, {"__builtins__": {}, **FUNCTIONS}, numbers)
     value = Fraction(str(bound))
     return value.numerator if value.denominator == 1 else value
 
