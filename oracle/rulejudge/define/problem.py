@@ -154,6 +154,12 @@ class Problem(Generic[Data]):
     step_name: str = "step"
     value_limit: int | None = None
     """Reals in a pack's answers stay below this size, so that careless printing does no harm."""
+    languages: Sequence[str] = ("en", "ru")
+    """The statement exists in these."""
+    digest: str = ""
+    """A problem from a teacher's file has that file's hash, so that an edit never meets old results."""
+    secrets: Sequence[Path] = ()
+    """These files hold a solution, so the sandbox hides them."""
 
     def load(self, text: str) -> Data:
         """Parse an input on which the algorithm is defined, whether or not it keeps the limits."""
