@@ -12,7 +12,7 @@ from rulejudge.cli.options import (
     tolerance_option,
     workers_options,
 )
-from rulejudge.cli.running import running_options, say_mistakes, say_traceback
+from rulejudge.cli.running import running_options, say_diagnosis, say_traceback
 from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.grading.gradebook import Grade, Gradebook
 from rulejudge.grading.judging import judge
@@ -124,7 +124,7 @@ def _show_grade(grade: Grade, groups: Mapping[str, int], verbose: bool) -> None:
     say_traceback(grade.traceback, "    ")
     if skipped := [result for result in grade.results if result.verdict is Verdict.SKIPPED]:
         say_wrapped(f"{len(skipped)} tests were {skipped[0].message}", "  ")
-    say_mistakes(grade.mistakes, "  ")
+    say_diagnosis(grade.diagnosis, "  ")
     if groups and grade.passed and grade.verdict is not Verdict.JURY_FAILURE:
         scores = (f"{group} {grade.groups[group]}/{size}" for group, size in groups.items())
         say_wrapped(f"passed: {', '.join(scores)}", "  ")

@@ -1,7 +1,7 @@
 """`judge` and `stress` share these options and this output."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
@@ -9,7 +9,7 @@ import click
 
 from rulejudge.cli.display import say_wrapped
 from rulejudge.cli.options import say
-from rulejudge.running.results import Match
+from rulejudge.define.diagnosis.records import Diagnosis
 from rulejudge.running.settings import DEFAULT_LIMITS, Channel, Limits
 
 OPTIONS = [
@@ -63,8 +63,10 @@ def say_traceback(traceback: str, indent: str) -> None:
         say(indent + line)
 
 
-def say_mistakes(mistakes: Sequence[Match], indent: str = "") -> None:
-    for advice, family in groupby(mistakes, key=lambda match: match.advice):
+def say_diagnosis(diagnosis: Diagnosis, indent: str = "") -> None:
+    for advice, family in groupby(diagnosis.mistakes, key=lambda match: match.advice):
         for match in family:
             say_wrapped(f"matches a solution that {match.description}", indent)
         say_wrapped(advice, f"{indent}  ")
+    for clue in diagnosis.clues:
+        say_wrapped(str(clue), indent)

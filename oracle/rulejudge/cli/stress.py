@@ -5,7 +5,7 @@ import click
 
 from rulejudge.cli.display import print_json, say_wrapped, showing_progress
 from rulejudge.cli.options import jobs_option, json_option, note, problem_option, say, tolerance_option
-from rulejudge.cli.running import running_options, say_mistakes, say_traceback
+from rulejudge.cli.running import running_options, say_diagnosis, say_traceback
 from rulejudge.counterexamples.findings import Counterexample, FirstDifference, StressReport
 from rulejudge.counterexamples.stressing import stress
 from rulejudge.errors import RejectedError
@@ -103,9 +103,9 @@ def _show_failure(report: StressReport, failure: Counterexample) -> None:
     if failure.parting:
         say("")
         _show_difference(failure.parting)
-    if failure.mistakes:
+    if failure.mistakes or failure.clues:
         say("")
-        say_mistakes(failure.mistakes)
+        say_diagnosis(failure.diagnosis)
     say("")
     say("saved: {}, with the expected output in {} and the actual in {}".format(*report.saved))
     say(f"replay: {_replay(report)}")

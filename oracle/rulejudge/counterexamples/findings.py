@@ -12,11 +12,14 @@ import msgspec
 from rulejudge import checker
 from rulejudge.counterexamples.reducing import Reduction
 from rulejudge.counterexamples.trials import Failure
+from rulejudge.define.diagnosis.diagnosing import Observation, diagnose
+from rulejudge.define.diagnosis.records import Clue, Diagnosis, Match
 from rulejudge.define.problem import Step
 from rulejudge.errors import InputError
 from rulejudge.files import read_bytes, write_atomically
 from rulejudge.packs.manifest import sha256
-from rulejudge.running.results import JudgeConfig, Match, matches
+from rulejudge.running.programs import Program
+from rulejudge.running.results import JudgeConfig
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 
 SAVED_HASHES = ".rulejudge-stress.json"
@@ -51,6 +54,11 @@ class Counterexample:
     legal: bool
     """This is false only for the statement's sample, where that breaks the limits."""
     traceback: str = ""
+    clues: Sequence[Clue] = ()
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        return Diagnosis(self.mistakes, self.clues)
 
 
 @dataclass(frozen=True)
@@ -69,10 +77,11 @@ class StressReport:
     """The files with the input, the expected output and the actual one."""
 
 
-def explain_failure(config: JudgeConfig, reduction: Reduction, original: Failure) -> Counterexample:
+def explain_failure(
+    config: JudgeConfig, reduction: Reduction, original: Failure, program: Program | None = None
+) -> Counterexample:
     failure = reduction.failure
-    outputs = [(each.input.encode(), each.output) for each in (failure, original)]
-    wrong_output = failure.result.verdict in WRONG_OUTPUT
+    diagnosis = diagnose(config.problem, config.tolerance, map(_observation, (failure, original)))
     return Counterexample(
         failure.result.verdict,
         failure.result.message,
@@ -80,13 +89,20 @@ def explain_failure(config: JudgeConfig, reduction: Reduction, original: Failure
         str(failure.answer),
         failure.output[:MAX_BYTES_SHOWN].decode(errors="replace"),
         _first_difference(config, failure),
-        matches(config, outputs) if wrong_output else [],
+        diagnosis.mistakes,
         original.input.count("\n"),
         reduction.finished,
         reduction.repeatable,
         legal=not config.problem.input.parse(failure.input).violations,
         traceback=failure.result.traceback,
+        clues=diagnosis.clues,
     )
+
+
+def _observation(failure: Failure) -> Observation:
+    verdict = failure.result.verdict
+    output = failure.output if verdict in WRONG_OUTPUT else None
+    return Observation(None, failure.input.encode(), failure.answer.encode(), verdict, output)
 
 
 def _first_difference(config: JudgeConfig, failure: Failure) -> FirstDifference | None:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge import checker
 from rulejudge.define.answer import Answer
 from rulejudge.define.inputs import Data, Integers
 from rulejudge.define.problem import Mistake
@@ -30,18 +29,6 @@ def errors_of(mistakes: Iterable[Mistake[Data]], data: Data, answer: Answer) -> 
 def caught(errors: Mapping[str, float], tolerance: Decimal) -> frozenset[str]:
     """The mistakes that are clearly past the tolerance, however they are rounded for printing."""
     return frozenset(name for name, error in errors.items() if error > 1.001 * float(tolerance))
-
-
-def diagnose(
-    mistakes: Iterable[Mistake[Data]], data: Data, output: bytes, tolerance: Decimal
-) -> list[Mistake[Data]]:
-    """The mistakes that would print this wrong output."""
-    return [
-        mistake
-        for mistake in mistakes
-        if (theirs := mistake.run(data)) is not None
-        and checker.compare(output, theirs.encode(), tolerance).verdict == checker.ACCEPTED
-    ]
 
 
 def first_of_each(items: NDArray[Any]) -> Integers:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from rulejudge import checker
 from rulejudge.define.answer import Answer
+from rulejudge.define.diagnosis.records import Diagnostics
 from rulejudge.define.inputs import Data
 from rulejudge.errors import InputError
 from rulejudge.files import read_text
@@ -79,6 +80,8 @@ class Step(NamedTuple):
     winner: str | None = None
     printed_as: Mapping[str, int] = {}
     """The integer by which an output names each candidate, where it names them."""
+    rows: Sequence[Mapping[str, str]] = ()
+    """The working of each row of the input, by column heading. `explain --rows` shows it."""
 
 
 @dataclass(frozen=True)
@@ -138,6 +141,7 @@ class Jury(Generic[Data]):
     """It guesses how long the reference takes for so many decimals, so that a long wait can be announced."""
     solve_plain: Callable[[Data], Answer | None] | None = None
     """The plain formula in floats that are the same on every machine. It screens inputs before the proof."""
+    diagnostics: Diagnostics[Data] = field(default_factory=Diagnostics)
 
 
 @dataclass(frozen=True)

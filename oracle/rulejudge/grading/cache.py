@@ -11,11 +11,11 @@ from pathlib import Path
 
 import msgspec
 
+from rulejudge.define.diagnosis.records import Diagnosis
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import cache_folder, write_atomically
 from rulejudge.grading.gradebook import Result
 from rulejudge.running.languages import Language
-from rulejudge.running.results import Match
 from rulejudge.running.settings import Settings
 from rulejudge.running.sources import Source
 from rulejudge.running.toolchains import JuryError, find_toolchain
@@ -31,7 +31,7 @@ PACKAGE_FOLDERS = [
 """These lie under the prefix of an installation."""
 SYSTEM_PREFIXES = [Path("/usr"), Path("/usr/local")]
 
-_Stored = tuple[list[Result], list[Match] | None]
+_Stored = tuple[list[Result], Diagnosis | None]
 
 
 class ResultCache:
@@ -50,7 +50,7 @@ class ResultCache:
         self.name = hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
         self._path = cache_folder() / "results" / f"{self.name}.json"
         self.results: dict[str, Result] = {}
-        self.mistakes: list[Match] | None = None
+        self.diagnosis: Diagnosis | None = None
         """It is None until the diagnosis is made."""
 
     def load(self) -> None:
@@ -58,20 +58,20 @@ class ResultCache:
         with suppress(OSError, msgspec.DecodeError):
             seal, _, record = self._path.read_bytes().partition(b"\n")
             if seal == self._seal(record):
-                results, self.mistakes = msgspec.json.decode(record, type=_Stored)
+                results, self.diagnosis = msgspec.json.decode(record, type=_Stored)
                 self.results = {result.test: result for result in results}
 
     def add_results(self, results: Iterable[Result]) -> None:
         self.results |= {result.test: result for result in results}
         self._save()
 
-    def add_mistakes(self, mistakes: list[Match] | None) -> None:
-        self.mistakes = mistakes
+    def add_diagnosis(self, diagnosis: Diagnosis | None) -> None:
+        self.diagnosis = diagnosis
         self._save()
 
     def _save(self) -> None:
         lasting = [result for result in self.results.values() if result.verdict is not Verdict.JURY_FAILURE]
-        record = json.dumps([lasting, self.mistakes if len(lasting) == len(self.results) else None]).encode()
+        record = json.dumps([lasting, self.diagnosis if len(lasting) == len(self.results) else None]).encode()
         with suppress(OSError, RulejudgeError):  # Judging matters more than being able to resume.
             # Messages quote the answers, so the folder is the user's alone.
             cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
+from rulejudge.define.diagnosis.records import Clue, Diagnosis, Match
 from rulejudge.packs.auditing import Finding
 from rulejudge.printable import printable
-from rulejudge.running.results import Match
 from rulejudge.running.settings import Limits
 from rulejudge.running.verdicts import Verdict
 
@@ -48,11 +48,14 @@ class Grade:
     results: Sequence[Result] = ()
     traceback: str = ""
     """These are the last lines of the error output, after a crash on the failing test."""
+    clues: Sequence[Clue] = ()
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        return Diagnosis(self.mistakes, self.clues)
 
     @classmethod
-    def of(
-        cls, submission: str, language: str, results: Sequence[Result], mistakes: Sequence[Match]
-    ) -> "Grade":
+    def of(cls, submission: str, language: str, results: Sequence[Result], diagnosis: Diagnosis) -> "Grade":
         failures = [result for result in results if result.verdict not in (Verdict.ACCEPTED, Verdict.SKIPPED)]
         first = min(failures, key=lambda result: result.verdict is not Verdict.JURY_FAILURE, default=None)
         groups = dict.fromkeys((result.group for result in results), 0)
@@ -68,9 +71,10 @@ class Grade:
             groups,
             max(result.cpu_seconds for result in results),
             max(result.memory_mb for result in results),
-            mistakes,
+            diagnosis.mistakes,
             results=results,
             traceback=first.traceback if first else "",
+            clues=diagnosis.clues,
         )
 
 
@@ -104,7 +108,9 @@ class Gradebook:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         scores = ["passed", "tests", *self.groups, "cpu_seconds", "memory_mb"]
-        writer.writerow(["submission", "language", "verdict", *scores, "failing_test", "message", "mistakes"])
+        writer.writerow(
+            ["submission", "language", "verdict", *scores, "failing_test", "message", "mistakes", "clues"]
+        )
         for grade in self.grades:
             figures: list[object] = [grade.passed, self.tests]
             figures += [
@@ -115,8 +121,9 @@ class Gradebook:
             if grade.verdict is Verdict.JURY_FAILURE:
                 figures = [""] * len(scores)
             names = " ".join(match.name for match in grade.mistakes)
+            clues = " ".join(map(str, grade.clues))
             cells = [grade.submission, grade.language, grade.verdict, *figures]
-            writer.writerow(map(_inert, [*cells, grade.failing_test or "", grade.message, names]))
+            writer.writerow(map(_inert, [*cells, grade.failing_test or "", grade.message, names, clues]))
         return text.getvalue()
 
 

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from rulejudge.define import Problem
+from rulejudge.define.diagnosis.records import Diagnosis
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, cache_folder, read_bytes
 from rulejudge.grading.cache import ResultCache
 from rulejudge.grading.gradebook import Grade, Gradebook, Result, count_mistakes
 from rulejudge.grading.submissions import find_submissions
-from rulejudge.grading.tasks import find_mistakes, run_tests, try_build
+from rulejudge.grading.tasks import diagnose_results, run_tests, try_build
 from rulejudge.packs.auditing import Finding, audited, check_request, is_foreign
 from rulejudge.packs.manifest import Pack, open_pack
 from rulejudge.packs.voiding import with_unfair_tests_void
@@ -28,7 +29,7 @@ from rulejudge.running.scheduling import Job, Task, interleave, warm_up
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
 from rulejudge.running.sources import read_source
 from rulejudge.running.toolchains import JuryError
-from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
+from rulejudge.running.verdicts import Verdict
 from rulejudge.workers import Progress, core_count, no_progress, workers_for
 
 MAX_TESTS_PER_TASK = 128
@@ -154,7 +155,7 @@ class _JudgeRun:
             self.reused += len(cached.results)
             self.count(len(cached.results))
 
-        if cached.mistakes is None:
+        if cached.diagnosis is None:
             built: list[Program | CompileError | JuryError] = []
             idle = [Task(partial(warm_up, self.config), warm_up)] * (self.spread - 1)
             yield [Task(partial(try_build, source, self.config.settings), built.append), *idle]
@@ -165,7 +166,7 @@ class _JudgeRun:
             yield from self._test(built[0], cached)
             yield from self._diagnose(built[0], cached)
         results = [cached.results[test.name] for test in self.tests]
-        self.grades[path] = Grade.of(str(path), language, results, cached.mistakes or [])
+        self.grades[path] = Grade.of(str(path), language, results, cached.diagnosis or Diagnosis())
 
     def _test(self, program: Program, cached: ResultCache) -> Job:
         def record(results: list[Result]) -> None:
@@ -193,11 +194,12 @@ class _JudgeRun:
             ]
 
     def _diagnose(self, program: Program, cached: ResultCache) -> Job:
-        wrong = [test for test in self.tests if cached.results[test.name].verdict in WRONG_OUTPUT]
-        if not wrong:
-            cached.add_mistakes([])
+        results = [cached.results[test.name] for test in self.tests]
+        if all(result.verdict is Verdict.ACCEPTED for result in results):
+            cached.add_diagnosis(Diagnosis([], []))
             return
-        yield [Task(partial(find_mistakes, self.config, program, _spread_over(wrong)), cached.add_mistakes)]
+        work = partial(diagnose_results, self.config, program, self.tests, results)
+        yield [Task(work, cached.add_diagnosis)]
 
 
 def _spread_over(tests: Sequence[Test], most: int = 4) -> Sequence[Test]:

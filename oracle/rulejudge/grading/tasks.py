@@ -3,9 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from rulejudge.define.diagnosis.diagnosing import Observation, diagnose
+from rulejudge.define.diagnosis.records import Diagnosis
 from rulejudge.grading.gradebook import Result
 from rulejudge.running.programs import CompileError, Program, Runner, build
-from rulejudge.running.results import JudgeConfig, Match, Test, judge_run, matches
+from rulejudge.running.results import JudgeConfig, Test, judge_run, observe
 from rulejudge.running.settings import Settings
 from rulejudge.running.sources import Source
 from rulejudge.running.toolchains import JuryError
@@ -49,17 +51,27 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
     return results
 
 
-def find_mistakes(config: JudgeConfig, program: Program, failed: Sequence[Test]) -> list[Match] | None:
-    """It runs the failed tests again, which is cheaper than keeping every wrong output."""
+def diagnose_results(
+    config: JudgeConfig, program: Program, tests: Sequence[Test], results: Sequence[Result]
+) -> Diagnosis | None:
+    """Each test comes with its result. The diagnosis is None after a jury failure.
 
-    def wrong_outputs(runner: Runner) -> Iterator[tuple[bytes, bytes]]:
-        for test in failed:
-            run = runner.run(test.input)
-            if judge_run(config, run, test.answer).verdict in WRONG_OUTPUT:
-                yield test.input, run.output
+    It runs the tests with wrong outputs again, which is cheaper than keeping every such output.
+    """
+    ran = [(test, result.verdict) for test, result in zip(tests, results, strict=True)]
+    if any(verdict is Verdict.JURY_FAILURE for _, verdict in ran):
+        return None
+    ran.sort(key=lambda each: (each[1] not in WRONG_OUTPUT, len(each[0].input)))
+
+    def observations(runner: Runner) -> Iterator[Observation]:
+        for test, verdict in ran:
+            if verdict in WRONG_OUTPUT:
+                yield observe(config, test, runner.run(test.input))
+            elif verdict is not Verdict.SKIPPED:
+                yield Observation(test.name, test.input, test.answer, verdict)
 
     try:
-        with Runner(program, config.settings) as runner:
-            return matches(config, wrong_outputs(runner))
+        with Runner(program, config.settings, forking=True) as runner:
+            return diagnose(config.problem, config.tolerance, observations(runner))
     except JuryError:
         return None

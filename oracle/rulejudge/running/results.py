@@ -1,24 +1,14 @@
-"""Judging one run of a program, and naming the mistake behind a wrong output."""
+"""Judging one run of a program."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from rulejudge import checker
-from rulejudge.define.mistakes import diagnose
-from rulejudge.define.problem import Mistake, Problem
+from rulejudge.define.diagnosis.diagnosing import Observation
+from rulejudge.define.problem import Problem
 from rulejudge.running.programs import Run
 from rulejudge.running.settings import Settings
-from rulejudge.running.verdicts import Verdict
-
-
-class Match(NamedTuple):
-    """A catalogued mistake that gives the same output as a submission."""
-
-    name: str
-    description: str
-    """It completes the sentence "matches a solution that ..."."""
-    advice: str
+from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 
 
 class JudgeConfig(NamedTuple):
@@ -54,15 +44,8 @@ def judge_run(config: JudgeConfig, run: Run, answer: bytes) -> TestResult:
     return TestResult(Verdict(finding.verdict), message, finding.expected)
 
 
-def matches(config: JudgeConfig, wrong: Iterable[tuple[bytes, bytes]]) -> list[Match]:
-    """The mistakes that give the first wrong output. Each is paired with its input.
-
-    Different mistakes often agree on one small input, so the later outputs choose among them, if they can.
-    """
-    found: list[Mistake[Any]] = []
-    for given, output in wrong:
-        data = config.problem.input.parse(given.decode())
-        found = diagnose(found or config.problem.jury().mistakes, data, output, config.tolerance) or found
-        if len(found) < 2:
-            break
-    return [Match(mistake.name, mistake.description, mistake.advice) for mistake in found]
+def observe(config: JudgeConfig, test: Test, run: Run) -> Observation:
+    verdict = judge_run(config, run, test.answer).verdict
+    return Observation(
+        test.name, test.input, test.answer, verdict, run.output if verdict in WRONG_OUTPUT else None
+    )

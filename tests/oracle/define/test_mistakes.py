@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from rulejudge.define.mistakes import caught, diagnose
+from rulejudge.define.diagnosis.diagnosing import Observation, diagnose
+from rulejudge.define.mistakes import caught
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.numerics.stream import Stream
 from rulejudge.problems.onerule import PROBLEM
@@ -13,7 +14,10 @@ PLAIN = (PROBLEM.folder / "solutions/plain.py").read_text()
 
 
 def names(data, output):
-    return [mistake.name for mistake in diagnose(PROBLEM.jury().mistakes, data, output, DEFAULT_TOLERANCE)]
+    seen = Observation(
+        None, str(data).encode(), PROBLEM.jury().solve(data, 9).encode(), "wrong answer", output
+    )
+    return [match.name for match in diagnose(PROBLEM, DEFAULT_TOLERANCE, [seen]).mistakes]
 
 
 def test_an_error_at_the_tolerance_is_not_caught():

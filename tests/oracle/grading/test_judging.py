@@ -5,23 +5,19 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from decimal import Decimal
-from types import SimpleNamespace
 
 import pytest
 
 import rulejudge
-from rulejudge.define import Answer
-from rulejudge.define.problem import Mistake
 from rulejudge.errors import InputError, RejectedError
 from rulejudge.grading import tasks
 from rulejudge.grading.gradebook import Grade, Gradebook
 from rulejudge.problems import find_problem
-from rulejudge.running.results import JudgeConfig, matches
 from rulejudge.running.scheduling import Task, interleave
-from rulejudge.running.settings import Limits, Settings
+from rulejudge.running.settings import Limits
 from rulejudge.running.verdicts import Verdict
 from tests.programs import PLAIN, SOLUTIONS, needs, plain_with, run_file, write
-from tests.support import case, with_jury
+from tests.support import case
 
 pytestmark = needs("bwrap")
 
@@ -192,25 +188,6 @@ def test_the_gradebook_names_and_counts_mistakes(small_pack, tmp_path, threads):
     assert set(book.mistakes.values()) == {2}
     assert book.grades[0].mistakes[0].advice == known[book.grades[0].mistakes[0].name].advice
     assert book.grades[2].mistakes == []
-
-
-def test_later_outputs_choose_among_mistakes_that_agree_on_the_first():
-    catalogue = [
-        Mistake(str(last), "", "", lambda data, last=last: Answer([[last if last < data else data]]))
-        for last in (5, 6, 6.0, 0)
-    ]
-    exam = JudgeConfig(
-        with_jury(replace(find_problem("onerule"), input=SimpleNamespace(parse=int)), mistakes=catalogue),
-        Decimal("0.1"),
-        Settings(),
-    )
-
-    def names(*wrong):
-        return [match.name for match in matches(exam, wrong)]
-
-    assert names((b"1", b"1")) == names((b"1", b"1"), (b"9", b"8")) == ["5", "6", "6.0"]
-    assert names((b"1", b"1"), (b"9", b"6")) == ["6", "6.0"]
-    assert names((b"1", b"7"), (b"9", b"6")) == []
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(1)", " =1", "\t=1", "a;=1", "a\n=1", 'a;"=1'])

@@ -10,9 +10,9 @@ from decimal import Decimal
 import pytest
 
 import rulejudge
+from rulejudge.define.diagnosis.records import Match
 from rulejudge.grading.gradebook import Grade, Gradebook, Result
 from rulejudge.reports.pages import write_gradebook_page, write_tolerance_page
-from rulejudge.running.results import Match
 from rulejudge.running.settings import DEFAULT_LIMITS
 from rulejudge.running.verdicts import Verdict
 from tests.programs import needs

@@ -1,0 +1,1 @@
+"""Saying what is wrong with a solution, from its outputs alone."""
