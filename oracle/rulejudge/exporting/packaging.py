@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from rulejudge.define import Problem
 from rulejudge.errors import RulejudgeError
 from rulejudge.exporting import cats, dmoj, domjudge, icpc, kattis, polygon, writing
 from rulejudge.exporting.contents import Contents, Files
-from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, LANGUAGES, Settings
+from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, Settings, short_name
 from rulejudge.exporting.solutions import shipped_solutions
 from rulejudge.exporting.statements import load_statement
 from rulejudge.files import StrPath
@@ -63,7 +64,7 @@ def export(
     """Write the pack in a directory for a judge: as a zip where `out` ends in ".zip", else as a folder.
 
     The limits are in seconds and megabytes. With `files`, solutions read input.txt and write output.txt.
-    Without a language, a format that holds several statements gets them all, and any other gets English.
+    Without a language, a format that holds several statements gets them all, and any other gets the first.
     """
     path = Path(out)
     settings = Settings(language, _one_line(title), _one_line(author), time_limit, memory_limit, files)
@@ -72,14 +73,14 @@ def export(
     if set(pack.groups()) == {SAMPLE_GROUP}:
         raise RulejudgeError(f"{directory} holds only the sample; a judge needs secret tests too")
     writing.check_place(path)
+    languages = _languages(pack.problem, language, judge)
     pack = with_unfair_tests_void(pack)
 
-    languages = [language] if language else list(LANGUAGES if judge.multilingual else LANGUAGES[:1])
     statements = [load_statement(pack, each, settings) for each in languages]
     solutions, notes = shipped_solutions(pack, settings)
     members = judge.lay_out(Contents(pack, settings, statements, solutions))
 
-    name = pack.problem.name
+    name = short_name(pack.problem.name)
     notes += [void_note(pack.void)] if pack.void else []
     if writing.is_zip(path):
         if judge.named_by_folder:
@@ -89,7 +90,18 @@ def export(
         writing.write_zip(path, members)
     else:
         writing.write_folder(path, members)
-    return Package(path, format, name, len(pack.scored), languages, [each.path for each in solutions], notes)
+    shipped = [each.path for each in solutions]
+    return Package(path, format, pack.problem.name, len(pack.scored), languages, shipped, notes)
+
+
+def _languages(problem: Problem[Any], asked: str | None, judge: Format) -> list[str]:
+    if asked is None:
+        return list(problem.languages if judge.multilingual else problem.languages[:1])
+    if asked not in problem.languages:
+        raise RulejudgeError(
+            f"{problem.name} has no statement in {asked}, only in {' and '.join(problem.languages)}"
+        )
+    return [asked]
 
 
 def _one_line(text: str | None) -> str | None:

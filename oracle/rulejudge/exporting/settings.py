@@ -1,5 +1,6 @@
 """What a setter may choose about a package."""
 
+import re
 from dataclasses import dataclass
 
 from rulejudge.errors import RulejudgeError
@@ -33,6 +34,11 @@ class Settings:
         _check_name("author", self.author)
         _check_limit("time limit", self.time_limit, 1, 600, "seconds")
         _check_limit("memory limit", self.memory_limit, 16, 65536, "megabytes")
+
+
+def short_name(name: str) -> str:
+    """A problem's name in a-z and 0-9 alone, which every judge takes."""
+    return re.sub("[^a-z0-9]", "", name.lower()) or "problem"
 
 
 def _check_name(what: str, name: str | None) -> None:

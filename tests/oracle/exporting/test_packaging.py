@@ -3,12 +3,13 @@
 import shutil
 import time
 import zipfile
+from dataclasses import replace
 
 import pytest
 
 import rulejudge
 from rulejudge.errors import RejectedError, RulejudgeError
-from rulejudge.exporting import writing
+from rulejudge.exporting import packaging, writing
 from rulejudge.exporting.packaging import FORMATS
 from rulejudge.packs.layouts import read_set
 from rulejudge.problems import PROBLEMS
@@ -128,3 +129,31 @@ def test_a_wrong_call_names_its_cause(format, options, message, tmp_path):
 def test_what_a_dmoj_site_would_refuse_is_refused(options, tmp_path):
     with pytest.raises(RulejudgeError, match=r"a DMOJ site takes only a (time|memory|title)"):
         rulejudge.export(quick_pack().root, tmp_path / "onerule", "dmoj", **options)
+
+
+@pytest.fixture
+def export_with(monkeypatch, tmp_path):
+    """Exports a pack whose problem has these fields changed."""
+
+    def export(changes, format, **options):
+        pack = replace(quick_pack(), problem=replace(quick_pack().problem, **changes))
+        monkeypatch.setattr(packaging, "open_pack", lambda directory: pack)
+        monkeypatch.setattr(packaging, "shipped_solutions", lambda pack, settings: ([], []))
+        return rulejudge.export(pack.root, tmp_path / "out.zip", format, **options)
+
+    return export
+
+
+@pytest.mark.parametrize("format", ["kattis", "cats"])
+def test_a_problem_with_one_statement_is_exported_in_that_language(format, export_with):
+    assert export_with({"languages": ("ru",)}, format).languages == ["ru"]
+    with pytest.raises(RulejudgeError, match="onerule has no statement in en, only in ru"):
+        export_with({"languages": ("ru",)}, format, language="en")
+
+
+@pytest.mark.parametrize(("name", "short"), [("K-Means_2", "kmeans2"), ("регрессия", "problem")])
+def test_the_short_name_is_one_that_kattis_takes(name, short, export_with):
+    package = export_with({"name": name}, "kattis")
+    with zipfile.ZipFile(package.path) as archive:
+        assert {member.partition("/")[0] for member in archive.namelist()} == {short}
+    assert package.problem == name
