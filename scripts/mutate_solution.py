@@ -127,7 +127,8 @@ def survivors(
 def _passes(config: JudgeConfig, tests: Sequence[Test], program: Program) -> bool:
     with Runner(program, config.settings) as runner:
         return all(
-            judge_run(config, runner.run(q.input), q.answer).verdict is Verdict.ACCEPTED for q in tests
+            judge_run(config, runner.run(q.input), q.answer, q.input).verdict is Verdict.ACCEPTED
+            for q in tests
         )
 
 

@@ -94,15 +94,16 @@ def check(
     assessment = found.assess(data, allowed, digits, tokens)
     if assessment.answer is None:
         return CheckResult(NO_VERDICT, f"the input is divergent: {assessment.reason}")
-    answer, last_digit = assessment.answer.encode(), Decimal(10) ** -digits
+    labelled = assessment.answer
+    answer, last_digit = labelled.encode(), Decimal(10) ** -digits
     finding = checker.compare(raw, answer, allowed)
     strict, lenient = (checker.compare(raw, answer, allowed + slack) for slack in (-last_digit, last_digit))
     if strict.expected != lenient.expected:
         # The output is so close to the bound that the answer's own rounding would decide.
-        answer = (found.assess(data, allowed, FINE_DIGITS, tokens).answer or assessment.answer).encode()
-        finding = checker.compare(raw, answer, allowed)
+        labelled = found.assess(data, allowed, FINE_DIGITS, tokens).answer or labelled
+        finding = checker.compare(raw, labelled.encode(), allowed)
 
-    message = found.describe(finding, answer)
+    message = found.describe(finding, labelled)
     # On an unfair input a correct solution may also crash, or print what is not a number.
     if finding.verdict != checker.ACCEPTED and assessment.status != Status.FAIR:
         return CheckResult(

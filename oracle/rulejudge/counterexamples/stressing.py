@@ -188,7 +188,7 @@ def _read_test(config: JudgeConfig, path: StrPath) -> tuple[str, Answer]:
 def _try_test(config: JudgeConfig, program: Program, text: str, answer: Answer) -> BatchResult:
     with Runner(program, config.settings) as runner:
         run = runner.run(text.encode())
-    found = judge_run(config, run, answer.encode())
+    found = judge_run(config, run, answer.encode(), text.encode())
     return BatchResult(
         GIVEN, 1, 0, None if found.verdict is Verdict.ACCEPTED else Failure(text, answer, run.output, found)
     )

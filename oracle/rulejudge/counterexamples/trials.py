@@ -75,12 +75,12 @@ class Trials:
             timed_out = run.fault is Verdict.TIME  # It may have slept, which costs no CPU time.
             spent = run.cpu_seconds - (run.import_seconds or 0)
             self._program_seconds += self.config.settings.limits.seconds if timed_out else spent
-            found = judge_run(self.config, run, answer.encode())
+            found = judge_run(self.config, run, answer.encode(), text.encode())
             if found.verdict is not Verdict.ACCEPTED and screened and (answer := self.proven_answer(data)):
-                found = judge_run(self.config, run, answer.encode())
+                found = judge_run(self.config, run, answer.encode(), text.encode())
             if answer and found.verdict is not Verdict.ACCEPTED and run.import_seconds is not None:
                 run = self._runner.confirm(text.encode(), run)
-                found = judge_run(self.config, run, answer.encode())
+                found = judge_run(self.config, run, answer.encode(), text.encode())
         if answer is None:
             self.unfair += 1
             return None

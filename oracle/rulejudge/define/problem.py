@@ -211,9 +211,13 @@ class Problem(Generic[Data]):
             )
         return jury.assess(data, tolerance, digits, following)
 
-    def describe(self, finding: checker.Finding, answer: bytes) -> str:
+    def read_answer(self, text: str, given: str) -> Answer:
+        """The stored answer to the input `given`, with its types and labels."""
+        return self.answer.read(text)
+
+    def describe(self, finding: checker.Finding, answer: Answer) -> str:
         """The checker's message, led by what the token at fault means."""
         if finding.expected is None:
             return finding.message
-        meaning = self.answer.read(answer.decode()).meaning(finding.expected.line, finding.expected.position)
+        meaning = answer.meaning(finding.expected.line, finding.expected.position)
         return f"{meaning.label}: {finding.message}"

@@ -44,7 +44,8 @@ def _self_tests(contents: Contents) -> Files:
     """Cases on which the judge's own tools try the validator and the checker."""
     pack = contents.pack
     test = pack.scored[0]
-    *values, last = pack.problem.answer.read(pack.answer_path(test).read_text()).values
+    texts = pack.answer_path(test).read_text(), pack.input_path(test).read_text()
+    *values, last = pack.problem.read_answer(*texts).values
     rounded = Answer([[*values, last]], solution_digits(pack.tolerance))
     missed = last + 1 if isinstance(last, int) else Decimal(last) + 2 * pack.tolerance
     return {

@@ -33,12 +33,12 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
         with Runner(program, config.settings, forking and len(tests) > 1) as runner:
             for test in tests:
                 run = runner.run(test.input)
-                found = judge_run(config, run, test.answer)
+                found = judge_run(config, run, test.answer, test.input)
                 is_first = found.verdict in WRONG_OUTPUT and all(test.name < name for name in confirmed)
                 if is_first and run.import_seconds is not None:
                     confirmed.append(test.name)
                     run = runner.confirm(test.input, run)
-                    found = judge_run(config, run, test.answer)
+                    found = judge_run(config, run, test.answer, test.input)
                 usage = run.cpu_seconds, run.memory_mb
                 results.append(
                     Result(test.name, test.group, found.verdict, found.message, *usage, run.traceback)

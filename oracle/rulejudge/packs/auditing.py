@@ -130,9 +130,9 @@ def _answer_fault(
     problem: Problem[Any], found: Assessment, theirs: bytes, tolerance: Decimal
 ) -> tuple[Fault, str] | None:
     assert found.answer is not None
-    finding = checker.compare(theirs, proven := found.answer.encode(), tolerance)
+    finding = checker.compare(theirs, found.answer.encode(), tolerance)
     if finding.verdict != checker.ACCEPTED:
-        return Fault.WRONG_ANSWER, problem.describe(finding, proven)
+        return Fault.WRONG_ANSWER, problem.describe(finding, found.answer)
     error = found.answer.error_of(found.answer.read_output(theirs))
     if error + (found.bound or 0) > room_for_error(tolerance):
         harm = (

@@ -21,7 +21,7 @@ def with_catches(
 ) -> Draft:
     """The named mistakes are tried on the draft, or else all of them."""
     tried = [each for each in problem.jury().mistakes if names is None or each.name in names]
-    errors = errors_of(tried, problem.load(draft.input), problem.answer.read(draft.answer))
+    errors = errors_of(tried, problem.load(draft.input), problem.read_answer(draft.answer, draft.input))
     return replace(draft, catches=draft.catches | caught(errors, tolerance))
 
 

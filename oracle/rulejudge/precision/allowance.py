@@ -44,7 +44,7 @@ def error_on_test(problem: Problem[Any], attempt: Attempt, answer: Answer, toler
     if attempt.fault:
         return ErrorOnTest(math.inf, attempt.fault)
     finding = checker.compare(attempt.output, answer.encode(), tolerance)
-    failure = None if finding.verdict == checker.ACCEPTED else problem.describe(finding, answer.encode())
+    failure = None if finding.verdict == checker.ACCEPTED else problem.describe(finding, answer)
     return ErrorOnTest(answer.error_of(answer.read_output(attempt.output)), failure)
 
 

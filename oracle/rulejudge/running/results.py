@@ -34,18 +34,22 @@ class TestResult(NamedTuple):
     traceback: str = ""
 
 
-def judge_run(config: JudgeConfig, run: Run, answer: bytes) -> TestResult:
+def judge_run(config: JudgeConfig, run: Run, answer: bytes, given: bytes) -> TestResult:
     if run.fault:
         return TestResult(run.fault, run.message, traceback=run.traceback)
     finding = checker.compare(run.output, answer, config.tolerance)
-    message = config.problem.describe(finding, answer)
+    message = finding.message
+    if finding.expected:
+        message = config.problem.describe(
+            finding, config.problem.read_answer(answer.decode(), given.decode())
+        )
     if run.output_file:
         message = f"{run.output_file}: {message}"
     return TestResult(Verdict(finding.verdict), message, finding.expected)
 
 
 def observe(config: JudgeConfig, test: Test, run: Run) -> Observation:
-    verdict = judge_run(config, run, test.answer).verdict
+    verdict = judge_run(config, run, test.answer, test.input).verdict
     return Observation(
         test.name, test.input, test.answer, verdict, run.output if verdict in WRONG_OUTPUT else None
     )
