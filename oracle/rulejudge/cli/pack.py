@@ -1,14 +1,32 @@
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from rulejudge.cli.display import print_json, showing_progress
+from rulejudge.cli.display import print_json, print_table, showing_progress
 from rulejudge.cli.options import json_option, note, say, tolerance_option, workers_options
 from rulejudge.packs.packing import pack
 from rulejudge.packs.voiding import void_note
 from rulejudge.problems import PROBLEMS
 
 LOSSES = "mistakes that no test catches", "limits and orders that no test reaches", "cases with no fair draw"
+
+
+def _parse_points(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, int]:
+    points = {}
+    for item in _items(values):
+        found = re.fullmatch(r"(\S+) *= *([0-9]{1,9})", item)
+        if not found:
+            raise click.BadParameter(f"{item!r} is not a group and a whole number, as in small=20")
+        if found[1] in points:
+            raise click.BadParameter(f"{found[1]!r} is named twice")
+        points[found[1]] = int(found[2])
+    return points
+
+
+def _items(values: Sequence[str]) -> list[str]:
+    return [item.strip() for value in values for item in value.split(",")]
 
 
 @click.command("pack")
@@ -21,11 +39,34 @@ LOSSES = "mistakes that no test catches", "limits and orders that no test reache
     "--add", multiple=True, metavar="PATH", help="An input of your own, or a set of them; may be repeated."
 )
 @click.option("--fill", is_flag=True, help="Draw only the tests for what the others miss.")
+@click.option(
+    "--points",
+    multiple=True,
+    metavar="GROUP=N,...",
+    callback=_parse_points,
+    help="Points for these groups; the others divide the rest of 100.",
+)
+@click.option("--by-share", multiple=True, metavar="GROUP,...", help="Pay these groups' points test by test.")
+@click.option(
+    "--all-or-nothing", multiple=True, metavar="GROUP,...", help="Pay for the whole group only.  [default]"
+)
+@click.option(
+    "--void", multiple=True, nargs=2, metavar="TEST REASON", help="Leave a stored test out of the score."
+)
+@click.option("--restore", multiple=True, metavar="TEST,...", help="Count a voided test again.")
 @tolerance_option
 @click.option("--problem", type=click.Choice(list(PROBLEMS)), help="The problem.  [default: onerule]")
 @workers_options
 @json_option
-def command(directory: str, as_json: bool, **options: Any) -> None:
+def command(
+    directory: str,
+    by_share: Sequence[str],
+    all_or_nothing: Sequence[str],
+    void: Sequence[tuple[str, str]],
+    restore: Sequence[str],
+    as_json: bool,
+    **options: Any,
+) -> None:
     """Write fair tests with proven answers to DIR/tests, and DIR/manifest.json.
 
     A pack that is already there keeps its tests, unless you give another seed, size or tolerance.
@@ -35,11 +76,17 @@ def command(directory: str, as_json: bool, **options: Any) -> None:
       rulejudge pack course
       rulejudge pack course --add failing.in
       rulejudge pack exam --add last-year.zip --fill
+      rulejudge pack course --points small=40 --by-share random
+      rulejudge pack course --void 17 "The lecture did not cover this case."
     """
+    if both := set(_items(by_share)) & set(_items(all_or_nothing)):
+        raise click.UsageError(f"choose one of --by-share and --all-or-nothing for {min(both)!r}")
+    rules = dict.fromkeys(_items(by_share), False) | dict.fromkeys(_items(all_or_nothing), True)
+    options |= {"all_or_nothing": rules, "void": dict(void), "restore": _items(restore)}
     with showing_progress("building") as progress:
         built = pack(directory, progress=progress, **options)
     made = built.pack
-    groups = {group: len(members) for group, members in made.groups().items()}
+    scoring = made.scoring()
     losses = {"uncaught": built.uncaught, "unreached": built.unreached, "dropped": built.dropped}
     for line in built.left_out:
         note(f"left out {line}")
@@ -54,14 +101,20 @@ def command(directory: str, as_json: bool, **options: Any) -> None:
                 "directory": directory,
                 **summary,
                 "tests": len(made.scored),
-                "groups": groups,
+                "groups": {group: each.tests for group, each in scoring.items()},
+                "scoring": scoring,
+                "void": made.void,
                 "left_out": built.left_out,
                 **losses,
             }
         )
         return
     say(f"{directory}: {len(made.scored)} fair tests of {made.problem.name}, tolerance {made.tolerance:f}")
-    say("groups: " + ", ".join(f"{group} {count}" for group, count in groups.items()))
+    rows = [
+        (group, each.tests, each.points, "all or nothing" if each.all_or_nothing else "by share")
+        for group, each in scoring.items()
+    ]
+    print_table(["group", "tests", "points", "paid"], rows)
     say(f"seed: {made.seed} (it rebuilds these tests, so keep it and the manifest from students)")
     for heading, names in zip(LOSSES, losses.values(), strict=True):
         if names:

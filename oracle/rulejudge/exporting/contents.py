@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from rulejudge.errors import RulejudgeError
 from rulejudge.exporting.settings import Settings
 from rulejudge.exporting.solutions import Solution
 from rulejudge.exporting.statements import Statement
 from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest
-
-TOTAL_POINTS = 100
 
 Files = dict[str, str | Path]
 """A package: at each path, a text or a file to copy."""
@@ -19,11 +18,22 @@ class Group(NamedTuple):
     name: str
     tests: list[PackTest]
     points: int
-    """A solution gets these for passing all of the group's tests."""
+    all_or_nothing: bool
 
     @property
     def is_sample(self) -> bool:
         return self.name == SAMPLE_GROUP
+
+    def whole_share(self, judge: str) -> int:
+        """The points of one test, for a judge that knows no fractions. Rounding would change the marks."""
+        share, rest = divmod(self.points, len(self.tests))
+        if rest:
+            raise RulejudgeError(
+                f"{judge} gives a test only whole points, and {self.name} shares {self.points} among "
+                f"{len(self.tests)} tests; give it a multiple of {len(self.tests)} with `rulejudge pack DIR "
+                f"--points`, or use `--all-or-nothing {self.name}`"
+            )
+        return share
 
 
 @dataclass(frozen=True)
@@ -36,11 +46,8 @@ class Contents:
 
     @property
     def groups(self) -> list[Group]:
-        """They share the points evenly, so that adding random tests does not shift the weight."""
-        tests = self.pack.groups()
-        scored = [name for name in tests if name != SAMPLE_GROUP]
-        points = {name: (TOTAL_POINTS + place) // len(scored) for place, name in enumerate(scored)}
-        return [Group(name, members, points.get(name, 0)) for name, members in tests.items()]
+        tests, scoring = self.pack.groups(), self.pack.scoring()
+        return [Group(name, tests[name], each.points, each.all_or_nothing) for name, each in scoring.items()]
 
     @property
     def samples(self) -> list[tuple[str, str]]:

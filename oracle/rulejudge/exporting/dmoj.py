@@ -1,10 +1,11 @@
 """A problem's folder on a DMOJ judge, with a statement to paste into the site."""
 
 import re
+from typing import Any
 
 from rulejudge.errors import RulejudgeError
 from rulejudge.exporting import programs
-from rulejudge.exporting.contents import Contents, Files
+from rulejudge.exporting.contents import Contents, Files, Group
 from rulejudge.exporting.markup import as_yaml, render
 from rulejudge.exporting.settings import Settings
 
@@ -34,18 +35,11 @@ def check_form(settings: Settings, code: str | None) -> None:
 
 def lay_out(contents: Contents) -> Files:
     settings, statement = contents.settings, contents.statements[0]
-    batches = [
-        {
-            "points": group.points,
-            "batched": [
-                {"in": f"tests/{test.name}.in", "out": f"tests/{test.name}.ans"} for test in group.tests
-            ],
-        }
-        for group in contents.groups
-    ]
+    # After a failed test that has no points, DMOJ skips all the rest, so those go last.
+    groups = sorted(contents.groups, key=lambda group: not group.points)
     config = {
         "checker": {"name": "checker.py", "args": {"tolerance": f"{contents.pack.tolerance:f}"}},
-        "test_cases": batches,
+        "test_cases": [case for group in groups for case in _cases(group)],
     }
     # The judge has no place for these: they are typed into the site's form.
     form = {
@@ -63,3 +57,10 @@ def lay_out(contents: Contents) -> Files:
         **contents.solution_files("solutions"),
         **contents.all_test_files(),
     }
+
+
+def _cases(group: Group) -> list[dict[str, Any]]:
+    tests = [{"in": f"tests/{test.name}.in", "out": f"tests/{test.name}.ans"} for test in group.tests]
+    if group.all_or_nothing:
+        return [{"points": group.points, "batched": tests}]
+    return [{"points": group.points / len(tests), **test} for test in tests]

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -14,13 +15,15 @@ from rulejudge.define.problem import Problem
 from rulejudge.errors import InputError, RejectedError
 from rulejudge.files import StrPath, error_prefix, read_bytes, read_text
 from rulejudge.numerics.digits import as_tolerance
+from rulejudge.packs.points import SAMPLE_GROUP as SAMPLE_GROUP
+from rulejudge.packs.points import GroupPoints, allotted
+from rulejudge.packs.scoring import TOTAL_POINTS, Scoring
 from rulejudge.problems import find_problem
 
 FORMAT = "rulejudge-pack"
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 MAX_TESTS = 999
-SAMPLE_GROUP = "sample"
 ADDED_GROUP = "added"
 
 Scalar = bool | int | float | str | None
@@ -40,6 +43,8 @@ class PackTest:
     margins: dict[str, float | None]
     void: str | None = None
     """A void test stays in the pack but out of the score, for this reason."""
+    void_by_hand: bool = False
+    """Such a test is never drawn anew, as an unfair one is."""
 
 
 class _Heading(msgspec.Struct):
@@ -55,6 +60,7 @@ class _Manifest(_Heading, omit_defaults=True):
     tolerance: str
     tests: tuple[PackTest, ...]
     size: Annotated[int, msgspec.Meta(ge=0, le=MAX_TESTS)] | None = None
+    groups: dict[str, GroupPoints] | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,8 @@ class Pack:
     size: int | None = None
     """So many generated tests were asked for, where that was not the whole plan."""
     version: int = FORMAT_VERSION
+    points: Mapping[str, GroupPoints] = field(default_factory=dict)
+    """These are as stored. A group that is wholly void keeps its entry, so marks follow `scoring`."""
 
     @property
     def scored(self) -> list[PackTest]:
@@ -93,14 +101,25 @@ class Pack:
             groups.setdefault(test.group, []).append(test)
         return groups
 
+    def scoring(self) -> dict[str, Scoring]:
+        """Each group that has a test which counts. Their points add up to 100."""
+        groups = self.groups()
+        return {
+            group: Scoring(len(groups[group]), each.points, each.all_or_nothing)
+            for group, each in allotted(groups, self.points).items()
+        }
+
     def manifest(self) -> bytes:
         """An unchanged pack gives the bytes that it was stored with, since exports are named after them."""
         is_first = self.version == 1
         heading = FORMAT, self.version, self.problem.name, self.seed, f"{self.tolerance:f}"
-        record = msgspec.to_builtins(_Manifest(*heading, self.tests, None if is_first else self.size))
+        size, groups = (None, None) if is_first else (self.size, dict(self.points) or None)
+        record = msgspec.to_builtins(_Manifest(*heading, self.tests, size, groups))
         for test in record["tests"]:
             if is_first or not test.get("void"):
                 test.pop("void", None)
+            if not test.get("void_by_hand"):
+                test.pop("void_by_hand", None)
         return (json.dumps(record, indent=2, allow_nan=False) + "\n").encode()
 
 
@@ -153,11 +172,14 @@ def read_manifest(directory: StrPath) -> Pack:
                 raise InputError(f"test {number:03}: its name is not its number")
             if not re.fullmatch(r"[a-z][a-z0-9-]{0,29}", test.group):
                 raise InputError(f"test {number:03}: its group is not a word in lower case")
+        points = stored.groups or {}
+        if points and (total := sum(each.points for each in points.values())) != TOTAL_POINTS:
+            raise InputError(f"the groups' points add up to {total}, not {TOTAL_POINTS}")
         problem, tolerance = find_problem(stored.problem), as_tolerance(stored.tolerance)
         # Version 1 has no size, so all that it holds counts as asked for.
         generated = sum(test.group != ADDED_GROUP for test in stored.tests)
         size = generated if stored.format_version == 1 else stored.size
-        return Pack(root, problem, stored.seed, tolerance, stored.tests, size, stored.format_version)
+        return Pack(root, problem, stored.seed, tolerance, stored.tests, size, stored.format_version, points)
 
 
 def _decoded(text: str, kind: type[Record]) -> Record:

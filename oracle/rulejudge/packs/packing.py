@@ -1,7 +1,7 @@
 """Building a pack, or adding to one."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -16,7 +16,8 @@ from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
 from rulejudge.packs import adding, catching, drawing, selecting, storing
 from rulejudge.packs.drawing import Draft
 from rulejudge.packs.manifest import ADDED_GROUP, FORMAT_VERSION, MAX_TESTS, Pack, PackTest, sha256
-from rulejudge.packs.voiding import with_unfair_tests_void
+from rulejudge.packs.points import allotted, with_points, with_rules
+from rulejudge.packs.voiding import with_tests_void, with_unfair_tests_void
 from rulejudge.problems import find_problem
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
 
@@ -36,7 +37,7 @@ class Built:
     dropped: Sequence[str] = ()
     """These planned cases have no fair draw at this tolerance."""
     replaced: Sequence[str] = ()
-    """These stored tests were void or missing, and have been drawn anew."""
+    """These stored tests were unfair or missing, and have been drawn anew."""
     left_out: Sequence[str] = ()
     """These tests of an added set are not fair. Each comes with the reason."""
 
@@ -77,6 +78,10 @@ def pack(
     add: Iterable[StrPath] = (),
     fill: bool = False,
     tolerance: Decimal | float | str | None = None,
+    points: Mapping[str, int] | None = None,
+    all_or_nothing: Mapping[str, bool] | None = None,
+    void: Mapping[str, str] | None = None,
+    restore: Iterable[str] = (),
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Progress = no_progress,
@@ -88,25 +93,36 @@ def pack(
 
     A set of tests in `add`, as `verify` takes it, gives its fair ones. With `fill`, the only tests drawn are
     those for what the others miss.
+
+    The groups that `points` leaves out divide the rest of 100. A group that is not `all_or_nothing` pays for
+    each test. `void` takes stored tests out of the score, each with a reason, and `restore` undoes that.
     """
-    root = Path(directory)
+    root, restore = Path(directory), list(restore)
     if fill and tests is not None:
         raise RulejudgeError("--fill decides how many tests to draw, so leave out --tests")
     with storing.locked(root), workers_for(executor, jobs) as workers:
         earlier = storing.earlier_pack(root)
-        asked = _request(root, earlier, problem, seed, tests, tolerance)
-        # These go first, so that a refusal comes at once.
-        added, left_out = adding.admitted(asked.problem, asked.tolerance, add, workers, progress)
         earlier = earlier and with_unfair_tests_void(earlier, workers)
+        if void or restore:
+            if not earlier:
+                raise RulejudgeError(f"{root} holds no pack, so it has no test to void or restore")
+            earlier = with_tests_void(earlier, void or {}, restore)
+        asked = _request(root, earlier, problem, seed, tests, tolerance)
+        # These go before any drawing, so that a refusal comes at once.
+        added, left_out = adding.admitted(asked.problem, asked.tolerance, add, workers, progress)
         if earlier and _choices(earlier) == _choices(asked):
-            entries, built = _kept(replace(asked, tests=earlier.tests), added, workers, progress)
+            may_draw = not (added or points or all_or_nothing or void or restore)
+            entries, built = _kept(replace(asked, tests=earlier.tests), added, may_draw, workers, progress)
         else:
             entries, built = _drawn(
                 replace(asked, size=0) if fill else asked, earlier, added, workers, progress
             )
         if fill:
             entries, built = _filled(entries, built, workers, progress)
-        return replace(built, pack=_store(built.pack, entries), left_out=left_out)
+        made, files = _numbered(built.pack, entries)
+        made = _with_scoring(made, earlier, points or {}, all_or_nothing or {})
+        storing.store(made, files)
+        return replace(built, pack=made, left_out=left_out)
 
 
 def _choices(pack: Pack) -> tuple[int, int | None, Decimal]:
@@ -158,7 +174,18 @@ def _drawn(
     drawn = _draw(asked, cases, workers, progress)
     planned = [draft for draft in drawn if draft]
     drafts = _strongest(asked, planned, size, workers, progress) + added
-    return [*map(_Entry.drawn, drafts), *void], Built(
+    # The same seed draws the same input again, and a test that was voided by hand must stay so.
+    by_hand = {
+        test.input_sha256: test.void for test in (earlier.tests if earlier else ()) if test.void_by_hand
+    }
+    entries = [
+        entry._replace(test=replace(entry.test, void=reason, void_by_hand=True))
+        if (reason := by_hand.get(entry.test.input_sha256))
+        else entry
+        for entry in map(_Entry.drawn, drafts)
+    ]
+    drafts = [draft for draft, entry in zip(drafts, entries, strict=True) if not entry.test.void]
+    return [*entries, *void], Built(
         asked,
         uncaught=catching.uncaught(asked.problem, asked.tolerance, drafts, workers),
         unreached=sorted(_bounds(planned) - _bounds(drafts)),
@@ -167,22 +194,21 @@ def _drawn(
 
 
 def _kept(
-    pack: Pack, added: list[Draft], workers: Executor, progress: Progress
+    pack: Pack, added: list[Draft], may_draw: bool, workers: Executor, progress: Progress
 ) -> tuple[list[_Entry], Built]:
-    """Adding draws nothing. Otherwise, generated tests that are void or missing give way to new ones."""
+    """Where it may draw, generated tests that are unfair or missing give way to new ones."""
     is_whole = {
         test.name: pack.input_path(test).exists() and pack.answer_path(test).exists() for test in pack.tests
     }
     # Deleting an added input is the way to drop it.
     tests = [test for test in pack.tests if test.group != ADDED_GROUP or pack.input_path(test).exists()]
     missing = [test for test in tests if not is_whole[test.name]]
-    if added and missing:
+    if missing and not may_draw:
         raise RulejudgeError(
-            f"{pack.root} lacks a file of test {missing[0].name}; first build it without --add"
+            f"{pack.root} lacks a file of test {missing[0].name}; first build it with no option"
         )
-    stale = [
-        test for test in tests if test in missing or (test.void and not added and test.group != ADDED_GROUP)
-    ]
+    unfair = [test for test in tests if test.void and not test.void_by_hand and test.group != ADDED_GROUP]
+    stale = [test for test in tests if test in missing or (may_draw and test in unfair)]
     fresh = _replacements(pack, stale, workers, progress) if stale else {}
     entries = [
         _Entry.drawn(fresh[test.name]) if test.name in fresh else _Entry.stored(pack, test)
@@ -199,7 +225,9 @@ def _filled(
     pack, plan = built.pack, built.pack.problem.jury().plan
     held = [entry.as_draft(pack.problem) for entry in entries if not entry.test.void]
     drawn = _draw(pack, plan, workers, progress)
-    drafts = catching.filling(pack.problem, pack.tolerance, held, [each for each in drawn if each], workers)
+    void = {entry.input for entry in entries if entry.test.void}
+    usable = [each for each in drawn if each and each.input.encode() not in void]
+    drafts = catching.filling(pack.problem, pack.tolerance, held, usable, workers)
     entries = [*entries, *map(_Entry.drawn, drafts)]
     generated = len({entry.input for entry in entries if entry.test.group != ADDED_GROUP})
     return entries, replace(
@@ -251,7 +279,7 @@ def _check_size(size: int) -> None:
         raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not {size}")
 
 
-def _store(pack: Pack, entries: Iterable[_Entry]) -> Pack:
+def _numbered(pack: Pack, entries: Iterable[_Entry]) -> tuple[Pack, dict[Path, bytes]]:
     """An input that is there twice is stored once, in its first place."""
     distinct: dict[bytes, _Entry] = {}
     for entry in entries:
@@ -266,8 +294,20 @@ def _store(pack: Pack, entries: Iterable[_Entry]) -> Pack:
     files: dict[Path, bytes] = {}
     for test, entry in zip(tests, distinct.values(), strict=True):
         files |= {result.input_path(test): entry.input, result.answer_path(test): entry.answer}
-    storing.store(result, files)
-    return result
+    return result, files
+
+
+def _with_scoring(
+    pack: Pack, earlier: Pack | None, points: Mapping[str, int], rules: Mapping[str, bool]
+) -> Pack:
+    """A group that is wholly void keeps its points, for when a test is restored, until others are given."""
+    stored = earlier.points if earlier else {}
+    if points:
+        current = with_points(allotted(pack.groups(), stored), points)
+    else:
+        groups = dict.fromkeys(test.group for test in pack.tests if not test.void or test.group in stored)
+        current = allotted(groups, stored)
+    return replace(pack, points=with_rules(current, rules))
 
 
 def _bounds(drafts: Sequence[Draft]) -> set[str]:

@@ -1,6 +1,6 @@
-"""Finding the tests of a version 1 pack that are not fair, since those were chosen by a weaker rule."""
+"""Taking tests out of the score: by hand, or because version 1 chose them by a weaker rule of fairness."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
@@ -15,8 +15,38 @@ from rulejudge.define import Problem
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import cache_folder, read_bytes, read_text, write_atomically
 from rulejudge.packs.drawing import objection
-from rulejudge.packs.manifest import Pack, sha256
+from rulejudge.packs.manifest import Pack, PackTest, sha256
 from rulejudge.workers import map_in_order, no_progress, workers_for
+
+
+def with_tests_void(pack: Pack, reasons: Mapping[str, str], restored: Iterable[str]) -> Pack:
+    """The tests keep their files and numbers. One that is unfair stays void for that reason."""
+    changed: dict[str, PackTest] = {}
+    for number in restored:
+        test = _find_test(pack, number)
+        if not test.void_by_hand:
+            state = "unfair, so it cannot count" if test.void else "not void"
+            raise RulejudgeError(f"test {test.name} is {state}")
+        changed[test.name] = replace(test, void=None, void_by_hand=False)
+    for number, reason in reasons.items():
+        test = _find_test(pack, number)
+        if test.name in changed or (test.void and not test.void_by_hand):
+            state = "named twice" if test.name in changed else "void already, as it is unfair"
+            raise RulejudgeError(f"test {test.name} is {state}")
+        if not reason.strip():
+            raise RulejudgeError(f"give a reason for voiding test {test.name}")
+        changed[test.name] = replace(test, void=" ".join(reason.split()), void_by_hand=True)
+    result = replace(pack, tests=tuple(changed.get(test.name, test) for test in pack.tests))
+    if not result.scored:
+        raise RulejudgeError("that would leave no test to score")
+    return result
+
+
+def _find_test(pack: Pack, number: str) -> PackTest:
+    for test in pack.tests:
+        if test.name == str(number).zfill(len(test.name)):
+            return test
+    raise RulejudgeError(f"there is no test {number!r}; the tests are 001 to {pack.tests[-1].name}")
 
 
 def with_unfair_tests_void(pack: Pack, executor: Executor | None = None, jobs: int | None = None) -> Pack:
@@ -52,6 +82,6 @@ def _objection(problem: Problem[Any], tolerance: Decimal, text: str) -> str | No
 
 def void_note(void: Mapping[str, str]) -> str:
     return (
-        f"tests {', '.join(void)} are not fair, and are left out of the score; "
-        "`rulejudge verify` says why, and `rulejudge pack DIR` replaces the generated ones"
+        f"void, and so left out of the score: {', '.join(void)}; `rulejudge verify` says why, "
+        "and `rulejudge pack DIR` replaces any that was drawn unfair"
     )

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache
 from tempfile import TemporaryDirectory
 
@@ -12,6 +13,7 @@ from rulejudge.problems import find_problem
 from tests.support import quick_plan, with_jury
 
 AWKWARD_TITLE = "Бустинг \"A\" <b>&amp;</b> 'x': 100% #1 {y}_z^2 ~ -- ]]>"
+GROUPS = ["sample", "one", "one", "two", "one", "three"]
 _FOLDERS = []
 
 
@@ -29,6 +31,13 @@ def quick_pack(problem="onerule", tolerance=None):
     plan = quick_plan(problem)
     later = [case for case in plan[4:] if case.group != plan[1].group]
     return pack_of(problem, plan[:4] + later[:1], tolerance)
+
+
+@cache
+def grouped_pack():
+    """Six quick tests in `GROUPS`, of which one is not in one piece."""
+    plan = quick_pack().problem.jury().plan
+    return pack_of("onerule", [replace(case, group=group) for case, group in zip(plan, GROUPS, strict=False)])
 
 
 @cache

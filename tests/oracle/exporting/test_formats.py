@@ -1,7 +1,6 @@
 """Each format's own description of the package."""
 
 import re
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +8,7 @@ import yaml
 
 import rulejudge
 from rulejudge.problems import PROBLEMS
-from tests.oracle.exporting.packs import AWKWARD_TITLE, exported, pack_of, quick_pack
+from tests.oracle.exporting.packs import AWKWARD_TITLE, GROUPS, exported, grouped_pack, quick_pack
 
 CHOICES = {"title": AWKWARD_TITLE, "author": "A & <B>", "time_limit": 7, "memory_limit": 300}
 
@@ -41,9 +40,7 @@ def test_cats_names_files_and_objects_that_exist(problem):
 
 
 def test_groups_that_are_not_in_one_piece(tmp_path):
-    groups = ["sample", "one", "one", "two", "one", "three"]
-    plan = quick_pack().problem.jury().plan
-    pack = pack_of("onerule", [replace(case, group=group) for case, group in zip(plan, groups, strict=False)])
+    pack = grouped_pack()
     cats = xml(rulejudge.export(pack.root, tmp_path / "cats", "cats").path)
     assert [(each.get("tests"), each.get("points")) for each in cats.iter("Testset")] == [
         ("1-1", "0"),
@@ -53,7 +50,7 @@ def test_groups_that_are_not_in_one_piece(tmp_path):
         ("sample,one,two,three", None),
     ]
     polygon = rulejudge.export(pack.root, tmp_path / "polygon", "polygon").path
-    assert [test.get("group") for test in xml(polygon).iter("test")] == sorted(groups, key=groups.index)
+    assert [test.get("group") for test in xml(polygon).iter("test")] == sorted(GROUPS, key=GROUPS.index)
     assert (polygon / "tests" / "04.a").read_bytes() == pack.answer_path(pack.tests[4]).read_bytes()
 
 
@@ -128,4 +125,4 @@ def test_dmoj_keeps_the_choices():
         "memory_limit": 307200,
         "partial": True,
     }
-    assert [batch["points"] for batch in load(folder / "init.yml")["test_cases"]] == [0, 50, 50]
+    assert [batch["points"] for batch in load(folder / "init.yml")["test_cases"]] == [50, 50, 0]

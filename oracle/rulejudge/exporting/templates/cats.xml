@@ -34,13 +34,13 @@
 
 {% for group in groups %}
 {% for test in group.tests %}
-<Test rank="{{ rank[test.name] }}" descr="{{ test.case | printable | truncate(100) }}">
+<Test rank="{{ rank[test.name] }}"{% if not group.all_or_nothing %} points="{{ group.whole_share('CATS') }}"{% endif %} descr="{{ test.case | printable | truncate(100) }}">
   {# The sample may break the limits, and a judge in local mode passes the validator no option that says so. #}
   <In src="tests/{{ test.name }}.in"{% if not group.is_sample %} validate="validator"{% endif %}/>
   <Out src="tests/{{ test.name }}.ans"/>
 </Test>
 {% endfor %}
-<Testset name="{{ group.name }}" points="{{ group.points }}" tests="{{ ranks(group) }}"/>
+<Testset name="{{ group.name }}"{% if group.all_or_nothing %} points="{{ group.points }}"{% endif %} tests="{{ ranks(group) }}"/>
 
 {% endfor %}
 <Testset name="all_groups" tests="{{ groups | join(',', attribute='name') }}"/>

@@ -18,16 +18,16 @@
       <input-path-pattern>tests/%02d</input-path-pattern>
       <answer-path-pattern>tests/%02d.a</answer-path-pattern>
       <tests>
-        {# Polygon adds up a group's points from its tests, so the last test carries them all. #}
+        {# Polygon adds up a group's points from its tests, so the last one carries those that are all or nothing. #}
         {% for group in groups %}
         {% for test in group.tests %}
-        <test method="manual" group="{{ group.name }}" points="{{ group.points if loop.last else 0 }}.0"{{ ' sample="true"' | safe if group.is_sample else '' }} description="{{ test.why | printable }}"/>
+        <test method="manual" group="{{ group.name }}" points="{{ (group.points if loop.last else 0) if group.all_or_nothing else group.whole_share('ejudge') }}.0"{{ ' sample="true"' | safe if group.is_sample else '' }} description="{{ test.why | printable }}"/>
         {% endfor %}
         {% endfor %}
       </tests>
       <groups>
         {% for group in groups %}
-        <group name="{{ group.name }}" points="{{ group.points }}.0" points-policy="complete-group" feedback-policy="{{ 'complete' if group.is_sample else 'icpc' }}"/>
+        <group name="{{ group.name }}"{% if group.all_or_nothing %} points="{{ group.points }}.0" points-policy="complete-group"{% else %} points-policy="each-test"{% endif %} feedback-policy="{{ 'complete' if group.is_sample else 'icpc' if group.all_or_nothing else 'points' }}"/>
         {% endfor %}
       </groups>
     </testset>

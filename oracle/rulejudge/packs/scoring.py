@@ -1,0 +1,28 @@
+"""The one rule for a mark. It needs only the standard library, so an autograder ships it as it is."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+TOTAL_POINTS = 100
+
+
+class Scoring(NamedTuple):
+    """How one group of tests counts."""
+
+    tests: int
+    points: int
+    all_or_nothing: bool
+    """Otherwise each test earns an equal share of the points."""
+
+    def earned(self, passed: int) -> Fraction:
+        if self.all_or_nothing and passed < self.tests:
+            return Fraction(0)
+        return Fraction(self.points * passed, self.tests)
+
+
+def mark(scoring: Mapping[str, Scoring], passed: Mapping[str, int]) -> float:
+    """The points for passing so many tests of each group, rounded once, to hundredths."""
+    return float(round(sum(each.earned(passed.get(group, 0)) for group, each in scoring.items()), 2))
