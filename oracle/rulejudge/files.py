@@ -1,12 +1,11 @@
 """Reading users' files, and writing ours without ever leaving half of one."""
 
+import codecs
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
-
-import webencodings
 
 from rulejudge.errors import InputError, RulejudgeError
 
@@ -36,8 +35,8 @@ def read_bytes(path: StrPath) -> bytes:
 
 def decode(data: bytes) -> str:
     """UTF-8, or whatever a byte order mark says."""
-    text: str = webencodings.decode(data, "utf-8")[0]
-    return text
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
 
 
 def read_text(path: StrPath) -> str:

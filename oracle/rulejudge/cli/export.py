@@ -5,20 +5,27 @@ from typing import Any
 import click
 
 from rulejudge.cli.display import print_json
-from rulejudge.cli.options import json_option, note, say
+from rulejudge.cli.options import json_option, note, say, set_problem_option
 from rulejudge.cli.waiting import showing_time
-from rulejudge.exporting.packaging import FORMATS, export
-from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, LANGUAGES
+from rulejudge.exporting.packaging import ALL_FORMATS, Package, export
+from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT
+from rulejudge.reports.translations import LANGUAGES
 
 
 @click.command("export", context_settings={"show_default": True})
 @click.argument("directory", metavar="DIR")
 @click.argument("out")
-@click.option("--format", type=click.Choice(list(FORMATS)), required=True, help="The judge system.")
+@click.option(
+    "--format",
+    type=click.Choice(list(ALL_FORMATS)),
+    required=True,
+    help="The judge system, or student for the handout.",
+)
+@set_problem_option
 @click.option(
     "--language",
     type=click.Choice(LANGUAGES),
-    help="The statement's language.  [default: both where the format holds several, else en]",
+    help="The statement's language.  [default: all where the format holds several, else the first]",
 )
 @click.option("--title", help="A title instead of the statement's own.")
 @click.option("--author", help="The author, or the owner of the rights, where the format names one.")
@@ -27,7 +34,7 @@ from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMI
 @click.option("--files", is_flag=True, help="Use input.txt and output.txt, not the standard streams.")
 @json_option
 def command(as_json: bool, **arguments: Any) -> None:
-    """Write the pack in DIR as a judge system's package.
+    """Write the pack in DIR as a judge system's package, or as the students' handout.
 
     It is a zip where OUT ends in .zip, and otherwise a new folder.
 
@@ -35,6 +42,7 @@ def command(as_json: bool, **arguments: Any) -> None:
     Examples:
       rulejudge export pack onerule.zip --format cats --language ru --files
       rulejudge export pack onerule --format kattis
+      rulejudge export pack handout.zip --format student
     """
     with showing_time("exporting"):
         package = export(**arguments)
@@ -43,7 +51,11 @@ def command(as_json: bool, **arguments: Any) -> None:
     if as_json:
         print_json(package)
     else:
-        say(
-            f"{package.path}: {package.format} package of {package.problem}, with {package.tests} tests, "
-            f"{len(package.solutions)} solutions and the statement in {' and '.join(package.languages)}"
-        )
+        say(f"{package.path}: {package.format} package of {package.problem}, with {_parts(package)}")
+
+
+def _parts(package: Package) -> str:
+    languages = " and ".join(package.languages)
+    if package.format == "student":
+        return f"{package.tests} practice tests, check.py and the statement in {languages}"
+    return f"{package.tests} tests, {len(package.solutions)} solutions and the statement in {languages}"

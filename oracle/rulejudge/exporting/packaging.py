@@ -1,4 +1,4 @@
-"""Writing a pack as a judge system's package."""
+"""Writing a pack as a judge system's package, an autograder or the students' handout."""
 
 import re
 from collections.abc import Callable
@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from rulejudge.define import Problem
 from rulejudge.errors import RulejudgeError
-from rulejudge.exporting import cats, dmoj, domjudge, icpc, kattis, polygon, writing
+from rulejudge.exporting import cats, dmoj, domjudge, handout, icpc, kattis, polygon, writing
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, Settings, short_name
 from rulejudge.exporting.solutions import shipped_solutions
 from rulejudge.exporting.statements import load_statement
 from rulejudge.files import StrPath
+from rulejudge.packs.auditing import check_request
 from rulejudge.packs.manifest import SAMPLE_GROUP, open_pack
 from rulejudge.packs.voiding import void_note, with_unfair_tests_void
 
@@ -24,6 +25,8 @@ class Format(NamedTuple):
     allows_files: bool = False
     named_by_folder: bool = False
     """Whether the package is a folder, in a zip too, whose name is the problem's short name."""
+    is_public: bool = False
+    """Whether students get the package itself, which then has no secret test."""
 
 
 FORMATS = {
@@ -33,6 +36,10 @@ FORMATS = {
     "domjudge": Format(domjudge.lay_out),
     "polygon": Format(polygon.lay_out, multilingual=True, allows_files=True),
     "dmoj": Format(dmoj.lay_out),
+}
+ALL_FORMATS = {
+    **FORMATS,
+    "student": Format(handout.lay_out, allows_files=True, is_public=True),
 }
 
 
@@ -54,6 +61,7 @@ def export(
     out: StrPath,
     format: str,
     *,
+    problem: str | Problem[Any] | None = None,
     language: str | None = None,
     title: str | None = None,
     author: str | None = None,
@@ -70,18 +78,19 @@ def export(
     settings = Settings(language, _one_line(title), _one_line(author), time_limit, memory_limit, files)
     judge = _find_format(format, path, settings)
     pack = open_pack(directory)
-    if set(pack.groups()) == {SAMPLE_GROUP}:
+    check_request(pack, problem, None)
+    if not judge.is_public and set(pack.groups()) == {SAMPLE_GROUP}:
         raise RulejudgeError(f"{directory} holds only the sample; a judge needs secret tests too")
     writing.check_place(path)
     languages = _languages(pack.problem, language, judge)
-    pack = with_unfair_tests_void(pack)
+    pack = pack if judge.is_public else with_unfair_tests_void(pack)
 
     statements = [load_statement(pack, each, settings) for each in languages]
-    solutions, notes = shipped_solutions(pack, settings)
+    solutions, notes = ([], []) if judge.is_public else shipped_solutions(pack, settings)
     members = judge.lay_out(Contents(pack, settings, statements, solutions))
 
     name = short_name(pack.problem.name)
-    notes += [void_note(pack.void)] if pack.void else []
+    notes += [void_note(pack.void)] if pack.void and not judge.is_public else []
     if writing.is_zip(path):
         if judge.named_by_folder:
             members = {f"{name}/{member}": content for member, content in members.items()}
@@ -90,8 +99,9 @@ def export(
         writing.write_zip(path, members)
     else:
         writing.write_folder(path, members)
+    tests = sum(member.endswith(".in") for member in members) if judge.is_public else len(pack.scored)
     shipped = [each.path for each in solutions]
-    return Package(path, format, pack.problem.name, len(pack.scored), languages, shipped, notes)
+    return Package(path, format, pack.problem.name, tests, languages, shipped, notes)
 
 
 def _languages(problem: Problem[Any], asked: str | None, judge: Format) -> list[str]:
@@ -110,9 +120,9 @@ def _one_line(text: str | None) -> str | None:
 
 def _find_format(name: str, out: Path, settings: Settings) -> Format:
     """The format of this name, if it can do what is asked."""
-    if name not in FORMATS:
-        raise RulejudgeError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
-    judge = FORMATS[name]
+    if name not in ALL_FORMATS:
+        raise RulejudgeError(f"there is no format {name!r}; choose from {', '.join(ALL_FORMATS)}")
+    judge = ALL_FORMATS[name]
     if settings.files and not judge.allows_files:
         raise RulejudgeError(f"{name} judges give solutions only the standard streams, not files")
     if judge.named_by_folder and not writing.is_zip(out) and not re.fullmatch("[a-z0-9]+", out.name):

@@ -18,17 +18,17 @@ JOINED_IMPORT = re.compile(r"^from (?:__future__|rulejudge\S*) import .*\n+", re
 
 
 def python_checker(pack: Pack, protocol: Literal["kattis", "testlib"]) -> str:
-    return _program(
-        map(_source, [CHECKER, SHIPPED / f"{protocol}_protocol.py"]), f'main("{pack.tolerance:f}")'
+    return program(
+        map(source_of, [CHECKER, SHIPPED / f"{protocol}_protocol.py"]), f'main("{pack.tolerance:f}")'
     )
 
 
 def dmoj_checker() -> str:
-    return _joined(map(_source, [CHECKER, SHIPPED / "dmoj_protocol.py"]))
+    return joined(map(source_of, [CHECKER, SHIPPED / "dmoj_protocol.py"]))
 
 
 def cpp_checker(pack: Pack) -> str:
-    return _source(SHIPPED / "check.cpp").replace("@TOLERANCE@", f"{pack.tolerance:f}")
+    return source_of(SHIPPED / "check.cpp").replace("@TOLERANCE@", f"{pack.tolerance:f}")
 
 
 def validator(pack: Pack, valid: int = 0, invalid: int = 1) -> str:
@@ -36,18 +36,18 @@ def validator(pack: Pack, valid: int = 0, invalid: int = 1) -> str:
     format = pack.problem.input.FORMAT
     hooks = [inspect.getsource(part.function) for part in format if isinstance(part, Hook)]
     declaration = "INPUT = [\n" + "".join(f"    {part!r},\n" for part in format) + "]\n"
-    return _program([*map(_source, VALIDATOR), *hooks, declaration], f"main(INPUT, {valid=}, {invalid=})")
+    return program([*map(source_of, VALIDATOR), *hooks, declaration], f"main(INPUT, {valid=}, {invalid=})")
 
 
-def _program(modules: Iterable[str], call: str) -> str:
-    return f'{PYTHON_3}{_joined(modules)}\n\nif __name__ == "__main__":\n    sys.exit({call})\n'
+def program(modules: Iterable[str], call: str) -> str:
+    return f'{PYTHON_3}{joined(modules)}\n\nif __name__ == "__main__":\n    sys.exit({call})\n'
 
 
-def _joined(modules: Iterable[str]) -> str:
+def joined(modules: Iterable[str]) -> str:
     """The modules stand end to end, without the imports by which each reaches those before it."""
     first, *rest = modules
     return "\n\n".join([first, *(JOINED_IMPORT.sub("", source) for source in rest)])
 
 
-def _source(path: Path) -> str:
+def source_of(path: Path) -> str:
     return path.read_text(encoding="utf-8")

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from rulejudge.errors import RulejudgeError
+from rulejudge.reports.translations import LANGUAGES
 
-LANGUAGES = ("en", "ru")
 DEFAULT_TIME_LIMIT = 10
 DEFAULT_MEMORY_LIMIT = 512
 INPUT_FILE = "input.txt"

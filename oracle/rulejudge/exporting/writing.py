@@ -15,6 +15,10 @@ from rulejudge.packs.manifest import sha256
 UNIX = 3
 
 
+class Script(str):
+    """A file with this text is made executable."""
+
+
 def check_place(out: Path) -> None:
     """Only an empty folder, or a zip that is still as we wrote it, may be replaced."""
     try:
@@ -35,7 +39,9 @@ def write_zip(out: Path, files: Files) -> None:
         for name in sorted(files):
             member = zipfile.ZipInfo(name)  # It is dated 1980, whatever the clock says.
             member.create_system = UNIX
-            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            member.external_attr = (
+                stat.S_IFREG | (0o755 if isinstance(files[name], Script) else 0o644)
+            ) << 16
             archive.writestr(member, _bytes(files[name]), zipfile.ZIP_DEFLATED)
         archive.comment = _seal(archive)
     write_atomically(out, buffer.getvalue())
@@ -47,6 +53,7 @@ def write_folder(out: Path, files: Files) -> None:
     try:
         for name, content in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).touch(0o777 if isinstance(content, Script) else 0o666)
             (draft / name).write_bytes(_bytes(content))
         if target.exists():
             target.rmdir()  # Windows cannot rename onto an empty folder.

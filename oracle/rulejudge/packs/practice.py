@@ -56,7 +56,7 @@ def practice_pool(pack: Pack, workers: Executor, progress: Progress = no_progres
 
 def _fingerprints(problem: Problem[Any], given: str, answer: str) -> set[tuple[Any, ...]]:
     """Two tests count as one if they have the same lines in any order, or the same reals in their answers."""
-    reals = tuple(sorted(problem.answer.read(answer).reals))
+    reals = tuple(sorted(problem.read_answer(answer, given).reals))
     return {_lines(given), reals} - {()}
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import NamedTuple
 
-from rulejudge import checker
+from rulejudge.checker import ACCEPTED, compare, tokens, unmarked
 
 SPARE_OUTPUT_BYTES = 2000
 
@@ -40,11 +40,11 @@ def failure_of(test: str, given: bytes, answer: bytes, ending: Ending, tolerance
     """The result is None where the test is passed."""
     verdict, message, token = ending.fault, ending.message, None
     if not verdict:
-        verdict, message, expected = checker.compare(ending.output, answer, tolerance)
-        if verdict == checker.ACCEPTED:
+        verdict, message, expected = compare(ending.output, answer, tolerance)
+        if verdict == ACCEPTED:
             return None
-        token = [*checker.tokens(answer), None].index(expected)
-    output, room = checker.unmarked(ending.output), 4 * len(answer) + SPARE_OUTPUT_BYTES
+        token = [*tokens(answer), None].index(expected)
+    output, room = unmarked(ending.output), 4 * len(answer) + SPARE_OUTPUT_BYTES
     shown = output[:room].decode(errors="replace") + " ..." * (len(output) > room)
     return Failure(
         test, given.decode(), answer.decode(), shown, str(verdict), message, ending.traceback, token

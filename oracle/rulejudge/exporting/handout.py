@@ -1,0 +1,65 @@
+"""The students' handout: the statement, the practice tests and a script that checks a solution on them."""
+
+import inspect
+from collections.abc import Sequence
+from pprint import pformat
+
+from rulejudge import checker, printable
+from rulejudge.exporting import programs
+from rulejudge.exporting.contents import Contents, Files
+from rulejudge.exporting.markup import render
+from rulejudge.exporting.writing import Script
+from rulejudge.packs.manifest import SAMPLE_GROUP
+from rulejudge.packs.practice import practice_pool
+from rulejudge.reports import wording
+from rulejudge.reports.translations import wording_for
+from rulejudge.running import failures, java
+from rulejudge.running.languages import load_languages
+from rulejudge.running.results import Test
+from rulejudge.workers import local_processes
+
+MODULES = [checker, printable, java, failures, wording]
+
+
+def lay_out(contents: Contents) -> Files:
+    with local_processes() as workers:
+        pool = practice_pool(contents.pack, workers)
+    statement = contents.statements[0]
+    samples = [(test.input.decode(), test.answer.decode()) for test in pool if test.group == SAMPLE_GROUP]
+    return {
+        "README.txt": render(f"handout.{statement.language}.txt", title=statement.title, tests=pool),
+        "statement.html": render("problem.html", statement=statement, samples=samples),
+        "check.py": Script(_script(contents, pool)),
+        **test_files("tests", pool),
+    }
+
+
+def test_files(folder: str, tests: Sequence[Test]) -> Files:
+    inputs: Files = {f"{folder}/{test.name}.in": test.input.decode() for test in tests}
+    return inputs | {f"{folder}/{test.name}.ans": test.answer.decode() for test in tests}
+
+
+def _script(contents: Contents, pool: Sequence[Test]) -> str:
+    settings = contents.settings
+    sources = [*map(inspect.getsource, MODULES), programs.source_of(programs.SHIPPED / "handout.py")]
+    say = wording_for(contents.statements[0].language)
+    config = {
+        "tests": [test.name for test in pool],
+        "tolerance": f"{contents.pack.tolerance:f}",
+        "seconds": settings.time_limit,
+        "memory_mb": settings.memory_limit,
+        "io": "files" if settings.files else "either",
+        "languages": [
+            {
+                "suffixes": each.suffixes,
+                "builds": [each.compile, *each.fallbacks] if each.keep else [],
+                "run": each.run,
+                "files": each.files,
+            }
+            for each in load_languages()
+        ],
+        "wording": say._asdict(),
+    }
+    return programs.program(
+        [*sources, f"CONFIG = {pformat(config, width=110, compact=True)}\n"], "main(CONFIG)"
+    )

@@ -1,0 +1,212 @@
+"""The student's script: it builds a solution, runs it on the practice tests and checks each output."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Mapping, Sequence
+
+from rulejudge.reports.wording import Wording, excerpt, failure_text
+from rulejudge.running.failures import Ending, failure_of
+from rulejudge.running.java import java_names
+
+MAX_OUTPUT_MB = 16
+MAX_NEIGHBOUR_BYTES = 2**20
+ERROR_LINES = 12
+EXECUTABLE = "main.exe" if os.name == "nt" else "main"
+
+
+class UsageError(Exception):
+    """Nothing can be run."""
+
+
+class BuildError(Exception):
+    """Its message is what the compiler printed."""
+
+
+def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], say: Wording) -> list[str]:
+    """Build the solution in the folder, and give the command that runs it."""
+    for source in sources:
+        if not source.is_file():
+            raise UsageError(say("There is no file {name}.", name=source))
+    first = sources[0].resolve()
+    claims = [
+        language
+        for suffix in (first.suffix, first.suffix.lower())
+        for language in config["languages"]
+        if suffix in language["suffixes"]
+    ]
+    if not claims:
+        if first.suffix.lower() in ("", ".exe", ".out"):
+            return [str(first)]
+        raise UsageError(say("The language of {name} is unknown; run it with --command.", name=first.name))
+    language = claims[0]
+    names = {"python": sys.executable, "heap": str(config["memory_mb"] * 3 // 4), "class": "main"}
+    if not language["builds"]:
+        return filled(language["run"], [str(first)], names, folder)
+
+    # Compilers leave files beside the source, so they get a copy, with the headers that may lie there.
+    for path in first.parent.iterdir():
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_size <= MAX_NEIGHBOUR_BYTES:
+                shutil.copyfile(path, folder / path.name)
+    for path in [first, *sources[1:]]:
+        shutil.copyfile(path, folder / path.name)
+    for name, text in language["files"]:
+        (folder / name).write_text(text)
+    compiled = [
+        path.name for path in [first, *sources[1:]] if path.suffix in (first.suffix, *language["suffixes"])
+    ]
+    if first.suffix == ".java":
+        stem, names["class"] = java_names(first.read_bytes().decode(errors="replace"))
+        compiled[0] = f"{stem}.java"
+        (folder / first.name).replace(folder / compiled[0])
+    logs = []
+    for words in language["builds"]:
+        command = filled(words, [f"./{name}" for name in compiled], names, folder)
+        done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        if done.returncode == 0:
+            return filled(language["run"], [], names, folder)
+        logs.append(done.stdout.decode(errors="replace"))
+    raise BuildError(logs[0])
+
+
+def filled(words: Sequence[str], sources: list[str], names: Mapping[str, str], folder: Path) -> list[str]:
+    whole = {
+        "{source}": sources,
+        "main": [EXECUTABLE],
+        "-omain": [f"-o{EXECUTABLE}"],
+        "./main": [str(folder / EXECUTABLE)],
+        ".": [str(folder)],
+        "main.exe": [str(folder / "main.exe")],
+    }
+    return [each for word in words for each in (whole[word] if word in whole else [word.format_map(names)])]
+
+
+def own_command(text: str) -> list[str]:
+    """It will run in another folder, so its files get their full paths."""
+    words = [word.strip('"') for word in shlex.split(text, posix=os.name != "nt")]
+    return [os.path.abspath(word) if os.path.isfile(word) else word for word in words]  # noqa: PTH100, PTH113
+
+
+def run(command: Sequence[str], given: bytes, folder: Path, seconds: float, io_mode: str) -> Ending:
+    """As at the judge, the input is both the standard one and input.txt, and output.txt counts if written."""
+    work = Path(tempfile.mkdtemp(dir=folder))
+    stdin, stdout, stderr, written = (work / name for name in (".in", ".out", ".err", "output.txt"))
+    (work / "input.txt").write_bytes(given)
+    written.touch()
+    stdin.write_bytes(b"" if io_mode == "files" else given)
+    with stdin.open("rb") as source, stdout.open("wb") as output, stderr.open("wb") as errors:
+        environment = {**os.environ, "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+        process = subprocess.Popen(
+            command, stdin=source, stdout=output, stderr=errors, cwd=work, env=environment
+        )
+        try:
+            fault = watch(process, seconds, [stdout, stderr, written])
+        finally:
+            process.kill()
+            process.wait()
+    if fault:
+        return fault
+    printed = written.read_bytes() if written.exists() else b""
+    printed = printed or (b"" if io_mode == "files" else stdout.read_bytes())
+    if process.returncode == 0:
+        return Ending(printed)
+    last = "\n".join(stderr.read_bytes().decode(errors="replace").splitlines()[-ERROR_LINES:])
+    status = process.returncode
+    return Ending(printed, "crash", f"exit status {status}" if status > 0 else f"signal {-status}", last)
+
+
+def watch(process: subprocess.Popen[bytes], seconds: float, outputs: Sequence[Path]) -> Ending | None:
+    """Wait for the end, or for a limit to be passed."""
+    deadline = time.monotonic() + seconds
+    while True:
+        has_ended = process.poll() is not None
+        if any(path.exists() and path.stat().st_size > MAX_OUTPUT_MB * 2**20 for path in outputs):
+            return Ending(b"", "output limit", f"wrote more than {MAX_OUTPUT_MB} MB")
+        if has_ended:
+            return None
+        if time.monotonic() > deadline:
+            return Ending(b"", "time limit", f"ran for more than {seconds:g} s")
+        time.sleep(0.01)
+
+
+def check(arguments: argparse.Namespace, folder: Path, config: Mapping[str, Any], say: Wording) -> int:
+    tests = Path(__file__).resolve().with_name("tests")
+    names = [name.zfill(2) for name in arguments.test] or config["tests"]
+    for name in names:
+        if name not in config["tests"]:
+            raise UsageError(say("There is no practice test {name}.", name=name))
+        if not (tests / f"{name}.in").is_file() or not (tests / f"{name}.ans").is_file():
+            raise UsageError(
+                say("Test {name} is missing. Unpack the whole archive, then run this.", name=name)
+            )
+    command = arguments.command or prepare(arguments.solution, folder, config, say)
+
+    failures = []
+    for name in names:
+        given, answer = ((tests / f"{name}.{suffix}").read_bytes() for suffix in ("in", "ans"))
+        ending = run(command, given, folder, arguments.time_limit, config["io"])
+        failure = failure_of(name, given, answer, ending, Decimal(config["tolerance"]))
+        print(name, say(failure.verdict if failure else "accepted"), flush=True)
+        failures += [failure] if failure else []
+        if failure and not arguments.all:
+            break
+    if failures:
+        print("\n" + failure_text(failures[0], say))
+        return 1
+    print("\n" + say("Practice tests passed: {count} of {count}.", count=len(names)))
+    return 0
+
+
+def parsed(config: Mapping[str, Any], say: Wording) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=say("Run your solution on the practice tests."))
+    add = parser.add_argument
+    add(
+        "solution", nargs="*", type=Path, help=say("the source files, the main one first, or a built program")
+    )
+    add("--command", type=own_command, help=say("run this command instead"))
+    add("--test", action="append", default=[], metavar="NN", help=say("run only this test"))
+    add("--all", action="store_true", help=say("go on after a failed test"))
+    add("--time-limit", type=float, default=config["seconds"], metavar="S", help=say("seconds for one test"))
+    arguments = parser.parse_args()
+    if bool(arguments.solution) == bool(arguments.command):
+        parser.error(say("name your solution, as in: python check.py solution.py"))
+    return arguments
+
+
+def main(config: Mapping[str, Any]) -> int:
+    say = Wording(**config["wording"])
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A console's encoding may lack some letters.
+    arguments = parsed(config, say)
+    folder = Path(tempfile.mkdtemp())
+    try:
+        return check(arguments, folder, config, say)
+    except BuildError as error:
+        print(say("Your solution does not compile."), excerpt(str(error)), sep="\n\n")
+        return 1
+    except UsageError as error:
+        print(error, file=sys.stderr)
+    except OSError as error:
+        cause = f"{error.filename or ''} {error.strerror}".strip()
+        print(
+            say("Cannot go on: {cause}. Is the compiler on PATH? If not, use --command.", cause=cause),
+            file=sys.stderr,
+        )
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+    return 2

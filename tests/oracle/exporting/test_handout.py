@@ -1,0 +1,160 @@
+import ast
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+from collections import Counter
+
+import pytest
+
+from tests.courses import course_export, course_pack, quick_problem, secret_texts
+from tests.oracle.exporting.packs import tree
+from tests.programs import PLAIN, SOLUTIONS, needs, with_tool, write
+from tests.support import ROOT, run
+
+FROM_FILES = f"import sys\nsys.stdin, sys.stdout = open('input.txt'), open('output.txt', 'w')\n{PLAIN}"
+
+
+@pytest.fixture
+def check(tmp_path):
+    """Runs the script with the standard library alone, in a folder whose name is awkward."""
+    folder = tmp_path / "моя работа {1}"
+
+    def call(*arguments, files={}, handout=None, environment={}):  # noqa: B006
+        folder.mkdir(exist_ok=True)
+        for name, text in files.items():
+            write(folder / name, text)
+        before = tree(folder)
+        script = (handout or course_export("student")) / "check.py"
+        done = subprocess.run(
+            [sys.executable, "-S", script, *arguments],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": ""} | environment,
+            capture_output=True,
+        )
+        assert tree(folder) == before
+        assert b'check.py", line' not in done.stderr
+        return done.returncode, (done.stdout + done.stderr).decode(errors="replace")
+
+    return call
+
+
+def test_it_holds_the_statement_the_practice_tests_and_a_script_and_nothing_secret():
+    files = tree(course_export("student"))
+    tests = {f"tests/{number:02}.{suffix}" for number in range(1, 7) for suffix in ("in", "ans")}
+    assert set(files) == {"README.txt", "statement.html", "check.py", *tests}
+    everything = b"\n".join(files.values()).decode()
+    assert [piece for piece in secret_texts() if piece in everything] == []
+    assert [line for line in PLAIN.splitlines() if len(line) > 40 and line in everything] == []
+    assert b"<math" in files["statement.html"]
+
+
+def test_every_pack_of_a_problem_gives_the_same_handout(tmp_path):
+    with quick_problem():
+        run("pack", tmp_path / "other", "--seed", 8, "--tests", 3)
+        result = run("export", tmp_path / "other", tmp_path / "handout.zip", "--format", "student")
+    assert "with 6 practice tests" in result.stdout
+    with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == tree(course_export("student"))
+    assert course_pack().seed != 8
+
+
+def test_the_joined_modules_define_no_name_twice_and_parse_as_python_3_8():
+    module = ast.parse((course_export("student") / "check.py").read_text(), feature_version=(3, 8))
+    names = [node.name for node in module.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    names += [target.id for node in module.body if isinstance(node, ast.Assign) for target in node.targets]
+    assert [name for name, count in Counter(names).items() if count > 1] == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{"mine.py": PLAIN}, {"mine.py": FROM_FILES}, {"mine.py": "import boosting", "boosting.py": PLAIN}],
+    ids=["streams", "files", "two files"],
+)
+def test_a_right_solution_passes(files, check):
+    status, text = check("mine.py", files=files)
+    assert (status, text.splitlines()[-1]) == (0, "Practice tests passed: 6 of 6.")
+
+
+EXAMPLES = [path for path in sorted((ROOT / "examples/onerule").iterdir()) if path.suffix != ".py"]
+
+
+@pytest.mark.parametrize(("name", "path"), [with_tool(path.name, path) for path in EXAMPLES])
+def test_each_language_is_built_whatever_the_file_is_called(name, path, check):
+    name = f"my solution{path.suffix}" if path.suffix in (".java", ".c") else name
+    assert check(name, "--test", "2", files={name: path.read_text()})[0] == 0
+
+
+@needs("gcc")
+def test_several_sources_are_built_with_the_headers_beside_them(check):
+    files = {
+        "a.c": '#include "b.h"\nint main(void) { return solve(); }',
+        "b.h": "int solve(void);",
+        "b.c": (ROOT / "examples/onerule/extended.c").read_text().replace("main(", "solve("),
+    }
+    files["b.c"] = files["b.c"].rstrip().removesuffix("}") + "return 0; }"
+    assert check("a.c", "b.c", files=files)[0] == 0
+    status, text = check("a.c")
+    assert (status, "does not compile" in text, "solve" in text) == (1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ((SOLUTIONS / "wrong_answer/reuses_features.py").read_text(), ["wrong answer", "Right output"]),
+        ("print('\\x1b[2J0,4')", ["bad format", "\\x1b[2J0,4"]),
+        ("1 / 0", ["01: crash", "ZeroDivisionError"]),
+        ("while True: pass", ["01: time limit", "more than 2 s"]),
+        ("while True: print('x' * 9999)", ["01: output limit"]),
+    ],
+    ids=["wrong", "escape", "crash", "loop", "flood"],
+)
+def test_the_first_failure_is_shown(source, words, check):
+    status, text = check("mine.py", "--time-limit", "2", files={"mine.py": source})
+    assert (status, [word for word in words if word not in text], "\x1b" in text) == (1, [], False)
+
+
+def test_a_command_and_all_tests(check):
+    command = shlex.join([sys.executable, "my file.txt"])
+    status, text = check("--command", command, "--all", files={"my file.txt": "print(1)"})
+    assert (status, text.splitlines()[5]) == (1, "06 wrong answer")
+
+
+def test_with_files_the_standard_streams_do_not_count(check):
+    handout, files = course_export("student", files=True), {"a.py": PLAIN, "b.py": FROM_FILES}
+    assert [check(name, files=files, handout=handout)[0] for name in files] == [1, 0]
+
+
+def test_russian_survives_a_console_without_its_letters(check):
+    options = {"files": {"mine.py": "print('0,4')"}, "handout": course_export("student", language="ru")}
+    assert "'0,4' содержит десятичную запятую" in check("mine.py", **options)[1]
+    assert check("mine.py", **options, environment={"PYTHONIOENCODING": "cp437"})[0] == 1
+
+
+def test_tests_that_git_gave_windows_line_ends_still_pass(check, tmp_path):
+    handout = shutil.copytree(course_export("student"), tmp_path / "handout")
+    for path in handout.glob("tests/*"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert check("mine.py", files={"mine.py": PLAIN}, handout=handout)[0] == 0
+    shutil.rmtree(handout / "tests")
+    assert check("mine.py", handout=handout) == (
+        2,
+        "Test 01 is missing. Unpack the whole archive, then run this.\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "name your solution"),
+        (["absent.py"], "There is no file absent.py"),
+        (["notes.txt"], "language of notes.txt is unknown"),
+        (["notes.txt", "--test", "77"], "no practice test 77"),
+        (["--command", "no-such-tool"], "no-such-tool"),
+    ],
+)
+def test_a_wrong_call_names_its_cause(arguments, cause, check):
+    status, text = check(*arguments, files={"notes.txt": ""})
+    assert (status, cause in text) == (2, True)
