@@ -21,3 +21,7 @@ class NoAnswerError(RulejudgeError):
     """No answer, or no fair verdict, exists for this input."""
 
     exit_status = 3
+
+
+class ProblemFileError(RulejudgeError):
+    """A fault in a teacher's problem file. Its message names that file, whatever else was being read."""

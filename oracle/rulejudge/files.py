@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from rulejudge.errors import InputError, RulejudgeError
+from rulejudge.errors import InputError, ProblemFileError, RulejudgeError
 
 StrPath = str | os.PathLike[str]
 
@@ -48,6 +48,8 @@ def error_prefix(source: StrPath) -> Iterator[None]:
     """Put a file's name before the message of any failure inside."""
     try:
         yield
+    except ProblemFileError:
+        raise
     except RulejudgeError as error:
         raise type(error)(f"{source}: {error}") from None
 

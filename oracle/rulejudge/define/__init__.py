@@ -2,7 +2,7 @@
 
 from rulejudge.define.answer import Answer, Values, integers, reals
 from rulejudge.define.formats import Category, Int, Line, Measure, Real, Rows, Rule
-from rulejudge.define.inputs import Input, Integers
+from rulejudge.define.inputs import Input, Integers, require
 from rulejudge.define.problem import Assessment, Case, Jury, Mistake, Problem, Status, Step
 
 __all__ = [
@@ -26,4 +26,5 @@ __all__ = [
     "Values",
     "integers",
     "reals",
+    "require",
 ]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
@@ -58,15 +58,19 @@ class Answer:
     def read(cls, text: str) -> Self:
         """A stored answer, whose tokens take their types from the labels."""
         tokens: list[Any] = [line.split() for line in text.splitlines()]
-        rows, label = [], cls(tokens).label
+        return cls(tokens).read_again(tokens)
+
+    def read_again(self, tokens: Sequence[Sequence[str]]) -> Self:
+        """An answer with this one's labels, and the values that the tokens spell."""
+        rows = []
         for line, row in enumerate(tokens):
             try:
-                rows.append(
-                    [(Decimal if run.real else int)(x) for run in label(line, row) for x in run.values]
-                )
-            except (ArithmeticError, ValueError):
+                kinds = [Decimal if run.real else int for run in self.label(line, row) for _ in run.values]
+                rows.append([kind(token) for kind, token in zip(kinds, row, strict=True)])
+            except (ArithmeticError, LookupError, ValueError):
                 raise InputError(f"line {line + 1} of the answer is not the numbers that are due") from None
-        return cls(rows, max((-x.as_tuple().exponent for x in cls(rows).reals), default=DEFAULT_DIGITS))
+        digits = max((-x.as_tuple().exponent for x in Answer(rows).reals), default=DEFAULT_DIGITS)
+        return replace(self, rows=rows, digits=digits)
 
     def tokens(self) -> list[list[str]]:
         return [line.split() for line in str(self).splitlines()]

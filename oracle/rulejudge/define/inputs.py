@@ -13,6 +13,7 @@ from rulejudge.checker import EXACT
 from rulejudge.define.formats import Field, Format, Line, Real, Rows, blocks
 from rulejudge.define.limits import LimitCheck, Violation
 from rulejudge.define.parsing import read_fields
+from rulejudge.errors import InputError
 from rulejudge.numerics.digits import exact_decimal
 
 Integers = NDArray[np.int64]
@@ -103,8 +104,13 @@ class Input:
         return _ArrayCheck(self.FORMAT, self.fields(), self.lines)
 
     @property
-    def violations(self) -> list[Violation]:
+    def broken_limits(self) -> list[Violation]:
         return self._check.violations
+
+    @property
+    def violations(self) -> list[Violation]:
+        """A subclass may add the statement's guarantees that only running the algorithm can check."""
+        return self.broken_limits
 
     @property
     def bounds_reached(self) -> dict[str, bool]:
@@ -121,6 +127,12 @@ class Input:
 
 
 Data = TypeVar("Data", bound=Input)
+
+
+def require(condition: object, sentence: str) -> None:
+    """In a problem file's `solve`, this makes the sentence one of the statement's guarantees."""
+    if not condition:
+        raise InputError(f"the input breaks a guarantee: {sentence}")
 
 
 class _ArrayCheck(LimitCheck):

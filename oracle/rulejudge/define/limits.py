@@ -88,7 +88,8 @@ class LimitCheck:
         if isinstance(field, Real):
             written = list(map(_decimals_written, column))
             most = max(written)
-            for end in 0, field.decimals:
+            has_whole = evaluate(field.most, self.fields) // 1 >= evaluate(field.least, self.fields)
+            for end in [0, field.decimals] if has_whole else [field.decimals]:
                 self._reach(f"decimals of {name} = {end}", most == end)
             if most > field.decimals:
                 # A value that needs its decimals is more to blame than one padded to match it.

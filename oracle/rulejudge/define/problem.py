@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 from rulejudge import checker
 from rulejudge.define.answer import Answer
 from rulejudge.define.diagnosis.records import Diagnostics
+from rulejudge.define.formats import named_limits
 from rulejudge.define.inputs import Data
+from rulejudge.define.sections import Section, sections
 from rulejudge.errors import InputError
 from rulejudge.files import read_text
 from rulejudge.numerics.digits import jury_digits
@@ -82,18 +84,22 @@ class Step(NamedTuple):
     """The integer by which an output names each candidate, where it names them."""
     rows: Sequence[Mapping[str, str]] = ()
     """The working of each row of the input, by column heading. `explain --rows` shows it."""
+    variables: Mapping[str, str] = {}
+    """A teacher's `solve` has set these since the step before."""
 
 
 @dataclass(frozen=True)
 class Mistake(Generic[Data]):
-    """A wrong solution from the catalogue."""
+    """A wrong solution from the catalogue. A problem file gives it as `new` text in place of `old`."""
 
     name: str
-    description: str
+    description: str = ""
     """It completes the sentence "matches a solution that ..."."""
-    advice: str
-    run: Callable[[Data], Answer | None] = field(repr=False)
+    advice: str = ""
+    run: Callable[[Data], Answer | None] = field(default=lambda data: None, repr=False)
     """It gives the same output on every machine, and None where the solution would crash."""
+    old: str = ""
+    new: str = ""
 
 
 @dataclass(frozen=True)
@@ -142,13 +148,22 @@ class Jury(Generic[Data]):
     solve_plain: Callable[[Data], Answer | None] | None = None
     """The plain formula in floats that are the same on every machine. It screens inputs before the proof."""
     diagnostics: Diagnostics[Data] = field(default_factory=Diagnostics)
+    mutants: Callable[[], Sequence[Mistake[Data]]] | None = None
+    """These are mechanical changes of the solution, each described by a diff, and some of them harmless.
+    Given any, the builder searches for tests of whatever the plan misses."""
+    steps: Callable[[Data], int] = lambda data: 0
+    """It counts the work on an input, where the input's length is no guide. Budgets are spent by it."""
+    confirm: Callable[[Data, Decimal], bool] = lambda data, tolerance: True
+    """Where fairness is measured, a test that a search has found must pass this stricter check too."""
+    check: Callable[[Decimal], None] = lambda tolerance: None
+    """Before a pack is drawn, it raises an error if no sound one can be."""
 
 
 @dataclass(frozen=True)
 class Problem(Generic[Data]):
     name: str
     folder: Path
-    """It holds the statements, `sample.in` and `solutions/`."""
+    """A built-in problem keeps its statements, `sample.in` and `solutions/` here."""
     input: type[Data]
     answer: type[Answer]
     solve_fast: Callable[[Data, int, float], Answer]
@@ -160,15 +175,22 @@ class Problem(Generic[Data]):
     """Reals in a pack's answers stay below this size, so that careless printing does no harm."""
     languages: Sequence[str] = ("en", "ru")
     """The statement exists in these."""
+    file: bytes = field(default=b"", repr=False)
+    """A teacher's problem has the content of its file."""
     digest: str = ""
-    """A problem from a teacher's file has that file's hash, so that an edit never meets old results."""
+    """This is that file's hash, so that an edit never meets old results."""
     secrets: Sequence[Path] = ()
     """These files hold a solution, so the sandbox hides them."""
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether fairness rests on runs with noise and guards, and not on a proven bound."""
+        return bool(self.file)
 
     def load(self, text: str) -> Data:
         """Parse an input on which the algorithm is defined, whether or not it keeps the limits."""
         data = self.input.parse(text)
-        for violation in data.violations:
+        for violation in data.broken_limits:
             if violation.fatal:
                 raise InputError(violation.message)
         return data
@@ -176,14 +198,31 @@ class Problem(Generic[Data]):
     def sample(self) -> Data:
         return self.input.parse(read_text(self.folder / "sample.in"))
 
+    def statement(self, language: str) -> list[Section]:
+        """The title with the story, and then the input, the output and the constraints."""
+        import jinja2
+
+        template = jinja2.Template(
+            read_text(self.folder / f"statement.{language}.md"), undefined=jinja2.StrictUndefined
+        )
+        return sections(template.render(named_limits(self.input.FORMAT)))
+
+    def solutions(self) -> dict[str, str]:
+        """Each source, under a path such as "accepted/plain.py" or "wrong_answer/shrinkage.py"."""
+        from rulejudge.define.solutions import example_solutions
+
+        return example_solutions(self.folder)
+
     def expand(self, recipe: Recipe, stream: "Stream") -> Data:
-        """Every problem has the kinds of recipe "sample", "shape" and "hard", beside its own."""
-        from rulejudge.define import editing, shapes  # `solve --fast` does without these.
+        """Every problem has the kinds of recipe "sample", "drawn", "shape" and "hard", beside its own."""
+        from rulejudge.define import editing, recipes, shapes  # `solve --fast` does without these.
 
         options = dict(recipe)
         kind = options.pop("kind")
         if own := self.jury().recipes.get(kind):
             return own(stream, **options)
+        if kind == "drawn":
+            return recipes.draw_input(self.input, stream, **options)
         if kind == "shape":
             return shapes.draw_shape(self.input, stream, options)
         if kind == "hard":

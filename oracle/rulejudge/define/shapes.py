@@ -3,13 +3,14 @@
 Solutions mix up sizes, as in an array of m flags for n features. That shows only in the unusual order.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from rulejudge.define.formats import Category, Int, Line, blocks, evaluate
+from rulejudge.define.formats import Category, Field, Int, Line, Rows, blocks, evaluate
 from rulejudge.define.generation import Traits
 from rulejudge.define.inputs import Data, Input
 from rulejudge.numerics.stream import Stream
@@ -19,18 +20,24 @@ Shape = Mapping[str, int]
 LADDER = (1, 2, 3, 4, 6, 8, 12, 16)
 """Sizes are tried at these values and at their bounds. Larger ones would add no order."""
 MAX_TRIES = 50
-_LEGAL_ORDERS: dict[type[Input], list[str]] = {}
+MAX_SHAPES = 2000
+_SHAPES_BY_ORDER: dict[type[Input], dict[str, list[Shape]]] = {}
 
 
 def shape_of(data: Input) -> dict[str, int]:
-    """The whole numbers of the first line, and the most values in any column of each category."""
+    """The whole numbers that stand alone on a line, and the most values in any column of each category."""
     shape = {}
     for block, name, field in data.declared():
         if isinstance(field, Category) and not field.is_flag:
             shape[field.symbol_for(name)] = int(np.max(getattr(data, name))) + 1
-        elif block is data.FORMAT[0] and isinstance(field, Int):
+        elif _is_size(block, field):
             shape[name] = getattr(data, name)
     return shape
+
+
+def _is_size(block: Rows, field: Field) -> bool:
+    is_signed = not isinstance(field.least, str) and field.least < 0
+    return isinstance(block, Line) and isinstance(field, Int) and field.count is None and not is_signed
 
 
 def orders(shape: Shape) -> set[str]:
@@ -40,13 +47,18 @@ def orders(shape: Shape) -> set[str]:
 def orders_reached(data: Input) -> dict[str, bool]:
     """Every legal order of each pair of sizes, and whether this input has it."""
     own = orders(shape_of(data))
-    return {order: order in own for order in _legal_orders(type(data))}
+    return {order: order in own for order in shapes_by_order(type(data))}
 
 
-def _legal_orders(kind: type[Input]) -> list[str]:
-    if kind not in _LEGAL_ORDERS:
-        _LEGAL_ORDERS[kind] = sorted({order for shape in _small_shapes(kind) for order in orders(shape)})
-    return _LEGAL_ORDERS[kind]
+def shapes_by_order(kind: type[Input]) -> dict[str, list[Shape]]:
+    """Each legal order of a kind of input, with the small shapes that have it."""
+    if kind not in _SHAPES_BY_ORDER:
+        found: dict[str, list[Shape]] = {}
+        for shape in _small_shapes(kind):
+            for order in orders(shape):
+                found.setdefault(order, []).append(shape)
+        _SHAPES_BY_ORDER[kind] = dict(sorted(found.items()))
+    return _SHAPES_BY_ORDER[kind]
 
 
 def _small_shapes(kind: type[Input]) -> list[Shape]:
@@ -59,14 +71,16 @@ def _small_shapes(kind: type[Input]) -> list[Shape]:
 
     for block, name, field in kind.declared():
         is_category = isinstance(field, Category) and not field.is_flag
-        if is_category or (block is kind.FORMAT[0] and isinstance(field, Int)):
+        if is_category or _is_size(block, field):
+            if len(shapes) > MAX_SHAPES:
+                shapes = [shapes[place] for place in Stream("shapes").permutation(len(shapes))[:MAX_SHAPES]]
             # A column has no more values than rows.
             mosts = [field.most, block.count] if is_category else [field.most]
             shapes = [
                 {**shape, field.symbol_for(name): value}
                 for shape in shapes
                 for value in values(
-                    evaluate(field.least, shape), min(evaluate(most, shape) for most in mosts)
+                    math.ceil(evaluate(field.least, shape)), min(evaluate(most, shape) // 1 for most in mosts)
                 )
             ]
     return shapes
@@ -74,7 +88,7 @@ def _small_shapes(kind: type[Input]) -> list[Shape]:
 
 def covering_shapes(kind: type[Input]) -> Iterator[Shape]:
     """A few shapes that have every legal order between them, with unequal sizes far apart."""
-    wanted, candidates = set(_legal_orders(kind)), [(orders(shape), shape) for shape in _small_shapes(kind)]
+    wanted, candidates = set(shapes_by_order(kind)), [(orders(shape), shape) for shape in _small_shapes(kind)]
 
     def merit(candidate: tuple[set[str], Shape]) -> tuple[int, int, int]:
         reached, shape = candidate

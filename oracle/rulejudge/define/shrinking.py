@@ -1,13 +1,13 @@
 """Simpler versions of an input, for the reducer, derived from its format."""
 
 from collections.abc import Iterator, Mapping
-from math import trunc
+from math import ceil, trunc
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge.define.editing import changed_input
+from rulejudge.define.editing import changed_input, taken
 from rulejudge.define.formats import Category, Field, Line, Real, evaluate
 from rulejudge.define.inputs import Data, Integers, as_decimals, decimals_needed, renumbered
 
@@ -32,12 +32,12 @@ def smaller(data: Data) -> Iterator[Data]:
     cuts = [
         (size, kept)
         for size in sizes
-        for kept in _with_a_run_cut(fields[size], evaluate(limits[size].least, fields))
+        for kept in _with_a_run_cut(fields[size], ceil(evaluate(limits[size].least, fields)))
     ]
     for size, kept in sorted(cuts, key=lambda cut: len(cut[1]) / fields[cut[0]]):
-        cut = {name: fields[name].take(kept, axis) for name, axis in sizes[size]}
-        yield changed_input(data, {size: len(kept), **cut}).repaired()
+        yield changed_input(data, taken(fields, size, sizes[size], kept)).repaired()
     yield from data.extra_cuts()
+    tables = {name: kind for name, kind in tables.items() if fields[name].size}
     for name, kind in tables.items():
         yield from (
             changed_input(data, {name: table}) for table in _plainer_columns(kind, fields[name], fields)

@@ -6,11 +6,12 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from hypothesis import assume
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
 from rulejudge.define.formats import Category, Field, Line, Real, Rows, blocks, evaluate
-from rulejudge.define.generation import Traits
+from rulejudge.define.generation import Traits, has_room
 from rulejudge.define.inputs import Data, as_decimals, renumbered
 from rulejudge.numerics.stream import Stream
 
@@ -77,6 +78,7 @@ def _inputs(draw: st.DrawFn, kind: type[Data], family: str) -> Data:
             for name, field in block.fields.items():
                 if field.count is None:
                     fields[name] = draw(_parameter(field, fields, scale))
+        assume(has_room(block, fields))
         rest = Rows(
             block.count, block.noun, **{name: f for name, f in block.fields.items() if name not in fields}
         )
@@ -92,6 +94,7 @@ def _inputs(draw: st.DrawFn, kind: type[Data], family: str) -> Data:
 
 def _parameter(field: Field, fields: Mapping[str, Any], scale: Scale) -> st.SearchStrategy[Any]:
     least, most, places = Traits().window(field, fields)
+    assume(least <= most)
     if isinstance(field, Real):
         return st.integers(least, most).map(lambda units: as_decimals(units, places).item())
     return _evenly(least, scale.top(least, most) if least >= 0 else most)

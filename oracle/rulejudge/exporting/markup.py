@@ -33,6 +33,12 @@ TEX_FRAMES = {
     "inline": "%s",
     "softbreak": "%s\n",
     "paragraph": "%s\n\n",
+    "hardbreak": "%s\\\\\n",
+    "link": "%s",
+    "image": "%s",
+    "hr": "%s",
+    "heading": "\\textbf{%s}\n\n",
+    "blockquote": "\\begin{quote}\n%s\\end{quote}\n\n",
     "em": r"\emph{%s}",
     "strong": r"\textbf{%s}",
     "list_item": r"\item %s",
@@ -61,6 +67,9 @@ def _tex_node(node: SyntaxTreeNode) -> str:
             return tex_text(node.content)
         case "code_inline":
             return rf"\texttt{{{tex_text(node.content)}}}"
+        case "fence" | "code_block":
+            lines = (rf"\texttt{{{tex_text(line).replace(' ', '~')}~}}" for line in node.content.splitlines())
+            return "\\noindent" + "\\\\\n".join(lines) + "\n\n"
         case "math_inline":
             return f"${_bare_signs(node.content)}$"
         case "math_block":

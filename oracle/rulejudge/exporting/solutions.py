@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from rulejudge.define.solutions import example_solutions
 from rulejudge.errors import RejectedError
 from rulejudge.exporting.programs import PYTHON_3
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE, Settings
@@ -58,7 +57,7 @@ def shipped_solutions(pack: Pack, settings: Settings) -> tuple[list[Solution], l
     """
     candidates = [
         Solution(Path(path).parent.name, Path(path).name, _adapted(path, source, pack, settings))
-        for path, source in example_solutions(pack.problem.folder).items()
+        for path, source in pack.problem.solutions().items()
         if path.startswith("accepted/") or path.endswith(".py")
     ]
     if os.name != "posix":
@@ -92,7 +91,7 @@ def _grades(solutions: list[Solution], pack: Pack, settings: Settings) -> list[G
         for path, solution in zip(paths, solutions, strict=True):
             path.write_text(solution.source, encoding="utf-8")
         io = Channel.FILES if settings.files else Channel.STREAMS
-        # They are our own code, so they need no sandbox.
+        # They are our own code, or a problem file that has already run here, so they need no sandbox.
         grades = {
             each.submission: each for each in judge(pack, paths, limits=limits, io=io, sandbox=False).grades
         }

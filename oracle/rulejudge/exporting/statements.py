@@ -1,11 +1,8 @@
 """A problem's statement in one language, with the pack's tolerance and the setter's choices filled in."""
 
-import re
 from typing import NamedTuple
 
-import jinja2
-
-from rulejudge.define.formats import named_limits
+from rulejudge.define.sections import Section
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE, Settings
 from rulejudge.numerics.digits import solution_digits
 from rulejudge.packs.manifest import Pack
@@ -32,14 +29,6 @@ PHRASES = {
 }
 
 
-class Section(NamedTuple):
-    heading: str
-    markdown: str
-
-    def ending_with(self, paragraph: str) -> "Section":
-        return Section(self.heading, f"{self.markdown}\n\n{paragraph}")
-
-
 class Statement(NamedTuple):
     language: str
     title: str
@@ -56,12 +45,7 @@ class Statement(NamedTuple):
 
 def load_statement(pack: Pack, language: str, settings: Settings) -> Statement:
     problem = pack.problem
-    source = (problem.folder / f"statement.{language}.md").read_text(encoding="utf-8")
-    filled = jinja2.Template(source, undefined=jinja2.StrictUndefined).render(
-        named_limits(problem.input.FORMAT)
-    )
-    parts = [part.strip() for part in re.split(r"^##? (.*)$", filled, flags=re.MULTILINE)]
-    story, given, wanted, constraints = map(Section, parts[1::2], parts[2::2])
+    story, given, wanted, constraints = problem.statement(language)
 
     figures = {
         "tolerance": pack.tolerance,

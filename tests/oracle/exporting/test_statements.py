@@ -28,7 +28,7 @@ def test_every_limit_flows_into_the_statement(problem, language, monkeypatch):
     declared = named_limits(pack.problem.input.FORMAT).items()
     numeric = {name: f for name, f in declared if not f.is_flag and not isinstance(f.most, str)}
     limits = {name: replace(f, most=9001 + place) for place, (name, f) in enumerate(numeric.items())}
-    monkeypatch.setattr("rulejudge.exporting.statements.named_limits", lambda format: limits)
+    monkeypatch.setattr("rulejudge.define.problem.named_limits", lambda format: limits)
     text = text_of(pack, language)
     assert all(str(limit.most) in text for limit in limits.values())
 

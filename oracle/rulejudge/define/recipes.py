@@ -1,0 +1,110 @@
+"""Drawing an input of any format from a recipe: its scale, its traits, and the ends that it must reach."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rulejudge.define.formats import Category, Field, Line, Real, Rows, blocks, evaluate
+from rulejudge.define.generation import Traits, has_room
+from rulejudge.define.inputs import Data, Input, as_decimals
+from rulejudge.define.shapes import shapes_by_order
+from rulejudge.errors import RulejudgeError
+from rulejudge.numerics.stream import Stream
+
+POWERS = (0.3, 0.3, 0.5, 0.7)
+MIN_SPAN = 3
+MAX_TRIES = 300
+
+
+class NoRoomError(RulejudgeError):
+    """The limits leave a field no value. The message is that field's name."""
+
+
+def draw_input(
+    kind: type[Data],
+    stream: Stream,
+    power: float | None = None,
+    reach: Sequence[str] = (),
+    mixed: bool = False,
+    **options: Any,
+) -> Data:
+    """Sizes pass their least by up to this power of their range. The options are fields of `Traits`.
+
+    Each item of `reach` is an end of a limit, a size or an order, as "x = -100", "m = 4" or "m < n".
+    The input may miss those that the limits forbid, and may be illegal.
+    """
+    traits = replace(Traits.mixed(stream) if mixed else Traits(zero_rows=True), **options)
+    pins: dict[str, str] = {}
+    for goal in reach:
+        if shapes := shapes_by_order(kind).get(goal):
+            pins = {name: str(size) for name, size in stream.choice(shapes).items()} | pins
+        else:
+            symbol, _, value = goal.partition(" = ")
+            pins[symbol] = value
+    power = stream.choice(POWERS) if power is None else power
+    try:
+        fields = draw_parameters(kind, stream, power, pins, traits)
+    except NoRoomError:
+        fields, pins = draw_parameters(kind, stream, power, {}, traits), {}
+    for block in blocks(kind.FORMAT):
+        rest = _tables(block, fields, pins)
+        tables = _reaching(traits, rest.fields, pins).fill(rest, fields, stream)
+        fields |= {name: table[0] if isinstance(block, Line) else table for name, table in tables.items()}
+    return kind.of(fields).repaired()
+
+
+def draw_parameters(
+    kind: type[Input], stream: Stream, power: float, pins: Mapping[str, str], traits: Traits
+) -> dict[str, Any]:
+    """The fields that stand alone on a line. Where they leave no room for the rest, the sizes grow."""
+    for attempt in range(MAX_TRIES):
+        fields: dict[str, Any] = {}
+        grown = power + (1 - power) * max(attempt - 10, 0) / (MAX_TRIES - 100)
+        for block, name, field in kind.declared():
+            if not has_room(Rows(block.count, block.noun, **{name: _pinned(name, field, pins)}), fields):
+                break
+            if isinstance(block, Line) and field.count is None:
+                own = _reaching(Traits(decimals_lost=traits.decimals_lost), {name: field}, pins)
+                least, most, places = own.window(field, fields)
+                if (pin := pins.get(field.symbol_for(name))) is not None:
+                    least, most, places = Traits().window(field, fields)
+                    units = min(max(round(evaluate(pin, fields) * 10**places), least), most)
+                else:
+                    units = _parameter(least, most, min(grown, 1), isinstance(field, Real), stream)
+                fields[name] = as_decimals(units, places).item() if isinstance(field, Real) else units
+        else:
+            return fields
+    raise NoRoomError(name)
+
+
+def _parameter(least: int, most: int, power: float, is_real: bool, stream: Stream) -> int:
+    if is_real or least < 0:
+        # A rate or a penalty matters by its order of magnitude.
+        shrinkage = 10 ** stream.between(0, len(str(most - least)) // 2)
+        return min(max(stream.between(least, most) // shrinkage, least), most)
+    top = min(least + max(math.floor((most - least) ** power + 0.5), MIN_SPAN), most)
+    return max(stream.between(least, top), stream.between(least, top))
+
+
+def _pinned(name: str, field: Field, pins: Mapping[str, str]) -> Field:
+    pin = pins.get(field.symbol_for(name))
+    return (
+        replace(field, least=pin, most=pin)
+        if pin and isinstance(field, Category) and not field.is_flag
+        else field
+    )
+
+
+def _tables(block: Rows, fields: Mapping[str, Any], pins: Mapping[str, str]) -> Rows:
+    rest = {name: _pinned(name, field, pins) for name, field in block.fields.items() if name not in fields}
+    return Rows(block.count, block.noun, **rest)
+
+
+def _reaching(traits: Traits, fields: Mapping[str, Field], pins: Mapping[str, str]) -> Traits:
+    for name, field in fields.items():
+        if (decimals := pins.get(f"decimals of {name}")) is not None:
+            traits = replace(traits, decimals_lost=30 if decimals == "0" else 0, copied_rows=0)
+        elif field.symbol_for(name) in pins and not isinstance(field, Category):
+            traits = replace(traits, decimals_lost=0, outliers=2, copied_rows=0)
+    return traits
