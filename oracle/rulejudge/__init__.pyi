@@ -9,10 +9,12 @@ from .covers import irreducible_covers as irreducible_covers
 from .covers import minimum_covers as minimum_covers
 from .errors import InputError as InputError
 from .errors import NoAnswerError as NoAnswerError
+from .errors import ProblemFileError as ProblemFileError
 from .errors import RejectedError as RejectedError
 from .errors import RulejudgeError as RulejudgeError
 from .exporting.packaging import export as export
 from .grading.judging import judge as judge
 from .packs.packing import pack as pack
 from .packs.verifying import verify as verify
+from .problemfile.starting import new as new
 from .reports.tolerance import tolerance as tolerance

@@ -16,6 +16,7 @@ from rulejudge.errors import RulejudgeError
 
 # Each is `command` in the module of its name. The summaries stand here so that `--help` imports none of them.
 COMMANDS = {
+    "new": "Write a problem file to start from.",
     "solve": "Print the answer to an input.",
     "validate": "Name each limit that an input breaks.",
     "check": "Judge one output.",
@@ -35,6 +36,7 @@ WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 @contextmanager
 def reporting_failures() -> Iterator[None]:
     """Python and click would exit with status 1, which means a wrong answer."""
+    details: list[str] = []
     try:
         if sys.stdout is None:
             raise RulejudgeError("standard output is closed")
@@ -42,6 +44,7 @@ def reporting_failures() -> Iterator[None]:
         return
     except RulejudgeError as error:
         line, status = f"error: {error}", error.exit_status
+        details = "\n".join(getattr(error, "__notes__", [])).splitlines()
     except KeyboardInterrupt:
         line, status = "interrupted", INTERRUPTED
     except BrokenPipeError:
@@ -51,8 +54,8 @@ def reporting_failures() -> Iterator[None]:
         line = f"error: cannot write the output: {error.strerror}" if writing else f"error: {error}"
         status = RulejudgeError.exit_status
     with suppress(OSError):
-        if line:
-            note(line)
+        for each in [line, *details] if line else []:
+            note(each)
     for stream in filter(None, [sys.stdout, sys.stderr]):
         try:
             stream.flush()

@@ -12,11 +12,12 @@ from rulejudge.files import decode, read_bytes, read_stream
 from rulejudge.printable import printable
 from rulejudge.problems import PROBLEMS
 
+PROBLEM_HELP = f"A problem's .py file, or one of {', '.join(PROBLEMS)}"
 problem_option = click.option(
-    "--problem", type=click.Choice(list(PROBLEMS)), default="onerule", show_default=True, help="The problem."
+    "--problem", metavar="FILE|NAME", default="onerule", show_default=True, help=f"{PROBLEM_HELP}."
 )
 set_problem_option = click.option(
-    "--problem", type=click.Choice(list(PROBLEMS)), help="The problem, for tests that are not a pack."
+    "--problem", metavar="FILE|NAME", help=f"{PROBLEM_HELP}. A pack knows its own."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 jobs_option = click.option(

@@ -5,10 +5,17 @@ from typing import Any
 import click
 
 from rulejudge.cli.display import print_json, print_table, showing_progress
-from rulejudge.cli.options import json_option, note, say, tolerance_option, workers_options
+from rulejudge.cli.options import (
+    json_option,
+    note,
+    say,
+    set_problem_option,
+    tolerance_option,
+    workers_options,
+)
+from rulejudge.cli.running import running_options
 from rulejudge.packs.packing import pack
 from rulejudge.packs.voiding import void_note
-from rulejudge.problems import PROBLEMS
 
 LOSSES = "mistakes that no test catches", "limits and orders that no test reaches", "cases with no fair draw"
 
@@ -55,7 +62,12 @@ def _items(values: Sequence[str]) -> list[str]:
 )
 @click.option("--restore", multiple=True, metavar="TEST,...", help="Count a voided test again.")
 @tolerance_option
-@click.option("--problem", type=click.Choice(list(PROBLEMS)), help="The problem.  [default: onerule]")
+@set_problem_option
+@click.option(
+    "--accepted", multiple=True, metavar="PATH", help="A right solution, or a folder; it must pass."
+)
+@click.option("--wrong", multiple=True, metavar="PATH", help="A wrong one; a test is searched that it fails.")
+@running_options
 @workers_options
 @json_option
 def command(
@@ -74,6 +86,7 @@ def command(
     \b
     Examples:
       rulejudge pack course
+      rulejudge pack week3 --problem kmeans.py --accepted mine.cpp
       rulejudge pack course --add failing.in
       rulejudge pack exam --add last-year.zip --fill
       rulejudge pack course --points small=40 --by-share random
@@ -106,10 +119,15 @@ def command(
                 "void": made.void,
                 "left_out": built.left_out,
                 **losses,
+                "reasons": built.reasons,
+                "surviving": built.surviving,
+                "measured": made.problem.is_measured,
             }
         )
         return
     say(f"{directory}: {len(made.scored)} fair tests of {made.problem.name}, tolerance {made.tolerance:f}")
+    if made.problem.is_measured:
+        say("answers are proven; fairness is measured, not proven")
     rows = [
         (group, each.tests, each.points, "all or nothing" if each.all_or_nothing else "by share")
         for group, each in scoring.items()
@@ -119,3 +137,7 @@ def command(
     for heading, names in zip(LOSSES, losses.values(), strict=True):
         if names:
             note(f"{heading}: {', '.join(names)}")
+    for bound, reason in built.reasons.items():
+        note(f"{bound} cannot be reached fairly: {reason}")
+    for path in built.surviving:
+        note(f"the wrong solution {path} survives: no fair test was found that it fails")

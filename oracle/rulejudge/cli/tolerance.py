@@ -6,7 +6,15 @@ import click
 
 from rulejudge.answers import reference_seconds
 from rulejudge.cli.display import print_json, print_table, showing_progress
-from rulejudge.cli.options import json_option, note, read_input, say, tolerance_option, workers_options
+from rulejudge.cli.options import (
+    json_option,
+    note,
+    read_input,
+    say,
+    set_problem_option,
+    tolerance_option,
+    workers_options,
+)
 from rulejudge.cli.running import running_options
 from rulejudge.cli.waiting import announce
 from rulejudge.errors import RejectedError, RulejudgeError
@@ -14,7 +22,6 @@ from rulejudge.packs.layouts import is_set
 from rulejudge.precision.figures import bound_figure, figure, sentence
 from rulejudge.precision.inputs import InputReport
 from rulejudge.precision.window import PackReport, describe_ends, span
-from rulejudge.problems import PROBLEMS
 from rulejudge.reports.tolerance import tolerance
 
 MISTAKES_SHOWN = 5
@@ -24,9 +31,7 @@ MISTAKES_SHOWN = 5
 @click.argument("source", metavar="INPUT_OR_PACK")
 @tolerance_option
 @click.option("--decimals", type=int, metavar="N", help="That solutions print.  [default: the pack's]")
-@click.option(
-    "--problem", type=click.Choice(list(PROBLEMS)), help="Unless it is a pack's.  [default: onerule]"
-)
+@set_problem_option
 @click.option("--html", metavar="FILE", help="Also write the report as a page, with plots.")
 @click.option("--submission", metavar="FILE", help="Measure how much of the tolerance this program uses.")
 @running_options

@@ -39,18 +39,32 @@ def command(directory: str, as_json: bool, **options: Any) -> None:
         ]
         print_table(["quantity", "least", "in test", "most", "in test"], ends)
         say("")
-        _print_matrix("mistake caught", report.mistakes, report.tests)
+        if report.mistakes:
+            _print_matrix("mistake caught", report.mistakes, report.tests)
+        _print_mutants(report.mutants)
+        basis = "the measured error" if report.measured else "the proven bound"
         for kind, margin in report.least_margins.items():
             if margin is not None:
-                say(f"least margin in {kind}: {margin:.3g}-fold, over the proven bound")
+                say(f"least margin in {kind}: {margin:.3g}-fold, over {basis}")
         if report.tolerated:
             say(f"caught only at the default tolerance: {', '.join(report.tolerated)}")
         _print_faults(report)
         scored = report.tests - len(report.void)
         soundness = f"all {scored} tests are whole, legal and fair, and their answers are proven"
+        soundness += "; fairness is measured, not proven" * report.measured
         say(f"{directory}: {soundness if report.ok else 'failed'}")
     if not report.ok:
         raise SystemExit(RejectedError.exit_status)
+
+
+def _print_mutants(mutants: Mapping[str, str]) -> None:
+    if mutants:
+        say(f"{len(mutants)} mutants pass every test. Many are right solutions, so this fails nothing.")
+    for name, diff in mutants.items():
+        for line in ["", f"@@ {name}", *diff.splitlines()]:
+            say(line)
+    if mutants:
+        say("")
 
 
 def _print_faults(report: Verification) -> None:

@@ -18,7 +18,7 @@ from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, room_for_
 from rulejudge.packs.drawing import margins
 from rulejudge.packs.layouts import SetTest, is_set, read_set
 from rulejudge.packs.manifest import MANIFEST, SAMPLE_GROUP, Pack, PackTest, sha256
-from rulejudge.problems import find_problem
+from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.workers import Progress, map_in_order, workers_for
 
 SECRET_GROUP = "secret"
@@ -56,7 +56,7 @@ class _Audit(NamedTuple):
     is_sample: bool = False
 
 
-def is_foreign(source: StrPath, problem: str | Problem[Any] | None) -> bool:
+def is_foreign(source: StrPath, problem: ProblemLike | None) -> bool:
     """Whether a path holds a setter's own set, which cannot say what its problem is."""
     if (Path(source) / MANIFEST).is_file() or not is_set(source):
         return False
@@ -67,12 +67,15 @@ def is_foreign(source: StrPath, problem: str | Problem[Any] | None) -> bool:
     return True
 
 
-def check_request(
-    pack: Pack, problem: str | Problem[Any] | None, tolerance: Decimal | float | str | None
-) -> None:
+def check_request(pack: Pack, problem: ProblemLike | None, tolerance: Decimal | float | str | None) -> None:
     """A pack brings its own problem and tolerance."""
-    if problem and (name := find_problem(problem).name) != pack.problem.name:
-        raise RulejudgeError(f"{pack.root} is a pack of {pack.problem.name}, not {name}")
+    own, named = pack.problem, find_problem(problem or pack.problem)
+    if own.digest and named.digest and own.digest != named.digest and own.name == named.name:
+        cure = "leave out --problem, or give it to `rulejudge pack` to build the pack again"
+        raise RulejudgeError(f"{pack.root} was built from another version of {own.name}.py; {cure}")
+    if (own.digest or own.name) != (named.digest or named.name):
+        ours, theirs = (each.name + ".py" * bool(each.file) for each in (own, named))
+        raise RulejudgeError(f"{pack.root} is a pack of {ours}, not {theirs}")
     if tolerance is not None and as_tolerance(tolerance) != pack.tolerance:
         raise RulejudgeError(f"{pack.root} is a pack for the tolerance {pack.tolerance:f}, not {tolerance}")
 
@@ -80,7 +83,7 @@ def check_request(
 @contextmanager
 def audited(
     source: StrPath,
-    problem: str | Problem[Any],
+    problem: ProblemLike,
     tolerance: Decimal | float | str | None,
     executor: Executor | None,
     jobs: int | None,

@@ -7,13 +7,15 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from rulejudge.define import Problem
+from rulejudge.define import Mistake, Problem
 from rulejudge.define.mistakes import caught, errors_of
 from rulejudge.packs.drawing import Draft
 from rulejudge.packs.manifest import SAMPLE_GROUP
-from rulejudge.workers import map_in_order, no_progress
+from rulejudge.workers import Progress, map_in_order, no_progress
 
 BATCH = 8
+LANES = 8
+"""Mutants are parted alike for any number of workers, since the parting decides what a search finds."""
 
 
 def with_catches(
@@ -21,8 +23,40 @@ def with_catches(
 ) -> Draft:
     """The named mistakes are tried on the draft, or else all of them."""
     tried = [each for each in problem.jury().mistakes if names is None or each.name in names]
-    errors = errors_of(tried, problem.load(draft.input), problem.read_answer(draft.answer, draft.input))
-    return replace(draft, catches=draft.catches | caught(errors, tolerance))
+    return replace(
+        draft, catches=draft.catches | catches(problem, tolerance, tried, draft.input, draft.answer)
+    )
+
+
+def catches(
+    problem: Problem[Any], tolerance: Decimal, mistakes: Sequence[Mistake[Any]], given: str, answer: str
+) -> frozenset[str]:
+    return caught(errors_of(mistakes, problem.load(given), problem.read_answer(answer, given)), tolerance)
+
+
+def surviving_mutants(
+    problem: Problem[Any],
+    tolerance: Decimal,
+    tests: Sequence[tuple[str, str]],
+    workers: Executor,
+    progress: Progress,
+) -> dict[str, str]:
+    """Each mutant that passes all these inputs with their answers, and its diff."""
+    if (mutants := problem.jury().mutants) is None:
+        return {}
+    work = partial(_survivors, problem, tolerance, sorted(tests, key=lambda test: len(test[0])))
+    alive = {name for lane in map_in_order(workers, work, range(LANES), progress) for name in lane}
+    return {each.name: each.description for each in mutants() if each.name in alive}
+
+
+def _survivors(
+    problem: Problem[Any], tolerance: Decimal, tests: Sequence[tuple[str, str]], lane: int
+) -> list[str]:
+    left = (problem.jury().mutants or list)()[lane::LANES]
+    for test in tests:
+        names = catches(problem, tolerance, left, *test) if left else frozenset()
+        left = [each for each in left if each.name not in names]
+    return [each.name for each in left]
 
 
 def uncaught(

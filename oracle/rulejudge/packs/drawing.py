@@ -1,8 +1,8 @@
 """Making one test: drawn from its recipe, or taken from a teacher, and proven fair either way."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from rulejudge.define import Answer, Input, Mistake
@@ -23,7 +23,7 @@ MIN_DRAWS = 6
 MAX_NUDGES = 300
 PERTURBATIONS = 5
 """A stored input is changed so many times, each time to another answer."""
-MAX_CHARS_PER_CASE = 1_000_000
+MAX_WORK_PER_CASE = 1_000_000
 """Large inputs are costly to prove, so they get fewer draws."""
 
 
@@ -38,6 +38,7 @@ class Draft:
     bounds: frozenset[str]
     catches: frozenset[str]
     """It is known to catch these. Trying the whole catalogue is slow, and is left to `catching.py`."""
+    work: int = 0
 
 
 def legal_draws(
@@ -48,8 +49,14 @@ def legal_draws(
         data = problem.expand(case.recipe, Stream(problem.name, seed, case.name, attempt))
         if case.group == SAMPLE_GROUP or not data.violations:
             yield attempt, data
-        if attempt + 1 >= max(MAX_CHARS_PER_CASE // len(str(data)), MIN_DRAWS):
+        cost = len(str(data)) if data.broken_limits else work(problem, data)
+        if attempt + 1 >= max(MAX_WORK_PER_CASE // cost, MIN_DRAWS):
             return
+
+
+def work(problem: Problem[Data], data: Data) -> int:
+    """The cost of an input, in characters and steps."""
+    return len(str(data)) + problem.jury().steps(data)
 
 
 def draw(problem: Problem[Data], seed: int, tolerance: Decimal, case: Case) -> Draft | None:
@@ -73,7 +80,8 @@ def draw(problem: Problem[Data], seed: int, tolerance: Decimal, case: Case) -> D
         if not (changed := _perturbed(problem, data, assessment, targets, tolerance, stream)):
             return None
         data, assessment = changed
-    return _draft(case, data, assessment, tolerance, attempt, targets)
+    case = replace(case, recipe={**case.recipe, "draw": attempt})
+    return drafted(problem, case, data, assessment, tolerance, [each.name for each in targets])
 
 
 def _perturbed(
@@ -126,7 +134,7 @@ def admit(problem: Problem[Data], tolerance: Decimal, named_text: tuple[str, str
     # Its content names it, because a file's name may give away what it tests, or whose solution it broke.
     digest = sha256(str(data).encode())[:12]
     case = Case(f"added-{digest}", ADDED_GROUP, "The setter's own input.", {"kind": "added"})
-    return _draft(case, data, assessment, tolerance, 0, [])
+    return drafted(problem, case, data, assessment, tolerance)
 
 
 def objection(problem: Problem[Data], assessment: Assessment) -> str | None:
@@ -152,22 +160,22 @@ def margins(assessment: Assessment, tolerance: Decimal) -> dict[str, float | Non
     return {key: None if x is None or math.isinf(x) else float(f"{x:.3g}") for key, x in found.items()}
 
 
-def _draft(
+def drafted(
+    problem: Problem[Data],
     case: Case,
     data: Data,
     assessment: Assessment,
     tolerance: Decimal,
-    attempt: int,
-    targets: Sequence[Mistake[Data]],
+    catches: Iterable[str] = (),
 ) -> Draft:
     assert assessment.answer is not None
-    recipe = case.recipe if case.group == ADDED_GROUP else {**case.recipe, "draw": attempt}
     bounds = bounds_credited(data, case.group)
     return Draft(
-        Case(case.name, case.group, case.why, recipe),
+        Case(case.name, case.group, case.why, case.recipe),
         str(data),
         str(assessment.answer),
         margins(assessment, tolerance),
         frozenset(bound for bound, reached in bounds.items() if reached),
-        frozenset(each.name for each in targets),
+        frozenset(catches),
+        work(problem, data),
     )

@@ -18,7 +18,7 @@ from rulejudge.numerics.digits import as_tolerance
 from rulejudge.packs.points import SAMPLE_GROUP as SAMPLE_GROUP
 from rulejudge.packs.points import GroupPoints, allotted
 from rulejudge.packs.scoring import TOTAL_POINTS, Scoring
-from rulejudge.problems import find_problem
+from rulejudge.problems import ProblemLike, built_in, copied_problem, find_problem
 
 FORMAT = "rulejudge-pack"
 FORMAT_VERSION = 2
@@ -61,6 +61,7 @@ class _Manifest(_Heading, omit_defaults=True):
     tests: tuple[PackTest, ...]
     size: Annotated[int, msgspec.Meta(ge=0, le=MAX_TESTS)] | None = None
     groups: dict[str, GroupPoints] | None = None
+    problem_sha256: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}\Z")] | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,10 @@ class Pack:
     def answer_path(self, test: PackTest) -> Path:
         return self.root / "tests" / f"{test.name}.ans"
 
+    def copies(self) -> dict[Path, bytes]:
+        """A pack of a teacher's problem holds that file too."""
+        return {self.root / f"{self.problem.name}.py": self.problem.file} if self.problem.file else {}
+
     def hashes(self) -> dict[Path, str]:
         """Each test file, with the hash that it should have."""
         inputs = {self.input_path(test): test.input_sha256 for test in self.tests}
@@ -114,7 +119,9 @@ class Pack:
         is_first = self.version == 1
         heading = FORMAT, self.version, self.problem.name, self.seed, f"{self.tolerance:f}"
         size, groups = (None, None) if is_first else (self.size, dict(self.points) or None)
-        record = msgspec.to_builtins(_Manifest(*heading, self.tests, size, groups))
+        record = msgspec.to_builtins(
+            _Manifest(*heading, self.tests, size, groups, self.problem.digest or None)
+        )
         for test in record["tests"]:
             if is_first or not test.get("void"):
                 test.pop("void", None)
@@ -127,9 +134,9 @@ def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def open_pack(directory: StrPath) -> Pack:
+def open_pack(directory: StrPath, problem: ProblemLike | None = None) -> Pack:
     """Open a pack whose files are all as they were built."""
-    pack = read_manifest(directory)
+    pack = read_manifest(directory, problem)
     for path, digest in pack.hashes().items():
         if fault := file_fault(pack, path, digest):
             raise RejectedError(f"the pack is damaged: {path} {fault}")
@@ -149,8 +156,9 @@ def file_fault(pack: Pack, path: Path, digest: str) -> str | None:
     return "differs from its recorded hash"
 
 
-def read_manifest(directory: StrPath) -> Pack:
-    root = Path(directory)
+def read_manifest(directory: StrPath, problem: ProblemLike | None = None) -> Pack:
+    """A copy of a problem file is run only if the user has named that very file, now or before."""
+    root, named = Path(directory), find_problem(problem) if problem else None
     path = root / MANIFEST
     if not path.is_file():
         raise InputError(f"{root} is not a pack: it has no {MANIFEST}")
@@ -175,11 +183,18 @@ def read_manifest(directory: StrPath) -> Pack:
         points = stored.groups or {}
         if points and (total := sum(each.points for each in points.values())) != TOTAL_POINTS:
             raise InputError(f"the groups' points add up to {total}, not {TOTAL_POINTS}")
-        problem, tolerance = find_problem(stored.problem), as_tolerance(stored.tolerance)
+        if not re.fullmatch("[a-z0-9][a-z0-9-]{0,39}", stored.problem):
+            raise InputError("its problem's name is not a word in lower case")
+        tolerance, digest = as_tolerance(stored.tolerance), stored.problem_sha256
+        own = (
+            copied_problem(root / f"{stored.problem}.py", digest, named)
+            if digest
+            else built_in(stored.problem)
+        )
         # Version 1 has no size, so all that it holds counts as asked for.
         generated = sum(test.group != ADDED_GROUP for test in stored.tests)
         size = generated if stored.format_version == 1 else stored.size
-        return Pack(root, problem, stored.seed, tolerance, stored.tests, size, stored.format_version, points)
+        return Pack(root, own, stored.seed, tolerance, stored.tests, size, stored.format_version, points)
 
 
 def _decoded(text: str, kind: type[Record]) -> Record:

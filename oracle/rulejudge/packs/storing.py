@@ -12,6 +12,7 @@ from rulejudge.archives import is_litter
 from rulejudge.errors import InputError, RulejudgeError
 from rulejudge.files import write_atomically
 from rulejudge.packs.manifest import MANIFEST, Pack, file_fault, read_manifest
+from rulejudge.problems import ProblemLike
 
 DRAFT = ".rulejudge-draft"
 LOCK = ".rulejudge-lock"
@@ -41,7 +42,7 @@ def _tidy(root: Path, is_new: bool) -> None:
                 root.rmdir()
 
 
-def earlier_pack(root: Path) -> Pack | None:
+def earlier_pack(root: Path, problem: ProblemLike | None) -> Pack | None:
     """The pack that a new one would replace. This needs the lock, and refuses a folder that holds more."""
     try:
         _settle_draft(root)
@@ -55,14 +56,14 @@ def earlier_pack(root: Path) -> Pack | None:
 
     refusal = f"{root} is left as it is, because"
     try:
-        pack = read_manifest(root)
+        pack = read_manifest(root, problem)
     except InputError as error:
         cause = (
             error if (root / MANIFEST).exists() else f"it holds {min(found).relative_to(root)} and no pack"
         )
         raise RulejudgeError(f"{refusal} {cause}; choose a new or empty folder") from None
     hashes = pack.hashes()
-    for path in sorted(found - {root / MANIFEST}):
+    for path in sorted(found - {root / MANIFEST, *pack.copies()}):
         if path == root / "tests" and path.is_dir() and not path.is_symlink():
             continue
         if fault := file_fault(pack, path, hashes[path]) if path in hashes else "is not part of the pack":
@@ -72,12 +73,12 @@ def earlier_pack(root: Path) -> Pack | None:
 
 def store(pack: Pack, files: Mapping[Path, bytes]) -> None:
     """Write the whole pack beside the earlier one, then swap them."""
-    earlier_pack(pack.root)
+    earlier_pack(pack.root, pack.problem)
     draft = pack.root / DRAFT
     try:
         try:
             (draft / "tests").mkdir(parents=True)
-            for path, content in files.items():
+            for path, content in {**files, **pack.copies()}.items():
                 (draft / path.relative_to(pack.root)).write_bytes(content)
             for path in (each for each in pack.root.glob("tests/*") if is_litter(each.name)):
                 (shutil.copytree if path.is_dir() else shutil.copy2)(path, draft / "tests" / path.name)
@@ -100,5 +101,7 @@ def _settle_draft(root: Path) -> None:
             if (root / "tests").exists():
                 (root / "tests").rename(draft / "replaced")
             (draft / "tests").rename(root / "tests")
+        for copy in draft.glob("*.py"):
+            copy.replace(root / copy.name)
         (draft / MANIFEST).replace(root / MANIFEST)
     shutil.rmtree(draft)

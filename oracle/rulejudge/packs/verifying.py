@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulejudge.archives import is_litter
 from rulejudge.define.inputs import Data
@@ -16,8 +16,10 @@ from rulejudge.errors import InputError
 from rulejudge.files import StrPath, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.packs.auditing import Finding, audited, check_request, is_foreign
+from rulejudge.packs.catching import surviving_mutants
 from rulejudge.packs.drawing import bounds_credited, margins, objection
 from rulejudge.packs.manifest import SAMPLE_GROUP, Pack, PackTest, file_fault, read_manifest
+from rulejudge.problems import ProblemLike
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
 
 
@@ -51,6 +53,10 @@ class Verification:
     """The survivors stand under the advice that they share."""
     findings: Sequence[Finding] = ()
     """These are the faults in the tests of a setter's own set."""
+    mutants: Mapping[str, str] = field(default_factory=dict)
+    """These mutants of a teacher's `solve` pass every test, and each has its diff. Many are right."""
+    measured: bool = False
+    """Whether fairness is measured, and not proven."""
 
 
 @dataclass
@@ -64,7 +70,7 @@ class _Recheck:
 
 def verify(
     directory: StrPath,
-    problem: str | Problem[Any] | None = None,
+    problem: ProblemLike | None = None,
     tolerance: Decimal | float | str | None = None,
     *,
     jobs: int | None = None,
@@ -77,7 +83,7 @@ def verify(
     """
     with workers_for(executor, jobs) as workers:
         if not is_foreign(directory, problem):
-            check_request(pack := read_manifest(directory), problem, tolerance)
+            check_request(pack := read_manifest(directory, problem), problem, tolerance)
             return _verified(pack, workers, progress, is_tuned=True)
         assert problem is not None
         with audited(directory, problem, tolerance, workers, jobs, progress) as (pack, findings):
@@ -100,7 +106,11 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
         test for test in pack.scored if not {pack.input_path(test), pack.answer_path(test)} & damage.keys()
     ]
     work = partial(_recheck, pack.problem, pack.tolerance)
-    results = map_in_order(workers, work, [_contents(pack, test) for test in whole], progress)
+    contents = [_contents(pack, test) for test in whole]
+    results = map_in_order(workers, work, contents, progress)
+    sound = [
+        (given, answer) for (_, given, answer), each in zip(contents, results, strict=True) if not each.faults
+    ]
     rechecks = {test.name: result for test, result in zip(whole, results, strict=True)}
     faults += [f"test {name}: {fault}" for name, result in rechecks.items() for fault in result.faults]
 
@@ -116,7 +126,7 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
             mistakes[mistake].append(name)
     passing = [mistake for mistake, tests in mistakes.items() if not tests]
     excused: set[str] = set()
-    if is_tuned and pack.tolerance != DEFAULT_TOLERANCE:
+    if is_tuned and pack.tolerance != DEFAULT_TOLERANCE and not pack.problem.is_measured:
         excused.update(*(caught(result.errors, DEFAULT_TOLERANCE) for result in results))
         jury = pack.problem.jury()
         excused.update(each.name for case in jury.plan if case.tuned for each in case.targets(jury.mistakes))
@@ -141,6 +151,8 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
         extremes=_extremes(rechecks),
         void=pack.void,
         families=families,
+        mutants=surviving_mutants(pack.problem, pack.tolerance, sound, workers, progress),
+        measured=pack.problem.is_measured,
     )
 
 
@@ -160,10 +172,10 @@ def _recheck(problem: Problem[Data], tolerance: Decimal, contents: tuple[str, st
     group, text, answer = contents
     try:
         data = problem.load(text)
+        assessment = problem.assess(data, tolerance)
     except InputError as error:
         return _Recheck([str(error)])
     faults = [] if group == SAMPLE_GROUP else [violation.message for violation in data.violations]
-    assessment = problem.assess(data, tolerance)
     if reason := objection(problem, assessment):
         faults.append(reason)
     if assessment.answer is None:

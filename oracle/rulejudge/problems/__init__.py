@@ -1,12 +1,18 @@
-"""The registry of problems."""
+"""Finding a problem: a built-in one by its name, or a teacher's by its file."""
 
+import os
+import re
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
-from rulejudge.errors import RulejudgeError
+from rulejudge.errors import InputError, RulejudgeError
+from rulejudge.files import StrPath, read_bytes
 
 if TYPE_CHECKING:
     from rulejudge.define.problem import Problem
+
+ProblemLike: TypeAlias = Union[StrPath, "Problem[Any]"]
 
 PROBLEMS = {
     "onerule": "rulejudge.problems.onerule",
@@ -14,13 +20,58 @@ PROBLEMS = {
     "covers": "rulejudge.problems.covers",
     "corrector": "rulejudge.problems.corrector",
 }
+MAX_FILE_BYTES = 200_000
+MAX_NAME_CHARS = 40
 
 
-def find_problem(problem: "str | Problem[Any]") -> "Problem[Any]":
-    """Look a problem up by name. A record of one's own stands for itself."""
-    if not isinstance(problem, str):
+def find_problem(problem: ProblemLike) -> "Problem[Any]":
+    """A record stands for itself. A file is run, and from then on so may a pack's copy of it be."""
+    if not isinstance(problem, str | os.PathLike):
         return problem
-    if problem not in PROBLEMS:
-        raise RulejudgeError(f"there is no problem {problem!r}; choose from {', '.join(PROBLEMS)}")
-    found: Problem[Any] = import_module(PROBLEMS[problem]).PROBLEM
+    if problem in PROBLEMS:
+        return built_in(str(problem))
+    if (path := Path(problem)).suffix != ".py" and not path.is_file():
+        choices = f"choose from {', '.join(PROBLEMS)}, or give a problem's .py file"
+        raise RulejudgeError(f"there is no problem {os.fspath(problem)!r}; {choices}")
+    from rulejudge.problemfile import trust
+
+    content = _read(path)
+    trust.remember(trust.digest_of(content), path)
+    name = re.sub(r"[^a-z0-9]+", "-", path.stem.lower())[:MAX_NAME_CHARS].strip("-")
+    return _derived(name or "problem", path, content)
+
+
+def built_in(name: str) -> "Problem[Any]":
+    if name not in PROBLEMS:
+        raise RulejudgeError(f"there is no problem {name!r}; choose from {', '.join(PROBLEMS)}")
+    found: Problem[Any] = import_module(PROBLEMS[name]).PROBLEM
     return found
+
+
+def copied_problem(path: Path, digest: str, named: "Problem[Any] | None") -> "Problem[Any]":
+    """The problem in a pack's copy of a file. Opening a pack must never run a stranger's code."""
+    from rulejudge.problemfile import trust
+
+    if not (named and named.digest == digest) and not trust.named_as(digest):
+        raise RulejudgeError(
+            f"the pack's problem is Python code that you have never named, so it was not run; "
+            f"read {path}, and if you trust it, repeat this with --problem {path}"
+        )
+    if trust.digest_of(content := _read(path)) != digest:
+        raise InputError(
+            f"{path} differs from its recorded hash; edit your own file, and not the pack's copy"
+        )
+    return _derived(path.stem, path, content)
+
+
+def _read(path: Path) -> bytes:
+    if len(content := read_bytes(path)) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes for a problem file")
+    return content
+
+
+def _derived(name: str, path: Path, content: bytes) -> "Problem[Any]":
+    from rulejudge.problemfile import record, trust
+
+    secrets = {path.resolve(), *trust.named_as(trust.digest_of(content))}
+    return record.derive(name, str(path), content, tuple(sorted(secrets)))

@@ -5,9 +5,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from rulejudge.define.problem import Problem
 from rulejudge.errors import NoAnswerError, RulejudgeError
 from rulejudge.files import StrPath, error_prefix, read_text
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, solution_digits
@@ -15,7 +14,7 @@ from rulejudge.packs.auditing import audited, check_request, is_foreign, summary
 from rulejudge.packs.manifest import open_pack
 from rulejudge.precision.inputs import InputReport, measure_input
 from rulejudge.precision.window import PackReport, measure_pack
-from rulejudge.problems import find_problem
+from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.reports.pages import claim_page, write_tolerance_page
 from rulejudge.running.languages import load_languages
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
@@ -29,7 +28,7 @@ MAX_DECIMALS = 17
 
 def tolerance(
     source: StrPath,
-    problem: str | Problem[Any] | None = None,
+    problem: ProblemLike | None = None,
     tolerance: Decimal | float | str | None = None,
     *,
     decimals: int | None = None,
@@ -53,7 +52,7 @@ def tolerance(
     """
     text = source if isinstance(source, str) and ("\n" in source or "\r" in source or not source) else None
     is_own_set = text is None and is_foreign(source, problem)
-    pack = open_pack(source) if text is None and not is_own_set and Path(source).is_dir() else None
+    pack = open_pack(source, problem) if text is None and not is_own_set and Path(source).is_dir() else None
     if pack:
         check_request(pack, problem, None)
     if decimals is not None and not (pack or is_own_set):
@@ -69,7 +68,8 @@ def tolerance(
     if submission is not None:
         from rulejudge.precision.submitting import Submission  # It needs POSIX.
 
-        settings = make_settings(limits, io, sandbox, hidden=[source] if pack or is_own_set else [])
+        secrets = (pack.problem if pack else find_problem(problem or "onerule")).secrets
+        settings = make_settings(limits, io, sandbox, [*secrets, *([source] if pack or is_own_set else [])])
         program = Submission.built(submission, load_languages(languages, command), settings)
 
     report: InputReport | PackReport
@@ -93,7 +93,7 @@ def tolerance(
 
 def _measure_set(
     source: StrPath,
-    problem: str | Problem[Any],
+    problem: ProblemLike,
     tolerance: Decimal,
     decimals: int,
     program: "Submission | None",

@@ -1,0 +1,118 @@
+"""Searching for fair tests that catch wrong solutions. Budgets are in steps, so a seed fixes the finds."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import count, cycle
+from typing import Any
+
+from rulejudge.define import Answer, Case, Input, Mistake, Problem
+from rulejudge.define.editing import varied
+from rulejudge.define.mistakes import caught, errors_of
+from rulejudge.errors import NoAnswerError
+from rulejudge.numerics.digits import jury_digits
+from rulejudge.numerics.stream import Stream
+from rulejudge.packs import drawing
+from rulejudge.packs.drawing import Draft
+from rulejudge.packs.manifest import sha256
+
+POWERS = (0, 0.3, 0.3, 0.45, 0, 0.3, 0.6)
+DRAWING_STEPS = 1_500_000
+"""Random inputs get so many for each solution, and a climb gets as many again."""
+STEPS_PER_INPUT = 5000
+"""Making an input costs about as much as these."""
+MAX_UNFAIR = 25
+"""A solution that errs only on unfair inputs, as by another rule for ties, is given up after so many."""
+LEAST_ERROR = 1e-11
+"""A smaller error is rounding, which no climb can turn into a fair test."""
+CLEARLY = 2
+"""A found test shows its mistake by so many times the tolerance, so that other spellings of it fail too."""
+
+
+class Search:
+    def __init__(self, problem: Problem[Any], tolerance: Decimal, group: str, *seeds: str | int) -> None:
+        self._problem, self._jury, self._tolerance = problem, problem.jury(), tolerance
+        self._group, self._seeds = group, (problem.name, *seeds)
+        self._targets: Sequence[Mistake[Any]] = ()
+        self._wanted: Counter[str] = Counter()
+        self._unfair: Counter[str] = Counter()
+        self._seen: set[str] = set()
+        self._found: list[Draft] = []
+
+    def run(self, targets: Sequence[Mistake[Any]], wanted: Mapping[str, int]) -> list[Draft]:
+        """Each target is wanted so many times. Random inputs go first, and then each near miss is climbed."""
+        self._wanted, self._targets = Counter(wanted), targets
+        best: dict[str, tuple[float, Input]] = {}
+        left = DRAWING_STEPS
+        for data in self._draws():
+            if left < 0 or not self._open():
+                break
+            left -= self._cost(data)
+            for name, error in self._try(data, self._open()).items():
+                if error > best.get(name, (LEAST_ERROR,))[0]:
+                    best[name] = error, data
+        for target in targets:
+            if target.name in best:
+                self._climb(target, *best[target.name])
+        return self._found
+
+    def _open(self) -> list[Mistake[Any]]:
+        return [
+            each
+            for each in self._targets
+            if self._wanted[each.name] > 0 and self._unfair[each.name] < MAX_UNFAIR
+        ]
+
+    def _draws(self) -> Iterator[Input]:
+        for number, power in zip(count(), cycle(POWERS)):
+            recipe = {"kind": "drawn", "power": power, "mixed": True}
+            yield self._problem.expand(recipe, Stream(*self._seeds, "search", number))
+
+    def _cost(self, data: Input) -> int:
+        return STEPS_PER_INPUT + (0 if data.broken_limits else drawing.work(self._problem, data))
+
+    def _climb(self, target: Mistake[Any], error: float, data: Input) -> None:
+        stream, left = Stream(*self._seeds, "climb", target.name), DRAWING_STEPS
+        while left > 0 and any(each is target for each in self._open()):
+            candidate = varied(data, stream)
+            left -= self._cost(candidate)
+            if (found := self._try(candidate, [target]).get(target.name, 0)) >= error:
+                error, data = found, candidate
+
+    def _try(self, data: Input, targets: Sequence[Mistake[Any]]) -> dict[str, float]:
+        """A catch becomes a test. The result is the errors of the targets that fall short of that."""
+        if data.broken_limits or (text := str(data)) in self._seen:
+            return {}
+        self._seen.add(text)
+        if (answer := self._screened(data)) is None:
+            return {}
+        errors = {each.name: answer.error_of(each.run(data)) for each in targets}
+        hits = [name for name, error in errors.items() if error > CLEARLY * float(self._tolerance)]
+        if hits and not self._keep(data):
+            self._unfair.update(hits)
+        return {name: error for name, error in errors.items() if name not in hits and error < math.inf}
+
+    def _screened(self, data: Input) -> Answer | None:
+        if self._jury.solve_plain:
+            return self._jury.solve_plain(data)
+        try:
+            return self._problem.solve_fast(data, jury_digits(self._tolerance), float(self._tolerance) / 100)
+        except NoAnswerError:
+            return None
+
+    def _keep(self, data: Input) -> bool:
+        if data.violations:
+            return False
+        found = self._problem.assess(data, self._tolerance)
+        if found.answer is None or drawing.objection(self._problem, found):
+            return False
+        targets = self._open()
+        names = caught(errors_of(targets, data, found.answer), self._tolerance)
+        if not names or not self._jury.confirm(data, self._tolerance):
+            return False
+        self._wanted.subtract(names)
+        name, why = f"search-{sha256(str(data).encode())[:12]}", f"A search found it for {min(names)}."
+        case = Case(name, self._group, why, {"kind": "searched"})
+        self._found.append(drawing.drafted(self._problem, case, data, found, self._tolerance, names))
+        return True

@@ -1,0 +1,119 @@
+"""Exact arithmetic: fractions while they are small, and otherwise Arb's balls, which enclose the truth."""
+
+import math
+import operator
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from rulejudge.problemfile.numbers import CONSTANT, Number, Operation, Rational, Wrapped, current_line
+from rulejudge.problemfile.signals import Imprecise, Overflow
+
+MAX_FRACTION_BITS = 256
+TIE_RADIUS = 2.0**-520
+"""Balls never prove equality. Two that overlap when they are this narrow count as a tie."""
+LARGE_EXPONENT = 150
+"""After `exp` of a larger argument, two values can truly differ by less than that radius."""
+MAX_EXPONENT = 1e6
+WHOLE_VALUES = {("exp", 0): 1, ("log", 1): 0, ("cos", 0): 1, ("cosh", 0): 1, ("acos", 1): 0}
+
+_precision_lock = threading.RLock()
+
+
+class Exact(Wrapped):
+    def __init__(self, bits: int, is_last_try: bool) -> None:
+        super().__init__()
+        self.ties: set[int] = set()
+        """On these lines, two different numbers were found equal."""
+        self._bits, self._is_last_try = bits, is_last_try
+        self._is_extreme = False
+
+    @contextmanager
+    def precision(self) -> Iterator[None]:
+        """Arb has one precision for the whole process, so threads take turns."""
+        with _precision_lock:
+            earlier, ctx.prec = ctx.prec, self._bits
+            try:
+                yield
+            finally:
+                ctx.prec = earlier
+
+    def value_of(self, rational: Rational) -> Any:
+        return fmpq(*rational.as_integer_ratio())
+
+    def apply(self, operation: Operation, a: Number, b: Number) -> Number:
+        x, y = a.value, b.value
+        if type(x) is float or type(y) is float:
+            return self._with_infinity(operation, a, b)
+        if operation is operator.truediv and type(y) is arb and y.contains(0):
+            if self._is_extreme or not y.rad() < TIE_RADIUS:
+                raise Imprecise("a denominator cannot be told from 0")
+            raise ZeroDivisionError("division by zero")
+        try:
+            value = operation(x, y)
+        except ZeroDivisionError:
+            raise ZeroDivisionError("division by zero") from None
+        if type(value) is fmpq:
+            return Number(self, arb(value) if value.height_bits() > MAX_FRACTION_BITS else value)
+        if operation is operator.truediv and type(y) is fmpq and not y:
+            raise ZeroDivisionError("division by zero")
+        return Number(self, value)
+
+    def _with_infinity(self, operation: Operation, a: Number, b: Number) -> Number:
+        """Beside an infinity, only the other number's sign matters."""
+        x, y = (n.value if type(n.value) is float else self.compare(n, self.real(0), True) for n in (a, b))
+        if math.isnan(value := operation(x, y)):
+            raise ValueError("the result is not a number")
+        return self.real(value or 0)
+
+    def evaluate(self, name: str, x: Number) -> Number:
+        value = x.value
+        if type(value) is float:
+            limit = getattr(math, name)(value)
+            return self.real(int(limit) if limit in (-1, 0, 1) else limit)
+        if name in ("sqrt", "log"):
+            side = self.compare(x, self.real(0), False)
+            if side < 0 or (side == 0 and name == "log"):
+                raise ValueError(f"{name} of {'a negative number' if side else '0'}")
+            value = value if side else fmpq(0)
+        if type(value) is fmpq:
+            if name == "sqrt" and value.p.is_square() and value.q.is_square():
+                return Number(self, fmpq(value.p.isqrt(), value.q.isqrt()))
+            if value.q == 1 and (key := (name, int(value.p))) in WHOLE_VALUES:
+                return self.real(WHOLE_VALUES[key], CONSTANT)
+        ball = arb(value)
+        if name in ("exp", "expm1", "sinh", "cosh", "tanh") and not abs(ball) < LARGE_EXPONENT:
+            self._is_extreme = True
+            if abs(ball) > MAX_EXPONENT:
+                raise Overflow(f"the argument of {name} is past {MAX_EXPONENT:,.0f} in size")
+        if (result := getattr(ball, name)()).is_finite():
+            return Number(self, result)
+        if not ball.rad() < TIE_RADIUS:
+            raise Imprecise(f"the argument of {name} is too uncertain")
+        raise ValueError(f"{name} is undefined at {x!r}")
+
+    def compare(self, a: Number, b: Number, is_order: bool) -> int:
+        x, y = a.value, b.value
+        if type(x) is float or type(y) is float:
+            x, y = (each if type(each) is float else 0 for each in (x, y))
+        if x < y:
+            return -1
+        if x > y:
+            return 1
+        is_doubtful = type(gap := x - y) is arb and not gap.is_zero()
+        if is_doubtful and (not gap.rad() < TIE_RADIUS or (self._is_extreme and not self._is_last_try)):
+            raise Imprecise("two values cannot be told apart")
+        self.ties.add(current_line())
+        return 0
+
+    def nearest(self, value: Any) -> int:
+        if type(value) is float:
+            raise OverflowError("infinity is not a whole number")
+        if type(value) is fmpq:
+            return int((value + fmpq(1, 2)).floor())
+        if not (value.rad() < 1 and abs(value) < 2**self._bits):
+            raise Imprecise("a value is too large or too uncertain")
+        return int((value.mid() + fmpq(1, 2)).mid().floor().unique_fmpz())

@@ -1,0 +1,41 @@
+"""The steps of a teacher's `solve`: a step a line of output, with the variables that led to it."""
+
+import reprlib
+from collections.abc import Mapping
+from typing import Any
+
+from rulejudge.define import Input, Step
+from rulejudge.numerics.digits import DEFAULT_DIGITS
+from rulejudge.problemfile.numbers import Number
+from rulejudge.problemfile.proving import Prover
+
+SHORT = reprlib.Repr()
+SHORT.maxlevel, SHORT.maxlist, SHORT.maxtuple, SHORT.maxdict, SHORT.maxset = 2, 8, 8, 8, 8
+
+
+def explain(prover: Prover, data: Input) -> list[Step]:
+    """A variable is shown where it has changed since the line before."""
+    answer, states = prover.prove(data).answer, []
+    given = data.fields()
+
+    def watch(variables: Mapping[str, Any]) -> None:
+        states.append(
+            {
+                name: SHORT.repr(value)
+                for name, value in variables.items()
+                if name not in given
+                and name[0] != "_"
+                and isinstance(value, int | Number | list | tuple | dict)
+            }
+        )
+
+    prover.exact_run(data, DEFAULT_DIGITS, prover.allowance(data), watch)
+    # A rerun at a higher precision shows the lines again.
+    states = states[-len(answer.rows) :]
+    steps = []
+    for line, (runs, tokens, state) in enumerate(zip(answer.lines, answer.tokens(), states, strict=True)):
+        changed = {
+            name: text for name, text in state.items() if not line or states[line - 1].get(name) != text
+        }
+        steps.append(Step(", ".join(run.label for run in runs), line, tokens, variables=changed))
+    return steps

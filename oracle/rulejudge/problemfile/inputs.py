@@ -1,0 +1,65 @@
+"""A problem file's kind of input: its format, its guarantees, and its own way to mend a drawn one."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from itertools import repeat
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from rulejudge.define import Input, Real
+from rulejudge.define.editing import changed_input
+from rulejudge.define.formats import Field
+from rulejudge.define.limits import Violation
+from rulejudge.errors import NoAnswerError
+from rulejudge.problemfile.declarations import Declarations
+from rulejudge.problemfile.numbers import Arithmetic
+from rulejudge.problemfile.program import MAX_STEPS, called, described, line_of, namespace
+from rulejudge.problemfile.proving import BrokenGuaranteeError, Prover
+from rulejudge.problemfile.signals import Signal
+
+
+class FileInput(Input):
+    _DECLARED: ClassVar[Declarations]
+    _PROVER: ClassVar[Prover]
+
+    @property
+    def violations(self) -> list[Violation]:
+        if self.broken_limits or not self._DECLARED.guarantees:
+            return self.broken_limits
+        try:
+            self._PROVER.prove(self)
+        except BrokenGuaranteeError as error:
+            return [Violation(str(error), fatal=True)]
+        except NoAnswerError:
+            pass
+        return []
+
+    def repaired(self) -> Self:
+        if self._DECLARED.repair is None:
+            return self
+        source, kinds = self._PROVER.source, {name: kind for _, name, kind in self.declared()}
+        names = namespace(Arithmetic(), repeat(True, MAX_STEPS), requires=False)
+        try:
+            exec(self._DECLARED.repair, names)
+            changes = called(names["repair"], self, Arithmetic()) or {}
+            if not isinstance(changes, Mapping) or not changes.keys() <= kinds.keys():
+                raise TypeError('`repair` must return the fields that it changes, as in `{"x": sorted(x)}`')
+            return changed_input(self, {name: _stored(value, kinds[name]) for name, value in changes.items()})
+        except (Exception, Signal) as error:
+            raise source.error(line_of(error) or source.line_of("repair"), described(error)) from None
+
+
+def _stored(value: Any, kind: Field) -> Any:
+    table = np.array(value, dtype=float if isinstance(kind, Real) else np.int64)
+    if isinstance(kind, Real):
+        cells = [Decimal(f"{x:z.{kind.decimals}f}") for x in table.flat]
+        table = np.array(cells, dtype=object).reshape(table.shape)
+    return table if table.ndim else table.item()
+
+
+def input_kind(declared: Declarations, prover: Prover) -> type[FileInput]:
+    given = {"FORMAT": declared.format, "_DECLARED": declared, "_PROVER": prover}
+    sizes = type("Sizes", (Input,), {"FORMAT": declared.format}).sizes()  # type: ignore[attr-defined]
+    fields = {name: Any for _, name, _ in declared.fields() if name not in sizes}
+    return type("FileInput", (FileInput,), {**given, "__annotations__": fields})

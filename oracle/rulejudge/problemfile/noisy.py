@@ -1,0 +1,156 @@
+"""Floats that err as another correct solution's might: by rounding, by habitual guards and in close calls."""
+
+import math
+import operator
+import random
+from collections.abc import Container, Sequence
+from enum import Enum
+from itertools import cycle
+from typing import Any, TypeVar
+
+from rulejudge.numerics import scalars
+from rulejudge.problemfile.numbers import (
+    COMPUTED,
+    CONSTANT,
+    INPUT,
+    Number,
+    Operation,
+    Rational,
+    Wrapped,
+    current_line,
+)
+from rulejudge.problemfile.selections import Selections
+from rulejudge.problemfile.signals import Overflow
+
+Item = TypeVar("Item")
+
+NOISE = 2.0**-49
+"""Each operation errs by up to this share, which is 16 times what float64 does."""
+NOISE_PERIOD = 1021
+GUARD = 1e-12
+MARGIN = 2 * GUARD
+RELATIVE_MARGIN = 1e-11
+MAX_SIZE = 1e150
+MAX_EXPONENT = 345
+"""This is the logarithm of `MAX_SIZE`. The sign is of no help, as the other spelling has the other one."""
+
+
+class Lean(Enum):
+    """How a close call is decided. The value is the sign that it gets."""
+
+    EQUAL = 0
+    LESS = -1
+    GREATER = 1
+    RANDOM = None
+
+
+class Noisy(Wrapped):
+    def __init__(
+        self,
+        seed: str,
+        *,
+        is_noisy: bool = False,
+        is_guarded: bool = False,
+        lean: Lean = Lean.EQUAL,
+        lines: Container[int] | None = None,
+        has_rule: bool = False,
+        strictness: int = 1,
+    ) -> None:
+        """Given `lines`, close calls lean only there. With a rule, exact ties are left as they fall."""
+        super().__init__()
+        self.close_calls: dict[int, float] = {}
+        """Each line that had one has its widest gap here."""
+        self.races: list[tuple[float, float] | None] = []
+        """Each line of output has the gap and the margin of its closest clear comparison."""
+        self._race: tuple[float, float] | None = None
+        self._chance = random.Random(seed).random
+        self._noise = cycle(
+            [NOISE * (2 * self._chance() - 1) for _ in range(NOISE_PERIOD * is_noisy)] or [0.0]
+        )
+        self._guard = GUARD * is_guarded
+        self._lean, self._lines, self._has_rule, self._strictness = lean, lines, has_rule, strictness
+
+    def replacements(self) -> dict[str, Any]:
+        return {} if self._has_rule else Selections(self._reordered).replacements()
+
+    def end_line(self) -> None:
+        self.races.append(self._race)
+        self._race = None
+
+    def value_of(self, rational: Rational) -> float:
+        return float(rational)
+
+    def apply(self, operation: Operation, a: Number, b: Number) -> Number:
+        if operation is operator.truediv:
+            return self._quotient(a, b)
+        x, y = a.value, b.value
+        value = operation(x, y)
+        if operation is operator.mul:
+            # A product of differences errs as it would if it were multiplied out.
+            reach, span = (a.span or abs(x)) * (b.span or abs(y)), 0.0
+            if not reach:
+                return Number(
+                    self, value, CONSTANT if (a.origin and not x) or (b.origin and not y) else COMPUTED
+                )
+        else:
+            reach = span = abs(x) + abs(y)
+            if not value and a.origin and b.origin:
+                return Number(self, value, CONSTANT, span)
+        if not reach < MAX_SIZE:
+            return self._beyond_range(value, a, b)
+        value += reach * next(self._noise)
+        return Number(self, abs(value) if a is b and operation is operator.mul else value, COMPUTED, span)
+
+    def _quotient(self, a: Number, b: Number) -> Number:
+        value = a.value / b.value
+        is_halving = b.origin == CONSTANT and abs(math.frexp(b.value)[0]) == 0.5
+        if a.origin and (is_halving or not a.value):
+            return Number(self, value, CONSTANT)
+        if not abs(value) < MAX_SIZE:
+            return self._beyond_range(value, a, b)
+        if self._guard:
+            value = a.value / (b.value + self._guard)
+            # Such a quotient may be a probability, which programmers keep off 0 and 1.
+            value = min(max(value, self._guard), 1 - self._guard) if 0 < value <= 1 else value
+        return Number(self, value + value * next(self._noise))
+
+    def _beyond_range(self, value: float, a: Number, b: Number) -> Number:
+        if math.isinf(a.value) or math.isinf(b.value):
+            return Number(self, value, CONSTANT)
+        raise Overflow(f"a value passes {MAX_SIZE:g} in size")
+
+    def evaluate(self, name: str, x: Number) -> Number:
+        if name in ("exp", "expm1", "sinh", "cosh") and MAX_EXPONENT < abs(x.value) < math.inf:
+            raise Overflow(f"the argument of {name} is {x.value:.3g}")
+        value = scalars.function(name)(x.value + self._guard if name in ("log", "sqrt") else x.value)
+        if math.isinf(value) or (x.origin and not value):
+            return Number(self, value, CONSTANT)
+        return Number(self, value + value * next(self._noise))
+
+    def compare(self, a: Number, b: Number, is_order: bool) -> int:
+        x, y = a.value, b.value
+        sign: int = (x > y) - (x < y)
+        if a.origin and b.origin:
+            if sign or self._has_rule or not (is_order and a.origin == b.origin == INPUT):
+                return sign
+            return self._close_call(0.0)
+        gap, margin = abs(x - y), self._strictness * (MARGIN + RELATIVE_MARGIN * max(abs(x), abs(y)))
+        if gap <= margin < math.inf:
+            return self._close_call(gap)
+        if margin < math.inf and (not self._race or gap * self._race[1] < self._race[0] * margin):
+            self._race = gap, margin
+        return sign
+
+    def _close_call(self, gap: float) -> int:
+        line = current_line()
+        self.close_calls[line] = max(gap, self.close_calls.get(line, 0.0))
+        if self._lines is not None and line not in self._lines:
+            return 0
+        return int(3 * self._chance()) - 1 if self._lean is Lean.RANDOM else int(self._lean.value)
+
+    def _reordered(self, tied: Sequence[Item]) -> Sequence[Item]:
+        """The items come in the order that the teacher's code gives them."""
+        side = self._close_call(0.0)
+        if self._lean is Lean.RANDOM:
+            return sorted(tied, key=lambda item: self._chance())
+        return tied[::-1] if side < 0 else [*tied[side:], *tied[:side]]

@@ -1,0 +1,77 @@
+"""The wrong solutions that follow from a problem file: its named mistakes, and its mutants."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rulejudge.define import Answer, Input, Int, Line, Mistake
+from rulejudge.problemfile.declarations import Declarations
+from rulejudge.problemfile.mutations import mutations
+from rulejudge.problemfile.noisy import Lean, Noisy
+from rulejudge.problemfile.numbers import Arithmetic
+from rulejudge.problemfile.program import Program
+from rulejudge.problemfile.proving import Prover
+from rulejudge.problemfile.rewriting import SELECTING_METHODS, keeps_the_best
+from rulejudge.problemfile.rounded import Rounded
+from rulejudge.problemfile.source import Source, is_definition
+
+FLOAT32_BITS = 24
+MAX_MUTANTS = 1500
+
+
+def named_mistakes(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
+    """A student reads the description, so by default it quotes none of the teacher's code."""
+    return [
+        replace(
+            mistake,
+            description=mistake.description or f"makes the mistake {mistake.name}",
+            run=partial(_answer, prover, Program(source), Arithmetic),
+        )
+        for mistake, source in declared.mistakes
+    ]
+
+
+def mutants(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
+    source = prover.source
+    functions = list(filter(is_definition, source.algorithm(source.tree)))
+    alone = [(name, kind) for block, name, kind in declared.fields() if isinstance(block, Line)]
+    edits = mutations(
+        source, functions, [name for name, kind in alone if isinstance(kind, Int) and not kind.count]
+    )
+    found = [
+        Mistake(
+            f"mutant {number}, line {source.line_at(edit.start)}",
+            source.diff(edit),
+            run=partial(_answer, prover, Program(source.edited(edit)), Arithmetic),
+        )
+        for number, edit in enumerate(edits[:: len(edits) // MAX_MUTANTS + 1], start=1)
+    ]
+    same = partial(_answer, prover, prover.program)
+    found.append(
+        Mistake("float32", "Every real is a float32.", run=partial(same, lambda: Rounded(FLOAT32_BITS)))
+    )
+    for lines in sorted(set(_choices(source)), key=min) if declared.ties else ():
+        leaning = partial(Noisy, "", lean=Lean.LESS, lines=lines)
+        found.append(
+            Mistake(f"ties, line {lines[0]}", "Its ties go the other way.", run=partial(same, leaning))
+        )
+    return list({mutant.name: mutant for mutant in found}.values())
+
+
+def _answer(
+    prover: Prover, program: Program, arithmetic: Callable[[], Arithmetic], data: Input
+) -> Answer | None:
+    return program.answer(data, arithmetic(), prover.allowance(data))
+
+
+def _choices(source: Source) -> Iterator[range]:
+    """The lines of each place that picks or orders items."""
+    for node in (node for statement in source.algorithm(source.tree) for node in ast.walk(statement)):
+        if isinstance(node, ast.Call):
+            name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+            if name in SELECTING_METHODS or (name in ("min", "max", "sorted") and len(node.args) == 1):
+                yield range(node.lineno, (node.end_lineno or 0) + 1)
+        elif isinstance(node, ast.If) and any(keeps_the_best(each, node) for each in ast.walk(node.test)):
+            yield range(node.lineno, node.body[0].lineno + 1)
