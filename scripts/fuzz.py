@@ -93,7 +93,7 @@ def targets(folder: Path) -> Iterator[Target]:
         archive.writestr("set/01.ans", answer)
     yield Target("set's zip", zipped.getvalue(), partial(read_zip, folder / "set.zip"))
     yield Target("languages", BUILT_IN.read_bytes(), partial(read_languages, folder))
-    yield Target("error output", TRACEBACK, lambda data: traceback_of(data, "main.py"))
+    yield Target("error output", TRACEBACK, lambda data: traceback_of(data, ["main.py"]))
     for path in sorted((EXAMPLES / "onerule").glob("*.*")):
         yield Target(f"{path.suffix} source", path.read_bytes(), partial(scan_source, read_source(path)))
 

@@ -5,23 +5,31 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from functools import partial
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, cast
+from typing import BinaryIO, Protocol, cast
 
 from rulejudge.errors import InputError
-from rulejudge.files import read_bytes, read_stream
+from rulejudge.files import MAX_FILE_BYTES
 
 MAX_MEMBERS = 20_000
 MAX_TOTAL_BYTES = 512 * 2**20
 LITTER = (".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini", ".git", ".gitattributes", ".gitignore")
 """File managers and git leave these in any folder."""
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+UTF8_NAME_FLAG = 0x800
+MEMBER_SIGNATURE = b"PK\x01\x02"
 
-Readers = Mapping[str, Callable[[], bytes]]
+
+class Reader(Protocol):
+    def __call__(self, limit: int = MAX_FILE_BYTES) -> bytes: ...
+
+
+Readers = Mapping[str, Reader]
+"""The names have forward slashes. A folder's name ends in one, and it reads as empty."""
 
 
 def is_litter(name: str) -> bool:
@@ -32,8 +40,7 @@ class Archive:
     """The names have forward slashes, and start below the folders that all of them share."""
 
     def __init__(self, readers: Readers) -> None:
-        parts = {name: PurePosixPath(name.replace("\\", "/")).parts for name in readers}
-        kept = {name: each for name, each in parts.items() if each and not any(map(is_litter, each))}
+        kept = {name: PurePosixPath(name).parts for name in readers if not name.endswith("/")}
         levels = zip(*(each[:-1] for each in kept.values()), strict=False)
         shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
         self._readers = {"/".join(each[shared:]): readers[name] for name, each in kept.items()}
@@ -55,40 +62,94 @@ class Archive:
 @contextmanager
 def open_archive(source: Path | bytes) -> Iterator[Archive]:
     """A folder, a zip's file or a zip's bytes."""
+    with open_members(source, MAX_MEMBERS, is_litter, links=True) as readers:
+        yield Archive(readers)
+
+
+@contextmanager
+def open_members(
+    source: Path | bytes, most: int, is_skipped: Callable[[str], bool], links: bool = False
+) -> Iterator[Readers]:
+    """All that is in a folder or zip of at most so many members, but for skipped names and all below them.
+
+    With `links`, one may lead anywhere in the folder. Otherwise none is followed: it may reach a classmate.
+    """
     if isinstance(source, Path) and source.is_dir():
-        yield Archive(_files_in(source))
+        yield _files_in(source, most, is_skipped, links)
         return
+    if isinstance(source, bytes):  # Counting is far quicker than reading the list.
+        _check_count(source.count(MEMBER_SIGNATURE), most)
     with _reading("it is not a zip that can be read"):
         archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     with archive:
-        _check_count(len(members := archive.infolist()))
-        files = (member for member in members if not member.filename.endswith("/"))
-        yield Archive({member.filename: partial(_unzipped, archive, member) for member in files})
+        _check_count(len(members := archive.infolist()), most)
+        found: dict[str, Reader] = {}
+        for member in members:
+            name = _name_of(member)
+            # No name can lead out of the archive, wherever its files are put.
+            parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+            kept = list(takewhile(lambda part: not is_skipped(part), parts))
+            if kept and (kept != parts or name.endswith("/")):
+                found["/".join(kept) + "/"] = _nothing
+            elif kept:
+                found["/".join(kept)] = partial(_unzipped, archive, member)
+        yield found
 
 
-def _files_in(root: Path) -> Readers:
-    found, count = {}, 0
+def file_reader(path: Path) -> Reader:
+    """Our user named this file, so it may be a link."""
+    return partial(_read_inside, None, path.resolve())
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    name = member.filename.replace("\\", "/")
+    with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+        return name if member.flag_bits & UTF8_NAME_FLAG else name.encode("cp437").decode()
+    return name
+
+
+def _nothing(limit: int = MAX_FILE_BYTES) -> bytes:
+    return b""
+
+
+def _files_in(root: Path, most: int, is_skipped: Callable[[str], bool], links: bool) -> Readers:
+    found: dict[str, Reader] = {}
     for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not is_litter(name)]
-        _check_count(count := count + 1 + len(names))
-        for path in (Path(folder, name) for name in names):
-            found[path.relative_to(root).as_posix()] = partial(_read_inside, root, path)
+        folders[:] = [name for name in folders if not is_skipped(name)]
+        _check_count(len(found) + len(folders) + len(names), most)
+        here = Path(folder).relative_to(root)
+        found |= {f"{(here / name).as_posix()}/": _nothing for name in folders}
+        for name in filterfalse(is_skipped, names):
+            found[(here / name).as_posix()] = partial(
+                _read_inside, root if links else None, Path(folder, name)
+            )
     return found
 
 
-def _read_inside(root: Path, path: Path) -> bytes:
+def _read_inside(root: Path | None, path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """A stranger's link could otherwise bring one of our user's files into a report or a pack."""
-    if not path.is_file() or not path.resolve().is_relative_to(root.resolve()):
-        raise InputError(f"{path.relative_to(root)} is not a plain file, or is a link out of the folder")
-    return read_bytes(path)
+    with _reading(f"{path.name} cannot be read"):
+        is_inside = path.resolve().is_relative_to(root.resolve()) if root else not path.is_symlink()
+        if not (is_inside and path.is_file()):
+            raise InputError(
+                f"{path.name} is not a plain file, or is a link{' out of the folder' if root else ''}"
+            )
+        with path.open("rb") as stream:
+            return _read_up_to(limit, stream, path.name, path.stat().st_size)
 
 
-def _unzipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+def _unzipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int = MAX_FILE_BYTES) -> bytes:
     # The other methods expand a whole block at once, however little is asked for.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(f"{member.filename} has an unusual compression; unpack the zip, and give the folder")
     with _reading(f"{member.filename} cannot be unzipped"), archive.open(member) as stream:
-        return read_stream(cast(BinaryIO, stream), member.filename)
+        return _read_up_to(limit, cast(BinaryIO, stream), member.filename, member.file_size)
+
+
+def _read_up_to(limit: int, stream: BinaryIO, name: str, size: int) -> bytes:
+    if size > limit:
+        raise InputError(f"{name}: larger than the limit of {limit // 2**20} MB")
+    return stream.read(size + 1)
 
 
 @contextmanager
@@ -99,6 +160,6 @@ def _reading(failure: str) -> Iterator[None]:
         raise InputError(f"{failure}: {error}") from None
 
 
-def _check_count(count: int) -> None:
-    if count > MAX_MEMBERS:
-        raise InputError(f"it holds over {MAX_MEMBERS:,} files")
+def _check_count(count: int, most: int) -> None:
+    if count > most:
+        raise InputError(f"it holds over {most:,} files")

@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from rulejudge.cli.classes import class_options
 from rulejudge.cli.display import print_json, print_table, say_wrapped, showing_progress
 from rulejudge.cli.options import (
     json_option,
@@ -26,6 +27,7 @@ LOG_LINES = 12
 @click.command("judge")
 @click.argument("submissions", metavar="SUBMISSION...", nargs=-1, required=True)
 @click.option("--pack", metavar="DIR", required=True, help="The pack, or with --problem your own tests.")
+@class_options
 @set_problem_option
 @tolerance_option
 @running_options
@@ -44,7 +46,9 @@ def command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Run source files, or folders of them, on a pack, each isolated and under limits.
+    """Run source files, folders of them, or a Moodle or Canvas download on a pack.
+
+    Each program runs isolated and under limits. A download, zipped or not, gives a row a student.
 
     The suffix gives the language: Python, C, C++, C#, Java, JavaScript, Rust, Go, R or Pascal. An
     interrupted run goes on from where it stopped when you repeat the command.
@@ -53,6 +57,7 @@ def command(
     Examples:
       rulejudge judge --pack course mine.cpp
       rulejudge judge --pack course class/ --csv > grades.csv
+      rulejudge judge --pack course submissions.zip --html grades.html
     """
     if as_csv and as_json:
         raise click.UsageError("choose one of --csv and --json")
@@ -67,6 +72,10 @@ def command(
         note(f"{each.file}: {each.fault}, so {remedy}: {each.reason}")
     if gradebook.void and not gradebook.findings:
         note(void_note(gradebook.void))
+    for grades in gradebook.identical:
+        note(f"identical work: {', '.join(grade.name for grade in grades)}")
+    if unrun := [grade.name for grade in gradebook.grades if grade.verdict is Verdict.NOT_RUN]:
+        note(f"not run, and so without a score: {', '.join(unrun)}")
     if gradebook.reused:
         note(f"{gradebook.reused} results are from an earlier run; --fresh runs them again")
 
@@ -88,9 +97,13 @@ def command(
 
 
 def _show(gradebook: Gradebook, verbose: bool) -> None:
-    rows = [[grade.submission, grade.verdict, *_figures(grade, gradebook)] for grade in gradebook.grades]
-    headings = ["submission", "verdict", "passed", *gradebook.groups, "CPU s", "MB"]
-    groups_shown = print_table(headings, rows, optional=range(3, len(headings) - 2))
+    rows = [
+        [grade.name + ", late" * bool(grade.late), grade.verdict, *_figures(grade, gradebook)]
+        for grade in gradebook.grades
+    ]
+    who = "student" if any(grade.student for grade in gradebook.grades) else "submission"
+    headings = [who, "verdict", "passed", "points", *gradebook.groups, "CPU s", "MB"]
+    groups_shown = print_table(headings, rows, optional=range(4, len(headings) - 2))
     for grade in gradebook.grades:
         if verbose or grade.verdict is not Verdict.ACCEPTED:
             say("")
@@ -105,16 +118,17 @@ def _show(gradebook: Gradebook, verbose: bool) -> None:
 
 
 def _figures(grade: Grade, gradebook: Gradebook) -> list[str]:
-    if grade.verdict is Verdict.JURY_FAILURE:
-        return ["-"] * (len(gradebook.groups) + 3)
+    if not grade.scored:
+        return ["-"] * (len(gradebook.groups) + 4)
     scores = [f"{grade.groups.get(group, 0)}/{size}" for group, size in gradebook.groups.items()]
     usage = [f"{grade.cpu_seconds:.2f}", f"{grade.memory_mb:.0f}"] if grade.results else ["-", "-"]
-    return [f"{grade.passed}/{gradebook.tests}", *scores, *usage]
+    return [f"{grade.passed}/{gradebook.tests}", f"{grade.points:g}", *scores, *usage]
 
 
 def _show_grade(grade: Grade, groups: Mapping[str, int], verbose: bool) -> None:
     where = f" on test {grade.failing_test}" if grade.failing_test else ""
-    say_wrapped(f"{grade.submission}: {grade.verdict}{where}")
+    entry = f", {grade.entry}" if grade.entry and grade.student else ""
+    say_wrapped(f"{grade.name}{entry}: {grade.verdict}{where}")
     log = grade.compiler_log.expandtabs(4).splitlines()[:LOG_LINES]
     if grade.message in map(str.strip, log):
         for line in filter(None, log):
@@ -125,7 +139,7 @@ def _show_grade(grade: Grade, groups: Mapping[str, int], verbose: bool) -> None:
     if skipped := [result for result in grade.results if result.verdict is Verdict.SKIPPED]:
         say_wrapped(f"{len(skipped)} tests were {skipped[0].message}", "  ")
     say_diagnosis(grade.diagnosis, "  ")
-    if groups and grade.passed and grade.verdict is not Verdict.JURY_FAILURE:
+    if groups and grade.passed and grade.scored:
         scores = (f"{group} {grade.groups[group]}/{size}" for group, size in groups.items())
         say_wrapped(f"passed: {', '.join(scores)}", "  ")
     if verbose and grade.results:

@@ -101,7 +101,7 @@ def stress(
             allowed = max(seconds or 0, MIN_REDUCING_SECONDS)
             reduction = workers.submit(reduce, config, searching.program, first, allowed).result()
             saved = _save(out, reduction.failure)
-            failure = workers.submit(explain_failure, config, reduction, first).result()
+            failure = workers.submit(explain_failure, config, reduction, first, searching.program).result()
             report = replace(report, failure=failure, saved=saved)
     return replace(report, seconds=round(time.monotonic() - started, 2))
 

@@ -1,8 +1,7 @@
-"""Finished results are kept in the user's cache so that an interrupted run can go on."""
+"""Finished results are kept in the user's cache so that no test is run twice on one program."""
 
 import hashlib
 import json
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -15,8 +14,9 @@ from rulejudge.define.diagnosis.records import Diagnosis
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import cache_folder, write_atomically
 from rulejudge.grading.gradebook import Result
-from rulejudge.running.languages import Language
-from rulejudge.running.settings import Settings
+from rulejudge.grading.practising import Practice
+from rulejudge.running.language import Language
+from rulejudge.running.results import JudgeConfig
 from rulejudge.running.sources import Source
 from rulejudge.running.toolchains import JuryError, find_toolchain
 from rulejudge.running.verdicts import Verdict
@@ -31,47 +31,46 @@ PACKAGE_FOLDERS = [
 """These lie under the prefix of an installation."""
 SYSTEM_PREFIXES = [Path("/usr"), Path("/usr/local")]
 
-_Stored = tuple[list[Result], Diagnosis | None]
+_Results = dict[str, Result]
+_Stored = tuple[_Results, dict[str, Diagnosis], dict[str, Practice]]
+
+
+def digest_of(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
 
 
 class ResultCache:
-    """It holds one submission's results. Its name is a hash of everything that they depend on."""
+    """It holds one program's results, for any pack. Its name is a hash of all else that they depend on."""
 
-    def __init__(self, manifest: bytes, source: Source, settings: Settings) -> None:
+    def __init__(self, config: JudgeConfig, source: Source) -> None:
+        problem, settings = config.problem, config.settings
         conditions = (
             _release(),
-            source.language,
-            source.suffix,
-            settings.limits,
-            settings.io,
-            settings.sandbox,
+            (problem.name, problem.digest, config.tolerance),
+            (source.language, source.suffix, source.path, list(source.others), source.links),
+            (settings.limits, settings.io, settings.sandbox),
+            _tools(source.language),
         )
-        parts = [manifest, source.content, repr((conditions, _tools(source.language))).encode()]
-        self.name = hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+        self.name = digest_of(repr(conditions).encode(), source.content, *source.others.values())
         self._path = cache_folder() / "results" / f"{self.name}.json"
-        self.results: dict[str, Result] = {}
-        self.diagnosis: Diagnosis | None = None
-        """It is None until the diagnosis is made."""
+        self.results: _Results = {}
+        """The keys are the tests' hashes, since a test's name and group can change."""
+        self.diagnoses: dict[str, Diagnosis] = {}
+        self.practice: dict[str, Practice] = {}
+        """These two are filed under the hash of a whole set of tests."""
 
     def load(self) -> None:
         """A damaged entry only costs the work again."""
         with suppress(OSError, msgspec.DecodeError):
             seal, _, record = self._path.read_bytes().partition(b"\n")
             if seal == self._seal(record):
-                results, self.diagnosis = msgspec.json.decode(record, type=_Stored)
-                self.results = {result.test: result for result in results}
+                self.results, self.diagnoses, self.practice = msgspec.json.decode(record, type=_Stored)
 
-    def add_results(self, results: Iterable[Result]) -> None:
-        self.results |= {result.test: result for result in results}
-        self._save()
-
-    def add_diagnosis(self, diagnosis: Diagnosis | None) -> None:
-        self.diagnosis = diagnosis
-        self._save()
-
-    def _save(self) -> None:
-        lasting = [result for result in self.results.values() if result.verdict is not Verdict.JURY_FAILURE]
-        record = json.dumps([lasting, self.diagnosis if len(lasting) == len(self.results) else None]).encode()
+    def save(self) -> None:
+        lasting = {
+            key: each for key, each in self.results.items() if each.verdict is not Verdict.JURY_FAILURE
+        }
+        record = json.dumps([lasting, self.diagnoses, self.practice]).encode()
         with suppress(OSError, RulejudgeError):  # Judging matters more than being able to resume.
             # Messages quote the answers, so the folder is the user's alone.
             cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)

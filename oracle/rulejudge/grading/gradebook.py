@@ -1,20 +1,27 @@
 """A grade holds the results of one submission, and a gradebook those of a class."""
 
+from __future__ import annotations
+
 import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulejudge.define.diagnosis.records import Clue, Diagnosis, Match
 from rulejudge.packs.auditing import Finding
+from rulejudge.packs.scoring import Scoring, mark
 from rulejudge.printable import printable
 from rulejudge.running.settings import Limits
-from rulejudge.running.verdicts import Verdict
+from rulejudge.running.verdicts import UNSCORED, Verdict
+
+if TYPE_CHECKING:
+    from rulejudge.grading.practising import Practice
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+LATE = {None: "", False: "no", True: "yes"}
 
 
 class Result(NamedTuple):
@@ -49,13 +56,36 @@ class Grade:
     traceback: str = ""
     """These are the last lines of the error output, after a crash on the failing test."""
     clues: Sequence[Clue] = ()
+    points: float | None = None
+    """There are none unless the grade is `scored`."""
+    student: str = ""
+    id: str = ""
+    """It is the number that the course system's download gives the student."""
+    late: bool | None = None
+    """Only a download from Canvas tells."""
+    entry: str = ""
+    """This file of a student's work was started."""
+    identical: int | None = None
+    """Submissions with the same code share a number."""
+    practice: Practice | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.student} ({self.id})" if self.id else self.student or self.submission
+
+    @property
+    def scored(self) -> bool:
+        return self.verdict not in UNSCORED
+
+    def marked(self, scoring: Mapping[str, Scoring]) -> Grade:
+        return replace(self, points=mark(scoring, self.groups)) if self.scored else self
 
     @property
     def diagnosis(self) -> Diagnosis:
         return Diagnosis(self.mistakes, self.clues)
 
     @classmethod
-    def of(cls, submission: str, language: str, results: Sequence[Result], diagnosis: Diagnosis) -> "Grade":
+    def of(cls, submission: str, language: str, results: Sequence[Result], diagnosis: Diagnosis) -> Grade:
         failures = [result for result in results if result.verdict not in (Verdict.ACCEPTED, Verdict.SKIPPED)]
         first = min(failures, key=lambda result: result.verdict is not Verdict.JURY_FAILURE, default=None)
         groups = dict.fromkeys((result.group for result in results), 0)
@@ -98,19 +128,28 @@ class Gradebook:
     """These tests of the pack were neither run nor counted. Each comes with the reason."""
     findings: Sequence[Finding] = ()
     """These are the faults in the tests of a setter's own set."""
+    scoring: Mapping[str, Scoring] = field(default_factory=dict)
+
+    @property
+    def identical(self) -> list[list[Grade]]:
+        sets: dict[int, list[Grade]] = {}
+        for grade in self.grades:
+            if grade.identical:
+                sets.setdefault(grade.identical, []).append(grade)
+        return list(sets.values())
 
     @property
     def all_accepted(self) -> bool:
         return all(grade.verdict is Verdict.ACCEPTED for grade in self.grades)
 
     def csv(self) -> str:
-        """Each submission has a row. A jury failure leaves the scores empty, so that nobody enters a zero."""
+        """Each submission has a row. Without a score its figures are empty, so that nobody enters a zero."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         scores = ["passed", "tests", *self.groups, "cpu_seconds", "memory_mb"]
-        writer.writerow(
-            ["submission", "language", "verdict", *scores, "failing_test", "message", "mistakes", "clues"]
-        )
+        details = ["failing_test", "message", "mistakes", "clues"]
+        student = ["student", "id", "late", "points", "entry", "identical"]
+        writer.writerow(["submission", "language", "verdict", *scores, *details, *student])
         for grade in self.grades:
             figures: list[object] = [grade.passed, self.tests]
             figures += [
@@ -118,12 +157,14 @@ class Gradebook:
                 grade.cpu_seconds,
                 grade.memory_mb,
             ]
-            if grade.verdict is Verdict.JURY_FAILURE:
+            if not grade.scored:
                 figures = [""] * len(scores)
             names = " ".join(match.name for match in grade.mistakes)
             clues = " ".join(map(str, grade.clues))
             cells = [grade.submission, grade.language, grade.verdict, *figures]
-            writer.writerow(map(_inert, [*cells, grade.failing_test or "", grade.message, names, clues]))
+            cells += [grade.failing_test or "", grade.message, names, clues, grade.student, grade.id]
+            cells += [LATE[grade.late], "" if grade.points is None else f"{grade.points:g}", grade.entry]
+            writer.writerow(map(_inert, [*cells, grade.identical or ""]))
         return text.getvalue()
 
 

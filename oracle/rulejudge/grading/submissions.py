@@ -1,37 +1,151 @@
-"""Submissions are found among the files and folders that a user names."""
+"""Submissions are found among the files, folders and downloads that a user names."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from rulejudge.archives import Reader, Readers, open_members
 from rulejudge.errors import InputError
-from rulejudge.files import StrPath
-from rulejudge.running.languages import Language, language_of
+from rulejudge.files import StrPath, error_prefix
+from rulejudge.grading.downloads import Entries, Owner, course_entries
+from rulejudge.running.assembling import assemble, read_work
+from rulejudge.running.language import Language, language_of
+from rulejudge.running.sources import Source, read_source
+from rulejudge.running.work import is_tooling, is_wrapped, language_in_work
 
 MAX_FILES = 100_000
+MAX_DOWNLOAD_MEMBERS = 1_000_000
+"""A class's virtual environments count too, where the download is a zip."""
+MAX_WRAPPERS = 3
 IGNORED_NAMES = ("__MACOSX", "__pycache__")
 
 
-def find_submissions(paths: Iterable[StrPath], languages: Sequence[Language]) -> tuple[list[Path], list[str]]:
-    """The result is the source files, and a line for each file in a folder that is not taken as one."""
-    found: dict[str, Path] = {}
-    ignored = []
-    for path in map(Path, paths):
-        if not os.path.lexists(path):
-            raise InputError(f"{path}: no such file or folder")
-        if not path.is_dir():
-            found.setdefault(os.path.abspath(path), path)  # noqa: PTH100
-            continue
-        for count, (file, reason) in enumerate(_walk(path, languages)):
+class Submission(NamedTuple):
+    """A submission is a lone source file, or all that one student handed in."""
+
+    path: str
+    read: Callable[[], Source]
+    owner: Owner | None = None
+    """A lone source file has none."""
+
+
+@dataclass
+class Found:
+    submissions: list[Submission] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    """Each file that is not taken has a line here, with the reason."""
+
+
+@contextmanager
+def find_submissions(
+    paths: Iterable[StrPath],
+    languages: Sequence[Language],
+    per_folder: bool = False,
+    entry: Sequence[str] = (),
+) -> Iterator[Found]:
+    """The submissions can be read until the context ends, since a zip is never unpacked."""
+    with ExitStack() as stack:
+        finder = _Finder(languages, per_folder, [entry] if isinstance(entry, str) else entry, stack)
+        for path in map(Path, paths):
+            if not os.path.lexists(path):
+                raise InputError(f"{path}: no such file or folder")
+            with error_prefix(path):
+                finder.add(path)
+        found = finder.found
+        if not found.submissions:
+            raise InputError("no submissions were found" + (f"; {found.ignored[0]}" if found.ignored else ""))
+        yield found
+
+
+@dataclass
+class _Finder:
+    languages: Sequence[Language]
+    per_folder: bool
+    entry: Sequence[str]
+    stack: ExitStack
+    found: Found = field(default_factory=Found)
+    seen: set[str] = field(default_factory=set)
+
+    def add(self, path: Path) -> None:
+        if not self._is_new(path):
+            return
+        if path.is_dir() or (path.suffix.lower() == ".zip" and path.is_file()):
+            members = self.stack.enter_context(open_members(path, MAX_DOWNLOAD_MEMBERS, is_tooling))
+            if self._add_class(path, members):
+                return
+        if path.is_dir():
+            self._add_files(path)
+        elif is_wrapped(path.name, self.languages) and not language_of(path, self.languages):
+            read = partial(read_work, path, self.languages, self.entry)
+            self.found.submissions.append(Submission(str(path), read, Owner("")))
+        else:
+            self.found.submissions.append(Submission(str(path), partial(read_source, path, self.languages)))
+
+    def _is_new(self, path: Path) -> bool:
+        known = len(self.seen)
+        self.seen.add(os.path.abspath(path))  # noqa: PTH100
+        return len(self.seen) > known
+
+    def _add_files(self, folder: Path) -> None:
+        for count, (file, reason) in enumerate(_walk(folder, self.languages)):
             if count >= MAX_FILES:
-                raise InputError(f"{path}: holds more than {MAX_FILES:,} files")
+                raise InputError(f"holds more than {MAX_FILES:,} files")
             if reason:
-                ignored.append(f"{file}: {reason}")
+                self.found.ignored.append(f"{file}: {reason}")
+            elif self._is_new(file):
+                self.found.submissions.append(
+                    Submission(str(file), partial(read_source, file, self.languages))
+                )
+
+    def _add_class(self, path: Path, members: Readers) -> bool:
+        """The result says whether these are the files of students."""
+        levels = [(path, _by_top(members))]
+        # Unpacking or zipping a folder often puts another around it.
+        while len(tops := levels[-1][1]) == 1 and len(levels) <= MAX_WRAPPERS and min(tops).endswith("/"):
+            levels.append((levels[-1][0] / min(tops), _by_top(tops[min(tops)])))
+        for root, tops in levels:
+            if download := course_entries(tops):
+                self._add_students(root, tops, download[1])
+                return True
+        if self.per_folder:
+            # One folder on disk is a class of one, but one folder in a zip is the class.
+            self._add_students(*levels[0 if path.is_dir() else min(1, len(levels) - 1)], {})
+        return self.per_folder
+
+    def _add_students(self, root: Path, tops: dict[str, dict[str, Reader]], entries: Entries) -> None:
+        students: dict[object, tuple[Owner, str, dict[str, Reader]]] = {}
+        for top in sorted(tops):
+            if top in entries:
+                owner, inner = entries[top]
+            elif top.endswith("/"):
+                owner, inner = Owner(top[:-1]), ""
+            elif is_wrapped(top, self.languages) or language_in_work(top, self.languages):
+                owner, inner = Owner(Path(top.removesuffix(".txt")).stem), top
             else:
-                found.setdefault(os.path.abspath(file), file)  # noqa: PTH100
-    if not found:
-        raise InputError("no submissions were found" + (f"; {ignored[0]}" if ignored else ""))
-    return list(found.values()), ignored
+                self.found.ignored.append(f"{root / top}: it is in no student's work")
+                continue
+            known, first, files = students.setdefault((owner.student, owner.id), (owner, top, {}))
+            students[known.student, known.id] = (owner if owner.late else known), first, files
+            # Two uploads may have one name, and neither may hide the other.
+            folder = f"{top}/" if top in entries and inner in files and not top.endswith("/") else ""
+            files |= {folder + inner + name: reader for name, reader in tops[top].items() if inner + name}
+        for owner, first, files in students.values():
+            read = partial(assemble, files, self.languages, self.entry)
+            self.found.submissions.append(Submission(str(root / first), read, owner))
+
+
+def _by_top(members: Readers) -> dict[str, dict[str, Reader]]:
+    """Each file or folder at the top has its members, by the rest of their names."""
+    tops: dict[str, dict[str, Reader]] = {}
+    for name, reader in members.items():
+        top, slash, rest = name.partition("/")
+        if top:
+            tops.setdefault(top + slash, {})[rest] = reader
+    return tops
 
 
 def _walk(folder: Path, languages: Sequence[Language]) -> Iterator[tuple[Path, str | None]]:
@@ -48,5 +162,9 @@ def _walk(folder: Path, languages: Sequence[Language]) -> Iterator[tuple[Path, s
             yield path, "a link; name it on the command line to judge it"
         elif path.is_dir():
             yield from _walk(path, languages)
+        elif language_of(path, languages):
+            yield path, None
+        elif is_wrapped(path.name, languages):
+            yield path, "name it on the command line, or use --per-folder, to judge it"
         else:
-            yield path, None if language_of(path, languages) else "no language has this suffix"
+            yield path, "no language has this suffix"

@@ -14,7 +14,7 @@ from rulejudge.files import StrPath, cache_folder, error_prefix, write_atomicall
 from rulejudge.packs.drawing import Draft
 from rulejudge.packs.manifest import ADDED_GROUP, Pack, sha256
 from rulejudge.packs.searching import Search
-from rulejudge.running.languages import Language, language_of
+from rulejudge.running.language import Language, language_of
 from rulejudge.running.programs import CompileError, Program, Runner, build
 from rulejudge.running.results import JudgeConfig, Test, TestResult, judge_run
 from rulejudge.running.settings import Settings

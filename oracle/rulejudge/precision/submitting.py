@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rulejudge.files import StrPath, error_prefix
 from rulejudge.precision.allowance import Attempt
-from rulejudge.running.languages import Language
+from rulejudge.running.language import Language
 from rulejudge.running.programs import Program, Runner, build
 from rulejudge.running.settings import Settings
 from rulejudge.running.sources import read_source

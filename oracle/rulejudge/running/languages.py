@@ -4,8 +4,6 @@ import os
 import re
 import shlex
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -13,8 +11,7 @@ import msgspec
 
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, error_prefix, read_text
-
-Command = tuple[str, ...]
+from rulejudge.running.language import Command, Language
 
 BUILT_IN = Path(__file__).with_name("languages.toml")
 
@@ -38,32 +35,10 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     )
     imports: Text = ""
     import_probe: Text = ""
-
-
-@dataclass(frozen=True)
-class Language:
-    name: str
-    suffixes: tuple[str, ...]
-    """A user's command has none, and takes any file."""
-    run: Command
-    compile: Command = ()
-    keep: str = ""
-    """This pattern matches the compiler's products. Without one, the program is the source."""
-    locate: Command = ()
-    """It prints the toolchain's folder, where the tools on PATH may be stand-ins, as rustup's are."""
-    paths: tuple[str, ...] = ()
-    """These patterns match what else the toolchain must read."""
-    environment: tuple[tuple[str, str], ...] = ()
-    probe: str = ""
-    """This program does nothing. If it fails too, the toolchain is at fault and not the submission."""
-    fallbacks: tuple[Command, ...] = ()
-    """These are tried in turn where `compile` fails, since judges differ in their dialects."""
-    files: tuple[tuple[str, str], ...] = ()
-    """These lie beside the source during the build."""
-    imports: str = ""
-    """The groups of this regular expression find the libraries that a source names."""
-    import_probe: str = ""
-    """This program only loads `{library}`. If it fails, the machine lacks that."""
+    main: Text = ""
+    uses: Text = ""
+    links: tuple[Text, ...] = ()
+    companions: tuple[Text, ...] = ()
 
 
 def load_languages(extra: StrPath | None = None, command: str | None = None) -> list[Language]:
@@ -76,15 +51,6 @@ def load_languages(extra: StrPath | None = None, command: str | None = None) -> 
         tool = _own_file(words[0]) if "/" in words[0] else words[0]
         return [Language("command", (), (tool, *map(_own_file, words[1:])))]
     return (_read_table(extra) if extra else []) + _read_table(BUILT_IN)
-
-
-def language_of(path: Path, languages: Sequence[Language]) -> Language | None:
-    """The case of a suffix matters only where the table has it both ways, as with .c and .C."""
-    suffix = path.suffix.lower()
-    claims = [each for each in languages if suffix in map(str.lower, each.suffixes) or not each.suffixes]
-    exact = [each for each in claims if path.suffix in each.suffixes]
-    plain = [each for each in claims if suffix in each.suffixes]
-    return next(iter(exact + plain + claims), None)
 
 
 def _own_file(word: str) -> str:
@@ -113,10 +79,11 @@ def _language(name: str, table: object) -> Language:
             raise InputError("each suffix starts with a dot")
         if entry.keep.startswith("/") or ".." in entry.keep:
             raise InputError("'keep' names files in the folder of the build")
-        try:
-            re.compile(entry.imports)
-        except (re.error, OverflowError, RecursionError) as error:
-            raise InputError(f"'imports' is not a regular expression: {error}") from None
+        for key in ("imports", "main", "uses"):
+            try:
+                re.compile(getattr(entry, key))
+            except (re.error, OverflowError, RecursionError) as error:
+                raise InputError(f"{key!r} is not a regular expression: {error}") from None
         return Language(
             name,
             entry.suffixes,
@@ -131,6 +98,10 @@ def _language(name: str, table: object) -> Language:
             tuple(entry.files.items()),
             entry.imports,
             entry.import_probe,
+            entry.main,
+            entry.uses,
+            entry.links,
+            entry.companions,
         )
 
 

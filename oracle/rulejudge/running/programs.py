@@ -6,22 +6,23 @@
 A source and a program are plain values, so they can be sent to another machine.
 """
 
+import glob
 import os
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
-from pathlib import Path
+from itertools import islice, product
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rulejudge.errors import RejectedError
 from rulejudge.running.java import java_names
-from rulejudge.running.languages import Language
+from rulejudge.running.language import Language
 from rulejudge.running.sandbox import Outcome, Request, Sandbox
 from rulejudge.running.settings import MB, Channel, Limits, Settings
-from rulejudge.running.sources import Source
+from rulejudge.running.sources import Source, as_text, is_code
 from rulejudge.running.toolchains import JuryError, find_toolchain
 from rulejudge.running.verdicts import Verdict, fault_of, traceback_of
 
@@ -48,6 +49,8 @@ class Program:
     names: Mapping[str, str]
     """These stand for `{source}` and `{class}` in the language's commands."""
     libraries: Sequence[str] = ()
+    own_files: Sequence[str] = ()
+    """A traceback names the student's code by these."""
 
 
 class Run(NamedTuple):
@@ -79,21 +82,26 @@ def _compile(source: Source, settings: Settings) -> Program:
     language, toolchain, text = source.language, find_toolchain(source.language), source.text()
     # The student's own name for the file may look like an option, or hide a library.
     stem, main_class = java_names(text) if source.suffix == ".java" else ("main", "main")
-    name = stem + source.suffix
+    name, code = source.path or stem + source.suffix, source.code()
     names = {"source": f"./{name}", "class": main_class}
-    program = Program(language, {name: source.content}, names, source.libraries())
+    own_files = [PurePosixPath(each).name for each in (name, *code)]
+    files = {**source.others, name: source.content}
+    program = Program(language, files, names, source.libraries(), own_files)
     if not toolchain.builds:
         return program
     beside = {name: content.encode() for name, content in language.files}
+    data = {each: content for each, content in source.others.items() if not is_code(each, language)}
+    decoded = files | {each: as_text(files[each]).encode() for each in (name, *code)}
     logs = []
     with Sandbox(toolchain.visible, replace(settings, limits=BUILD_LIMITS)) as sandbox:
-        for content in dict.fromkeys([source.content, text.encode()]):
-            for command in toolchain.builds:
-                request = _request(command, program, language.keep or name, BUILD_LIMITS)
-                outcome = sandbox.execute(request._replace(files=beside | {name: content}))
-                fault = fault_of(outcome, BUILD_LIMITS, name)
+        for given in [files] if decoded == files else [files, decoded]:
+            for command, linked in product(toolchain.builds, source.links):
+                words = _with_others(command, linked, source.others)
+                request = _request(words, program, language.keep or glob.escape(name), BUILD_LIMITS)
+                outcome = sandbox.execute(request._replace(files=beside | given))
+                fault = fault_of(outcome, BUILD_LIMITS, own_files)
                 if not fault and outcome.files:
-                    return replace(program, files=outcome.files)
+                    return replace(program, files={**(data if language.keep else given), **outcome.files})
                 if fault and fault[0] is Verdict.JURY_FAILURE:
                     raise JuryError(fault[1])
                 if fault and outcome.exceeded:
@@ -103,6 +111,16 @@ def _compile(source: Source, settings: Settings) -> Program:
     error = CompileError(_first_error(log))
     error.log = log
     raise error
+
+
+def _with_others(command: Sequence[str], linked: Sequence[str], others: Iterable[str]) -> list[str]:
+    """A word with `{other}` is repeated for each linked file, and one with `{folder}` for each folder."""
+    folders = sorted({str(folder) for name in others for folder in PurePosixPath(name).parents})
+    words = []
+    for word in command:
+        key, values = ("{other}", linked) if "{other}" in word else ("{folder}", folders)
+        words += [word.replace(key, f"./{value}") for value in values] if key in word else [word]
+    return words
 
 
 def _first_error(log: str) -> str:
@@ -213,8 +231,8 @@ class Runner(Sandbox):
         return self._server
 
     def _as_run(self, outcome: Outcome, server: Outcome | None) -> Run:
-        io, source = self._settings.io, Path(self._program.names["source"]).name
-        fault, message = fault_of(outcome, self._settings.limits, source) or (None, "")
+        io, own_files = self._settings.io, self._program.own_files
+        fault, message = fault_of(outcome, self._settings.limits, own_files) or (None, "")
         if fault is Verdict.JURY_FAILURE:
             raise JuryError(message)
         if outcome.status in COMMAND_NOT_RUN and not self._program.language.probe:
@@ -227,7 +245,7 @@ class Runner(Sandbox):
             written if from_file else outcome.output,
             round(outcome.used["cpu"], 3),
             round(max(outcome.used["memory"], server.used["memory"] if server else 0) / MB, 1),
-            traceback_of(outcome.errors, source) if fault and not outcome.exceeded else "",
+            traceback_of(outcome.errors, own_files) if fault and not outcome.exceeded else "",
             OUTPUT_FILE if from_file else "",
             server.used["cpu"] if server else None,
         )

@@ -1,5 +1,7 @@
 """A sandbox runs commands under limits, one after another, each in an empty folder."""
 
+from __future__ import annotations
+
 import marshal
 import os
 import signal
@@ -10,13 +12,16 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rulejudge.errors import RulejudgeError
 from rulejudge.running import bubblewrap
 from rulejudge.running.seccomp import seccomp_filter
 from rulejudge.running.settings import MB, Limits, Settings
 from rulejudge.running.toolchains import JuryError, installation
+
+if TYPE_CHECKING:  # The autograder runs on Python 3.10.
+    from typing import Self
 
 SUPERVISOR = Path(__file__).with_name("supervisor.py")
 MAX_THREADS = 256

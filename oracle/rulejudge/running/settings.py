@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum
 from pathlib import Path
 
 from rulejudge.errors import RulejudgeError
@@ -12,8 +12,10 @@ MB = 2**20
 LEAST_MEMORY_MB = 32
 
 
-class Channel(StrEnum):
+class Channel(str, Enum):  # noqa: UP042
     """A channel is how a submission gets its input and gives its output."""
+
+    __str__ = str.__str__  # The autograder runs on Python 3.10, which has no StrEnum.
 
     EITHER = "either"
     STREAMS = "streams"

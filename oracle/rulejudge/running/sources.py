@@ -1,14 +1,14 @@
-"""A source is a submitted file, with its language."""
+"""A source is a submitted file, with its language and any files that it needs."""
 
 import codecs
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, decode, read_bytes
-from rulejudge.running.languages import Language, language_of, load_languages
+from rulejudge.running.language import Language, language_of
 from rulejudge.running.settings import MB
 
 MAX_SOURCE_BYTES = 32 * MB
@@ -16,6 +16,7 @@ MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1251", "replace") for byte in range(128, 256)}
 """Each byte has a character of its own, so names that differ stay different."""
 LIBRARY_NAME = re.compile(r"[\w@][\w@./+-]{0,99}")
+DECLARED_NAME = re.compile(r"\b(?:package|namespace|mod)[ \t]+(\w+)")
 
 
 @dataclass(frozen=True)
@@ -23,20 +24,55 @@ class Source:
     language: Language
     suffix: str
     content: bytes
+    path: str = ""
+    """The main file lies here among the others. A lone file has no path, and gets a name of ours."""
+    others: Mapping[str, bytes] = field(default_factory=dict)
+    links: Sequence[Sequence[str]] = ((),)
+    """These sets of the other files are built with the main one in turn, until a build succeeds."""
+    entry: str = ""
+    """This is the main file's name in a student's work, where it had to be found."""
 
     def text(self) -> str:
-        return self.content.decode(errors="surrogateescape").translate(STRAY_BYTES)
+        return as_text(self.content)
+
+    def code(self) -> dict[str, bytes]:
+        """These are the other files that are in the language."""
+        return {name: each for name, each in self.others.items() if is_code(name, self.language)}
 
     def libraries(self) -> tuple[str, ...]:
         """A group of the language's pattern may hold a list, as in `import a, b as c`."""
-        matches = (
-            re.finditer(self.language.imports, self.text(), re.MULTILINE) if self.language.imports else ()
-        )
+        text = "\n".join(map(as_text, [self.content, *self.code().values()]))
+        matches = re.finditer(self.language.imports, text, re.MULTILINE) if self.language.imports else ()
         items = (item for match in matches for group in match.groups("") for item in group.split(","))
-        return tuple({name[0]: None for item in items if (name := LIBRARY_NAME.match(item.strip()))})
+        names = {name[0]: None for item in items if (name := LIBRARY_NAME.match(item.strip()))}
+        # A fault in a student's own module must not pass for a missing library.
+        own = {part for name in (self.path, *self.others) for part in re.split(r"[/.]", name.lower())}
+        own.update(DECLARED_NAME.findall(text.lower()) if self.others else ())
+        return tuple(name for name in names if name.lower().partition(".")[0] not in own)
+
+
+def as_text(content: bytes) -> str:
+    return content.decode(errors="surrogateescape").translate(STRAY_BYTES)
+
+
+def is_code(name: str, language: Language) -> bool:
+    return PurePath(name).suffix.lower() in map(str.lower, language.suffixes + language.links)
+
+
+def unmarked(content: bytes) -> bytes:
+    """Compilers refuse UTF-16, and some refuse any byte order mark."""
+    return decode(content).encode() if content.startswith(MARKS) else content
+
+
+def source_of(language: Language, name: PurePath, content: bytes) -> Source:
+    suffix = name.suffix if name.suffix in language.suffixes else name.suffix.lower()
+    # A user's command may be given a binary.
+    return Source(language, suffix, unmarked(content) if language.suffixes else content)
 
 
 def read_source(path: StrPath, languages: Sequence[Language] | None = None) -> Source:
+    from rulejudge.running.languages import load_languages  # The autograder has no use for the table.
+
     file = Path(path)
     if not file.is_file():
         raise InputError(f"{path}: {'not a file' if file.exists() else 'no such file'}")
@@ -45,8 +81,4 @@ def read_source(path: StrPath, languages: Sequence[Language] | None = None) -> S
         raise InputError(f"{path}: no language has the suffix {file.suffix!r}; use --command or --languages")
     if file.stat().st_size > MAX_SOURCE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_SOURCE_BYTES // MB} MB")
-    content = read_bytes(file)
-    # Compilers refuse UTF-16, and some refuse any mark. A user's command may be given a binary, though.
-    if language.suffixes and content.startswith(MARKS):
-        content = decode(content).encode()
-    return Source(language, file.suffix if file.suffix in language.suffixes else file.suffix.lower(), content)
+    return source_of(language, file, read_bytes(file))

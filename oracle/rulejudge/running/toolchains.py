@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulejudge.errors import RulejudgeError
-from rulejudge.running.languages import Command, Language
+from rulejudge.running.language import Command, Language
 from rulejudge.search_paths import SYSTEM_PATH, safe_search_paths
 
 LOCATE_SECONDS = 60

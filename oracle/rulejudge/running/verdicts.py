@@ -2,7 +2,8 @@
 
 import re
 import signal
-from enum import StrEnum
+from collections.abc import Sequence
+from enum import Enum
 
 from rulejudge import checker
 from rulejudge.running.sandbox import MAX_THREADS, Outcome
@@ -19,7 +20,9 @@ MAX_LINE_CHARS = 200
 TRACEBACK_LINES = 8
 
 
-class Verdict(StrEnum):
+class Verdict(str, Enum):  # noqa: UP042
+    __str__ = str.__str__  # The autograder runs on Python 3.10, which has no StrEnum.
+
     ACCEPTED = checker.ACCEPTED
     WRONG_ANSWER = checker.WRONG_ANSWER
     BAD_FORMAT = checker.BAD_FORMAT
@@ -29,15 +32,18 @@ class Verdict(StrEnum):
     CRASH = "crash"
     COMPILE_ERROR = "compile error"
     JURY_FAILURE = checker.JURY_FAILURE
+    NOT_RUN = "not run"
+    """A student's work holds no program, or several of which any could be meant."""
     SKIPPED = "skipped"
     """Only a test is ever skipped, not a submission."""
 
 
 WRONG_OUTPUT = (Verdict.WRONG_ANSWER, Verdict.BAD_FORMAT)
+UNSCORED = (Verdict.JURY_FAILURE, Verdict.NOT_RUN)
 
 
-def fault_of(outcome: Outcome, limits: Limits, source: str) -> tuple[Verdict, str] | None:
-    """A fault is why a run's output does not count. `source` is the file's name, as a traceback has it."""
+def fault_of(outcome: Outcome, limits: Limits, sources: Sequence[str]) -> tuple[Verdict, str] | None:
+    """A fault is why a run's output does not count. `sources` are the names of the student's files."""
     if outcome.exceeded:
         return {
             "output": (Verdict.OUTPUT, f"wrote more than {limits.output_mb} MB"),
@@ -56,8 +62,8 @@ def fault_of(outcome: Outcome, limits: Limits, source: str) -> tuple[Verdict, st
     lines = _lines(outcome.errors)
     telling = ([line for line in lines if ERROR_LINE.search(line)] or lines or [""])[-1].strip()
     message = ": ".join(filter(None, [_ending(outcome.status), telling]))
-    if own := _own_frame(lines, source):
-        message += f" (line {own[1]})"
+    if own := _own_frame(lines, sources):
+        message += f" (line {own[1]} of {own[2]})" if len(sources) > 1 else f" (line {own[1]})"
     if END_OF_INPUT.search(telling):
         message += "; it reads past the end of the input"
         if outcome.output or outcome.files:
@@ -65,11 +71,11 @@ def fault_of(outcome: Outcome, limits: Limits, source: str) -> tuple[Verdict, st
     return verdict, message
 
 
-def traceback_of(errors: bytes, source: str) -> str:
+def traceback_of(errors: bytes, sources: Sequence[str]) -> str:
     """The last lines of the error output are led by the student's own frame, if that stands earlier."""
     lines = _lines(errors)
     first = max(0, len(lines) - TRACEBACK_LINES)
-    own = _own_frame(lines, source)
+    own = _own_frame(lines, sources)
     if own and own[0] < first - 3:
         return "\n".join([*lines[own[0] : own[0] + 2], "...", *lines[first:]])
     return "\n".join(lines[min(first, own[0]) if own else first :])
@@ -84,16 +90,17 @@ def _lines(errors: bytes) -> list[str]:
     return [line.rstrip()[:MAX_LINE_CHARS] for line in lines if line.strip()]
 
 
-def _own_frame(lines: list[str], source: str) -> tuple[int, str] | None:
-    """The result is the place among the lines, and the line number, of the innermost frame in the source."""
-    name = re.escape(source)
+def _own_frame(lines: list[str], sources: Sequence[str]) -> tuple[int, str, str] | None:
+    """The innermost frame in the sources has a place among the lines, a line number and a file."""
+    name = "|".join(map(re.escape, sources))
     # Python prints the innermost frame last, and all the others print it first.
     for pattern, innermost in [
-        (rf'/{name}", line (\d+)', -1),
-        (rf"\b{name}:(\d+)|line (\d+) of \S*{name}", 0),
+        (rf'/(?P<file>{name})", line (?P<line>\d+)', -1),
+        (rf"\b(?P<file>{name}):(?P<line>\d+)", 0),
+        (rf"line (?P<line>\d+) of \S*?(?P<file>{name})", 0),
     ]:
         found = [
-            (place, m[m.lastindex or 0])
+            (place, m["line"], m["file"])
             for place, line in enumerate(lines)
             if (m := re.search(pattern, line))
         ]

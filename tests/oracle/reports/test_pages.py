@@ -10,7 +10,7 @@ from decimal import Decimal
 import pytest
 
 import rulejudge
-from rulejudge.define.diagnosis.records import Match
+from rulejudge.define.diagnosis.records import Diagnosis, Match
 from rulejudge.grading.gradebook import Grade, Gradebook, Result
 from rulejudge.reports.pages import write_gradebook_page, write_tolerance_page
 from rulejudge.running.settings import DEFAULT_LIMITS
@@ -38,8 +38,8 @@ def gradebook():
     match = Match("slip", "slips", "Do not slip.")
     results = [Result("001", "small", Verdict.ACCEPTED, ""), Result("002", "small", Verdict.CRASH, HOSTILE)]
     grades = [
-        Grade.of("right.py", "python", [results[0], results[0]._replace(test="002")], []),
-        Grade.of(HOSTILE, "python", results, [match]),
+        Grade.of("right.py", "python", [results[0], results[0]._replace(test="002")], Diagnosis()),
+        Grade.of(HOSTILE, "python", results, Diagnosis([match])),
         Grade("b.c", "c", Verdict.COMPILE_ERROR, "no", compiler_log=f"first\n\t{HOSTILE}"),
         Grade("c.rs", "rust", Verdict.JURY_FAILURE, "rustc is not installed"),
     ]

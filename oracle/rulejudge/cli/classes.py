@@ -1,0 +1,16 @@
+"""`judge` and `stress` share these options for a class's work."""
+
+from collections.abc import Callable
+
+import click
+
+
+def class_options(command: Callable[..., None]) -> Callable[..., None]:
+    per_folder = click.option("--per-folder", is_flag=True, help="Take each subfolder as one student's work.")
+    entry = click.option(
+        "--entry",
+        multiple=True,
+        metavar="NAME",
+        help="The file that starts a student's program; may be repeated.",
+    )
+    return per_folder(entry(command))

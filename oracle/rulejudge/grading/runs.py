@@ -1,0 +1,214 @@
+"""One call of `judge` as it goes: each submission is built, run on what is new to it, and diagnosed."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
+
+from rulejudge.define.diagnosis.records import Diagnosis
+from rulejudge.errors import InputError
+from rulejudge.grading.cache import ResultCache, digest_of
+from rulejudge.grading.gradebook import Grade, Result
+from rulejudge.grading.practising import practise
+from rulejudge.grading.submissions import Submission
+from rulejudge.grading.tasks import diagnose_results, run_tests, try_build
+from rulejudge.running.programs import CompileError, Program
+from rulejudge.running.results import JudgeConfig, Test
+from rulejudge.running.scheduling import Job, Task, warm_up
+from rulejudge.running.sources import Source
+from rulejudge.running.toolchains import JuryError
+from rulejudge.running.verdicts import Verdict
+from rulejudge.workers import Progress
+
+MAX_TESTS_PER_TASK = 128
+
+Value = TypeVar("Value")
+
+
+class _Read(NamedTuple):
+    """This is all that is kept of a source, so that memory does not grow with the class's files."""
+
+    cache_name: str
+    entry: str
+    likeness: str
+
+
+@dataclass
+class JudgeRun:
+    config: JudgeConfig
+    tests: Sequence[Test]
+    trial: Sequence[Test]
+    """These few tests go first. An endless loop would otherwise cost the time limit on every test."""
+    pool: Sequence[Test]
+    """These practice tests are run too, if there are any."""
+    submissions: Sequence[Submission]
+    fresh: bool
+    cores: int
+    progress: Progress
+    done: int = 0
+    reused: int = 0
+    _grades: dict[str, Grade] = field(default_factory=dict)
+    """The keys are the names in the cache, so identical programs share a grade."""
+    _rows: dict[int, _Read | Grade] = field(default_factory=dict)
+    """A submission that cannot be read has a grade of its own."""
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {test.name: digest_of(test.input, test.answer) for test in self.tests}
+
+    @cached_property
+    def _tests_key(self) -> str:
+        return digest_of(
+            repr([(test.name, test.group, self._keys[test.name]) for test in self.tests]).encode()
+        )
+
+    @cached_property
+    def _pool_key(self) -> str:
+        return digest_of(repr(list(self.pool)).encode())
+
+    @property
+    def _spread(self) -> int:
+        """A class keeps the cores busy by its numbers, but a lone submission needs them all."""
+        return math.ceil(self.cores / len(self.submissions))
+
+    def count(self, tests: int) -> None:
+        self.done += tests
+        self.progress(self.done, len(self.submissions) * len(self.tests))
+
+    def grades(self) -> list[Grade]:
+        """They come in the order of the submissions, in which sets of identical work are numbered too."""
+        rows = [self._rows[place] for place in range(len(self.submissions))]
+        counts = Counter(row.likeness for row in rows if not isinstance(row, Grade))
+        numbers = {
+            each: number for number, each in enumerate((each for each in counts if counts[each] > 1), 1)
+        }
+        grades = []
+        for submission, row in zip(self.submissions, rows, strict=True):
+            grade = (
+                row
+                if isinstance(row, Grade)
+                else replace(
+                    self._grades[row.cache_name], entry=row.entry, identical=numbers.get(row.likeness)
+                )
+            )
+            owner = submission.owner._asdict() if submission.owner else {}
+            grades.append(replace(grade, submission=submission.path, **owner))
+        return grades
+
+    def job(self, place: int) -> Job:
+        submission = self.submissions[place]
+        try:
+            source = submission.read()
+        except InputError as error:
+            verdict = Verdict.NOT_RUN if submission.owner else Verdict.JURY_FAILURE
+            self._rows[place] = Grade("", "", verdict, str(error).removeprefix(f"{submission.path}: "))
+            self.count(len(self.tests))
+            return
+        cached = ResultCache(self.config, source)
+        self._rows[place] = _Read(cached.name, source.entry, _likeness(source))
+        if cached.name in self._grades:
+            self.count(len(self.tests))
+            return
+        self._grades[cached.name] = Grade(
+            "", source.language.name, Verdict.JURY_FAILURE, "it is being judged"
+        )
+        if not self.fresh:
+            cached.load()
+        yield from self._judge(source, cached)
+
+    def _judge(self, source: Source, cached: ResultCache) -> Job:
+        language = source.language.name
+        if known := len(self._results(cached)):
+            self.reused += known
+            self.count(known)
+        if self._left(cached) or self._needs_diagnosis(cached) or self._needs_practice(cached):
+            built: list[Program | CompileError | JuryError] = []
+            idle = [Task(partial(warm_up, self.config), warm_up)] * (self._spread - 1)
+            yield [Task(partial(try_build, source, self.config.settings), built.append), *idle]
+            if not isinstance(built[0], Program):
+                self._grades[cached.name] = _unbuilt(language, built[0])
+                self.count(len(self.tests) - known)
+                return
+            yield from self._test(built[0], cached)
+            yield self._follow_ups(built[0], cached)
+        diagnosis = cached.diagnoses.get(self._tests_key, Diagnosis([], []))
+        grade = Grade.of("", language, list(self._results(cached).values()), diagnosis)
+        self._grades[cached.name] = replace(grade, practice=cached.practice.get(self._pool_key))
+
+    def _results(self, cached: ResultCache) -> dict[str, Result]:
+        """These are the results so far, in the order of the tests and under their present names."""
+        found = {
+            test.name: result._replace(test=test.name, group=test.group)
+            for test in self.tests
+            if (result := cached.results.get(self._keys[test.name]))
+        }
+        trial = [test.name for test in self.trial]
+        if not all(name in found and found[name].verdict is Verdict.TIME for name in trial):
+            return found
+        reason = f"not run, after time-outs on all of {', '.join(trial)}"
+        return {
+            name: found[name] if name in trial else Result(name, group, Verdict.SKIPPED, reason)
+            for name, group, *_ in self.tests
+        }
+
+    def _left(self, cached: ResultCache) -> list[Test]:
+        known = self._results(cached)
+        tests = {test.name: test for test in (*self.trial, *self.tests)}
+        return [test for name, test in tests.items() if name not in known]
+
+    def _needs_diagnosis(self, cached: ResultCache) -> bool:
+        has_failed = any(each.verdict is not Verdict.ACCEPTED for each in self._results(cached).values())
+        return has_failed and self._tests_key not in cached.diagnoses
+
+    def _needs_practice(self, cached: ResultCache) -> bool:
+        return bool(self.pool) and self._pool_key not in cached.practice
+
+    def _test(self, program: Program, cached: ResultCache) -> Job:
+        def record(results: list[Result]) -> None:
+            known = len(self._results(cached))
+            cached.results |= {self._keys[result.test]: result for result in results}
+            cached.save()
+            self.count(len(self._results(cached)) - known)
+
+        while left := self._left(cached):
+            # A fork's time-out is run again in a fresh process, so a slow program is better off without.
+            forking = all(result.verdict is not Verdict.TIME for result in self._results(cached).values())
+            shares = [left[lane :: self._spread][:MAX_TESTS_PER_TASK] for lane in range(self._spread)]
+            yield [
+                Task(partial(run_tests, self.config, program, share, forking), record)
+                for share in shares
+                if share
+            ]
+
+    def _follow_ups(self, program: Program, cached: ResultCache) -> list[Task]:
+        def kept_in(shelf: dict[str, Value], key: str) -> Callable[[Value | None], None]:
+            def keep(value: Value | None) -> None:
+                if value is not None:  # A jury failure is never remembered.
+                    shelf[key] = value
+                    cached.save()
+
+            return keep
+
+        tasks = []
+        if self._needs_diagnosis(cached):
+            results = list(self._results(cached).values())
+            work = partial(diagnose_results, self.config, program, self.tests, results)
+            tasks.append(Task(work, kept_in(cached.diagnoses, self._tests_key)))
+        if self._needs_practice(cached):
+            practice = partial(practise, self.config, program, self.pool)
+            tasks.append(Task(practice, kept_in(cached.practice, self._pool_key)))
+        return tasks
+
+
+def _likeness(source: Source) -> str:
+    """Work is identical if only the names of its files, its line ends and its blank space differ."""
+    texts = (b" ".join(content.split()) for content in (source.content, *source.others.values()))
+    return digest_of(*sorted(texts))
+
+
+def _unbuilt(language: str, error: CompileError | JuryError) -> Grade:
+    if isinstance(error, CompileError):
+        return Grade("", language, Verdict.COMPILE_ERROR, str(error), compiler_log=error.log)
+    return Grade("", language, Verdict.JURY_FAILURE, str(error))

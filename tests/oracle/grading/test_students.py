@@ -1,0 +1,165 @@
+"""A class as a course system gives it: one row a student."""
+
+import csv
+import io
+import shutil
+
+import pytest
+
+import rulejudge
+from class_download import FORMS, download_files, make_class, write_download, zipped
+from rulejudge.grading import runs
+from rulejudge.grading.downloads import Owner
+from rulejudge.grading.submissions import find_submissions
+from rulejudge.packs.manifest import open_pack
+from rulejudge.running.languages import load_languages
+from tests.programs import PLAIN, needs, plain_with, write
+from tests.support import CASES, run
+
+STUDENTS = make_class(len(FORMS))
+
+
+def owners(path, **options):
+    with find_submissions([path], load_languages(), **options) as found:
+        return [each.owner for each in found.submissions]
+
+
+def entries(path, **options):
+    with find_submissions([path], load_languages(), **options) as found:
+        return {each.owner: each.read().entry for each in found.submissions}
+
+
+@pytest.mark.parametrize("system", ["moodle", "moodle-flat", "canvas"])
+@pytest.mark.parametrize("name", ["class", "class.zip"])
+def test_everyone_is_found_once(tmp_path, system, name):
+    found = owners(write_download(tmp_path / name, STUDENTS, system))
+    is_canvas = system == "canvas"
+    assert sorted((each.id, each.late) for each in found) == [
+        (each.id, each.late if is_canvas else None) for each in STUDENTS
+    ]
+    assert ("студент06" if is_canvas else "Студент 06") in [each.student for each in found]
+
+
+def test_a_download_may_lie_in_a_folder_of_its_own(tmp_path):
+    files = {f"ML/week 3/{name}": each for name, each in download_files(STUDENTS, "moodle").items()}
+    (tmp_path / "all.zip").write_bytes(zipped(files | {"__MACOSX/ML/._week 3": ""}))
+    assert len(owners(tmp_path / "all.zip")) == len(STUDENTS)
+
+
+def test_moodles_other_names(tmp_path):
+    for name in [
+        "Student A_1_assignsubmission_file_/a.py",
+        "Student A_1_assignsubmission_onlinetext_/onlinetext.html",
+        "Student A_2_assignsubmission_file/b.py",
+        "Default group_assignsubmission_file/c.py",
+        "by mail.py",
+        "grades.csv",
+    ]:
+        write(tmp_path / name, PLAIN)
+    assert entries(tmp_path) == {
+        Owner("Default group"): "c.py",
+        Owner("Student A", "1"): "a.py",
+        Owner("Student A", "2"): "b.py",
+        Owner("by mail"): "by mail.py",
+    }
+
+
+def test_canvass_other_names(tmp_path):
+    for name, text in {
+        "studenta_LATE_11_501_hw_1_2_a-1.py": "import b\ninput()",
+        "studenta_LATE_11_502_b-2.py": "x = 1",
+        "studentb_12_text.html": "",
+        "studentb_12_503_a.py": PLAIN,
+        "LATE_anon_13_504_a.py": PLAIN,
+    }.items():
+        write(tmp_path / name, text)
+    assert entries(tmp_path) == {
+        Owner("anon", "13", True): "a.py",
+        Owner("studenta", "11", True): "hw_1_2_a.py",
+        Owner("studentb", "12", False): "a.py",
+    }
+
+
+def test_a_plain_folder_is_not_taken_for_a_download(tmp_path):
+    for name in ["a/main.py", "a/other.py", "hw_2_1_first.py", "b.py"]:
+        write(tmp_path / name, PLAIN)
+    assert owners(tmp_path) == [None] * 4
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_per_folder_gives_a_row_even_for_an_empty_one(tmp_path, is_zipped):
+    write(tmp_path / "class/a/deep/x.py", PLAIN)
+    write(tmp_path / "class/b/.venv/x.py", PLAIN)
+    write(tmp_path / "class/d.py", PLAIN)
+    (tmp_path / "class/c").mkdir()
+    path = (
+        shutil.make_archive(tmp_path / "all", "zip", tmp_path, "class") if is_zipped else tmp_path / "class"
+    )
+    assert owners(path, per_folder=True) == list(map(Owner, "abcd"))
+
+
+@needs("bwrap")
+def test_a_link_to_a_classmates_work_is_not_followed(small_pack, tmp_path, threads):
+    (tmp_path / "b").mkdir()
+    (tmp_path / "b/x.py").symlink_to(write(tmp_path / "a/x.py", PLAIN))
+    own, linked = rulejudge.judge(small_pack, tmp_path, per_folder=True, **threads).grades
+    assert (own.points, linked.points, "link" in linked.message) == (100, None, True)
+
+
+@needs("bwrap", "g++")
+def test_a_download_in_every_form_gets_its_verdicts_and_points(small_pack, tmp_path):
+    students = [*STUDENTS, STUDENTS[1]._replace(name="Student Z", id="4200", late=False)]
+    path = write_download(tmp_path / "class.zip", students, "canvas")
+    result = run("judge", "--pack", small_pack, path, "--csv", "-j1")
+    rows = {row["id"]: row for row in csv.DictReader(io.StringIO(result.stdout.lstrip("\ufeff")))}
+    assert {number: row["verdict"] for number, row in rows.items()} == {s.id: s.verdict for s in students}
+    for student in students:
+        row = rows[student.id]
+        assert row["late"] == ("yes" if student.late else "no")
+        assert (row["points"] == "100") == (student.verdict == "accepted")
+        assert (row["points"] == row["passed"] == "") == (student.verdict in ("not run", "jury failure"))
+    assert [number for number, row in rows.items() if row["identical"]] == ["4102", "4200"]
+    assert "v1.py, v2.py" in rows["4110"]["message"]
+    assert "identical work: student02 (4102), studentz (4200)" in result.stderr
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@needs("bwrap")
+def test_work_is_identical_under_other_names_and_line_ends(small_pack, tmp_path, threads):
+    write(tmp_path / "a/x.py", PLAIN)
+    write(tmp_path / "b/y.py.txt", PLAIN.replace("\n", " \r\n"))
+    write(tmp_path / "c/x.py", PLAIN.replace("best", "top"))
+    book = rulejudge.judge(small_pack, tmp_path, per_folder=True, **threads)
+    assert [[grade.student for grade in each] for each in book.identical] == [["a", "b"]]
+
+
+@needs("bwrap")
+def test_an_appeal_runs_only_what_is_new(small_pack, tmp_path, threads, monkeypatch):
+    def regrade():
+        ran.clear()
+        return rulejudge.judge(pack, path, **threads).grades[0]
+
+    def counting(config, program, tests, forking):
+        results = run_tests(config, program, tests, forking)
+        ran.extend(result.test for result in results)
+        return results
+
+    ran, run_tests = [], runs.run_tests
+    monkeypatch.setattr(runs, "run_tests", counting)
+    pack = shutil.copytree(small_pack, tmp_path / "pack")
+    opened = open_pack(pack)
+    disputed = opened.input_path(opened.tests[4]).read_text()
+    path = write(
+        tmp_path / "a.py",
+        plain_with("    h0 =", f"    assert open('input.txt').read() != {disputed!r}\n    h0 ="),
+    )
+    first = regrade()
+    assert (first.failing_test, len(ran)) == ("005", 12)
+    assert first.points == 100 - opened.scoring()[opened.tests[4].group].points
+
+    rulejudge.pack(pack, void={"5": "unclear"}, **threads)
+    assert (regrade().points, ran) == (100, [])
+    rulejudge.pack(pack, add=[CASES / "pack-v1/tests/003.in"], **threads)
+    assert (regrade().points, ran) == (100, ["013"])
+    rulejudge.pack(pack, restore=["5"], **threads)
+    assert (regrade().failing_test, ran) == ("005", [])
