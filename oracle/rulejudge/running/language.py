@@ -36,7 +36,9 @@ class Language:
     uses: str = ""
     """Where any file can be started, this expression finds the statements that load another."""
     links: tuple[str, ...] = ()
-    """Files with these suffixes are built with the main one, as `{other}`."""
+    """Files with these suffixes are built with the main one."""
+    with_others: Command = ()
+    """These words follow `{source}` in a build, for each linked file, `{other}`, or for each `{folder}`."""
     companions: tuple[str, ...] = ()
     """Files with these names belong to their folder, though no source names them."""
 

@@ -38,6 +38,7 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     main: Text = ""
     uses: Text = ""
     links: tuple[Text, ...] = ()
+    with_others: Text | None = None
     companions: tuple[Text, ...] = ()
 
 
@@ -101,6 +102,7 @@ def _language(name: str, table: object) -> Language:
             entry.main,
             entry.uses,
             entry.links,
+            () if entry.with_others is None else _words("with_others", entry.with_others),
             entry.companions,
         )
 

@@ -96,7 +96,7 @@ def _compile(source: Source, settings: Settings) -> Program:
     with Sandbox(toolchain.visible, replace(settings, limits=BUILD_LIMITS)) as sandbox:
         for given in [files] if decoded == files else [files, decoded]:
             for command, linked in product(toolchain.builds, source.links):
-                words = _with_others(command, linked, source.others)
+                words = _with_others(command, source, linked)
                 request = _request(words, program, language.keep or glob.escape(name), BUILD_LIMITS)
                 outcome = sandbox.execute(request._replace(files=beside | given))
                 fault = fault_of(outcome, BUILD_LIMITS, own_files)
@@ -113,14 +113,13 @@ def _compile(source: Source, settings: Settings) -> Program:
     raise error
 
 
-def _with_others(command: Sequence[str], linked: Sequence[str], others: Iterable[str]) -> list[str]:
-    """A word with `{other}` is repeated for each linked file, and one with `{folder}` for each folder."""
-    folders = sorted({str(folder) for name in others for folder in PurePosixPath(name).parents})
+def _with_others(command: Sequence[str], source: Source, linked: Sequence[str]) -> list[str]:
+    folders = sorted({str(folder) for name in source.others for folder in PurePosixPath(name).parents})
     words = []
-    for word in command:
+    for word in source.language.with_others if source.others else ():
         key, values = ("{other}", linked) if "{other}" in word else ("{folder}", folders)
         words += [word.replace(key, f"./{value}") for value in values] if key in word else [word]
-    return words
+    return [each for word in command for each in ([word, *words] if word == "{source}" else [word])]
 
 
 def _first_error(log: str) -> str:
