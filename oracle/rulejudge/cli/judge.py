@@ -35,6 +35,10 @@ LOG_LINES = 12
 @click.option("--verbose", "-v", is_flag=True, help="Show the result of every test.")
 @click.option("--csv", "as_csv", is_flag=True, help="Report as CSV, a row a submission.")
 @click.option("--html", metavar="FILE", help="Also write the gradebook as a page.")
+@click.option(
+    "--worksheet", metavar="FILE", help="Fill in a copy of this sheet of grades from Moodle or Canvas."
+)
+@click.option("--column", metavar="NAME", help="The worksheet's column, where several could be meant.")
 @json_option
 @workers_options
 def command(
@@ -57,7 +61,7 @@ def command(
     Examples:
       rulejudge judge --pack course mine.cpp
       rulejudge judge --pack course class/ --csv > grades.csv
-      rulejudge judge --pack course submissions.zip --html grades.html
+      rulejudge judge --pack course submissions.zip --worksheet grades.csv
     """
     if as_csv and as_json:
         raise click.UsageError("choose one of --csv and --json")
@@ -89,6 +93,11 @@ def command(
         _show(gradebook, verbose)
     if html:
         write_gradebook_page(gradebook, html)
+
+    if sheet := gradebook.worksheet:
+        for line in sheet.notes:
+            note(f"worksheet: {line}")
+        note(f"wrote {sheet.path}, with {sheet.filled} grades out of {sheet.maximum} in {sheet.column!r}")
 
     if unjudged := sum(grade.verdict is Verdict.JURY_FAILURE for grade in gradebook.grades):
         raise RulejudgeError(f"{unjudged} of {len(gradebook.grades)} submissions could not be judged here")

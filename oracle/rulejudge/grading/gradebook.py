@@ -108,6 +108,15 @@ class Grade:
         )
 
 
+class FilledWorksheet(NamedTuple):
+    path: str
+    column: str
+    maximum: str
+    filled: int
+    notes: Sequence[str]
+    """They name the grades that were changed or left alone, and the students who have no row."""
+
+
 @dataclass(frozen=True)
 class Gradebook:
     pack: str
@@ -129,6 +138,7 @@ class Gradebook:
     findings: Sequence[Finding] = ()
     """These are the faults in the tests of a setter's own set."""
     scoring: Mapping[str, Scoring] = field(default_factory=dict)
+    worksheet: FilledWorksheet | None = None
 
     @property
     def identical(self) -> list[list[Grade]]:

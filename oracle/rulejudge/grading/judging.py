@@ -7,11 +7,13 @@ from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
 
-from rulejudge.errors import InputError
+from rulejudge.errors import InputError, RulejudgeError
 from rulejudge.files import StrPath, cache_folder, read_bytes
+from rulejudge.grading.filling import fill_worksheet, match_rows
 from rulejudge.grading.gradebook import Gradebook, count_mistakes
 from rulejudge.grading.runs import JudgeRun
 from rulejudge.grading.submissions import find_submissions
+from rulejudge.grading.worksheets import read_worksheet
 from rulejudge.packs.auditing import Finding, audited, check_request, is_foreign
 from rulejudge.packs.manifest import Pack, open_pack, sha256
 from rulejudge.packs.practice import practice_pool
@@ -30,6 +32,8 @@ def judge(
     *,
     per_folder: bool = False,
     entry: Sequence[str] = (),
+    worksheet: StrPath | None = None,
+    column: str | None = None,
     practice: bool = False,
     problem: ProblemLike | None = None,
     tolerance: Decimal | float | str | None = None,
@@ -49,6 +53,9 @@ def judge(
     the program, the first pattern in `entry` that matches one decides. With `practice`, each program is run
     on the practice tests too.
 
+    A `worksheet` from Moodle or Canvas gets a filled-in copy beside it. `column` names its grades, where
+    several columns could be meant.
+
     Results are kept in the user's cache, and used again while nothing that they depend on has changed,
     unless `fresh`. With an `executor`, `jobs` says how many tasks it can run at once.
 
@@ -57,10 +64,14 @@ def judge(
     root = Path(pack.root if isinstance(pack, Pack) else pack)
     named = [submissions] if isinstance(submissions, str | os.PathLike) else list(submissions)
     cores = jobs or core_count()
+    if column and not worksheet:
+        raise RulejudgeError("--column names a column of --worksheet, so give that too")
+    sheet = read_worksheet(worksheet, column) if worksheet else None
     with ExitStack() as stack:
         found = stack.enter_context(
             find_submissions(named, load_languages(languages, command), per_folder, entry)
         )
+        rows = match_rows(sheet, found.submissions) if sheet else []
         workers = stack.enter_context(workers_for(executor, cores))
         findings: list[Finding] = []
         # A setter's own set is a pack only in a temporary folder, which must be gone before a program runs.
@@ -100,6 +111,7 @@ def judge(
         {names.get(name, name): reason for name, reason in opened.void.items()},
         findings,
         scoring,
+        fill_worksheet(sheet, grades, rows) if sheet else None,
     )
 
 
