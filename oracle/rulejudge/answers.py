@@ -1,11 +1,14 @@
 """Solving, validating, explaining and assessing one input, and checking an output for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 from rulejudge import checker
+from rulejudge.define.diagnosis import diagnosing
+from rulejudge.define.diagnosis.records import Diagnosis, Observation
 from rulejudge.define.problem import Assessment, Problem, Status, Step
 from rulejudge.errors import RulejudgeError
 from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE, as_tolerance, jury_digits
@@ -51,10 +54,13 @@ def validate(text: str, problem: str | Problem[Any] = "onerule") -> list[str]:
     return [violation.message for violation in find_problem(problem).input.parse(text).violations]
 
 
-def explain(text: str, problem: str | Problem[Any] = "onerule") -> Sequence[Step]:
-    """Each step that the reference takes."""
+def explain(text: str, problem: str | Problem[Any] = "onerule", rows: bool = False) -> Sequence[Step]:
+    """Each step that the reference takes and, with `rows`, its working on each row of the input."""
     found = find_problem(problem)
-    return found.jury().explain(found.load(text))
+    jury, data = found.jury(), found.load(text)
+    if rows:
+        return (jury.diagnostics.explain_rows or jury.explain)(data)
+    return [step._replace(rows=()) for step in jury.explain(data)]
 
 
 def assess(
@@ -85,6 +91,23 @@ def check(
     tolerance: Decimal | float | str = DEFAULT_TOLERANCE,
 ) -> CheckResult:
     """Judge an output. Any optimal choice is right, and nothing is called wrong on an unfair input."""
+    return examine(text, output, problem, tolerance)[0]
+
+
+def diagnose(
+    text: str,
+    output: str | bytes,
+    problem: str | Problem[Any] = "onerule",
+    tolerance: Decimal | float | str = DEFAULT_TOLERANCE,
+) -> Diagnosis:
+    """The mistakes that would print an output, or else clues. It is empty unless `check` calls that wrong."""
+    return examine(text, output, problem, tolerance)[1]()
+
+
+def examine(
+    text: str, output: str | bytes, problem: str | Problem[Any], tolerance: Decimal | float | str
+) -> tuple[CheckResult, Callable[[], Diagnosis]]:
+    """The verdict comes at once. The diagnosis tries the whole catalogue, so it is left for a call."""
     found, allowed = find_problem(problem), as_tolerance(tolerance)
     data = found.load(text)
     raw = output.encode(errors="replace") if isinstance(output, str) else output
@@ -93,7 +116,7 @@ def check(
     digits = jury_digits(allowed)
     assessment = found.assess(data, allowed, digits, tokens)
     if assessment.answer is None:
-        return CheckResult(NO_VERDICT, f"the input is divergent: {assessment.reason}")
+        return CheckResult(NO_VERDICT, f"the input is divergent: {assessment.reason}"), Diagnosis
     labelled = assessment.answer
     answer, last_digit = labelled.encode(), Decimal(10) ** -digits
     finding = checker.compare(raw, answer, allowed)
@@ -109,8 +132,9 @@ def check(
         return CheckResult(
             NO_VERDICT,
             f"the output differs ({message}), but the input is {assessment.status}: {assessment.reason}",
-        )
-    return CheckResult(finding.verdict, message)
+        ), Diagnosis
+    seen = Observation(None, text.encode(errors="replace"), labelled.encode(), finding.verdict, raw)
+    return CheckResult(finding.verdict, message), partial(diagnosing.diagnose, found, allowed, [seen])
 
 
 def tokens_to_follow(output: bytes) -> list[str]:

@@ -1,7 +1,7 @@
 import click
 
-from rulejudge.answers import NO_VERDICT, check, reference_seconds
-from rulejudge.cli.display import print_json
+from rulejudge.answers import NO_VERDICT, examine, reference_seconds
+from rulejudge.cli.display import print_json, say_wrapped
 from rulejudge.cli.options import (
     json_option,
     problem_option,
@@ -11,6 +11,7 @@ from rulejudge.cli.options import (
     source_name,
     tolerance_option,
 )
+from rulejudge.cli.running import say_diagnosis
 from rulejudge.cli.waiting import showing_time
 from rulejudge.errors import NoAnswerError, RejectedError
 from rulejudge.files import error_prefix
@@ -27,7 +28,7 @@ def command(input_path: str, output_path: str, tolerance: str | None, problem: s
     """Judge OUTPUT, which may be "-" for standard input, as an answer to INPUT.
 
     Any optimal choice is accepted. On an input where a correct float64 solution can go wrong, a differing
-    output gets no verdict.
+    output gets no verdict. A wrong output is diagnosed.
 
     \b
     Example:
@@ -37,10 +38,16 @@ def command(input_path: str, output_path: str, tolerance: str | None, problem: s
     text = read_input(input_path)
     output = read_data(output_path)
     with error_prefix(source_name(input_path)), showing_time("checking", reference_seconds(text, problem)):
-        ruling = check(text, output, problem, allowed)
-    if as_json:
-        print_json(ruling)
-    else:
+        ruling, diagnose = examine(text, output, problem, allowed)
+    if not as_json:
         say(f"{ruling.verdict}: {ruling.message}")
+    with showing_time("diagnosing", 0):
+        diagnosis = diagnose()
+    if as_json:
+        print_json(ruling._asdict() | diagnosis._asdict())
+    else:
+        say_diagnosis(diagnosis)
+        if diagnosis.mistakes:
+            say_wrapped("On one input, different mistakes can print the same; `rulejudge stress` tries many.")
     if not ruling.accepted:
         raise SystemExit((NoAnswerError if ruling.verdict == NO_VERDICT else RejectedError).exit_status)

@@ -1,7 +1,7 @@
 """What `stress` reports, and the files that it leaves."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -11,20 +11,24 @@ import msgspec
 
 from rulejudge import checker
 from rulejudge.counterexamples.reducing import Reduction
-from rulejudge.counterexamples.trials import Failure
-from rulejudge.define.diagnosis.diagnosing import Observation, diagnose
-from rulejudge.define.diagnosis.records import Clue, Diagnosis, Match
+from rulejudge.counterexamples.trials import Failure, Trials
+from rulejudge.define.diagnosis.diagnosing import diagnose
+from rulejudge.define.diagnosis.locating import step_at
+from rulejudge.define.diagnosis.records import Clue, Diagnosis, Match, Observation
 from rulejudge.define.problem import Step
 from rulejudge.errors import InputError
 from rulejudge.files import read_bytes, write_atomically
+from rulejudge.packs.drawing import legal_draws
 from rulejudge.packs.manifest import sha256
-from rulejudge.running.programs import Program
-from rulejudge.running.results import JudgeConfig
+from rulejudge.running.programs import Program, Runner
+from rulejudge.running.results import JudgeConfig, Test, observe
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 
 SAVED_HASHES = ".rulejudge-stress.json"
 """The hashes of the files that we wrote, which alone may be replaced."""
 MAX_BYTES_SHOWN = 100_000
+MAX_CONFIRMING_CHARS = 20_000
+MAX_CONFIRMING_SECONDS = 10
 
 
 class FirstDifference(NamedTuple):
@@ -81,7 +85,10 @@ def explain_failure(
     config: JudgeConfig, reduction: Reduction, original: Failure, program: Program | None = None
 ) -> Counterexample:
     failure = reduction.failure
-    diagnosis = diagnose(config.problem, config.tolerance, map(_observation, (failure, original)))
+    seen = [_observation(None, failure), _observation("original", original)][: 1 + (failure != original)]
+    if program and failure.result.verdict in (*WRONG_OUTPUT, Verdict.CRASH):
+        seen += _on_planned_cases(config, program)
+    diagnosis = diagnose(config.problem, config.tolerance, seen)
     return Counterexample(
         failure.result.verdict,
         failure.result.message,
@@ -95,22 +102,35 @@ def explain_failure(
         reduction.repeatable,
         legal=not config.problem.input.parse(failure.input).violations,
         traceback=failure.result.traceback,
-        clues=diagnosis.clues,
+        clues=[clue for clue in diagnosis.clues if clue.test is None],
     )
 
 
-def _observation(failure: Failure) -> Observation:
-    verdict = failure.result.verdict
-    output = failure.output if verdict in WRONG_OUTPUT else None
-    return Observation(None, failure.input.encode(), failure.answer.encode(), verdict, output)
+def _observation(name: str | None, failure: Failure) -> Observation:
+    test = Test("", "", failure.input.encode(), failure.answer.encode())
+    return observe(test, failure.result.verdict, failure.output)._replace(test=name)
+
+
+def _on_planned_cases(config: JudgeConfig, program: Program) -> Iterator[Observation]:
+    """Many mistakes agree on a reduced input, so the diagnosis also sees the small planned cases."""
+    problem = config.problem
+    with Runner(program, config.settings, forking=True) as runner:
+        trials = Trials(config, runner)
+        for case in problem.jury().plan:
+            for _, data in legal_draws(problem, case, "diagnosis", most=1):
+                if len(text := str(data)) > MAX_CONFIRMING_CHARS or trials.effort() > MAX_CONFIRMING_SECONDS:
+                    continue
+                judged = trials.judged
+                if failure := trials.attempt(data):
+                    yield _observation(case.name, failure)
+                elif trials.judged > judged and (answer := trials.screened_answer(data)):
+                    yield Observation(case.name, text.encode(), answer.encode(), Verdict.ACCEPTED)
 
 
 def _first_difference(config: JudgeConfig, failure: Failure) -> FirstDifference | None:
     if (token := failure.result.expected) is None or failure.result.verdict is not Verdict.WRONG_ANSWER:
         return None
-    steps = config.problem.jury().explain(config.problem.input.parse(failure.input))
-    step = next((step for step in reversed(steps) if step.line <= token.line), None)
-    if step is None:
+    if (step := step_at(config.problem, failure.input.encode(), token.line)) is None:
         return None
     lines = failure.answer.tokens()
     expected = lines[token.line]

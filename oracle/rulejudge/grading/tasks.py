@@ -1,9 +1,9 @@
 """These pieces of judging run on workers. All that they need comes in their arguments."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from rulejudge.define.diagnosis.diagnosing import Observation, diagnose
+from rulejudge.define.diagnosis.diagnosing import UNREPEATABLE, diagnose
 from rulejudge.define.diagnosis.records import Diagnosis
 from rulejudge.grading.gradebook import Result
 from rulejudge.running.programs import CompileError, Program, Runner, build
@@ -52,26 +52,33 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
 
 
 def diagnose_results(
-    config: JudgeConfig, program: Program, tests: Sequence[Test], results: Sequence[Result]
+    config: JudgeConfig,
+    program: Program,
+    tests: Sequence[Test],
+    results: Sequence[Result],
+    with_names: bool = True,
 ) -> Diagnosis | None:
     """Each test comes with its result. The diagnosis is None after a jury failure.
 
-    It runs the tests with wrong outputs again, which is cheaper than keeping every such output.
+    It runs the tests with wrong outputs or crashes again, which is cheaper than keeping every such output.
     """
-    ran = [(test, result.verdict) for test, result in zip(tests, results, strict=True)]
-    if any(verdict is Verdict.JURY_FAILURE for _, verdict in ran):
+    ran = sorted(zip(tests, results, strict=True), key=lambda each: len(each[0].input))
+    if any(result.verdict is Verdict.JURY_FAILURE for result in results):
         return None
-    ran.sort(key=lambda each: (each[1] not in WRONG_OUTPUT, len(each[0].input)))
-
-    def observations(runner: Runner) -> Iterator[Observation]:
-        for test, verdict in ran:
-            if verdict in WRONG_OUTPUT:
-                yield observe(config, test, runner.run(test.input))
-            elif verdict is not Verdict.SKIPPED:
-                yield Observation(test.name, test.input, test.answer, verdict)
-
+    observations, changed = [], []
     try:
         with Runner(program, config.settings, forking=True) as runner:
-            return diagnose(config.problem, config.tolerance, observations(runner))
+            for test, result in ran:
+                if result.verdict in (*WRONG_OUTPUT, Verdict.CRASH):
+                    run = runner.run(test.input)
+                    verdict = judge_run(config, run, test.answer, test.input).verdict
+                    changed += [test.name] * (verdict is not result.verdict)
+                    observations.append(observe(test, verdict, run.output))
+                elif result.verdict is not Verdict.SKIPPED:
+                    observations.append(observe(test, result.verdict))
     except JuryError:
         return None
+    found = diagnose(config.problem, config.tolerance, observations, with_names)
+    if changed and not found.mistakes:
+        return Diagnosis([], [UNREPEATABLE._replace(test=changed[0]), *found.clues])
+    return found

@@ -4,11 +4,11 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from rulejudge import checker
-from rulejudge.define.diagnosis.diagnosing import Observation
+from rulejudge.define.diagnosis.records import Observation
 from rulejudge.define.problem import Problem
 from rulejudge.running.programs import Run
 from rulejudge.running.settings import Settings
-from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
+from rulejudge.running.verdicts import Verdict
 
 
 class JudgeConfig(NamedTuple):
@@ -48,8 +48,7 @@ def judge_run(config: JudgeConfig, run: Run, answer: bytes, given: bytes) -> Tes
     return TestResult(Verdict(finding.verdict), message, finding.expected)
 
 
-def observe(config: JudgeConfig, test: Test, run: Run) -> Observation:
-    verdict = judge_run(config, run, test.answer, test.input).verdict
-    return Observation(
-        test.name, test.input, test.answer, verdict, run.output if verdict in WRONG_OUTPUT else None
-    )
+def observe(test: Test, verdict: Verdict, output: bytes = b"") -> Observation:
+    """No mistake prints much more than the answer, so a flood of output is not kept."""
+    most = 8 * len(test.answer) + 2**18
+    return Observation(test.name, test.input, test.answer, verdict, output[:most], len(output) > most)

@@ -1,41 +1,39 @@
-"""Naming the mistake behind a submission's results."""
+"""The diagnosis of a submission, from all that it did."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
-from rulejudge import checker
-from rulejudge.define.diagnosis.records import Diagnosis, Match
+from rulejudge.define.diagnosis.locating import first_fault, is_reordered, locate, shared_by_faults
+from rulejudge.define.diagnosis.naming import matching_mistakes
+from rulejudge.define.diagnosis.records import Clue, Diagnosis, Match, Observation
+from rulejudge.define.diagnosis.retracing import retrace
+from rulejudge.define.diagnosis.traits import shared_by_tests
 from rulejudge.define.problem import Problem
 
-
-class Observation(NamedTuple):
-    """What a submission did on one test."""
-
-    test: str | None
-    input: bytes
-    answer: bytes
-    verdict: str
-    output: bytes | None = None
-    """Only a wrong output is given."""
+UNREPEATABLE = Clue.of(
+    "A second run ended otherwise, so it is random, reads unset memory or is close to a limit."
+)
 
 
-def diagnose(problem: Problem[Any], tolerance: Decimal, observations: Iterable[Observation]) -> Diagnosis:
-    """Small wrong outputs should come first, because they rule out most of the catalogue cheaply."""
-    left, is_wrong = problem.jury().mistakes, False
-    for each in observations:
-        if each.output is not None or each.verdict == checker.ACCEPTED:
-            is_wrong |= each.output is not None
-            data, output = (
-                problem.input.parse(each.input.decode()),
-                each.answer if each.output is None else each.output,
-            )
-            left = [
-                mistake
-                for mistake in left
-                if (theirs := mistake.run(data)) is not None
-                and checker.compare(output, theirs.encode(), tolerance).verdict == checker.ACCEPTED
-            ]
-        if not left:
-            break
-    return Diagnosis([Match(each.name, each.description, each.advice) for each in left if is_wrong], [])
+def diagnose(
+    problem: Problem[Any], tolerance: Decimal, observations: Sequence[Observation], with_names: bool = True
+) -> Diagnosis:
+    """A clue about one test is about the first with a wrong output, which should therefore be small."""
+    if with_names and (mistakes := matching_mistakes(problem, tolerance, observations)):
+        return Diagnosis([Match(each.name, each.description, each.advice) for each in mistakes], [])
+    return Diagnosis([], _clues(problem, tolerance, observations))
+
+
+def _clues(problem: Problem[Any], tolerance: Decimal, observations: Sequence[Observation]) -> list[Clue]:
+    clues = shared_by_tests(problem, observations)
+    if faults := [first_fault(problem, tolerance, each) for each in observations if each.is_wrong]:
+        if all(is_reordered(fault, tolerance) for fault in faults):
+            clues.append(Clue.of("The values printed are the right ones, in another order."))
+            detail = None
+        else:
+            summaries, detail = retrace(problem, tolerance, faults)
+            clues += [*shared_by_faults(faults, tolerance), *summaries]
+        if detail := detail or locate(problem, faults[0]):
+            clues.append(detail._replace(test=faults[0].observation.test))
+    return clues

@@ -8,7 +8,7 @@ from rulejudge.problems.corrector.formats import Dataset, Output
 
 
 def jury() -> Jury[Dataset]:
-    from rulejudge.problems.corrector import exact, mistakes, plan, quantities, recipes
+    from rulejudge.problems.corrector import diagnostics, exact, mistakes, plan, quantities, recipes
 
     return Jury(
         exact.solve,
@@ -18,6 +18,7 @@ def jury() -> Jury[Dataset]:
         mistakes.MISTAKES,
         quantities.quantities,
         exact.assess,
+        diagnostics=diagnostics.DIAGNOSTICS,
     )
 
 

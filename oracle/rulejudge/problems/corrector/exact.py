@@ -39,7 +39,7 @@ def assess(data: Dataset, tolerance: Decimal, digits: int, following: Sequence[s
     return Assessment(Status.FAIR, "every score equals the top one or is well below it", answer)
 
 
-def explain(data: Dataset) -> list[Step]:
+def explain(data: Dataset, rows: bool = False) -> list[Step]:
     model, steps = search(data), []
     printed = Output.of(model.covers, model.decisions).tokens()
     for label, covers in enumerate(model.covers):
@@ -48,6 +48,25 @@ def explain(data: Dataset) -> list[Step]:
     for number, (scores, decision) in enumerate(zip(model.scores, model.decisions, strict=True), start=1):
         outcome = "the top score is shared" if decision == REFUSAL else f"class {decision} wins"
         note = f"the classes score {', '.join(map(str, scores))}; {outcome}"
-        steps.append(Step(f"query {number}", data.c, [str(decision)], note))
+        working = _working(data, model, data.queries[number - 1].tolist()) if rows else ()
+        steps.append(Step(f"query {number}", data.c, [str(decision)], note, rows=working))
     # The queries share a line of the output, which is put down to the last step on it.
     return steps + [Step("the decisions", data.c, printed[-1])] * (data.t > 1)
+
+
+def _working(data: Dataset, model: Mkor, query: Sequence[int]) -> list[dict[str, str]]:
+    """An object votes with each cover that has none of the terms that it holds and the query lacks."""
+    table = []
+    for number, (item, label) in enumerate(zip(data.x.tolist(), data.y.tolist(), strict=True), start=1):
+        lacked = {(feature, value) for feature, value in enumerate(item) if query[feature] != value}
+        table.append(
+            {
+                "object": str(number),
+                "class": str(label),
+                "the query lacks": " ".join(f"x{feature}={value}" for feature, value in sorted(lacked))
+                or "-",
+                "votes": str(sum(map(lacked.isdisjoint, model.covers[label]))),
+                "covers": str(len(model.covers[label])),
+            }
+        )
+    return table

@@ -1,6 +1,6 @@
 """The catalogue of wrong solutions, each a variation on the plain one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cmp_to_key, partial
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge.define import Mistake
+from rulejudge.define import Integers, Mistake
 from rulejudge.define.mistakes import catalogue, first_of_each
 from rulejudge.numerics.floats import total
 from rulejudge.problems.corrector.formats import Dataset, Output
@@ -55,6 +55,19 @@ def _narrow_products(data: Dataset) -> Output:
 def _tie_never_forgotten(scores: Sequence[Score]) -> int:
     tied = any(scores[label] == max(scores[:label]) for label in range(1, len(scores)))
     return REFUSAL if tied else winner(scores)
+
+
+def _votes_changed(changed: Callable[[Integers], Integers]) -> Solver:
+    """The table of votes has a line a class and a column a query."""
+
+    def scores(pairs: list[list[Any]]) -> list[list[Score]]:
+        votes, divisors = np.moveaxis(np.array(pairs), 2, 0)
+        return [
+            list(map(Fraction, *line))
+            for line in zip(changed(votes).tolist(), divisors.tolist(), strict=True)
+        ]
+
+    return Solver(score=lambda votes, size: (sum(votes), len(votes) * size), mixed=scores)
 
 
 # fmt: off
@@ -147,6 +160,22 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          lambda data: Solver()(data) if _is_seen(data).all() else None),
         ("unseen-as-first", "reads a value that no object has as the feature's first value",
          Solver(read=lambda data: replace(data, queries=np.where(_is_seen(data), data.queries, data.x[0])))),
+    ],
+    "Count the votes from 0 for each query and each class. [[0] * c] * t is one list, not t of them.": [
+        ("votes-run-over-classes", "does not clear the votes between classes",
+         _votes_changed(lambda votes: votes.cumsum(axis=0))),
+        ("votes-run-over-queries", "does not clear the votes between queries",
+         _votes_changed(lambda votes: votes.cumsum(axis=1))),
+        ("votes-aliased", "has one list of votes for all the queries",
+         _votes_changed(lambda votes: np.broadcast_to(votes.sum(axis=1, keepdims=True), votes.shape))),
+    ],
+    "Class 0 and value 0 are like any others. Mark what is missing with None or -1, and test for that.": [
+        ("class-0-as-refusal", "takes a win of class 0 for a refusal",
+         Solver(decide=lambda scores: winner(scores) or REFUSAL)),
+        ("class-0-as-no-class", "takes class 0 for no best class yet, so that it never wins",
+         Solver(decide=lambda scores: REFUSAL if (best := winner(scores[1:])) == REFUSAL else best + 1)),
+        ("query-zeros-missing", "takes the value 0 in a query for a missing one",
+         Solver(read=lambda data: replace(data, queries=np.where(data.queries, data.queries, -1)))),
     ],
     "Classes keep their numbers, and there may be more than two.": [
         ("classes-as-met", "numbers the classes in the order in which it meets them",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
+from typing import Any
 
 from rulejudge.problems.corrector.formats import Dataset, Output
 from rulejudge.problems.covers.plain import Rows, Search, without_supersets
@@ -45,8 +46,10 @@ class Solver:
     covers: Callable[[Rows], Sequence[Cover]] = minimum_covers
     against: Callable[[int, int], int] = lambda own, query: own & ~query
     """It gives the terms that keep an object from voting for a query, in any cover that has one."""
-    score: Callable[[Sequence[int], int], Score] = share
+    score: Callable[[Sequence[int], int], Any] = share
     """It takes each cover's votes and the size of the class."""
+    mixed: Callable[[list[list[Any]]], Sequence[Sequence[Score]]] = lambda scores: scores
+    """It may let the scores, a list for each class, spill into one another."""
     decide: Callable[[Sequence[Score]], int] = winner
 
     def __call__(self, data: Dataset) -> Output:
@@ -67,7 +70,7 @@ class Solver:
             printed.append(self.covers(rows))
             covers = [sum(1 << term for term in cover) for cover in printed[-1]]
             scores.append([self.score(self._votes(covers, own, query), len(own)) for query in queries])
-        return Output.of(printed, list(map(self.decide, zip(*scores, strict=True))))
+        return Output.of(printed, list(map(self.decide, zip(*self.mixed(scores), strict=True))))
 
     def _votes(self, covers: Sequence[int], own: Sequence[int], query: int) -> list[int]:
         against = [self.against(item, query) for item in own]

@@ -8,10 +8,16 @@ from rulejudge.problems.covers.formats import Matrix, Output
 
 
 def jury() -> Jury[Matrix]:
-    from rulejudge.problems.covers import exact, mistakes, plan, quantities, recipes
+    from rulejudge.problems.covers import diagnostics, exact, mistakes, plan, quantities, recipes
 
     return Jury(
-        exact.solve, exact.explain, plan.PLAN, recipes.KINDS, mistakes.MISTAKES, quantities.quantities
+        exact.solve,
+        exact.explain,
+        plan.PLAN,
+        recipes.KINDS,
+        mistakes.MISTAKES,
+        quantities.quantities,
+        diagnostics=diagnostics.DIAGNOSTICS,
     )
 
 

@@ -6,14 +6,15 @@ from itertools import islice
 
 import numpy as np
 
-from rulejudge.define import Mistake
+from rulejudge.define import Integers, Mistake
 from rulejudge.define.mistakes import Run, catalogue, first_of_each
 from rulejudge.problems.covers.formats import Cells, Matrix, Output
 from rulejudge.problems.covers.plain import Rows, Search, smallest, without_supersets
-from rulejudge_fast.covers.bitsets import Cover, to_bitsets
+from rulejudge_fast.covers.bitsets import Cover, members, to_bitsets
 
 MAX_SURPLUS = 2000
 """A search with so many more covers than the answer is certainly wrong, and is followed no further."""
+MAX_COLUMNS_TRIED = 20
 
 
 def _in_order(covers: Iterable[Cover]) -> list[Cover]:
@@ -59,6 +60,35 @@ def _ordered_by(key: Callable[[Cover], Sequence[int] | Sequence[str]]) -> Run[Ma
     return _covers(lambda covers: sorted(covers, key=lambda cover: list(key(cover))))
 
 
+@lru_cache(maxsize=1)
+def _covering(data: Matrix) -> Cells:
+    """Whether each set of columns, as a bit mask, is a cover. One that is none lies within a row's zeros."""
+    misses = np.zeros(1 << data.n, dtype=np.bool_)
+    misses[[~row for row in to_bitsets(data.cells)]] = True
+    for column in range(data.n):
+        halves = misses.reshape(-1, 2, 1 << column)
+        halves[:, 0] |= halves[:, 1]
+    return ~misses
+
+
+def _trying_all_sets(checked: Callable[[Integers], Integers] | None) -> Run[Matrix]:
+    """It keeps a cover if that needs the one column that is checked, or in any case if none is."""
+
+    def run(data: Matrix) -> Output | None:
+        if data.n > MAX_COLUMNS_TRIED:
+            return None
+        masks = np.flatnonzero(covering := _covering(data))
+        masks = masks[~covering[masks ^ checked(masks)]] if checked else masks
+        is_followed = len(masks) < len(_right(data)) + MAX_SURPLUS
+        return Output.of(_in_order(tuple(members(mask)) for mask in masks.tolist())) if is_followed else None
+
+    return run
+
+
+def _highest_bits(masks: Integers) -> Integers:
+    return np.asarray(1 << np.frexp(masks)[1].astype(np.int64) - 1)
+
+
 # fmt: off
 MISTAKES: list[Mistake[Matrix]] = catalogue({
     "Every column of a cover needs a row that it alone covers, and a later column may take any such row.": [
@@ -73,6 +103,23 @@ MISTAKES: list[Mistake[Matrix]] = catalogue({
         ("branch-row-only", "takes the row that it branched on for a column's only own row",
          _searching(Search(own_rows=lambda covered: covered & -covered))),
         ("minimum-only", "prints only the covers of the least size", _covers(smallest)),
+    ],
+    "Check every column of a cover and every row. One that fails decides, whatever comes after it.": [
+        ("all-covers", "prints every cover, irreducible or not", _trying_all_sets(None)),
+        ("last-column-decides",
+         "checks only that a cover's last column is needed, as when a flag is overwritten",
+         _trying_all_sets(_highest_bits)),
+        ("first-column-decides", "checks only that a cover's first column is needed",
+         _trying_all_sets(lambda masks: masks & -masks)),
+        ("last-row-decides", "checks only that the last row is covered, as when a flag is overwritten",
+         _rows(lambda rows: rows[-1:])),
+    ],
+    "Store a copy of each cover, since the search goes on to change its own list.": [
+        ("covers-aliased", "stores the search's own list for each cover, which is empty by the end",
+         _covers(lambda covers: [()] * len(covers))),
+    ],
+    "Column 0 is like any other. Mark a missing column with None or -1, and test for that.": [
+        ("zero-as-no-column", "never takes column 0", _keeping(lambda data, cover: cover[0] > 0)),
     ],
     "Below a column taken from a row, bar just the columns of that row that were tried before it.": [
         ("repeats-covers", "bars no tried column, and so finds a cover many times",

@@ -9,6 +9,7 @@ from rulejudge.problems.onerule.formats import Dataset, Output
 
 def jury() -> Jury[Dataset]:
     from rulejudge.problems.onerule import (
+        diagnostics,
         exact,
         fairness,
         mistakes,
@@ -21,7 +22,7 @@ def jury() -> Jury[Dataset]:
 
     cases = plan.PLAN, recipes.KINDS, mistakes.MISTAKES, quantities.quantities
     numerics = fairness.assess, rounded.solve, exact.seconds, plain.Solver()
-    return Jury(exact.solve, exact.explain, *cases, *numerics)
+    return Jury(exact.solve, exact.explain, *cases, *numerics, diagnostics=diagnostics.DIAGNOSTICS)
 
 
 PROBLEM = Problem("onerule", Path(__file__).parent, Dataset, Output, fast.solve, jury, "round", 10_000)

@@ -1,6 +1,8 @@
 """Answers from the reference."""
 
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
+from itertools import count
+from operator import add
 
 from rulejudge.define import Step
 from rulejudge.errors import NoAnswerError
@@ -8,6 +10,8 @@ from rulejudge.numerics.digits import DEFAULT_DIGITS, exact_decimal, significant
 from rulejudge.problems.onerule.formats import Dataset, Output
 from rulejudge_reference import onerule
 from rulejudge_reference.enclosures import Enclosure
+
+WORKING_DIGITS = 30
 
 
 def fit(data: Dataset, digits: int) -> onerule.Model:
@@ -46,6 +50,38 @@ def explain(data: Dataset) -> list[Step]:
             Step(f"round {line}", line, printed[line][1:], note, errors, f"feature {rule.feature}", features)
         )
     return steps
+
+
+def explain_rows(data: Dataset) -> list[Step]:
+    """The working is in 40-digit decimals, from leaves that are proven to 30."""
+    start, *rounds = explain(data)
+    (first,), *rules = solve(data, WORKING_DIGITS).rows
+    scores, steps = [Decimal(first)] * data.m, [start]
+    with localcontext(prec=WORKING_DIGITS + 10, Emin=MIN_EMIN, Emax=MAX_EMAX):
+        for step, (feature, *leaves) in zip(rounds, rules, strict=True):
+            values = data.columns[int(feature)].tolist()
+            added = [Decimal(leaves[value]) for value in values]
+            working = map(_working, count(1), data.y.tolist(), scores, values, added)
+            steps.append(step._replace(rows=list(working)))
+            scores = list(map(add, scores, added))
+    return steps
+
+
+def _working(row: int, y: int, score: Decimal, value: int, leaf: Decimal) -> dict[str, str]:
+    odds_of_less_likely = (-abs(score)).exp()
+    greater = 1 / (1 + odds_of_less_likely)
+    f, rest = (greater, odds_of_less_likely * greater)[:: 1 if score >= 0 else -1]
+    return {
+        "row": str(row),
+        "y": str(y),
+        "H": f"{score:z.6f}",
+        "F": f"{float(f):.6g}",
+        "r": f"{float(rest if y else -f):z.6g}",
+        "F(1-F)": f"{float(f * rest):.6g}",
+        "value": str(value),
+        "leaf": f"{leaf:z.6f}",
+        "new H": f"{score + leaf:z.6f}",
+    }
 
 
 def ranking(rule: onerule.Rule) -> list[int]:

@@ -1,4 +1,7 @@
-"""The catalogue of wrong solutions, each a variation on the plain one. `guards.py` holds the rest of it."""
+"""The catalogue of wrong solutions, each a variation on the plain one.
+
+`slips.py` and `guards.py` hold the rest of it.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,19 +13,28 @@ from rulejudge.define import Integers, Mistake
 from rulejudge.define.mistakes import catalogue, first_of_each
 from rulejudge.numerics import floats
 from rulejudge.numerics.floats import Floats
-from rulejudge.problems.onerule import guards
+from rulejudge.problems.onerule import guards, slips
 from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.plain import Round, Solver, keeping, log_odds, sigmoid
 
 LN_2, LN_10 = float(floats.log(2)), float(floats.log(10))
 
 
+def _narrow(x: ArrayLike) -> Floats:
+    return np.asarray(x, dtype=np.float32)
+
+
 def _single(x: ArrayLike) -> Floats:
-    return np.asarray(x, dtype=np.float32).astype(np.float64)
+    return _narrow(x).astype(np.float64)
 
 
-def _group_errors(now: Round) -> Floats:
-    return now.totals(now.residuals * now.residuals) - now.sums * now.sums / now.sizes
+def _means(now: Round, feature: int, terms: Floats) -> Floats:
+    return now.by_value(feature, terms) / np.bincount(now.data.columns[feature])
+
+
+def _leaves_of_mean_chance(now: Round, feature: int) -> Floats:
+    f = _means(now, feature, sigmoid(now.scores))
+    return _means(now, feature, now.residuals) / (f * (1 - f))
 
 
 def _columns(changed: Callable[[Integers], Integers]) -> Solver:
@@ -50,13 +62,19 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("newton-gain", "chooses by the second-order gain, as XGBoost does",
          Solver(errors=lambda now: -now.over_groups(now.sums * now.sums, now.totals(now.weights)))),
         ("unweighted-groups", "adds up the groups' variances, whatever their sizes",
-         Solver(errors=lambda now: now.over_groups(_group_errors(now), now.sizes))),
+         Solver(errors=lambda now: now.over_groups(now.group_errors, now.sizes))),
         ("sample-variance", "weighs the groups by variances that divide by the size less one",
-         Solver(errors=lambda now: now.over_groups(_group_errors(now) * now.sizes, (now.sizes - 1).clip(1)))),
+         Solver(errors=lambda now: now.over_groups(now.group_errors * now.sizes, (now.sizes - 1).clip(1)))),
+        ("means-over-all-rows", "divides a group's sum by m to get its mean",
+         Solver(errors=lambda now: now.loss(now.sums / now.data.m))),
         ("greatest-error", "chooses the greatest error", Solver(choose=np.argmax)),
-        ("features-in-order", "takes the features in order, as when the errors are cut to integers",
+        ("features-in-order",
+         "takes the features in order, as when the errors are cut to integers, or add up over the features",
          Solver(choose=lambda errors: 0)),
-        ("ranks-once", "ranks the features by the first round's errors",
+        ("features-backwards",
+         "takes the features from the last to the first, as when no best error is stored",
+         Solver(choose=lambda errors: len(errors) - 1)),
+        ("ranks-once", "ranks the features by the first round's errors, or by the classes",
          Solver(errors=lambda now: replace(now, residuals=now.data.y * 1.0).errors)),
     ],
     "Each round weighs all the features that no earlier round chose, and only those.": [
@@ -77,13 +95,27 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(leaf=lambda sums, weights, sizes: sums / sizes / weights)),
         ("weight-is-chance", "divides by the sum of F", Solver(weight=lambda f, _: f)),
         ("weight-is-quarter", "takes F(1-F) as 1/4", Solver(weight=lambda f, _: np.full_like(f, 0.25))),
+        ("weight-with-plus", "has F(1+F) for F(1-F)", Solver(weight=lambda f, _: f * (1 + f))),
+        ("weight-of-score", "has H(1-H) for F(1-F)", Solver(weight=lambda _, h: h * (1 - h))),
+        ("weight-of-mean", "takes F(1-F) of a group's mean F", Solver(rule=_leaves_of_mean_chance)),
+        ("weights-of-all-rows", "divides by the sum of F(1-F) over all the rows",
+         Solver(leaf=lambda sums, weights, sizes: sums / floats.total(weights))),
+        ("sum-of-ratios", "divides row by row, and adds up the ratios",
+         Solver(rule=lambda now, j: now.by_value(j, now.residuals / now.weights))),
+        ("mean-residual-added", "prints the right leaves, but adds the mean residuals to the scores",
+         Solver(steps=lambda t: _means(t.now, t.feature, t.now.residuals)[t.now.data.columns[t.feature]])),
+        ("all-leaves-added", "adds every leaf to every score",
+         Solver(steps=lambda turn: floats.total(turn.leaves))),
         ("residual-negated", "takes F - y as the residual", Solver(residual=lambda y, f: f - y)),
         ("classes-plus-minus", "takes the classes as -1 and 1", Solver(residual=lambda y, f: 2 * y - 1 - f)),
         ("sigmoid-negated", "has e^H for e^-H in the sigmoid", Solver(sigmoid=lambda h: sigmoid(-h))),
         ("sigmoid-doubled", "has 2H for H in the sigmoid", Solver(sigmoid=lambda h: sigmoid(2 * h))),
         ("learning-rate", "adds a tenth of each leaf", Solver(update=lambda h, steps: h + 0.1 * steps)),
-        ("scores-never-updated", "never updates the scores", Solver(update=lambda h, steps: h)),
+        ("scores-never-updated", "never updates the scores, or F",
+         Solver(update=lambda h, steps: h)),
         ("scores-replaced", "replaces the scores by the last leaves", Solver(update=lambda h, steps: steps)),
+        ("scores-from-start", "sets the scores to h0 plus the last leaves",
+         Solver(steps=lambda t: t.steps - (t.now.earlier[-1].steps if t.now.earlier else 0))),
     ],
     "Every score starts at h0, the natural logarithm of the ones over the zeros, and h0 is printed first.": [
         ("start-zero", "takes h0 as 0, as if the classes were equal", Solver(start=lambda ones, zeros: 0.0)),
@@ -104,8 +136,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
     ],
     "Keep every real number in 64 bits (double, not float).": [
         ("float32", "works in float32",
-         Solver(first_scores=_single, sigmoid=lambda h: _single(1 / _single(1 + _single(floats.exp(-h)))),
-                errors=lambda now: _single(now.errors), update=lambda h, steps: _single(h + _single(steps)))),
+         Solver(first_scores=_narrow, sigmoid=lambda h: 1 / (1 + _narrow(floats.exp(-h))),
+                residual=lambda y, f: _narrow(y - f), errors=lambda now: _single(now.errors))),
         ("float32-start", "holds h0 in float32", Solver(first_scores=_single)),
         ("float32-scores", "holds the scores in float32", Solver(update=lambda h, steps: _single(h + steps))),
         ("float32-exp", "takes exp in float32", Solver(sigmoid=lambda h: 1 / (1 + _single(floats.exp(-h))))),
@@ -175,7 +207,7 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("identifiers-skipped", "skips a feature that has a value for each row",
          Solver(errors=lambda now: np.where(now.sizes.max(axis=1) > 1, now.errors, np.inf))),
     ],
-}) + [
+}) + catalogue(slips.FAMILIES) + [
     Mistake(f"{guard.name}-{size}", guard.description.format(size), advice, guard.solver(float(size)))
     for advice, family in guards.FAMILIES.items() for guard in family for size in guard.sizes.split()
 ]

@@ -3,10 +3,10 @@
 A mistake changes a step to a wrong one, a spelling to another right one, and `rounded.py` to fewer bits.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,7 @@ class Round:
     residuals: Vector
     weights: Vector
     sizes: Integers
+    earlier: Sequence["Turn"] = ()
 
     def totals(self, terms: Floats) -> Floats:
         columns, width = self.data.columns, self.sizes.shape[1]
@@ -48,6 +49,16 @@ class Round:
         return self.totals(self.residuals)
 
     @cached_property
+    def group_errors(self) -> Floats:
+        """Each group's sum of squared distances from its mean residual. It is 0 where there is no group."""
+        squares = self.totals(self.residuals * self.residuals)
+        return np.where(self.sizes > 0, squares - self.sums * self.sums / self.sizes, 0)
+
+    def by_value(self, feature: int, terms: Floats) -> Floats:
+        """The sum of some terms over each group of one feature."""
+        return np.bincount(self.data.columns[feature], terms).astype(np.float64)
+
+    @cached_property
     def gains(self) -> Floats:
         """How much of the mean squared residual each candidate explains."""
         return self.over_groups(self.sums * self.sums, self.sizes) / self.data.m
@@ -55,6 +66,20 @@ class Round:
     @cached_property
     def errors(self) -> Floats:
         return np.asarray(total(self.residuals * self.residuals) / self.data.m - self.gains)
+
+
+class Turn(NamedTuple):
+    """A finished round. Its leaves are NaN if no feature won."""
+
+    now: Round
+    errors: Any
+    feature: int
+    leaves: Vector
+
+    @property
+    def steps(self) -> Vector:
+        """Each row's leaf."""
+        return self.leaves[self.now.data.columns[self.feature]]
 
 
 def log_odds(ones: int, zeros: int) -> float:
@@ -78,6 +103,8 @@ class Solver:
     first_scores: Callable[[Floats], Vector] = lambda starts: starts
     count: Callable[[Integers], Integers] = lambda sizes: sizes
     candidates: Callable[[Dataset, list[int]], list[int]] = lambda d, used: sorted({*range(d.n)} - {*used})
+    adjust: Callable[[Round], Round] = lambda now: now
+    """It may mix what earlier rounds left into what this one knows."""
     errors: Callable[[Round], Any] = lambda now: now.errors
     choose: Callable[[Any], Any] = np.argmin
     """It gives a place among the candidates, or None to crash."""
@@ -86,6 +113,11 @@ class Solver:
     weight: Callable[[Vector, Vector], Vector] = lambda f, scores: f * (1 - f)
     totals: Callable[[Integers, Vector, int], Vector] = group_totals
     leaf: Callable[[Vector, Vector, Integers], Vector] = lambda sums, weights, sizes: sums / weights
+    rule: Callable[[Round, int], Floats] | None = None
+    """It gives a feature's leaves, where they are not a function of its groups' own sums."""
+    steps: Callable[[Turn], Vector] = lambda turn: turn.steps
+    retired: Callable[[Turn], Sequence[int]] = lambda turn: [turn.feature]
+    """It gives the features that a round marks as used."""
     update: Callable[[Vector, Vector], Vector] = lambda scores, steps: scores + steps
     stop: Callable[[Round, Floats], Any] = lambda now, leaves: False
     """It says whether to give up instead of adding the rule with these leaves."""
@@ -93,39 +125,53 @@ class Solver:
     show: Callable[[int, Floats, Round], list[Any]] = lambda feature, leaves, now: [feature, *leaves]
     write: Callable[[list[list[Any]]], list[list[Any]]] = lambda rows: rows
 
-    def rounds(self, data: Dataset) -> Iterator[tuple[Round, Any, int, Vector]]:
-        """Each round with its errors, its winner and that one's leaves, which are NaN if none wins."""
+    def rounds(self, data: Dataset) -> Iterator[Turn]:
+        """There are fewer than k if the candidates run out."""
         ones = int(data.y.sum())
         scores = self.first_scores(np.full(data.m, self.start(ones, data.m - ones)))
         sizes = np.array([np.bincount(column, minlength=max(data.value_counts)) for column in data.columns])
         counted = self.count(sizes)
         used: list[int] = []
-        while len(used) < data.k and (candidates := self.candidates(data, used)):
+        turns: tuple[Turn, ...] = ()
+        while len(turns) < data.k and (candidates := self.candidates(data, used)):
             residuals = self.residual(data.y, f := self.sigmoid(scores))
-            now = Round(data, candidates, scores, residuals, self.weight(f, scores), counted[candidates])
+            weights = self.weight(f, scores)
+            now = self.adjust(Round(data, candidates, scores, residuals, weights, counted[candidates], turns))
             place = self.choose(errors := self.errors(now))
-            used.append(feature := candidates[place or 0])
-            column, s = data.columns[feature], data.value_counts[feature]
-            sums, weights = (self.totals(column, terms, s) for terms in (now.residuals, now.weights))
-            leaves = np.full(s, np.nan) if place is None else self.leaf(sums, weights, sizes[feature, :s])
-            yield now, errors, feature, leaves
-            scores = self.update(scores, leaves[column])
+            feature = candidates[place or 0]
+            s = data.value_counts[feature]
+            leaves = np.full(s, np.nan) if place is None else self._leaves(now, feature, sizes[feature, :s])
+            yield (turn := Turn(now, errors, feature, leaves))
+            turns += (turn,)
+            used += self.retired(turn)
+            scores = self.update(scores, self.steps(turn))
 
-    @np.errstate(all="ignore")
+    def _leaves(self, now: Round, feature: int, sizes: Integers) -> Vector:
+        if self.rule:
+            return self.rule(now, feature)
+        column = now.data.columns[feature]
+        sums, weights = (self.totals(column, terms, len(sizes)) for terms in (now.residuals, now.weights))
+        return self.leaf(sums, weights, sizes)
+
     def __call__(self, data: Dataset) -> Output | None:
         """The output, or None where the solution crashes or prints what is not a number."""
+        output, is_whole = self.printed(data)
+        return output if is_whole else None
+
+    @np.errstate(all="ignore")
+    def printed(self, data: Dataset) -> tuple[Output, bool]:
+        """The output up to any breakdown, and whether there was none."""
         data = self.read(data)
         ones = int(data.y.sum())
         if not 0 < ones < data.m or not np.isfinite(start := self.start(ones, data.m - ones)):
-            return None
+            return Output([]), False
         rows: list[list[Any]] = [[start]]
+        stopped = False
         for now, _, feature, found in self.rounds(data):
             leaves = np.where(np.bincount(data.columns[feature]) > 0, found, 0)
-            if not np.isfinite(leaves).all():
-                return None
-            if self.stop(now, leaves):
+            if not np.isfinite(leaves).all() or (stopped := self.stop(now, leaves)):
                 break
-            rows.append(self.show(feature, leaves, now))
-            if self.stop_after(now, leaves):
+            rows.append(self.show(feature, leaves.astype(np.float64), now))
+            if stopped := self.stop_after(now, leaves):
                 break
-        return Output(self.write(rows))
+        return Output(self.write(rows)), bool(stopped) or len(rows) > data.k

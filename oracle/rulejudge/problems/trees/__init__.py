@@ -8,11 +8,21 @@ from rulejudge.problems.trees.formats import Dataset, Output
 
 
 def jury() -> Jury[Dataset]:
-    from rulejudge.problems.trees import exact, fairness, mistakes, plain, plan, quantities, recipes, rounded
+    from rulejudge.problems.trees import (
+        diagnostics,
+        exact,
+        fairness,
+        mistakes,
+        plain,
+        plan,
+        quantities,
+        recipes,
+        rounded,
+    )
 
     cases = plan.PLAN, recipes.KINDS, mistakes.MISTAKES, quantities.quantities
     numerics = fairness.assess, rounded.solve, exact.seconds, plain.Solver()
-    return Jury(exact.solve, exact.explain, *cases, *numerics)
+    return Jury(exact.solve, exact.explain, *cases, *numerics, diagnostics=diagnostics.DIAGNOSTICS)
 
 
 PROBLEM = Problem("trees", Path(__file__).parent, Dataset, Output, fast.solve, jury, "tree")

@@ -32,16 +32,44 @@ def seconds(data: Dataset, digits: int) -> float:
     return data.m * data.t * (7 + 0.8 * data.n * data.d) * (1 + data.t / 500) / 1e6
 
 
-def explain(data: Dataset) -> list[Step]:
+def explain(data: Dataset, rows: bool = False) -> list[Step]:
     """Each tree's nodes come before the tree as a whole, and the fitted values come last."""
     model, steps = fit(data), []
     printed = answer(model, DEFAULT_DIGITS).tokens()
+    fitted = [Fraction()] * data.m
     for line, tree in enumerate(model.trees):
         steps += [_node_step(line, node, data.d) for node in tree.nodes]
         splits = [f"{name_node(node)} at {name_split(node.best[0])}" for node in tree.nodes if node.best]
         note = f"splits {', '.join(splits) or 'nothing'}; the sum of squared residuals after it"
-        steps.append(Step(f"tree {line + 1}", line, printed[line], note))
+        steps.append(
+            Step(
+                f"tree {line + 1}",
+                line,
+                printed[line],
+                note,
+                rows=_working(data, tree, fitted) if rows else (),
+            )
+        )
     return [*steps, Step("fitted values", data.t, printed[-1])]
+
+
+def _working(data: Dataset, tree: trees.Tree, fitted: list[Fraction]) -> list[dict[str, str]]:
+    """It also adds the tree to the fitted values."""
+    table = []
+    for row, leaf in sorted((row, node) for node in tree.leaves for row in node.rows):
+        before, fitted[row] = fitted[row], fitted[row] + leaf.mean
+        numbers = _rounded([before, Fraction(data.y[row]) - before, leaf.mean, fitted[row]], 6)
+        f, r, mean, after = (f"{number:f}" for number in numbers)
+        cells = {
+            "y": f"{data.y[row]:f}",
+            "f": f,
+            "r": r,
+            "leaf": leaf.path or "root",
+            "mean": mean,
+            "new f": after,
+        }
+        table.append({"row": str(row + 1), **cells})
+    return table
 
 
 def _node_step(line: int, node: trees.Node, depth: int) -> Step:

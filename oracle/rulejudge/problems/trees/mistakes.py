@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -66,6 +67,21 @@ def _crashes_with_nothing_to_split(data: Dataset) -> Output | None:
     return None if any(not n.distinct.any() and np.ptp(n.residuals) > 1e-9 for n in nodes) else output
 
 
+def _with_sums_running_on(node: Node) -> Floats:
+    """Each feature's left sum starts from where that of the feature before ended."""
+    (left, right), (on_left, on_right) = node.sides(node.all_residuals), node.sizes()
+    old = np.append(0, left[:-1, -1].cumsum())[:, np.newaxis]
+    return np.asarray(np.square(left + old) / on_left + np.square(right - old) / on_right)
+
+
+def _surviving_removal(left: Integers, node: Node) -> Integers:
+    """A removal from the list of a node's rows hides the next row from the loop."""
+    rows = np.sort(node.rows[0])
+    moves, places = np.isin(rows, left), np.arange(node.size)
+    last_to_stay = np.maximum.accumulate(np.where(moves, -1, places))
+    return np.asarray(rows[moves & ((places - last_to_stay) % 2 == 1)])
+
+
 # fmt: off
 MISTAKES: list[Mistake[Dataset]] = catalogue({
     "Fit each tree to y - f, and add the whole of it to f.": [
@@ -121,6 +137,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          _features(lambda node, features: features < features[-1])),
         ("last-cut-skipped", "never tries a feature's last cut",
          _cuts(lambda node: node.values[:, 1:] < node.values[:, -1:])),
+        ("last-row-never-alone", "never cuts off a feature's last row alone",
+         _cuts(lambda node: node.sizes()[1] > 1)),
         ("no-single-rows", "wants at least two rows on each side",
          _cuts(lambda node: np.minimum(*node.sizes()) > 1)),
     ],
@@ -149,6 +167,28 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          _fitted_shown(lambda fitted, data: data.floats - fitted)),
         ("rows-left-sorted", "prints the fitted values in the order of the last feature",
          _fitted_shown(lambda fitted, data: fitted[np.argsort(data.columns[-1], kind="stable")])),
+    ],
+    "Clear each sum before the feature or the tree that it belongs to.": [
+        ("left-sum-not-reset", "does not clear the left side's sum between features",
+         Solver(merits=_with_sums_running_on)),
+        ("squares-not-reset", "does not clear the sum of squared residuals between trees",
+         _errors_shown(lambda errors, data: list(accumulate(errors)))),
+    ],
+    "Make new lists for the residuals and for a node's two sides, and leave the old ones as they are.": [
+        ("targets-aliased", "writes the residuals over the targets",
+         Solver(kept_targets=lambda targets, residuals: residuals)),
+        ("removes-in-loop", "removes the left rows from the list that it loops over, and so skips some",
+         Solver(left_rows=_surviving_removal)),
+    ],
+    "Feature 0 is like any other. Mark a missing split with None or -1, and test for that.": [
+        ("zero-as-no-feature", "takes a best split on feature 0 for no split", Solver(is_found=bool)),
+        ("first-feature-skipped", "never tries feature 0", _features(lambda node, features: features > 0)),
+    ],
+    "Keep means and fitted values in floating point. An array made from integers cuts what is put in it.": [
+        ("integer-fitted", "holds the fitted values in integers",
+         Solver(update=lambda f, step: np.trunc(f + step))),
+        ("means-floored", "finds a leaf's mean by floor division",
+         Solver(leaf=lambda node: total(node.residuals) // node.size)),
     ],
     "Print a fixed number of decimals; in C++, use std::fixed with std::setprecision.": [
         ("six-digits", "prints six significant digits, as C++ streams do",

@@ -56,9 +56,9 @@ class Node:
         (left, right), (on_left, on_right) = self.sides(self.all_residuals), self.sizes()
         return left * left / on_left + right * right / on_right
 
-    def children(self, feature: int, on_left: int) -> Iterator["Node"]:
+    def children(self, feature: int, left: Integers) -> Iterator["Node"]:
         goes_left = np.zeros(len(self.all_residuals), dtype=np.bool_)
-        goes_left[self.rows[feature, :on_left]] = True
+        goes_left[left] = True
         mask = goes_left.take(self.rows)
         for side in mask, ~mask:
             cells = np.flatnonzero(side).reshape(len(self.rows), -1)
@@ -84,10 +84,15 @@ class Solver:
     """Whether a node stays a leaf for some further reason."""
     allowed: Callable[[Node], Mask] = lambda node: node.distinct
     merits: Callable[[Node], Floats] = Node.gains
+    is_found: Callable[[int], bool] = lambda feature: True
+    """Whether a best split on a feature is recognised as one."""
     on_left: Callable[[Integers, int], Any] = lambda values, place: place + 1
     """How many rows go left, given the winning feature's sorted values and the place of the cut."""
+    left_rows: Callable[[Integers, Node], Integers] = lambda rows, node: rows
+    """Of the rows that belong on the left, it gives those that go there."""
     leaf: Callable[[Node], Any] = lambda node: total(node.residuals) / node.size
     update: Callable[[Floats, Floats], Floats] = np.add
+    kept_targets: Callable[[Floats, Floats], Floats] = lambda targets, residuals: targets
 
     def __call__(self, data: Dataset) -> Output:
         return Output.of(*self.fit(data))
@@ -99,7 +104,8 @@ class Solver:
         fitted, errors = np.zeros_like(targets), []
         for _ in range(data.t):
             step = np.empty_like(targets)
-            for leaf in self.leaves(Node.root(data, self.residuals(targets, fitted)), data.d):
+            targets = self.kept_targets(targets, residuals := self.residuals(targets, fitted))
+            for leaf in self.leaves(Node.root(data, residuals), data.d):
                 step[leaf.rows[0]] = self.leaf(leaf)
             fitted = self.update(fitted, step)
             errors.append(float(total((targets - fitted) * (targets - fitted))))
@@ -109,8 +115,9 @@ class Solver:
         if len(node.used) < depth and not self.stops(node) and (allowed := self.allowed(node)).any():
             best = np.where(allowed, self.merits(node), -np.inf).argmax()
             feature, place = divmod(int(best), node.size - 1)
-            if 0 < (on_left := self.on_left(node.values[feature], place)) < node.size:
-                for child in node.children(feature, on_left):
+            on_left = self.on_left(node.values[feature], place)
+            if self.is_found(feature) and 0 < on_left < node.size:
+                for child in node.children(feature, self.left_rows(node.rows[feature, :on_left], node)):
                     yield from self.leaves(child, depth)
                 return
         yield node

@@ -1,0 +1,146 @@
+"""Where wrong outputs first go wrong, and what those places share."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rulejudge import checker
+from rulejudge.define.answer import Answer
+from rulejudge.define.diagnosis.naming import parsed
+from rulejudge.define.diagnosis.records import Clue, Observation
+from rulejudge.define.problem import Problem, Step
+
+MIN_FAULTS = 3
+"""What fewer faults share is likely chance."""
+SMALL_ERROR = 0.02
+"""This is a share of the right value, or of 1 if that is more."""
+
+
+class Fault(NamedTuple):
+    """The first fault of a wrong output."""
+
+    observation: Observation
+    answer: Answer
+    token: checker.Token | None
+    """This token of the answer is missed. It is None where the output only goes on too long."""
+    found: float | None = None
+    """It is None unless the output has a number there."""
+
+    @property
+    def label(self) -> str:
+        return self.answer.meaning(self.token.line, self.token.position).label if self.token else ""
+
+    @property
+    def is_real(self) -> bool:
+        return self.token is not None and self.answer.meaning(self.token.line, self.token.position).real
+
+
+def first_fault(problem: Problem[Any], tolerance: Decimal, wrong: Observation) -> Fault:
+    answer = problem.read_answer(wrong.answer.decode(), wrong.input.decode())
+    finding = checker.compare(wrong.output, wrong.answer, tolerance)
+    if finding.verdict != checker.WRONG_ANSWER or not (token := finding.expected):
+        return Fault(wrong, answer, finding.expected)
+    before = sum(map(len, answer.rows[: token.line])) + token.position
+    return Fault(wrong, answer, token, float(next(islice(checker.tokens(wrong.output), before, None)).text))
+
+
+def step_at(problem: Problem[Any], given: bytes, line: int) -> Step | None:
+    """The step that gives a line of the answer."""
+    steps = problem.jury().explain(parsed(problem, given))
+    return next((step for step in reversed(steps) if step.line <= line), None)
+
+
+def locate(problem: Problem[Any], fault: Fault) -> Clue | None:
+    """The clue about one output. Without a test to name, it would only repeat the checker's message."""
+    if fault.token is None:
+        return Clue.of("The output holds the whole right answer, and then goes on.")
+    is_choice = fault.found is not None and not fault.is_real
+    if is_choice and (step := step_at(problem, fault.observation.input, fault.token.line)):
+        chosen = next((name for name, number in step.printed_as.items() if number == fault.found), None)
+        if chosen and step.winner and chosen != step.winner and {chosen, step.winner} <= {*step.errors}:
+            return Clue.of(
+                "All is right before {step}. There it chooses {chosen}, which scores {score}; "
+                "the best is {winner}, with {best}.",
+                step=step.name,
+                chosen=chosen,
+                score=step.errors[chosen],
+                winner=step.winner,
+                best=step.errors[step.winner],
+            )
+    if fault.observation.test is None:
+        return None
+    return Clue.of(
+        "The first fault is at “{label}”, where {due} is due.", label=fault.label, due=fault.token.text
+    )
+
+
+def shared_by_faults(faults: Sequence[Fault], tolerance: Decimal) -> Iterator[Clue]:
+    if len(faults) >= MIN_FAULTS and all(fault.token for fault in faults):
+        yield from _shared_place(faults)
+        if all(fault.found is not None for fault in faults):
+            yield from _shared_error(faults, float(tolerance))
+
+
+def is_reordered(fault: Fault, tolerance: Decimal) -> bool:
+    texts = [
+        token.text for token in islice(checker.tokens(fault.observation.output), len(fault.answer.values) + 1)
+    ]
+    if (
+        fault.found is None
+        or len(texts) != len(fault.answer.values)
+        or not all(map(checker.REAL.fullmatch, texts))
+    ):
+        return False
+    found, due = (np.sort([float(value) for value in values]) for values in (texts, fault.answer.values))
+    return bool(np.abs(found - due).max() <= float(tolerance))
+
+
+def _shared_place(faults: Sequence[Fault]) -> Iterator[Clue]:
+    lines = [fault.token.line for fault in faults if fault.token]
+    earliest = [fault for fault, line in zip(faults, lines, strict=True) if line == min(lines)]
+    steps = {fault.label.partition(",")[0] for fault in earliest}
+    if len(steps) == 1 and 2 * len(earliest) >= len(faults):
+        counts = {"step": steps.pop(), "count": len(earliest), "total": len(faults)}
+        if min(lines):
+            yield Clue.of(
+                "No output is wrong before line {line} ({step}). "
+                "The first fault is on that line in {count} of the {total} wrong outputs.",
+                line=min(lines) + 1,
+                **counts,
+            )
+        else:
+            yield Clue.of(
+                "Line 1 ({step}) is already wrong in {count} of the {total} wrong outputs.", **counts
+            )
+    labels = {fault.label for fault in faults}
+    if len(labels) > 1 and len({re.sub("[0-9]+", "", label) for label in labels}) == 1:
+        yield Clue.of(
+            "The first fault is always in one kind of value, such as “{label}”.", label=faults[0].label
+        )
+
+
+@np.errstate(all="ignore")
+def _shared_error(faults: Sequence[Fault], tolerance: float) -> Iterator[Clue]:
+    found = np.array([fault.found for fault in faults])
+    due = np.array([float(fault.token.text) for fault in faults if fault.token])
+    errors = found - due
+    if all(fault.is_real for fault in faults) and (abs(errors) <= SMALL_ERROR * abs(due).clip(1)).all():
+        yield Clue.of(
+            "The first wrong value is always close to the right one, within {error}. "
+            "Lost precision does that, and so does a rounding or an epsilon that the statement lacks.",
+            error=float(f"{1.05 * abs(errors).max():.2g}"),
+        )
+    elif np.count_nonzero(np.diff(np.sort(due)) > 10 * tolerance) + 1 >= MIN_FAULTS:
+        ratio = found[abs(due).argmax()] / due[abs(due).argmax()]
+        if np.ptp(found) <= tolerance:
+            yield Clue.of("The first wrong value is always {value}.", value=found[0])
+        elif np.ptp(errors) <= tolerance:
+            yield Clue.of("The first wrong value is always off by {error}.", error=f"{errors[0]:+.4g}")
+        elif (abs(found - ratio * due) <= tolerance).all():
+            yield Clue.of(
+                "The first wrong value is always {ratio} times the right one.", ratio=f"{ratio:.4g}"
+            )
