@@ -1,6 +1,7 @@
 from . import estimators as estimators
 from .answers import assess as assess
 from .answers import check as check
+from .answers import diagnose as diagnose
 from .answers import explain as explain
 from .answers import solve as solve
 from .answers import validate as validate

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulejudge import checker
 from rulejudge.define.diagnosis import diagnosing
 from rulejudge.define.diagnosis.records import Diagnosis, Observation
-from rulejudge.define.problem import Assessment, Problem, Status, Step
+from rulejudge.define.problem import Assessment, Status, Step
 from rulejudge.errors import RulejudgeError
 from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE, as_tolerance, jury_digits
-from rulejudge.problems import find_problem
+from rulejudge.problems import ProblemLike, find_problem
 
 MAX_DIGITS = 1000
 MAX_FAST_DIGITS = 12
@@ -22,9 +22,7 @@ MAX_TOKENS_FOLLOWED = 1_000_000
 FINE_DIGITS = 60
 
 
-def solve(
-    text: str, problem: str | Problem[Any] = "onerule", fast: bool = False, digits: int | None = None
-) -> str:
+def solve(text: str, problem: ProblemLike = "onerule", fast: bool = False, digits: int | None = None) -> str:
     """The answer to an input, with nine decimals unless told otherwise.
 
     The reference proves every digit. The fast path refuses unless its estimated error is under 1e-5, or
@@ -43,18 +41,18 @@ def solve(
     return str(found.jury().solve(data, digits or DEFAULT_DIGITS))
 
 
-def reference_seconds(text: str, problem: str | Problem[Any], digits: int | None = None) -> float:
+def reference_seconds(text: str, problem: ProblemLike, digits: int | None = None) -> float:
     """This guess is meant to be right within a factor of two or three."""
     found = find_problem(problem)
     return found.jury().seconds(found.load(text), min(digits or DEFAULT_DIGITS, MAX_DIGITS))
 
 
-def validate(text: str, problem: str | Problem[Any] = "onerule") -> list[str]:
+def validate(text: str, problem: ProblemLike = "onerule") -> list[str]:
     """Each limit that an input breaks."""
     return [violation.message for violation in find_problem(problem).input.parse(text).violations]
 
 
-def explain(text: str, problem: str | Problem[Any] = "onerule", rows: bool = False) -> Sequence[Step]:
+def explain(text: str, problem: ProblemLike = "onerule", rows: bool = False) -> Sequence[Step]:
     """Each step that the reference takes and, with `rows`, its working on each row of the input."""
     found = find_problem(problem)
     jury, data = found.jury(), found.load(text)
@@ -64,7 +62,7 @@ def explain(text: str, problem: str | Problem[Any] = "onerule", rows: bool = Fal
 
 
 def assess(
-    text: str, problem: str | Problem[Any] = "onerule", tolerance: Decimal | float | str = DEFAULT_TOLERANCE
+    text: str, problem: ProblemLike = "onerule", tolerance: Decimal | float | str = DEFAULT_TOLERANCE
 ) -> Assessment:
     """Whether an input is fair, tied, fragile or divergent."""
     found, allowed = find_problem(problem), as_tolerance(tolerance)
@@ -87,7 +85,7 @@ class CheckResult(NamedTuple):
 def check(
     text: str,
     output: str | bytes,
-    problem: str | Problem[Any] = "onerule",
+    problem: ProblemLike = "onerule",
     tolerance: Decimal | float | str = DEFAULT_TOLERANCE,
 ) -> CheckResult:
     """Judge an output. Any optimal choice is right, and nothing is called wrong on an unfair input."""
@@ -97,7 +95,7 @@ def check(
 def diagnose(
     text: str,
     output: str | bytes,
-    problem: str | Problem[Any] = "onerule",
+    problem: ProblemLike = "onerule",
     tolerance: Decimal | float | str = DEFAULT_TOLERANCE,
 ) -> Diagnosis:
     """The mistakes that would print an output, or else clues. It is empty unless `check` calls that wrong."""
@@ -105,7 +103,7 @@ def diagnose(
 
 
 def examine(
-    text: str, output: str | bytes, problem: str | Problem[Any], tolerance: Decimal | float | str
+    text: str, output: str | bytes, problem: ProblemLike, tolerance: Decimal | float | str
 ) -> tuple[CheckResult, Callable[[], Diagnosis]]:
     """The verdict comes at once. The diagnosis tries the whole catalogue, so it is left for a call."""
     found, allowed = find_problem(problem), as_tolerance(tolerance)

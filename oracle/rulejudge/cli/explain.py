@@ -32,6 +32,8 @@ def command(path: str, rows: bool, problem: str, as_json: bool) -> None:
         return
     for step in steps:
         say(f"{step.name}: {step.note}" if step.note else step.name)
+        for name, value in step.variables.items():
+            say(f"  {name} = {value}")
         width = max(map(len, step.errors), default=0)
         for candidate, error in step.errors.items():
             say(f"  {candidate:{width}}  error {error}" + ("  <- winner" if candidate == step.winner else ""))

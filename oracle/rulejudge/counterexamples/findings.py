@@ -82,11 +82,11 @@ class StressReport:
 
 
 def explain_failure(
-    config: JudgeConfig, reduction: Reduction, original: Failure, program: Program | None = None
+    config: JudgeConfig, reduction: Reduction, original: Failure, program: Program
 ) -> Counterexample:
     failure = reduction.failure
     seen = [_observation(None, failure), _observation("original", original)][: 1 + (failure != original)]
-    if program and failure.result.verdict in (*WRONG_OUTPUT, Verdict.CRASH):
+    if failure.result.verdict in (*WRONG_OUTPUT, Verdict.CRASH):
         seen += _on_planned_cases(config, program)
     diagnosis = diagnose(config.problem, config.tolerance, seen)
     return Counterexample(

@@ -10,7 +10,7 @@ import rulejudge
 from rulejudge.problems import PROBLEMS, find_problem
 from tests.programs import needs, plain_with, write
 from tests.students import observed
-from tests.support import CASES, case, run
+from tests.support import CASES, ROOT, case, run
 
 SAMPLE = CASES / "sample.in"
 
@@ -94,7 +94,7 @@ def test_the_rows_of_a_tree_give_its_sum_of_squares():
     assert " ".join(steps[0].rows[3].values()) == "4 12 0.000000 12.000000 R 10.500000 10.500000"
     for step in steps:
         squares = sum((Decimal(row["y"]) - Decimal(row["new f"])) ** 2 for row in step.rows)
-        assert squares == pytest.approx(Decimal(step.values[0]), abs=1e-4)
+        assert squares == pytest.approx(Decimal(step.values[0]), abs=Decimal("1e-4"))
     assert len(steps) == 2
 
 
@@ -116,3 +116,12 @@ def test_explain_shows_rows_only_when_asked(problem):
     )
     assert [line for line in worked.splitlines() if not line.startswith("    ")] == plain.splitlines()
     assert len(worked) > len(plain)
+
+
+def test_a_teachers_problem_is_explained_and_diagnosed():
+    problem, text = ROOT / "examples/course/kmeans.py", "4 1 2 2\n0\n1\n9\n10.5\n"
+    assert "  nearest = [0, 0, 1, 1]" in run("explain", "-", "--problem", problem, stdin=text).stdout
+    assert "no working by row" in run("explain", "-", "--rows", "--problem", problem, stdin=text).stderr
+    found = rulejudge.diagnose(text, "0\n6.8333\n0 1 1 1\n", problem)
+    assert [match.name for match in found.mistakes] == ["one-step-short"]
+    assert "another order" in rulejudge.diagnose(text, "9.75\n0.5\n1 1 0 0\n", problem).clues[0].text

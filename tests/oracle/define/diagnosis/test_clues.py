@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulejudge
-from rulejudge.answers import diagnose as diagnose_output
 from rulejudge.define.diagnosis.diagnosing import diagnose
 from rulejudge.define.diagnosis.records import Diagnostics
 from rulejudge.define.diagnosis.wording import translated
@@ -160,5 +159,5 @@ def test_any_damaged_output_is_diagnosed_in_printable_words(problem, draws):
     pieces = re.split(r"(\s)", rulejudge.solve(text, problem))
     for _ in range(draws.draw(st.integers(1, 3))):
         pieces[draws.draw(st.integers(0, len(pieces) - 1))] = draws.draw(st.sampled_from(JUNK))
-    found = diagnose_output(text, "".join(pieces), problem)
+    found = rulejudge.diagnose(text, "".join(pieces), problem)
     assert all(clue.text.isprintable() and len(clue.text) < 400 for clue in found.clues)
