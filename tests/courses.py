@@ -1,5 +1,8 @@
 """A pack whose practice tests and catalogue are few, for the tests of what students get."""
 
+import json
+import textwrap
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -9,9 +12,11 @@ import pytest
 
 import rulejudge
 from rulejudge.problems import onerule
+from tests.programs import PLAIN
 from tests.support import quick_plan, with_jury
 
-MISTAKES = ("reuses-features", "shrinkage")
+MISTAKES = ("reuses-features", "mean-residual-leaf")
+NOTEBOOK = json.dumps({"nbformat": 4, "cells": [{"cell_type": "code", "source": ["%time 1\n", PLAIN]}]})
 _FOLDER = TemporaryDirectory()
 
 
@@ -61,3 +66,12 @@ def secret_texts():
         pieces |= {"\n".join(rows[1:4]), " ".join(rows[1:4]), test.input_sha256, test.answer_sha256}
         pieces |= set(pack.answer_path(test).read_text().splitlines()[-1].split()[1:])
     return pieces
+
+
+def on_secret_tests(source, otherwise=PLAIN, first=None):
+    """The program runs one source on the secret tests, and another elsewhere. Test 002 may have its own."""
+    pack = course_pack()
+    sums = [zlib.crc32(pack.input_path(test).read_bytes()) for test in pack.tests[1:]]
+    branches = {f"== {sums[0]}": first or source, f"in {sums[1:]}": source, f"not in {sums}": otherwise}
+    lines = [f"if checksum {test}:\n{textwrap.indent(code, '    ')}\n" for test, code in branches.items()]
+    return "import zlib\nchecksum = zlib.crc32(open('input.txt', 'rb').read())\n" + "".join(lines)

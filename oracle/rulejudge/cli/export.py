@@ -8,7 +8,13 @@ from rulejudge.cli.display import print_json
 from rulejudge.cli.options import json_option, note, say, set_problem_option
 from rulejudge.cli.waiting import showing_time
 from rulejudge.exporting.packaging import ALL_FORMATS, Package, export
-from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT
+from rulejudge.exporting.settings import (
+    DEFAULT_MEMORY_LIMIT,
+    DEFAULT_TIME_LIMIT,
+    DEFAULT_TIMEOUT,
+    DEFAULT_TOOLCHAINS,
+    TOOLCHAINS,
+)
 from rulejudge.reports.translations import LANGUAGES
 
 
@@ -32,6 +38,18 @@ from rulejudge.reports.translations import LANGUAGES
 @click.option("--time-limit", default=DEFAULT_TIME_LIMIT, metavar="SECONDS", help="For one test.")
 @click.option("--memory-limit", default=DEFAULT_MEMORY_LIMIT, metavar="MB", help="For one test.")
 @click.option("--files", is_flag=True, help="Use input.txt and output.txt, not the standard streams.")
+@click.option(
+    "--timeout", default=DEFAULT_TIMEOUT, metavar="MINUTES", help="Gradescope's, for one submission."
+)
+@click.option(
+    "--toolchain",
+    "toolchains",
+    type=click.Choice(list(TOOLCHAINS)),
+    multiple=True,
+    default=DEFAULT_TOOLCHAINS,
+    metavar="NAME",
+    help=f"A language that Gradescope installs; repeat it for each of {', '.join(TOOLCHAINS)}.",
+)
 @json_option
 def command(as_json: bool, **arguments: Any) -> None:
     """Write the pack in DIR as a judge system's package, or as the students' handout.
@@ -58,4 +76,6 @@ def _parts(package: Package) -> str:
     languages = " and ".join(package.languages)
     if package.format == "student":
         return f"{package.tests} practice tests, check.py and the statement in {languages}"
+    if package.format == "gradescope":
+        return f"{package.tests} tests and feedback in {languages}"
     return f"{package.tests} tests, {len(package.solutions)} solutions and the statement in {languages}"

@@ -3,8 +3,9 @@
 import inspect
 from collections.abc import Sequence
 from pprint import pformat
+from typing import Any
 
-from rulejudge import checker, printable
+from rulejudge import checker, errors, files, printable
 from rulejudge.exporting import programs
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.markup import render
@@ -13,12 +14,12 @@ from rulejudge.packs.manifest import SAMPLE_GROUP
 from rulejudge.packs.practice import practice_pool
 from rulejudge.reports import wording
 from rulejudge.reports.translations import wording_for
-from rulejudge.running import failures, java
+from rulejudge.running import failures, java, notebooks
 from rulejudge.running.languages import load_languages
 from rulejudge.running.results import Test
 from rulejudge.workers import local_processes
 
-MODULES = [checker, printable, java, failures, wording]
+JOINED: list[Any] = [checker, errors, files.decode, printable, java, notebooks, failures, wording]
 
 
 def lay_out(contents: Contents) -> Files:
@@ -41,7 +42,7 @@ def test_files(folder: str, tests: Sequence[Test]) -> Files:
 
 def _script(contents: Contents, pool: Sequence[Test]) -> str:
     settings = contents.settings
-    sources = [*map(inspect.getsource, MODULES), programs.source_of(programs.SHIPPED / "handout.py")]
+    sources = [*map(inspect.getsource, JOINED), programs.source_of(programs.SHIPPED / "handout.py")]
     say = wording_for(contents.statements[0].language)
     config = {
         "tests": [test.name for test in pool],

@@ -1,22 +1,30 @@
 """Writing a pack as a judge system's package, an autograder or the students' handout."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rulejudge.define import Problem
 from rulejudge.errors import RulejudgeError
-from rulejudge.exporting import cats, dmoj, domjudge, handout, icpc, kattis, polygon, writing
+from rulejudge.exporting import cats, dmoj, domjudge, gradescope, handout, icpc, kattis, polygon, writing
 from rulejudge.exporting.contents import Contents, Files
-from rulejudge.exporting.settings import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, Settings, short_name
+from rulejudge.exporting.settings import (
+    DEFAULT_MEMORY_LIMIT,
+    DEFAULT_TIME_LIMIT,
+    DEFAULT_TIMEOUT,
+    DEFAULT_TOOLCHAINS,
+    Settings,
+    short_name,
+)
 from rulejudge.exporting.solutions import shipped_solutions
 from rulejudge.exporting.statements import load_statement
 from rulejudge.files import StrPath
 from rulejudge.packs.auditing import check_request
 from rulejudge.packs.manifest import SAMPLE_GROUP, open_pack
 from rulejudge.packs.voiding import void_note, with_unfair_tests_void
+from rulejudge.problems import ProblemLike
 
 
 class Format(NamedTuple):
@@ -25,6 +33,7 @@ class Format(NamedTuple):
     allows_files: bool = False
     named_by_folder: bool = False
     """Whether the package is a folder, in a zip too, whose name is the problem's short name."""
+    has_solutions: bool = True
     is_public: bool = False
     """Whether students get the package itself, which then has no secret test."""
 
@@ -39,7 +48,8 @@ FORMATS = {
 }
 ALL_FORMATS = {
     **FORMATS,
-    "student": Format(handout.lay_out, allows_files=True, is_public=True),
+    "gradescope": Format(gradescope.lay_out, allows_files=True, has_solutions=False),
+    "student": Format(handout.lay_out, allows_files=True, has_solutions=False, is_public=True),
 }
 
 
@@ -61,23 +71,28 @@ def export(
     out: StrPath,
     format: str,
     *,
-    problem: str | Problem[Any] | None = None,
+    problem: ProblemLike | None = None,
     language: str | None = None,
     title: str | None = None,
     author: str | None = None,
     time_limit: int = DEFAULT_TIME_LIMIT,
     memory_limit: int = DEFAULT_MEMORY_LIMIT,
     files: bool = False,
+    timeout: int = DEFAULT_TIMEOUT,
+    toolchains: Sequence[str] = DEFAULT_TOOLCHAINS,
 ) -> Package:
     """Write the pack in a directory for a judge: as a zip where `out` ends in ".zip", else as a folder.
 
     The limits are in seconds and megabytes. With `files`, solutions read input.txt and write output.txt.
     Without a language, a format that holds several statements gets them all, and any other gets the first.
+    The `timeout`, in minutes, and the `toolchains` are for Gradescope.
     """
     path = Path(out)
-    settings = Settings(language, _one_line(title), _one_line(author), time_limit, memory_limit, files)
+    settings = Settings(
+        language, _one_line(title), _one_line(author), time_limit, memory_limit, files, timeout, toolchains
+    )
     judge = _find_format(format, path, settings)
-    pack = open_pack(directory)
+    pack = open_pack(directory, problem)
     check_request(pack, problem, None)
     if not judge.is_public and set(pack.groups()) == {SAMPLE_GROUP}:
         raise RulejudgeError(f"{directory} holds only the sample; a judge needs secret tests too")
@@ -86,6 +101,7 @@ def export(
     pack = pack if judge.is_public else with_unfair_tests_void(pack)
 
     statements = [load_statement(pack, each, settings) for each in languages]
+    # Running the right solutions also shows that the limits can be kept.
     solutions, notes = ([], []) if judge.is_public else shipped_solutions(pack, settings)
     members = judge.lay_out(Contents(pack, settings, statements, solutions))
 
@@ -100,7 +116,7 @@ def export(
     else:
         writing.write_folder(path, members)
     tests = sum(member.endswith(".in") for member in members) if judge.is_public else len(pack.scored)
-    shipped = [each.path for each in solutions]
+    shipped = [each.path for each in solutions if judge.has_solutions]
     return Package(path, format, pack.problem.name, tests, languages, shipped, notes)
 
 
@@ -127,6 +143,11 @@ def _find_format(name: str, out: Path, settings: Settings) -> Format:
         raise RulejudgeError(f"{name} judges give solutions only the standard streams, not files")
     if judge.named_by_folder and not writing.is_zip(out) and not re.fullmatch("[a-z0-9]+", out.name):
         raise RulejudgeError(f"{out}: {name} judges take only a-z and 0-9 in the folder's name")
+    if name != "gradescope" and (settings.timeout, tuple(settings.toolchains)) != (
+        DEFAULT_TIMEOUT,
+        DEFAULT_TOOLCHAINS,
+    ):
+        raise RulejudgeError(f"--timeout and --toolchain are for gradescope, not {name}")
     if name == "dmoj":
         dmoj.check_form(settings, None if writing.is_zip(out) else out.name)
     return judge

@@ -1,6 +1,7 @@
 """What a setter may choose about a package."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rulejudge.errors import RulejudgeError
@@ -8,6 +9,21 @@ from rulejudge.reports.translations import LANGUAGES
 
 DEFAULT_TIME_LIMIT = 10
 DEFAULT_MEMORY_LIMIT = 512
+DEFAULT_TIMEOUT = 10
+TOOLCHAINS = {
+    "python": "python3-numpy",
+    "c": "gcc libc6-dev",
+    "c++": "g++",
+    "java": "default-jdk-headless",
+    "javascript": "nodejs",
+    "rust": "rustc",
+    "go": "golang-go",
+    "c#": "mono-mcs libmono-system-numerics4.0-cil",
+    "r": "r-base-core",
+    "pascal": "fp-compiler",
+}
+"""These are Ubuntu's packages for each language."""
+DEFAULT_TOOLCHAINS = ("python", "c", "c++", "java")
 INPUT_FILE = "input.txt"
 OUTPUT_FILE = "output.txt"
 MAX_NAME_CHARS = 200  # The most that CATS stores of a title or an author.
@@ -24,6 +40,10 @@ class Settings:
     """The limit is in MiB."""
     files: bool
     """Whether solutions use files instead of the standard streams."""
+    timeout: int = DEFAULT_TIMEOUT
+    """Gradescope gives the autograder so many minutes for a submission."""
+    toolchains: Sequence[str] = DEFAULT_TOOLCHAINS
+    """The autograder installs the tools of these languages."""
 
     def __post_init__(self) -> None:
         if self.language not in (None, *LANGUAGES):
@@ -34,6 +54,10 @@ class Settings:
         _check_name("author", self.author)
         _check_limit("time limit", self.time_limit, 1, 600, "seconds")
         _check_limit("memory limit", self.memory_limit, 16, 65536, "megabytes")
+        _check_limit("timeout", self.timeout, 1, 40, "minutes")
+        for name in self.toolchains:
+            if name not in TOOLCHAINS:
+                raise RulejudgeError(f"there is no toolchain {name!r}; choose from {', '.join(TOOLCHAINS)}")
 
 
 def short_name(name: str) -> str:

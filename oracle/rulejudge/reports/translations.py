@@ -12,6 +12,4 @@ LANGUAGES = ("en", "ru")
 def wording_for(language: str) -> Wording:
     if language not in LANGUAGES:
         raise RulejudgeError(f"there is no language {language!r}; choose from {', '.join(LANGUAGES)}")
-    if language == "en":
-        return Wording({}, {})
     return Wording(**tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8")))

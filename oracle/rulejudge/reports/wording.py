@@ -6,7 +6,7 @@ Shipped scripts use this file too, so it keeps to the standard library and to Py
 from __future__ import annotations
 
 import re
-from typing import Mapping, NamedTuple
+from typing import Mapping, NamedTuple, Sequence
 
 from rulejudge.printable import printable
 from rulejudge.running.failures import Failure
@@ -28,7 +28,7 @@ class Wording(NamedTuple):
 
     def message(self, text: str) -> str:
         for english, translation in self.messages.items():
-            pattern = re.escape(english).replace(re.escape("{}"), r"([^\s,;:()]+)")
+            pattern = re.escape(english).replace(re.escape("{}"), r"([^\s;:()]*[^\s,;:()])")
             text = re.sub(pattern, translation.format(*(rf"\g<{n}>" for n in range(1, 10))), text)
         return text
 
@@ -68,3 +68,26 @@ def excerpt(text: str, line: int = 0) -> str:
     ]
     shown = ["..."] * (first > 0) + shown + ["..."] * (first + MAX_LINES < len(lines))
     return "\n".join(f"  {each}" for each in shown)
+
+
+def group_note(verdicts: Sequence[str], all_or_nothing: bool, say: Wording) -> str:
+    """This is all that a student learns of a group's secret tests, beside how many passed."""
+    failed = [verdict for verdict in verdicts if verdict != "accepted"]
+    if not failed:
+        return ""
+    first = min(failed, key=lambda verdict: verdict == "skipped")
+    note = say("First failure: {verdict}.", verdict=say(first))
+    return note + " " + say("The points need every test.") if all_or_nothing else note
+
+
+def advice_paragraphs(mistakes: Sequence[tuple[str, str]], say: Wording) -> list[str]:
+    """Each mistake is a description and its advice, which several may share."""
+    descriptions: dict[str, list[str]] = {}
+    for description, advice in mistakes:
+        descriptions.setdefault(advice, []).append(description)
+    return [
+        say("Your outputs match those of a solution that {does}.", does=say("; or ").join(each))
+        + " "
+        + advice
+        for advice, each in descriptions.items()
+    ]

@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from tests.courses import course_export, course_pack, quick_problem, secret_texts
+from tests.courses import NOTEBOOK, course_export, course_pack, quick_problem, secret_texts
 from tests.oracle.exporting.packs import tree
 from tests.programs import PLAIN, SOLUTIONS, needs, with_tool, write
 from tests.support import ROOT, run
@@ -61,8 +61,8 @@ def test_every_pack_of_a_problem_gives_the_same_handout(tmp_path):
     assert course_pack().seed != 8
 
 
-def test_the_joined_modules_define_no_name_twice_and_parse_as_python_3_8():
-    module = ast.parse((course_export("student") / "check.py").read_text(), feature_version=(3, 8))
+def test_the_joined_modules_define_no_name_twice_and_parse_as_python_3_9():
+    module = ast.parse((course_export("student") / "check.py").read_text(), feature_version=(3, 9))
     names = [node.name for node in module.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
     names += [target.id for node in module.body if isinstance(node, ast.Assign) for target in node.targets]
     assert [name for name, count in Counter(names).items() if count > 1] == []
@@ -70,11 +70,16 @@ def test_the_joined_modules_define_no_name_twice_and_parse_as_python_3_8():
 
 @pytest.mark.parametrize(
     "files",
-    [{"mine.py": PLAIN}, {"mine.py": FROM_FILES}, {"mine.py": "import boosting", "boosting.py": PLAIN}],
-    ids=["streams", "files", "two files"],
+    [
+        {"mine.py": PLAIN},
+        {"mine.py": FROM_FILES},
+        {"mine.py": "import boosting", "boosting.py": PLAIN},
+        {"mine.ipynb": NOTEBOOK},
+    ],
+    ids=["streams", "files", "two files", "notebook"],
 )
 def test_a_right_solution_passes(files, check):
-    status, text = check("mine.py", files=files)
+    status, text = check(next(iter(files)), files=files)
     assert (status, text.splitlines()[-1]) == (0, "Practice tests passed: 6 of 6.")
 
 

@@ -137,7 +137,7 @@ def export_with(monkeypatch, tmp_path):
 
     def export(changes, format, **options):
         pack = replace(quick_pack(), problem=replace(quick_pack().problem, **changes))
-        monkeypatch.setattr(packaging, "open_pack", lambda directory: pack)
+        monkeypatch.setattr(packaging, "open_pack", lambda directory, problem: pack)
         monkeypatch.setattr(packaging, "shipped_solutions", lambda pack, settings: ([], []))
         return rulejudge.export(pack.root, tmp_path / "out.zip", format, **options)
 

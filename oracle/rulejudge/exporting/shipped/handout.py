@@ -16,18 +16,16 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Mapping, Sequence
 
+from rulejudge.errors import InputError
 from rulejudge.reports.wording import Wording, excerpt, failure_text
 from rulejudge.running.failures import Ending, failure_of
 from rulejudge.running.java import java_names
+from rulejudge.running.notebooks import notebook_files
 
 MAX_OUTPUT_MB = 16
 MAX_NEIGHBOUR_BYTES = 2**20
 ERROR_LINES = 12
 EXECUTABLE = "main.exe" if os.name == "nt" else "main"
-
-
-class UsageError(Exception):
-    """Nothing can be run."""
 
 
 class BuildError(Exception):
@@ -38,8 +36,10 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
     """Build the solution in the folder, and give the command that runs it."""
     for source in sources:
         if not source.is_file():
-            raise UsageError(say("There is no file {name}.", name=source))
+            raise InputError(say("There is no file {name}.", name=source))
     first = sources[0].resolve()
+    if first.suffix.lower() == ".ipynb":
+        first = script_of(first, folder / "notebook")
     claims = [
         language
         for suffix in (first.suffix, first.suffix.lower())
@@ -49,17 +49,14 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
     if not claims:
         if first.suffix.lower() in ("", ".exe", ".out"):
             return [str(first)]
-        raise UsageError(say("The language of {name} is unknown; run it with --command.", name=first.name))
+        raise InputError(say("The language of {name} is unknown; run it with --command.", name=first.name))
     language = claims[0]
     names = {"python": sys.executable, "heap": str(config["memory_mb"] * 3 // 4), "class": "main"}
     if not language["builds"]:
         return filled(language["run"], [str(first)], names, folder)
 
-    # Compilers leave files beside the source, so they get a copy, with the headers that may lie there.
-    for path in first.parent.iterdir():
-        with suppress(OSError):
-            if path.is_file() and path.stat().st_size <= MAX_NEIGHBOUR_BYTES:
-                shutil.copyfile(path, folder / path.name)
+    # Compilers leave files beside the source, so they get a copy.
+    copy_neighbours(first, folder)
     for path in [first, *sources[1:]]:
         shutil.copyfile(path, folder / path.name)
     for name, text in language["files"]:
@@ -79,6 +76,24 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
             return filled(language["run"], [], names, folder)
         logs.append(done.stdout.decode(errors="replace"))
     raise BuildError(logs[0])
+
+
+def copy_neighbours(source: Path, folder: Path) -> None:
+    """Its headers and modules may be among them."""
+    for path in source.parent.iterdir():
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_size <= MAX_NEIGHBOUR_BYTES:
+                shutil.copyfile(path, folder / path.name)
+
+
+def script_of(notebook: Path, folder: Path) -> Path:
+    """The judge makes the same program of a notebook."""
+    folder.mkdir()
+    files = notebook_files(notebook.name, notebook.read_bytes())
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    copy_neighbours(notebook, folder)
+    return folder / list(files)[-1]
 
 
 def filled(words: Sequence[str], sources: list[str], names: Mapping[str, str], folder: Path) -> list[str]:
@@ -146,9 +161,9 @@ def check(arguments: argparse.Namespace, folder: Path, config: Mapping[str, Any]
     names = [name.zfill(2) for name in arguments.test] or config["tests"]
     for name in names:
         if name not in config["tests"]:
-            raise UsageError(say("There is no practice test {name}.", name=name))
+            raise InputError(say("There is no practice test {name}.", name=name))
         if not (tests / f"{name}.in").is_file() or not (tests / f"{name}.ans").is_file():
-            raise UsageError(
+            raise InputError(
                 say("Test {name} is missing. Unpack the whole archive, then run this.", name=name)
             )
     command = arguments.command or prepare(arguments.solution, folder, config, say)
@@ -197,8 +212,8 @@ def main(config: Mapping[str, Any]) -> int:
     except BuildError as error:
         print(say("Your solution does not compile."), excerpt(str(error)), sep="\n\n")
         return 1
-    except UsageError as error:
-        print(error, file=sys.stderr)
+    except InputError as error:
+        print(say.message(str(error)), file=sys.stderr)
     except OSError as error:
         cause = f"{error.filename or ''} {error.strerror}".strip()
         print(

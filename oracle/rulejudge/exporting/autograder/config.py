@@ -1,0 +1,28 @@
+"""What an export fixes for its autograder."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from rulejudge.packs.scoring import Scoring
+from rulejudge.reports.wording import Wording
+from rulejudge.running.language import Language
+from rulejudge.running.settings import Limits
+
+
+class Config(NamedTuple):
+    minutes: float
+    """The service stops the autograder after so long, and then gives a zero with no reason."""
+    limits: Limits
+    io: str
+    tolerance: Decimal
+    scoring: Mapping[str, Scoring]
+    tests: Mapping[str, str]
+    """Each secret test has its group. They run in this order."""
+    trial: Sequence[str]
+    """After time-outs on all of these tests, the others are not run."""
+    practice: Sequence[str]
+    mistakes: Mapping[str, tuple[str, str]]
+    """Each has its description and its advice."""
+    wording: Wording
+    languages: Sequence[Language]

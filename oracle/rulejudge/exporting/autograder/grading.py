@@ -1,0 +1,140 @@
+"""Grading one submission, as root. Only this process reads answers and writes results."""
+
+import json
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from rulejudge import checker
+from rulejudge.errors import InputError
+from rulejudge.exporting.autograder.config import Config
+from rulejudge.exporting.autograder.isolation import Isolated, isolated
+from rulejudge.exporting.autograder.results import Findings, results
+from rulejudge.files import write_atomically
+from rulejudge.running.assembling import read_work
+from rulejudge.running.failures import Ending, failure_of
+from rulejudge.running.programs import CompileError
+from rulejudge.running.settings import Channel, Settings
+from rulejudge.running.toolchains import JuryError
+from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
+
+USABLE_SHARE = 0.9
+"""The rest of the service's time is for its own start, and for writing the results."""
+PRACTICE_SHARE = 0.2
+
+
+class OutOfTime(BaseException):
+    """No handler of errors may take it for one."""
+
+
+def main(config: Config) -> int:
+    if os.geteuid() != 0:
+        sys.exit("the autograder needs root, to run the submission as another user")
+    root = Path(sys.argv[1])
+    path = root / "results" / "results.json"
+    if not (root / "submission").is_dir() or not (root / "source").is_dir():
+        sys.exit(f"{root} must hold the folders source and submission")
+    root.chmod(0o700)
+    # These results stand if the autograder itself fails.
+    write_atomically(path, json.dumps(results(config, Findings(unjudged=""))).encode())
+    findings = Findings()
+    try:
+        _grade(config, root, findings, time.monotonic() + USABLE_SHARE * 60 * config.minutes)
+    except OutOfTime:
+        findings.is_cut_short = True
+    write_atomically(path, json.dumps(results(config, findings), indent=2).encode())
+    return 0
+
+
+def _grade(config: Config, root: Path, findings: Findings, deadline: float) -> None:
+    """All that is quoted comes from before the first secret test, so no program can repeat any of one."""
+    try:
+        with _until(deadline):
+            source = read_work(root / "submission", config.languages)
+    except InputError as error:
+        findings.not_run = config.wording.message(str(error))
+        return
+    with isolated(source, Settings(config.limits, Channel(config.io), sandbox=False)) as submission:
+        try:
+            with _until(deadline):
+                submission.build()
+            _practise(config, root / "source", submission, findings, deadline)
+        except CompileError as error:
+            findings.compiler_log = error.log or config.wording.message(str(error))
+            return
+        except JuryError as error:
+            findings.unjudged = config.wording.message(str(error))
+            return
+        try:
+            with _until(deadline):
+                _test(config, root / "source", submission, findings)
+        except (CompileError, JuryError) as error:
+            print(f"not judged: {error}")  # Only the staff see this.
+            findings.unjudged = ""
+
+
+def _practise(
+    config: Config, folder: Path, submission: Isolated, findings: Findings, deadline: float
+) -> None:
+    share = time.monotonic() + PRACTICE_SHARE * 60 * config.minutes
+    with suppress(OutOfTime), _until(min(share, deadline)):
+        for name in config.practice:
+            given, answer = _files(folder / "practice", name)
+            findings.failure = failure_of(name, given, answer, submission.run(given), config.tolerance)
+            if findings.failure:
+                return
+            findings.practised += 1
+        return
+    submission.stop()
+
+
+def _test(config: Config, folder: Path, submission: Isolated, findings: Findings) -> None:
+    suspects, verdicts = set(config.mistakes), findings.verdicts
+    for name in config.tests:
+        if all(verdicts.get(each) is Verdict.TIME for each in config.trial):
+            verdicts[name] = Verdict.SKIPPED
+            continue
+        given, answer = _files(folder / "tests", name)
+        ending = submission.run(given)
+        verdicts[name] = Verdict(
+            ending.fault or checker.compare(ending.output, answer, config.tolerance).verdict
+        )
+        if suspects:
+            outputs = json.loads((folder / "mistakes" / f"{name}.json").read_bytes())
+            suspects = {each for each in suspects if _is_alike(config, verdicts[name], ending, outputs, each)}
+    if any(verdict in WRONG_OUTPUT for verdict in verdicts.values()):
+        findings.mistakes = [name for name in config.mistakes if name in suspects]
+
+
+def _is_alike(
+    config: Config, verdict: Verdict, ending: Ending, outputs: dict[str, str | None], mistake: str
+) -> bool:
+    """The outputs are those of the mistakes that fail the test. One that breaks down has None."""
+    if mistake not in outputs:
+        return verdict not in (*WRONG_OUTPUT, Verdict.CRASH)
+    if (theirs := outputs[mistake]) is None:
+        return verdict not in (Verdict.ACCEPTED, Verdict.WRONG_ANSWER)
+    if ending.fault:
+        return verdict is not Verdict.CRASH
+    return checker.compare(ending.output, theirs.encode(), config.tolerance).verdict == checker.ACCEPTED
+
+
+def _files(folder: Path, name: str) -> tuple[bytes, bytes]:
+    return (folder / f"{name}.in").read_bytes(), (folder / f"{name}.ans").read_bytes()
+
+
+@contextmanager
+def _until(deadline: float) -> Iterator[None]:
+    def interrupt(*signal_and_frame: object) -> None:
+        raise OutOfTime
+
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, max(deadline - time.monotonic(), 0.001))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)

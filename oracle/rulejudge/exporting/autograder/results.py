@@ -1,0 +1,82 @@
+"""The contents of results.json, all of which the student sees."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from rulejudge.exporting.autograder.config import Config
+from rulejudge.packs.scoring import mark
+from rulejudge.reports.wording import advice_paragraphs, excerpt, failure_text, group_note
+from rulejudge.running.failures import Failure
+from rulejudge.running.verdicts import Verdict
+
+
+@dataclass
+class Findings:
+    """Of a secret test it holds the verdict alone."""
+
+    not_run: str | None = None
+    """This says why the files make no program."""
+    unjudged: str | None = None
+    """It is set where this machine is at fault, and says why if that is safe to tell."""
+    compiler_log: str | None = None
+    practised: int = 0
+    """So many practice tests were passed."""
+    failure: Failure | None = None
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    mistakes: list[str] = field(default_factory=list)
+    is_cut_short: bool = False
+
+
+def results(config: Config, findings: Findings) -> dict[str, Any]:
+    say = config.wording
+    # The default format of the top level renders HTML.
+    common = {"output_format": "text", "visibility": "visible", "stdout_visibility": "hidden"}
+    for heading, detail in [
+        (say("Nothing was run, because of this:"), findings.not_run),
+        (
+            say("Your work could not be judged, so this is not its mark. Tell your teacher."),
+            findings.unjudged,
+        ),
+        (say("Your solution does not compile."), findings.compiler_log),
+    ]:
+        if detail is not None:
+            return {"score": 0, "output": f"{heading}\n{excerpt(detail)}".rstrip(), **common}
+
+    verdicts = findings.verdicts
+    passed = Counter(config.tests[name] for name, verdict in verdicts.items() if verdict is Verdict.ACCEPTED)
+    notes = advice_paragraphs([config.mistakes[name] for name in findings.mistakes], say)
+    if findings.is_cut_short:
+        words = say(
+            "Time ran out with {count} tests not run, so your mark may be higher. Tell your teacher.",
+            count=len(config.tests) - len(verdicts),
+        )
+        notes.append(words)
+    groups = []
+    for group, scoring in config.scoring.items():
+        own = [verdicts[name] for name in sorted(verdicts) if config.tests[name] == group]
+        count = say("Tests passed: {passed} of {tests}.", passed=passed[group], tests=scoring.tests)
+        note = group_note(own, scoring.all_or_nothing and scoring.points > 0, say)
+        groups.append(
+            {
+                "name": say(group),
+                "score": mark({group: scoring}, passed),
+                "max_score": scoring.points,
+                "status": "passed" if passed[group] == scoring.tests else "failed",
+                "output": f"{count} {note}".strip(),
+            }
+        )
+    tests = [*groups, _practice(config, findings)]
+    return {"score": mark(config.scoring, passed), "output": "\n\n".join(notes), **common, "tests": tests}
+
+
+def _practice(config: Config, findings: Findings) -> dict[str, str]:
+    say, total = config.wording, len(config.practice)
+    if findings.failure:
+        output = failure_text(findings.failure, say)
+    elif findings.practised == total:
+        output = say("Your solution fails none of the practice tests.")
+    else:
+        output = say("Time ran out after {count} practice tests, which all passed.", count=findings.practised)
+    status = "passed" if findings.practised == total else "failed"
+    return {"name": say("Practice tests"), "status": status, "output": output}

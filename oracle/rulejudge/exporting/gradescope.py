@@ -1,0 +1,121 @@
+"""A Gradescope autograder. It ships the judge's own modules, so it builds, runs and marks as `judge` does."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from pprint import pformat
+from typing import Any
+
+from rulejudge.define import Problem
+from rulejudge.define.diagnosis.records import Diagnosis, Match
+from rulejudge.define.diagnosis.wording import translated
+from rulejudge.define.mistakes import caught
+from rulejudge.exporting.autograder.config import Config
+from rulejudge.exporting.contents import Contents, Files
+from rulejudge.exporting.handout import test_files
+from rulejudge.exporting.markup import render
+from rulejudge.exporting.programs import source_of
+from rulejudge.exporting.settings import TOOLCHAINS
+from rulejudge.exporting.writing import Script
+from rulejudge.files import read_bytes
+from rulejudge.grading.judging import trial_tests
+from rulejudge.packs.practice import practice_pool
+from rulejudge.reports.translations import wording_for
+from rulejudge.running.language import Language
+from rulejudge.running.languages import load_languages
+from rulejudge.running.results import Test
+from rulejudge.running.settings import LEAST_MEMORY_MB, Channel, Limits
+from rulejudge.workers import local_processes, map_in_order, no_progress
+
+ROOT = Path(__file__).parents[2]
+SCRIPTS = [
+    f"rulejudge.{name}"
+    for name in ("exporting.autograder.grading", "exporting.autograder.worker", "running.supervisor")
+]
+POSSESSIVE = re.compile(r"(?<=[\])\w][*+])\+")
+
+
+def lay_out(contents: Contents) -> Files:
+    pack = contents.pack
+    tests = [
+        Test(test.name, test.group, read_bytes(pack.input_path(test)), read_bytes(pack.answer_path(test)))
+        for test in pack.scored
+    ]
+    with local_processes() as workers:
+        pool = practice_pool(pack, workers)
+        work = partial(_wrong_outputs, pack.problem, pack.tolerance)
+        outputs = map_in_order(workers, work, tests, no_progress)
+    packages = " ".join(TOOLCHAINS[name] for name in contents.settings.toolchains)
+    config = _config(contents, tests, pool)._asdict()
+    fields = {name: pformat(value, compact=True, sort_dicts=False) for name, value in config.items()}
+    return {
+        "setup.sh": Script(render("setup.sh", packages=packages)),
+        "run_autograder": Script(render("run_autograder")),
+        "grade.py": render("grade.txt", config=fields),
+        **test_files("tests", tests),
+        **test_files("practice", pool),
+        **{f"mistakes/{test.name}.json": each for test, each in zip(tests, outputs, strict=True)},
+        **library(),
+    }
+
+
+def _config(contents: Contents, tests: list[Test], pool: list[Test]) -> Config:
+    pack, settings, language = contents.pack, contents.settings, contents.statements[0].language
+    trial = trial_tests(tests)
+    # Should time run out, it is the fewest tests that go without a verdict.
+    order = sorted(tests, key=lambda test: (test not in trial, len(test.input)))
+    catalogue = [Match(each.name, each.description, each.advice) for each in pack.problem.jury().mistakes]
+    matches = translated(Diagnosis(catalogue), pack.problem, language).mistakes
+    return Config(
+        settings.timeout,
+        Limits(settings.time_limit, max(settings.memory_limit, LEAST_MEMORY_MB)),
+        str(Channel.FILES if settings.files else Channel.EITHER),
+        pack.tolerance,
+        pack.scoring(),
+        {test.name: test.group for test in order},
+        [test.name for test in trial],
+        [test.name for test in pool],
+        {each.name: (each.description, each.advice) for each in matches},
+        wording_for(language),
+        [_for_python_310(each) for each in load_languages()],
+    )
+
+
+def _for_python_310(language: Language) -> Language:
+    """It has no possessive quantifiers. They only save time, and the autograder's deadline bounds that."""
+    return replace(language, imports=POSSESSIVE.sub("", language.imports))
+
+
+def _wrong_outputs(problem: Problem[Any], tolerance: Decimal, test: Test) -> str:
+    """The catalogue needs NumPy, so the autograder gets what each mistake prints instead."""
+    given = test.input.decode()
+    data, answer = problem.load(given), problem.read_answer(test.answer.decode(), given)
+    outputs = {each.name: each.run(data) for each in problem.jury().mistakes}
+    failing = caught({name: answer.error_of(output) for name, output in outputs.items()}, tolerance)
+    return json.dumps({name: output and str(output) for name, output in outputs.items() if name in failing})
+
+
+def library() -> Files:
+    """The scripts, with our modules that they import. The packages' own files are left empty."""
+    files: Files = {}
+    waiting = list(SCRIPTS)
+    while waiting:
+        path = Path(*waiting.pop().split(".")).with_suffix(".py")
+        if (ROOT / path).is_file() and path.as_posix() not in files:
+            files[path.as_posix()] = source = source_of(ROOT / path)
+            files |= {(folder / "__init__.py").as_posix(): "" for folder in path.parents[:-1]}
+            waiting += _imports(source)
+    return files
+
+
+def _imports(source: str) -> Iterator[str]:
+    """A name that is imported from a package may be a module, too."""
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("rulejudge"):
+            yield node.module
+            yield from (f"{node.module}.{each.name}" for each in node.names)

@@ -1,0 +1,250 @@
+"""The autograder, in a copy of the service's folders. It needs root, as it has there."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import time
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+import rulejudge
+from rulejudge.errors import RulejudgeError
+from rulejudge.running.settings import Limits
+from tests.courses import NOTEBOOK, course_export, course_pack, on_secret_tests, quick_problem, secret_texts
+from tests.programs import PLAIN, SOLUTIONS, needs, processes_with, write
+from tests.support import run
+
+PYTHON = Path(os.environ.get("AUTOGRADER_PYTHON", "/usr/bin/python3"))
+WRONG = (SOLUTIONS / "wrong_answer/mean_residual_leaf.py").read_text()
+
+pytestmark = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs root")
+
+
+class Service:
+    """Everyone may write to its folders at first, so that only the autograder can be what closes them."""
+
+    def __init__(self, root):
+        self.root = root
+        self.results = root / "results/results.json"
+
+    def prepare(self, files, changes={}, **options):  # noqa: B006
+        shutil.copytree(course_export("gradescope", **options), self.root / "source")
+        shutil.copy(self.root / "source/run_autograder", self.root)
+        for name in ("results", "submission"):
+            (self.root / name).mkdir()
+        for name, text in files.items():
+            write(self.root / "submission" / name, text)
+        script = self.root / "source/grade.py"
+        for old, new in changes.items():
+            assert old in script.read_text()
+            script.write_text(script.read_text().replace(old, new))
+        for path in [self.root, *self.root.rglob("*")]:
+            path.chmod(0o777)
+
+    def start(self):
+        command = [self.root / "run_autograder", self.root]
+        environment = {"PATH": f"{PYTHON.parent}:/usr/bin:/bin"}
+        done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True, text=True)
+        assert (done.returncode, done.stderr) == (0, "")
+        return json.loads(self.results.read_text())
+
+    def grade(self, files, **options):
+        self.prepare(files, **options)
+        return self.start()
+
+
+@pytest.fixture
+def service():
+    # Unlike pytest's own, this folder has parents that another user can enter.
+    with TemporaryDirectory(dir="/tmp") as folder:
+        yield Service(Path(folder))
+
+
+def practice_output(results):
+    return results["tests"][-1]["output"]
+
+
+@pytest.mark.skipif("AUTOGRADER_PYTHON" not in os.environ, reason="AUTOGRADER_PYTHON names no Python 3.10")
+def test_these_tests_run_on_python_3_10_without_our_dependencies():
+    probe = "import sys, importlib.util; print(sys.version_info[:2], importlib.util.find_spec('msgspec'))"
+    assert subprocess.check_output([PYTHON, "-I", "-c", probe], text=True) == "(3, 10) None\n"
+
+
+def test_the_zip_has_its_scripts_at_the_top_and_no_solver_or_seed(tmp_path):
+    with quick_problem():
+        options = "--format gradescope --toolchain python --toolchain go --timeout 20"
+        result = run("export", course_pack().root, tmp_path / "a.zip", *options.split())
+    assert "with 6 tests and feedback in en" in result.stdout
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        for name in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(name).external_attr >> 16 & 0o777 == 0o755
+            subprocess.run(["bash", "-n"], input=archive.read(name), check=True)
+        assert archive.read("setup.sh").endswith(b" python3 python3-numpy golang-go\n")
+        assert b"minutes=20," in archive.read("grade.py")
+        assert [name for name in archive.namelist() if "problems" in name or "manifest" in name] == []
+
+
+@pytest.mark.parametrize(
+    ("format", "options", "message"),
+    [
+        ("gradescope", {"timeout": 41}, "minutes from 1 to 40"),
+        ("gradescope", {"toolchains": ["cobol"]}, "no toolchain 'cobol'"),
+        ("cats", {"timeout": 20}, "are for gradescope"),
+    ],
+)
+def test_a_wrong_call_names_its_cause(format, options, message, tmp_path):
+    with pytest.raises(RulejudgeError, match=message):
+        rulejudge.export(course_pack().root, tmp_path / "a.zip", format, **options)
+
+
+WORKS = {
+    "right": ({"mine.py": PLAIN, "report.txt": "Done."}, 100),
+    "two files": ({"hw/main.py": "import boosting", "hw/boosting.py": PLAIN}, 100),
+    "notebook": ({"mine.ipynb": NOTEBOOK}, 100),
+    "c++": ({"mine.cpp": (SOLUTIONS / "accepted/plain.cpp").read_text()}, 100),
+    "partly right": ({"mine.py": f"assert int(open('input.txt').read().split()[0]) != 20\n{PLAIN}"}, 53.33),
+    "temporary folder": ({"mine.py": f"import os\nos.mkdir(f'/tmp/scratch-{{os.getuid()}}')\n{PLAIN}"}, 100),
+    "too much memory": ({"mine.py": f"held = b'x' * 70_000_000\n{PLAIN}"}, 0),
+    "syntax": ({"mine.py": "def ("}, 0),
+}
+
+
+@needs("bwrap", "g++")
+@pytest.mark.parametrize("name", WORKS)
+def test_the_mark_is_the_judges(name, service, tmp_path, threads):
+    files, points = WORKS[name]
+    results = service.grade(files, time_limit=1, memory_limit=64)
+    shutil.copytree(service.root / "submission", tmp_path / "class/student")
+    with quick_problem():
+        options = {"limits": Limits(1, 64), "per_folder": True, **threads}
+        [grade] = rulejudge.judge(course_pack().root, tmp_path / "class", **options).grades
+    assert results["score"] == grade.points == points
+    assert sum(test.get("score", 0) for test in results.get("tests", [])) == pytest.approx(points, abs=0.02)
+
+
+def test_a_wrong_solution_gets_advice_and_the_smallest_practice_test(service):
+    results = service.grade({"mine.py": WRONG})
+    with quick_problem():
+        [mistake] = [
+            each for each in course_pack().problem.jury().mistakes if each.name == "mean-residual-leaf"
+        ]
+    assert results["output"].endswith(f"{mistake.description}. {mistake.advice}")
+    assert results["output_format"] == "text"
+    name = practice_output(results).split()[2].rstrip(":")
+    handout = course_export("student") / "tests"
+    assert (handout / f"{name}.ans").read_text().splitlines()[1] in practice_output(results)
+
+
+@pytest.mark.parametrize(("most", "first"), [(WRONG, "print(1)"), (PLAIN, WRONG)], ids=["wrong", "passed"])
+def test_no_mistake_is_named_that_some_test_refutes(most, first, service):
+    results = service.grade({"mine.py": on_secret_tests(most, otherwise=WRONG, first=first)})
+    assert (results["score"] < 100, results["output"]) == (True, "")
+
+
+def test_russian(service):
+    results = service.grade({"mine.py": "print('0,4')"}, language="ru")
+    assert [test["name"] for test in results["tests"]][:2] == ["пример из условия", "маленькие"]
+    assert "содержит десятичную запятую" in practice_output(results)
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"report.pdf": "%PDF"}, "Nothing was run"),
+        ({"mine.py": "def ("}, "SyntaxError"),
+        ({"mine.py": "import a_library_that_is_not_here"}, "not its mark"),
+    ],
+)
+def test_work_that_cannot_run_is_told_why(files, words, service):
+    results = service.grade(files)
+    assert (results["score"], words in results["output"]) == (0, True)
+
+
+def test_a_submission_cannot_read_answers_write_results_or_reach_a_listener(service):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        attempts = {
+            "answer": f"open('{service.root}/source/tests/002.ans').read()",
+            "listing": f"os.listdir('{service.root}/source')",
+            "results": f"open('{service.results}', 'w')",
+            "rename": f"os.rename('{service.root}/results', '{service.root}/old')",
+            "root": "os.setuid(0)",
+            "watcher": "os.listdir(f'/proc/{os.getppid()}/fd')",
+            "library": "open(os.environ['HOME'] + '/../../rulejudge/checker.py', 'a')",
+            "network": f"socket.create_connection({listener.getsockname()})",
+        }
+        tries = [f"try: {code}\nexcept PermissionError: print('{name}')\n" for name, code in attempts.items()]
+        results = service.grade({"mine.py": "import os, socket\n" + "".join(tries)})
+    assert practice_output(results).partition("Your output:")[2].split() == list(attempts)
+
+
+def test_a_link_to_an_answer_is_not_followed(service):
+    service.prepare({})
+    (service.root / "submission/mine.py").symlink_to(service.root / "source/tests/002.ans")
+    results = json.dumps(service.start())
+    assert ("Nothing was run" in results, [piece for piece in secret_texts() if piece in results]) == (
+        True,
+        [],
+    )
+
+
+ECHO = "import os, sys\ntext = open('input.txt').read()\n"
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "print(text, 'LEAK')",
+        "raise ValueError('LEAK' + text.replace('\\n', ' '))",
+        "sys.stderr.write('LEAK'); sys.exit(177)",
+        "__import__('LEAK'.lower() + '_library')\nimport leak_library",
+    ],
+)
+def test_nothing_that_a_program_does_on_a_secret_test_is_quoted(leak, service):
+    service.grade({"mine.py": on_secret_tests(ECHO + leak)})
+    results = service.results.read_text()
+    assert json.loads(results)["score"] == 0
+    assert [piece for piece in [*secret_texts(), "LEAK", "leak", "177"] if piece in results] == []
+
+
+def test_the_practice_tests_run_first_so_a_file_cannot_carry_a_secret_to_them(service):
+    with TemporaryDirectory(dir="/tmp") as shared:
+        Path(shared).chmod(0o777)
+        source = on_secret_tests(
+            f"{ECHO}open('{shared}/kept', 'a').write(text)", otherwise=f"{ECHO}print(os.listdir('{shared}'))"
+        )
+        assert "Your output:\n  []" in practice_output(service.grade({"mine.py": source}))
+        assert Path(shared, "kept").exists()
+
+
+def test_a_program_that_ends_its_watcher_leaves_nothing_running(service):
+    marker = f"left-by-{service.root.name}"
+    source = f"""
+        import os, subprocess, sys
+        command = [sys.executable, '-c', 'import time; time.sleep(60)', '{marker}']
+        subprocess.Popen(command, start_new_session=True)
+        os.kill(os.getppid(), 9)
+    """
+    results = service.grade({"mine.py": source})
+    assert (results["score"], "crash" in practice_output(results), processes_with(marker)) == (0, True, [])
+
+
+def test_it_ends_in_time_and_keeps_the_points_so_far(service):
+    source = on_secret_tests("import time; time.sleep(60)", first=PLAIN)
+    service.prepare({"mine.py": source}, {"minutes=10": "minutes=0.1"})
+    start = time.monotonic()
+    results = service.start()
+    assert time.monotonic() - start < 9, "one sleeping test alone would take 10 s"
+    assert ("mark may be higher" in results["output"], results["tests"][0]["status"]) == (True, "passed")
+
+
+@pytest.mark.slow
+def test_an_endless_loop_is_given_up_as_the_judge_gives_it_up(service):
+    start = time.monotonic()
+    results = service.grade({"mine.py": "import time; time.sleep(60)"}, time_limit=1, memory_limit=64)
+    assert (results["score"], results["output"]) == (0, "")
+    assert time.monotonic() - start < 6.5, "all seven runs would take 7 s"
