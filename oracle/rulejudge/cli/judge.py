@@ -17,8 +17,13 @@ from rulejudge.cli.running import running_options, say_diagnosis, say_traceback
 from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.grading.gradebook import Grade, Gradebook
 from rulejudge.grading.judging import judge
+from rulejudge.packs.manifest import read_manifest
 from rulejudge.packs.voiding import void_note
+from rulejudge.precision.figures import counted
+from rulejudge.problems import find_problem
+from rulejudge.reports.feedback import claim_folder, write_feedback
 from rulejudge.reports.pages import claim_page, write_gradebook_page
+from rulejudge.reports.translations import LANGUAGES
 from rulejudge.running.verdicts import Verdict
 
 LOG_LINES = 12
@@ -39,6 +44,12 @@ LOG_LINES = 12
     "--worksheet", metavar="FILE", help="Fill in a copy of this sheet of grades from Moodle or Canvas."
 )
 @click.option("--column", metavar="NAME", help="The worksheet's column, where several could be meant.")
+@click.option("--feedback", metavar="DIR", help="Write a page for each student, which is safe to send.")
+@click.option(
+    "--language",
+    type=click.Choice(LANGUAGES),
+    help="The feedback's language.  [default: the problem's first]",
+)
 @json_option
 @workers_options
 def command(
@@ -47,6 +58,8 @@ def command(
     verbose: bool,
     as_csv: bool,
     html: str | None,
+    feedback: str | None,
+    language: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -61,14 +74,18 @@ def command(
     Examples:
       rulejudge judge --pack course mine.cpp
       rulejudge judge --pack course class/ --csv > grades.csv
-      rulejudge judge --pack course submissions.zip --worksheet grades.csv
+      rulejudge judge --pack course submissions.zip --worksheet grades.csv --feedback pages
     """
     if as_csv and as_json:
         raise click.UsageError("choose one of --csv and --json")
+    if language and feedback is None:
+        raise click.UsageError("--language is that of --feedback; a table of compilers goes to --languages")
     if html:
         claim_page(html)
+    if feedback is not None:
+        claim_folder(feedback)
     with showing_progress("judging") as progress:
-        gradebook = judge(pack, submissions, progress=progress, **options)
+        gradebook = judge(pack, submissions, practice=feedback is not None, progress=progress, **options)
     for line in gradebook.ignored:
         note(f"ignored {line}")
     for each in gradebook.findings:
@@ -93,6 +110,10 @@ def command(
         _show(gradebook, verbose)
     if html:
         write_gradebook_page(gradebook, html)
+    if feedback is not None:
+        problem = find_problem(options["problem"] or read_manifest(pack).problem)
+        pages = write_feedback(gradebook, problem, feedback, language)
+        note(f"wrote {counted(len(pages), 'feedback page')} in {feedback}")
 
     if sheet := gradebook.worksheet:
         for line in sheet.notes:

@@ -38,7 +38,8 @@ def practise(config: JudgeConfig, program: Program, pool: Sequence[Test]) -> Pra
             failure = next(filter(None, (_failure(config, runner, test) for test in failed)), None)
     except JuryError:
         return None
-    diagnosis = failure and diagnose_results(config, program, tests, results)
+    # Only the secret tests name a mistake, since they may refute one that these tests allow.
+    diagnosis = failure and diagnose_results(config, program, tests, results, with_names=False)
     return Practice(len(pool), failure, diagnosis.clues if diagnosis else ())
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,10 +19,8 @@ if TYPE_CHECKING:
     from rulejudge.grading.gradebook import Gradebook
     from rulejudge.precision.inputs import InputReport
 
-SIGNATURE = (
-    b'<!doctype html><html lang="en"><meta charset="utf-8"><meta name="generator" content="rulejudge">'
-)
-"""Every page starts with this."""
+SIGNATURE = '<!doctype html><html lang="{}"><meta charset="utf-8"><meta name="generator" content="rulejudge">'
+"""Every page starts with this line, with its language filled in."""
 
 
 class Scale(NamedTuple):
@@ -42,7 +41,7 @@ def claim_page(path: StrPath) -> None:
     try:
         if Path(path).is_file():
             with Path(path).open("rb") as page:
-                if page.read(len(SIGNATURE)) == SIGNATURE:
+                if re.fullmatch(SIGNATURE.format("..").encode(), page.read(len(SIGNATURE))):
                     return
     except OSError as error:
         raise RulejudgeError(f"cannot write {path}: {error.strerror}") from None
@@ -54,18 +53,18 @@ def write_tolerance_page(report: InputReport | PackReport, path: StrPath) -> Non
         from rulejudge.reports import plots
 
     if isinstance(report, PackReport):
-        window = {
+        window: dict[str, Any] = {
             "span": span(report.tightest, report.loosest),
             "ends": describe_ends(report),
             "scale": _window_scale(report),
         }
-        _write("pack.html", path, report=report, plots=plots, **window)
+        write_page("pack.html", path, report=report, plots=plots, **window)
     else:
-        _write("input.html", path, report=report, plots=plots)
+        write_page("input.html", path, report=report, plots=plots)
 
 
 def write_gradebook_page(gradebook: Gradebook, path: StrPath) -> None:
-    _write("gradebook.html", path, report=gradebook)
+    write_page("gradebook.html", path, report=gradebook)
 
 
 def _window_scale(report: PackReport) -> Scale:
@@ -74,7 +73,7 @@ def _window_scale(report: PackReport) -> Scale:
     return Scale(math.floor(min(powers) - 0.5), math.ceil(max(powers) + 1))
 
 
-def _write(template: str, path: StrPath, **context: Any) -> None:
+def write_page(template: str, path: StrPath, language: str = "en", /, **context: Any) -> None:
     import jinja2
 
     environment = jinja2.Environment(
@@ -89,4 +88,4 @@ def _write(template: str, path: StrPath, **context: Any) -> None:
     environment.filters |= {"figure": figure, "bound": bound_figure, "counted": counted, "sentence": sentence}
     page = environment.get_template(template).render(context)
     claim_page(path)
-    write_atomically(path, SIGNATURE + b"\n" + page.encode(errors="backslashreplace"))
+    write_atomically(path, f"{SIGNATURE.format(language)}\n{page}".encode(errors="backslashreplace"))

@@ -1,0 +1,143 @@
+"""A page for each student, which is safe to send.
+
+A page is made from a `Feedback` alone, and `feedback_of` decides what gets into one. Of the secret tests
+that is the verdicts, and the catalogue's own words for a mistake.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rulejudge import checker
+from rulejudge.define import Problem
+from rulejudge.define.diagnosis.records import Clue, Diagnosis
+from rulejudge.define.diagnosis.wording import translated
+from rulejudge.errors import RulejudgeError
+from rulejudge.files import StrPath
+from rulejudge.grading.gradebook import Grade, Gradebook
+from rulejudge.packs.scoring import mark
+from rulejudge.printable import printable
+from rulejudge.reports.pages import claim_page, write_page
+from rulejudge.reports.translations import wording_for
+from rulejudge.reports.wording import Wording, advice_paragraphs, group_note, split_at
+from rulejudge.running.failures import Failure
+from rulejudge.running.verdicts import Verdict
+
+MAX_NAME_BYTES = 150
+UNSAFE_IN_NAMES = re.compile(
+    r"[^\w .,+'-]|^[ .-]+|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))", re.IGNORECASE
+)
+"""The last are the names of devices on Windows."""
+
+
+class GroupMark(NamedTuple):
+    name: str
+    passed: int
+    tests: int
+    earned: float
+    points: int
+    note: str
+
+
+class Feedback(NamedTuple):
+    student: str
+    entry: str
+    verdict: Verdict
+    points: float | None
+    reason: str
+    """This says why nothing ran."""
+    groups: Sequence[GroupMark]
+    advice: Sequence[str]
+    practice_tests: int
+    """It is 0 where they were not run."""
+    failure: Failure | None
+    place: str
+    """This says what the first wrong value means."""
+    clues: Sequence[Clue]
+
+
+def claim_folder(directory: StrPath) -> None:
+    """Call it before the work."""
+    if os.path.lexists(directory) and not Path(directory).is_dir():
+        raise RulejudgeError(f"{directory} is not a folder, so it cannot hold the feedback")
+
+
+def write_feedback(
+    gradebook: Gradebook, problem: Problem[Any], directory: StrPath, language: str | None = None
+) -> list[Path]:
+    """Write a page for each grade of a `judge` with `practice`. Only earlier pages are ever replaced."""
+    language = language or problem.languages[0]
+    say = wording_for(language)
+    claim_folder(directory)
+    paths = [Path(directory, name) for name in _file_names(gradebook.grades)]
+    for path in paths:
+        claim_page(path)
+    for grade, path in zip(gradebook.grades, paths, strict=True):
+        feedback = feedback_of(grade, gradebook, problem, language, say)
+        write_page(
+            "feedback.html", path, language, page=feedback, problem=problem.name, say=say, marked=_marked
+        )
+    return paths
+
+
+def feedback_of(
+    grade: Grade, gradebook: Gradebook, problem: Problem[Any], language: str, say: Wording
+) -> Feedback:
+    groups = []
+    for name, scoring in gradebook.scoring.items() if grade.scored and grade.results else ():
+        verdicts = [result.verdict for result in grade.results if result.group == name]
+        note = group_note(verdicts, scoring.all_or_nothing and scoring.points > 0, say)
+        earned = mark({name: scoring}, grade.groups)
+        groups.append(GroupMark(say(name), grade.groups[name], scoring.tests, earned, scoring.points, note))
+    practice = grade.practice if grade.scored else None
+    failure = practice.failure if practice else None
+    # The grade's own clues quote the secret tests.
+    clues = practice.clues if practice and not grade.mistakes else ()
+    diagnosis = translated(Diagnosis(grade.mistakes, clues), problem, language)
+    # Any other message may come from a secret test, even that of a jury failure.
+    is_before_tests = grade.verdict in (Verdict.COMPILE_ERROR, Verdict.NOT_RUN)
+    return Feedback(
+        grade.student or Path(grade.submission).name,
+        grade.entry if grade.student else "",
+        grade.verdict,
+        grade.points,
+        (grade.compiler_log or say.message(grade.message)) if is_before_tests else "",
+        groups,
+        advice_paragraphs([(each.description, each.advice) for each in diagnosis.mistakes], say),
+        practice.tests if practice else 0,
+        failure,
+        _place(failure, problem, language) if failure else "",
+        diagnosis.clues,
+    )
+
+
+def _place(failure: Failure, problem: Problem[Any], language: str) -> str:
+    due = list(checker.tokens(failure.answer.encode()))
+    if failure.token is None or failure.token >= len(due):
+        return ""
+    _, line, position = due[failure.token]
+    label = problem.read_answer(failure.answer, failure.input).meaning(line, position).label
+    return translated(Diagnosis([], [Clue.of("{label}", label=label)]), problem, language).clues[0].text
+
+
+def _marked(text: str, token: int | None = None) -> list[list[str]]:
+    """These are the lines of the text before the token, of the token and of the rest."""
+    parts = split_at(text.rstrip().expandtabs(4), token)
+    return [[printable(line) for line in re.split(r"\r*\n", part)] for part in parts]
+
+
+def _file_names(grades: Iterable[Grade]) -> Iterator[str]:
+    """Moodle gives a file back to its student if the name starts as in its download."""
+    taken: set[str] = set()
+    for grade in grades:
+        name = UNSAFE_IN_NAMES.sub("+", grade.student or Path(grade.submission).name)
+        name = name.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")
+        stem = f"{name}_{grade.id}" if grade.id else name
+        if grade.id and f"_{grade.id}_assignsubmission_" in grade.submission:
+            stem += "_assignsubmission_file_feedback"
+        numbered = (stem if number == 1 else f"{stem} ({number})" for number in range(1, len(taken) + 2))
+        free = next(each for each in numbered if each.casefold() not in taken)
+        taken.add(free.casefold())
+        yield f"{free}.html"

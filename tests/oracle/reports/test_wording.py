@@ -1,0 +1,75 @@
+import re
+import string
+from decimal import Decimal
+
+import pytest
+
+from rulejudge import checker
+from rulejudge.problems import PROBLEMS, find_problem
+from rulejudge.reports.translations import wording_for
+from rulejudge.reports.wording import MAX_LINES, advice_paragraphs, failure_text, group_note
+from rulejudge.running.failures import Ending, failure_of
+from rulejudge.running.sandbox import Outcome
+from rulejudge.running.settings import Limits
+from rulejudge.running.verdicts import fault_of
+from tests.oracle.exporting.outputs import ANSWER, TABLE
+from tests.support import ROOT
+
+ENGLISH, RUSSIAN = wording_for("en"), wording_for("ru")
+TOLERANCE = Decimal("0.001")
+
+
+def latin_words(text):
+    return re.findall("[A-Za-z]{3,}", re.sub(r"'.*'|EOFError|input\(\)|Enter", "", text))
+
+
+def test_every_phrase_in_the_source_has_a_translation_with_the_same_fields():
+    folder = ROOT / "oracle/rulejudge"
+    paths = [path for part in ("reports", "exporting") for path in (folder / part).rglob("*.[ph][yt]*")]
+    sources = [path.read_text() for path in paths if path.suffix != ".pyc"]
+    used = {phrase for source in sources for phrase in re.findall(r'\bsay\(\s*"([^"]+)"', source)}
+    groups = {case.group for name in PROBLEMS for case in find_problem(name).jury().plan}
+    assert len(used) > 30
+    assert (used | groups) - set(RUSSIAN.phrases) == set()
+    assert [key for key in RUSSIAN.phrases if key[0].isupper() and key not in used] == []
+    for english, russian in RUSSIAN.phrases.items():
+        fields = [
+            {part[1] for part in string.Formatter().parse(text)} - {None} for text in (english, russian)
+        ]
+        assert fields[0] == fields[1]
+
+
+def test_the_checkers_messages_keep_their_figures_and_no_english():
+    outputs = [
+        output for output, _, verdict in TABLE if verdict in (checker.WRONG_ANSWER, checker.BAD_FORMAT)
+    ]
+    for output in [*outputs, b"Enter: 0.4"]:
+        message = checker.compare(output, ANSWER, TOLERANCE).message
+        assert latin_words(RUSSIAN.message(message)) == [], message
+        assert re.findall(r"\d+", RUSSIAN.message(message)) == re.findall(r"\d+", message)
+        assert ENGLISH.message(message) == message
+
+
+@pytest.mark.parametrize("exceeded", ["output", "threads", "memory", "cpu", "idle", None])
+def test_so_do_the_messages_on_a_run(exceeded):
+    outcome = Outcome(1, exceeded, {}, False, b"1", b'File "./main.py", line 3\nEOFError', {})
+    verdict, message = fault_of(outcome, Limits(0.5), "main.py")
+    assert latin_words(RUSSIAN(verdict) + RUSSIAN.message(message)) == []
+
+
+def test_a_long_output_is_shown_around_its_first_fault():
+    answer = "".join(f"{number}\n" for number in range(1000, 2000)).encode()
+    failure = failure_of("05", b"1\n", answer, Ending(answer.replace(b"1700", b"7")), TOLERANCE)
+    lines = failure_text(failure, ENGLISH).splitlines()
+    assert {"  1700", "  7"} <= set(lines)
+    assert len(lines) < 3 * MAX_LINES
+
+
+def test_shared_advice_is_given_once():
+    assert advice_paragraphs([("adds", "Do not."), ("takes {x}", "Do not.")], ENGLISH) == [
+        "Your outputs match those of a solution that adds; or takes {x}. Do not."
+    ]
+
+
+def test_a_skipped_test_does_not_hide_the_time_out_that_caused_it():
+    assert group_note(["accepted", "skipped", "time limit"], False, ENGLISH) == "First failure: time limit."
