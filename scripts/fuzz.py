@@ -16,17 +16,24 @@ from typing import Any, NamedTuple
 
 import click
 
+import class_download
 import rulejudge
 from example_programs import EXAMPLES
 from rulejudge import checker
 from rulejudge.define.problem import Problem
 from rulejudge.files import decode
+from rulejudge.grading.downloads import Owner
+from rulejudge.grading.filling import match_rows
+from rulejudge.grading.submissions import Submission, find_submissions
+from rulejudge.grading.worksheets import read_worksheet
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.packs.layouts import read_set
 from rulejudge.packs.manifest import MANIFEST, Pack, PackTest, read_manifest
 from rulejudge.problems import PROBLEMS, find_problem
+from rulejudge.running.assembling import assemble
 from rulejudge.running.java import java_names
 from rulejudge.running.languages import BUILT_IN, load_languages
+from rulejudge.running.notebooks import notebook_files
 from rulejudge.running.sources import Source, read_source
 from rulejudge.running.verdicts import traceback_of
 
@@ -39,6 +46,26 @@ DESCRIPTIONS = {
     "problem.xml": b"<problem><judging><testset><input-path-pattern>%02d</input-path-pattern>"
     b'<tests><test sample="true"/></tests></testset></judging></problem>',
 }
+CELL = "%%time\n!pip install \\\n x\nif a:\n  %cd ..\ns = '''\n%d''' % (1,\n 2)  # '\nx = !ls\nf?\n"
+PROJECT = b"""\
+p/q/a.py from .b import c; import p.d; open("e.txt")
+p/q/b.py input()
+p/d/__init__.py import q
+p/q/e.txt 1
+c/a.c #include "B.h" int main() {}
+c/i/b.h int f();
+c/b.c int f() {}
+j/A.java package j; class A { void main() { B.f(); } }
+j/B-1.java public class B {}
+g/go.mod module g
+g/a.go import "g/b"; func main() {}
+g/b/b.go package b
+a.pas uses U;
+U.pas unit U;
+a.js require("./l")
+l/index.js 1
+"""
+LANGUAGES = load_languages()
 SLOW_SECONDS = 2
 MEMORY_BYTES = 2 * 2**30
 JUNK = [
@@ -96,6 +123,65 @@ def targets(folder: Path) -> Iterator[Target]:
     yield Target("error output", TRACEBACK, lambda data: traceback_of(data, ["main.py"]))
     for path in sorted((EXAMPLES / "onerule").glob("*.*")):
         yield Target(f"{path.suffix} source", path.read_bytes(), partial(scan_source, read_source(path)))
+    yield from class_targets(folder)
+
+
+def class_targets(folder: Path) -> Iterator[Target]:
+    students = class_download.make_class(3)
+    for system in ("moodle", "canvas"):
+        sheet = class_download.worksheet(students, system).encode()
+        yield Target(f"class's {system} sheet", sheet, partial(read_sheet, folder / "grades.csv"))
+        names = "\n".join(class_download.download_files(students, system)).encode()
+        yield Target(f"class's {system} names", names, partial(read_names, folder / "class.zip"))
+    download = class_download.zipped(
+        class_download.download_files(class_download.make_class(7)[5:], "moodle")
+    )
+    yield Target("class's zip", download, partial(read_download, folder / "class.zip"))
+    yield Target(
+        "class's notebook", class_download.notebook(CELL).encode(), partial(notebook_files, "a.ipynb")
+    )
+    yield Target(
+        "class's cell",
+        CELL.encode(),
+        lambda data: notebook_files("a.ipynb", class_download.notebook(decode(data)).encode()),
+    )
+    yield Target("class's project", PROJECT, read_project)
+
+
+def read_sheet(path: Path, data: bytes) -> None:
+    path.write_bytes(data)
+    match_rows(read_worksheet(path), [Submission("", partial(read_source, path), Owner("A", "4101"))])
+
+
+def read_names(path: Path, data: bytes) -> None:
+    names = filter(None, decode(data).replace("\0", "").split("\n"))
+    read_download(path, class_download.zipped({name[:9999]: "input()" for name in names}))
+
+
+def read_download(path: Path, data: bytes) -> None:
+    path.write_bytes(data)
+    with find_submissions([path], LANGUAGES) as found:
+        for submission in found.submissions:
+            with suppress(rulejudge.InputError):
+                check_inside(submission.read())
+
+
+def read_project(data: bytes) -> None:
+    """Each line is a file's name and its text. The work is assembled once for each of several entries."""
+    files = {name: text for name, _, text in (line.partition(" ") for line in decode(data).split("\n"))}
+    zipped = class_download.zipped(
+        {name.replace("\0", "")[:9999] or "a": text for name, text in files.items()}
+    )
+    for entry in ("a.py", "a.c", "A.java", "a.go", "a.pas", "a.js"):
+        with suppress(rulejudge.InputError):
+            check_inside(assemble({"a.zip": lambda limit=0: zipped}, LANGUAGES, [entry]))
+
+
+def check_inside(source: Source) -> None:
+    source.libraries()
+    names = [*source.others, *filter(None, [source.path])]
+    assert not any({"", ".", ".."} & set(name.split("/")) for name in names), names
+    assert all(name in source.others for linked in source.links for name in linked)
 
 
 def read_described(folder: Path, name: str, data: bytes) -> None:

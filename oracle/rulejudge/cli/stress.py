@@ -1,19 +1,22 @@
 import shlex
+from functools import partial
 from typing import Any
 
 import click
 
-from rulejudge.cli.display import print_json, say_wrapped, showing_progress
-from rulejudge.cli.options import jobs_option, json_option, note, problem_option, say, tolerance_option
+from rulejudge.cli.classes import class_options
+from rulejudge.cli.display import print_json, print_table, say_wrapped, showing_progress
+from rulejudge.cli.options import jobs_option, json_option, note, say, set_problem_option, tolerance_option
 from rulejudge.cli.running import running_options, say_diagnosis, say_traceback
+from rulejudge.counterexamples.classes import ClassReport
 from rulejudge.counterexamples.findings import Counterexample, FirstDifference, StressReport
 from rulejudge.counterexamples.stressing import stress
-from rulejudge.errors import RejectedError
-from rulejudge.numerics.digits import DEFAULT_TOLERANCE
+from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.running.programs import CompileError
 
 INPUT_LINES_SHOWN = 30
 CANDIDATES_SHOWN = 6
+INCOMPLETE = "the search ended before it had tried every family; allow it more, or leave out the limit"
 REPLAYED = (
     "problem",
     "tolerance",
@@ -30,6 +33,10 @@ REPLAYED = (
 @click.command("stress")
 @click.argument("submission")
 @click.option(
+    "--pack", metavar="DIR", help="Take SUBMISSION as a class, and try the work that this pack accepts."
+)
+@class_options
+@click.option(
     "--seconds",
     type=float,
     metavar="N",
@@ -41,23 +48,23 @@ REPLAYED = (
 @click.option("--only", multiple=True, metavar="FAMILY", help="Search one family of inputs; may be repeated.")
 @click.option("--seed", type=int, metavar="N", help="Fixes the inputs.  [default: a new one]")
 @tolerance_option
-@problem_option
+@set_problem_option
 @running_options
 @json_option
 @jobs_option
-def command(submission: str, tolerance: str | None, as_json: bool, **options: Any) -> None:
+def command(submission: str, as_json: bool, **options: Any) -> None:
     """Search for a fair input on which SUBMISSION fails, and reduce it to a small one.
 
     \b
     Examples:
       rulejudge stress mine.cpp
       rulejudge stress mine.py --input course/tests/031.in
+      rulejudge stress submissions.zip --pack course
     """
     try:
         with showing_progress("searching" if options["tests"] else "searching, seconds") as progress:
-            report = stress(
+            report: StressReport | ClassReport = stress(
                 submission,
-                tolerance=tolerance or DEFAULT_TOLERANCE,
                 progress=progress,
                 on_failure=_announce,
                 **options,
@@ -67,6 +74,13 @@ def command(submission: str, tolerance: str | None, as_json: bool, **options: An
             note(line)
         raise RejectedError(f"{submission} does not compile: {error}") from None
 
+    if isinstance(report, ClassReport):
+        (print_json if as_json else partial(_show_class, pack=options["pack"]))(report)
+        if stopped := sum(bool(each.jury_failure) for each in report.accepted):
+            raise RulejudgeError(
+                f"{stopped} of {len(report.accepted)} accepted submissions could not be tried here"
+            )
+        raise SystemExit(RejectedError.exit_status if report.failed else 0)
     if as_json:
         print_json({**vars(report), "replay": _replay(report) if report.saved else None})
     elif report.failure:
@@ -78,13 +92,41 @@ def command(submission: str, tolerance: str | None, as_json: bool, **options: An
         say(f"no failure on {sum(report.tested.values())} inputs ({families}) in {report.seconds:.0f} s")
         say(f"{report.unfair} more were set aside as unfair; seed {report.seed}")
         if not report.complete:
-            note("the search ended before it had tried every family; allow it more, or leave out the limit")
+            note(INCOMPLETE)
     if report.failure:
         raise SystemExit(RejectedError.exit_status)
 
 
 def _announce(text: str) -> None:
     note(f"an input of {len(text.splitlines())} lines fails; reducing it")
+
+
+def _show_class(report: ClassReport, pack: str) -> None:
+    rows = [
+        (each.name, each.tested, each.failure.verdict if each.failure else each.jury_failure or "no failure")
+        for each in report.accepted
+    ]
+    if rows:
+        print_table(["accepted work", "inputs", "result"], rows)
+    inputs: dict[str, str] = {}
+    for each in report.accepted:
+        if failure := each.failure:
+            say("")
+            say_wrapped(f"{each.name}: {failure.verdict} on {each.saved[0]}")
+            say_wrapped(failure.message, "  ")
+            say_diagnosis(failure.diagnosis, "  ")
+            if not failure.repeatable:
+                say_wrapped("it passed a second run on this input", "  ")
+            elif failure.legal:
+                inputs.setdefault(failure.input, each.saved[0])
+    say("")
+    counts = f"{len(report.accepted)} of {report.submissions} submissions"
+    say(f"the pack accepts {counts}, and {len(report.failed)} of those failed; seed {report.seed}")
+    if inputs:
+        words = [word for path in inputs.values() for word in ("--add", path)]
+        say(f"add to the pack: {shlex.join(['rulejudge', 'pack', pack, *words])}")
+    if not report.complete:
+        note(INCOMPLETE)
 
 
 def _show_failure(report: StressReport, failure: Counterexample) -> None:
@@ -134,4 +176,5 @@ def _replay(report: StressReport) -> str:
     for name in REPLAYED:
         if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
             words += [f"--{name.replace('_', '-')}", str(context.params[name])]
+    words += [word for name in context.params["entry"] for word in ("--entry", name)]
     return shlex.join([*words, "--no-sandbox"] if context.params["no_sandbox"] else words)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from rulejudge.counterexamples.trials import Failure, Trials
+from rulejudge.counterexamples.trials import Draws, Failure, Trials
 from rulejudge.define.mistakes import caught, errors_of
 from rulejudge.define.problem import Case, Problem
 from rulejudge.define.sampling import visit_examples
@@ -71,7 +71,7 @@ def search(
     return BatchResult(batch.family, trials.judged, trials.unfair, failure)
 
 
-def search_with(trials: Trials, batch: Batch, most_inputs: int, seconds: float) -> Failure | None:
+def search_with(trials: Draws, batch: Batch, most_inputs: int, seconds: float) -> Failure | None:
     deadline = time.monotonic() + seconds
     if batch.family != PLANNED:
         return _search_strategy(trials, batch, most_inputs, deadline)
@@ -84,7 +84,7 @@ def search_with(trials: Trials, batch: Batch, most_inputs: int, seconds: float) 
     return None
 
 
-def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
+def _draws(trials: Draws, case: Case, seed: str) -> Iterator[Any]:
     """A few fair draws of a case, or one if that is slow, and then any that expose more of its targets."""
     problem, judged_at_first = trials.config.problem, trials.judged
     targets = case.targets(problem.jury().mistakes)
@@ -102,7 +102,7 @@ def _draws(trials: Trials, case: Case, seed: str) -> Iterator[Any]:
                 targets = [mistake for mistake in targets if mistake.name not in exposed]
 
 
-def _search_strategy(trials: Trials, batch: Batch, most_inputs: int, deadline: float) -> Failure | None:
+def _search_strategy(trials: Draws, batch: Batch, most_inputs: int, deadline: float) -> Failure | None:
     """Hypothesis only draws: its shrinker cannot take the planned cases, nor a user's input."""
     strategy = strategies(trials.config.problem.input)[batch.family]
     failure = None

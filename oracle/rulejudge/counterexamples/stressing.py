@@ -1,59 +1,77 @@
 """Finding the smallest input that breaks a submission."""
 
-import math
 import secrets
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
+from rulejudge.counterexamples.classes import ClassReport, stress_class
 from rulejudge.counterexamples.findings import StressReport, explain_failure, save
+from rulejudge.counterexamples.pacing import Search
 from rulejudge.counterexamples.reducing import reduce
 from rulejudge.counterexamples.searching import (
     ALL_FAMILIES,
-    BATCH_INPUTS,
     Batch,
     BatchResult,
     batches,
     search,
 )
 from rulejudge.counterexamples.trials import Failure
-from rulejudge.define import Answer, Problem
-from rulejudge.errors import NoAnswerError, RejectedError, RulejudgeError
+from rulejudge.define import Answer
+from rulejudge.errors import InputError, NoAnswerError, RejectedError, RulejudgeError
 from rulejudge.files import StrPath, cache_folder, error_prefix, read_text
+from rulejudge.grading.judging import judge
+from rulejudge.grading.submissions import find_submissions
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
+from rulejudge.packs.auditing import check_request
 from rulejudge.packs.drawing import objection
-from rulejudge.problems import find_problem
+from rulejudge.packs.manifest import open_pack
+from rulejudge.problems import ProblemLike, find_problem
+from rulejudge.running.language import Language
 from rulejudge.running.languages import load_languages
 from rulejudge.running.programs import Program, Runner, build
 from rulejudge.running.results import JudgeConfig, judge_run
 from rulejudge.running.scheduling import Job, Task, interleave, warm_up
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
-from rulejudge.running.sources import read_source
+from rulejudge.running.sources import Source
 from rulejudge.running.verdicts import Verdict
 from rulejudge.workers import Progress, core_count, no_progress, workers_for
 
-DEFAULT_SECONDS = 30
-MIN_REDUCING_SECONDS = 60
+NEEDS_PACK = "give --pack, to try the work that it accepts"
 GIVEN = "given"
 
 
+@overload
 def stress(
+    submission: StrPath, problem: ProblemLike | None = None, *, pack: None = None, **options: Any
+) -> StressReport: ...
+
+
+@overload
+def stress(
+    submission: StrPath, problem: ProblemLike | None = None, *, pack: StrPath, **options: Any
+) -> ClassReport: ...
+
+
+def stress(  # type: ignore[misc]
     submission: StrPath,
-    problem: str | Problem[Any] = "onerule",
+    problem: ProblemLike | None = None,
     *,
+    pack: StrPath | None = None,
+    per_folder: bool = False,
+    entry: Sequence[str] = (),
     seconds: float | None = None,
     tests: int | None = None,
     input: StrPath | None = None,
     out: StrPath | None = None,
     only: Sequence[str] = (),
     seed: int | None = None,
-    tolerance: Decimal | float | str = DEFAULT_TOLERANCE,
+    tolerance: Decimal | float | str | None = None,
     limits: Limits = DEFAULT_LIMITS,
     io: str = "either",
     command: str | None = None,
@@ -63,102 +81,116 @@ def stress(
     executor: Executor | None = None,
     progress: Progress = no_progress,
     on_failure: Callable[[str], None] = lambda text: None,
-) -> StressReport:
+) -> StressReport | ClassReport:
     """Search for a fair input on which a submission fails, or start from the file `input`, and reduce it.
 
     The search ends after `seconds` or `tests`, whichever comes first. Given neither, it lasts 30 seconds, or
     as long as it takes to try every family of inputs. The result is saved in the folder `out`, if given.
     `on_failure` is shown the failing input before it is reduced.
+
+    With a `pack`, the submission is a class, as `judge` takes it, and all the work that the pack accepts is
+    tried. The problem and the tolerance are then the pack's.
     """
-    started = time.monotonic()
     if not all(bound is None or bound > 0 for bound in (seconds, tests)):
         raise RulejudgeError("the seconds and the number of tests must be above 0")
     if out is not None and Path(out).exists() and not Path(out).is_dir():
         raise RulejudgeError(f"{out}: not a folder")
-    source = read_source(submission, load_languages(languages, command))
-    settings = make_settings(limits, io, sandbox, [cache_folder(), *filter(None, [out, input])])
-    config = JudgeConfig(find_problem(problem), as_tolerance(tolerance), settings)
-    given = None if input is None else _read_test(config, input)
+    if pack is None and per_folder:
+        raise RulejudgeError(f"--per-folder takes a class; {NEEDS_PACK}")
+    if pack is not None and input is not None:
+        raise RulejudgeError("--input is reduced for one submission, so leave out --pack")
+    known, families = load_languages(languages, command), _chosen_families(only)
     seed = secrets.randbelow(10**9) if seed is None else seed
     cores = jobs or core_count()
+    if pack is None:
+        source, found = _read_one(Path(submission), known, entry), find_problem(problem or "onerule")
+        allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
+    else:
+        check_request(opened := open_pack(pack, problem), problem, tolerance)
+        found, allowed = opened.problem, opened.tolerance
+    hidden = [cache_folder(), submission, *filter(None, [out, input, pack]), *found.secrets]
+    config = JudgeConfig(found, allowed, make_settings(limits, io, sandbox, hidden))
+    plan = batches(found, families, seed)
+    new_search = partial(Search, seconds, tests, progress)
+
+    if pack is None:
+        given = None if input is None else _read_test(config, input)
+        with workers_for(executor, cores) as workers:
+            report = _stress_one(config, source, given, plan, new_search, out, workers, cores, on_failure)
+        return replace(report, submission=str(submission), seed=seed)
 
     with workers_for(executor, cores) as workers:
-        building = workers.submit(build, source, settings)
-        for _ in range(cores - 1):
-            workers.submit(warm_up, config, search)
-        plan = iter(()) if given else batches(config.problem, _chosen_families(only), seed)
-        searching = _Search(config, building.result(), seconds, tests, progress)
-        if given:
-            searching.gather(workers.submit(_try_test, config, searching.program, *given).result())
-        interleave(workers, [searching.lane(plan) for _ in range(cores)], cores)
+        running = {"limits": limits, "io": io, "command": command, "languages": languages, "sandbox": sandbox}
+        options: dict[str, Any] = {
+            "problem": problem,
+            "jobs": cores,
+            "executor": workers,
+            "progress": progress,
+            **running,
+        }
+        grades = judge(pack, submission, per_folder=per_folder, entry=entry, **options).grades
+        with find_submissions([submission], known, per_folder, entry) as listed:
+            pairs = zip(grades, listed.submissions, strict=True)
+            accepted = [(grade, each.read()) for grade, each in pairs if grade.verdict is Verdict.ACCEPTED]
+        result = stress_class(config, accepted, plan, new_search, out, workers, cores, on_failure)
+    return replace(result, submissions=len(grades), seed=seed)
 
-        complete = bool(given) or searching.complete
-        report = StressReport(str(submission), seed, dict(searching.tested), searching.unfair, complete, 0)
-        if searching.failures:
-            first = min(searching.failures, key=lambda failure: len(failure.input))
-            on_failure(first.input)
-            _save(out, first)  # In case the reduction is interrupted.
-            allowed = max(seconds or 0, MIN_REDUCING_SECONDS)
-            reduction = workers.submit(reduce, config, searching.program, first, allowed).result()
-            saved = _save(out, reduction.failure)
-            failure = workers.submit(explain_failure, config, reduction, first, searching.program).result()
-            report = replace(report, failure=failure, saved=saved)
+
+def _read_one(path: Path, languages: Sequence[Language], entry: Sequence[str]) -> Source:
+    with find_submissions([path], languages, entry=entry, as_one=True) as found:
+        first, *others = found.submissions
+        if others:
+            raise RulejudgeError(f"{path} holds the work of {len(found.submissions)} students; {NEEDS_PACK}")
+        try:
+            return first.read()
+        except InputError as error:
+            if first.owner:
+                raise InputError(f"{path}: {error}. If it is a class, {NEEDS_PACK}") from None
+            raise
+
+
+def _stress_one(
+    config: JudgeConfig,
+    source: Source,
+    given: tuple[str, Answer] | None,
+    plan: Iterator[Batch],
+    new_search: Callable[[], Search],
+    out: StrPath | None,
+    workers: Executor,
+    cores: int,
+    on_failure: Callable[[str], None],
+) -> StressReport:
+    def gather(result: BatchResult) -> None:
+        searching.count(result)
+        failures.extend(filter(None, [result.failure]))
+        searching.is_done = bool(failures)
+
+    def try_batch(batch: Batch, share: int, seconds: float) -> Job:
+        yield [Task(partial(search, config, program, batch, share, seconds), gather)]
+
+    started = time.monotonic()
+    failures: list[Failure] = []
+    building = workers.submit(build, source, config.settings)
+    for _ in range(cores - 1):
+        workers.submit(warm_up, config, search)
+    program, searching = building.result(), new_search()
+    if given:
+        gather(workers.submit(_try_test, config, program, *given).result())
+    else:
+        interleave(workers, [searching.lane(plan, try_batch) for _ in range(cores)], cores)
+
+    report = StressReport(
+        "", 0, dict(searching.tested), searching.unfair, bool(given) or searching.complete, 0
+    )
+    if failures:
+        first = min(failures, key=lambda failure: len(failure.input))
+        on_failure(first.input)
+        _save(out, first)  # In case the reduction is interrupted.
+        reduction = workers.submit(reduce, config, program, first, searching.reducing_seconds).result()
+        saved = _save(out, reduction.failure)
+        failure = workers.submit(explain_failure, config, reduction, first, program).result()
+        report = replace(report, failure=failure, saved=saved)
     return replace(report, seconds=round(time.monotonic() - started, 2))
-
-
-@dataclass
-class _Search:
-    """The search, as it goes. Each lane keeps one worker busy."""
-
-    config: JudgeConfig
-    program: Program
-    seconds: float | None
-    tests: int | None
-    progress: Progress
-    started: float = field(default_factory=time.monotonic)
-    tested: Counter[str] = field(default_factory=Counter)
-    unfair: int = 0
-    promised: int = 0
-    """The most that the batches under way may still judge."""
-    complete: bool = False
-    cut_short: bool = False
-    failures: list[Failure] = field(default_factory=list)
-
-    def lane(self, plan: Iterator[Batch]) -> Job:
-        for batch in plan:
-            self.complete |= batch.cycle > 0 and not self.cut_short
-            seconds, share = self._seconds_left(), self._share()
-            if self.failures or seconds <= 0 or share <= 0:
-                self.cut_short = True
-                return
-            self.promised += share
-            yield [Task(partial(search, self.config, self.program, batch, share, seconds), self.gather)]
-            self.promised -= share
-            self._show_progress()
-
-    def gather(self, result: BatchResult) -> None:
-        self.tested[result.family] += result.judged
-        self.unfair += result.unfair
-        self.failures += filter(None, [result.failure])
-
-    def _seconds_left(self) -> float:
-        if self.seconds is None and (self.tests or not self.complete):
-            return math.inf
-        return (self.seconds or DEFAULT_SECONDS) - (time.monotonic() - self.started)
-
-    def _share(self) -> int:
-        return (
-            min(BATCH_INPUTS, self.tests - self.tested.total() - self.promised)
-            if self.tests
-            else BATCH_INPUTS
-        )
-
-    def _show_progress(self) -> None:
-        if self.tests:
-            self.progress(self.tested.total(), self.tests)
-        else:
-            elapsed = int(time.monotonic() - self.started)
-            self.progress(elapsed, max(elapsed + 1, math.ceil(self.seconds or DEFAULT_SECONDS)))
 
 
 def _save(out: StrPath | None, failure: Failure) -> list[str]:

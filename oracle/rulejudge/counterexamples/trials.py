@@ -35,13 +35,20 @@ class Failure(NamedTuple):
         ).real
 
 
-class Trials:
-    """The fast path screens each input; only what looks like a failure is put to the reference."""
+class Solved(NamedTuple):
+    input: str
+    answer: Answer
+    is_proven: bool
+    """Otherwise the answer is the fast path's."""
 
-    def __init__(self, config: JudgeConfig, runner: Runner) -> None:
+
+class Draws:
+    """The fast path screens each input. Those that it solves are kept, for programs to be tried on later."""
+
+    def __init__(self, config: JudgeConfig) -> None:
         self.config = config
-        self._runner = runner
         self._digits = jury_digits(config.tolerance)
+        self.inputs: list[Solved] = []
         self.judged = 0
         self.unfair = 0
         self._started = time.thread_time()
@@ -69,19 +76,43 @@ class Trials:
         """With `thorough`, the reference also sees the inputs that the fast path gives up on."""
         screened = self.screened_answer(data)
         answer = screened or (self.proven_answer(data) if thorough else None)
-        if answer is not None:
-            text = str(data)
-            run = self._runner.run(text.encode())
-            timed_out = run.fault is Verdict.TIME  # It may have slept, which costs no CPU time.
-            spent = run.cpu_seconds - (run.import_seconds or 0)
-            self._program_seconds += self.config.settings.limits.seconds if timed_out else spent
-            found = judge_run(self.config, run, answer.encode(), text.encode())
-            if found.verdict is not Verdict.ACCEPTED and screened and (answer := self.proven_answer(data)):
-                found = judge_run(self.config, run, answer.encode(), text.encode())
-            if answer and found.verdict is not Verdict.ACCEPTED and run.import_seconds is not None:
-                run = self._runner.confirm(text.encode(), run)
-                found = judge_run(self.config, run, answer.encode(), text.encode())
         if answer is None:
+            self.unfair += 1
+            return None
+        return self.run(Solved(str(data), answer, not screened))
+
+    def run(self, solved: Solved) -> Failure | None:
+        self.inputs.append(solved)
+        self.judged += 1
+        return None
+
+
+class Trials(Draws):
+    """A program runs on each input at once. Only what looks like a failure is put to the reference."""
+
+    def __init__(self, config: JudgeConfig, runner: Runner) -> None:
+        super().__init__(config)
+        self._runner = runner
+
+    def run(self, solved: Solved) -> Failure | None:
+        text, answer, given = solved.input, solved.answer, solved.input.encode()
+        run = self._runner.run(given)
+        timed_out = run.fault is Verdict.TIME  # It may have slept, which costs no CPU time.
+        spent = run.cpu_seconds - (run.import_seconds or 0)
+        self._program_seconds += self.config.settings.limits.seconds if timed_out else spent
+        found = judge_run(self.config, run, answer.encode(), given)
+        if found.verdict is not Verdict.ACCEPTED and not solved.is_proven:
+            if (proven := self.proven_answer(self.config.problem.input.parse(text))) is None:
+                self.unfair += 1
+                return None
+            answer, found = proven, judge_run(self.config, run, proven.encode(), given)
+        if found.verdict is not Verdict.ACCEPTED and run.import_seconds is not None:
+            run = self._runner.confirm(given, run)
+            found = judge_run(self.config, run, answer.encode(), given)
+        problem = self.config.problem
+        if found.verdict is not Verdict.ACCEPTED and not problem.jury().confirm(
+            problem.input.parse(text), self.config.tolerance
+        ):
             self.unfair += 1
             return None
         self.judged += 1

@@ -46,10 +46,14 @@ def find_submissions(
     languages: Sequence[Language],
     per_folder: bool = False,
     entry: Sequence[str] = (),
+    as_one: bool = False,
 ) -> Iterator[Found]:
-    """The submissions can be read until the context ends, since a zip is never unpacked."""
+    """The submissions can be read until the context ends, since a zip is never unpacked.
+
+    With `as_one`, a folder that is no download is one student's work.
+    """
     with ExitStack() as stack:
-        finder = _Finder(languages, per_folder, [entry] if isinstance(entry, str) else entry, stack)
+        finder = _Finder(languages, per_folder, [entry] if isinstance(entry, str) else entry, as_one, stack)
         for path in map(Path, paths):
             if not os.path.lexists(path):
                 raise InputError(f"{path}: no such file or folder")
@@ -66,6 +70,7 @@ class _Finder:
     languages: Sequence[Language]
     per_folder: bool
     entry: Sequence[str]
+    as_one: bool
     stack: ExitStack
     found: Found = field(default_factory=Found)
     seen: set[str] = field(default_factory=set)
@@ -77,9 +82,11 @@ class _Finder:
             members = self.stack.enter_context(open_members(path, MAX_DOWNLOAD_MEMBERS, is_tooling))
             if self._add_class(path, members):
                 return
-        if path.is_dir():
+        if path.is_dir() and not self.as_one:
             self._add_files(path)
-        elif is_wrapped(path.name, self.languages) and not language_of(path, self.languages):
+        elif path.is_dir() or (
+            is_wrapped(path.name, self.languages) and not language_of(path, self.languages)
+        ):
             read = partial(read_work, path, self.languages, self.entry)
             self.found.submissions.append(Submission(str(path), read, Owner("")))
         else:

@@ -1,7 +1,10 @@
 import json
+import re
 import shlex
+import shutil
 
 from tests.programs import (
+    PLAIN,
     SOLUTIONS,
     needs,
     plain_with,
@@ -47,3 +50,30 @@ def test_exit_statuses(tmp_path):
     assert (result.exit_code, "does not compile: SyntaxError" in result.stderr) == (1, True)
     assert run("stress", tmp_path / "missing.py").exit_code == 2
     assert run("stress", broken, "--input", CASES / "tied.in").exit_code == 3
+
+
+def test_a_classs_own_bug_strengthens_the_pack(small_pack, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(small_pack, "pack")
+    unseen = plain_with("    h0 =", "    assert not 10 < m < 16\n    h0 =")
+    write(tmp_path / "class/Student A_1_assignsubmission_file/a.py", PLAIN)
+    write(tmp_path / "class/Student B_2_assignsubmission_file/b.py.txt", unseen)
+    write(tmp_path / "class/Student C_3_assignsubmission_file/c.py", "print(1)")
+    write(tmp_path / "class/Student D_4_assignsubmission_file/d.py", unseen)
+    found = run("stress", "class", "--pack", "pack", "--tests=40", "--seed=1", "-j1")
+    assert found.exit_code == 1
+    assert "accepts 3 of 4 submissions, and 2 of those failed" in found.stdout
+    assert re.search(r"Student A \(1\) +\d+ +no failure", found.stdout)
+    command = found.stdout.splitlines()[-1]
+    assert command == "add to the pack: rulejudge pack pack --add stress/Student-B-2/failing.in"
+
+    assert run(*shlex.split(command)[5:], "-j1").exit_code == 0
+    grades = json.loads(run("judge", "--pack", "pack", "class", "--json", "-j1").stdout)["grades"]
+    assert [grade["failing_test"] for grade in grades] == [None, "013", "001", "013"]
+    assert "give --pack" in run("stress", "class").stderr
+
+
+def test_a_folder_without_a_pack_is_one_piece_of_work(tmp_path):
+    write(tmp_path / "main.py", "import boost")
+    write(tmp_path / "boost.py", PLAIN)
+    assert "no failure on 3 inputs" in run("stress", tmp_path, "--tests=3", "-j1").stdout
