@@ -3,7 +3,7 @@
 from rulejudge.exporting import programs
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.markup import render, tex, tex_text
-from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
+from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE, short_name
 from rulejudge.exporting.statements import Statement
 
 LANGUAGE_NAMES = {"en": "english", "ru": "russian"}
@@ -19,7 +19,7 @@ def lay_out(contents: Contents) -> Files:
     statements.setdefault(LANGUAGE_NAMES["ru"], contents.statements[0])
     description = render(
         "polygon.xml",
-        name=pack.problem.name,
+        name=short_name(pack.problem.name),
         settings=contents.settings,
         statements=statements,
         folders=LANGUAGE_NAMES,
