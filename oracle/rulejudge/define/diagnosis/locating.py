@@ -73,8 +73,12 @@ def locate(problem: Problem[Any], fault: Fault) -> Clue | None:
             )
     if fault.observation.test is None:
         return None
+    place = {"label": fault.label, "due": fault.token.text}
+    if fault.found is None:
+        return Clue.of("The first fault is at “{label}”, where {due} is due.", **place)
+    found = f"{fault.found:z.12g}"
     return Clue.of(
-        "The first fault is at “{label}”, where {due} is due.", label=fault.label, due=fault.token.text
+        "The first fault is at “{label}”, where {due} is due and {found} is printed.", found=found, **place
     )
 
 

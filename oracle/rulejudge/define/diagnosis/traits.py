@@ -20,6 +20,8 @@ MIN_SHARE_FAILED = 1 / 2
 """So many of the tests with a trait must fail."""
 MIN_SHARE_EXPLAINED = 0.8
 """So many of the passed tests must lack it."""
+MIN_SHARE_EXPLAINED_BY_PARAMETER = 0.5
+"""Parameters are few, and a solution names them, so they are likelier causes."""
 MIN_SHARE_OTHERS = 1 / 8
 """So many of all the tests must lack it, since a few small ones are often passed by luck."""
 MAX_CLUES = 3
@@ -29,6 +31,7 @@ class Trait(NamedTuple):
     phrase: Clue
     """It names a number, or states something that is true or false."""
     value: float | bool
+    least_explained: float = MIN_SHARE_EXPLAINED
 
 
 class _Split(NamedTuple):
@@ -63,12 +66,17 @@ def _best_splits(failure: Clue, traits: Sequence[Mapping[str, Trait]], failed: S
     columns: dict[tuple[float, ...], Trait] = {}
     for name, trait in known.items():
         columns.setdefault(tuple(each[name].value if name in each else math.nan for each in traits), trait)
-    splits = [split for values, trait in columns.items() for split in _splits(trait, values, failed)]
     total, failures = len(failed), sum(failed)
+    splits = [
+        split
+        for values, trait in columns.items()
+        for split in _splits(trait, values, failed)
+        if total - split.count_met
+        >= max(trait.least_explained * (total - failures), MIN_SHARE_OTHERS * total)
+    ]
     met = min((split.count_met for split in splits), default=total)
-    chance = 2 * len(known) * math.comb(met, failures) / math.comb(total, failures)
-    least_others = max(MIN_SHARE_EXPLAINED * (total - failures), MIN_SHARE_OTHERS * total)
-    if chance > MAX_CHANCE or failures < MIN_SHARE_FAILED * met or total - met < least_others:
+    chance = 2 * len(columns) * math.comb(met, failures) / math.comb(total, failures)
+    if chance > MAX_CHANCE or failures < MIN_SHARE_FAILED * met:
         return []
     return [
         Clue.of(
@@ -122,12 +130,14 @@ def _of_field(data: Input, block: Rows, name: str, field: Field) -> Iterator[Tra
     if not values.size:
         return
     if not values.ndim:
-        yield Trait(Clue.of("{name}", name=name), float(values))
+        yield Trait(Clue.of("{name}", name=name), float(values), MIN_SHARE_EXPLAINED_BY_PARAMETER)
         return
-    table, noun = values.reshape(len(values), -1), field.noun or name
+    table = values.reshape(len(values), -1)
     counts = [len(set(column)) for column in table.T.tolist()]
     if not field.is_flag:
-        yield Trait(Clue.of("the most different values of any {noun}", noun=noun), max(counts))
+        of_noun = Clue.of("the most different values of any {noun}", noun=field.noun)
+        of_name = Clue.of("the most different values in a column of {name}", name=name)
+        yield Trait(of_noun if field.noun else of_name, max(counts))
         yield from () if isinstance(field, Category) else _ends(Clue.of("value of {name}", name=name), table)
     if isinstance(field, Real):
         decimals = decimals_needed(np.ravel(getattr(data, name)))
