@@ -20,6 +20,8 @@ FAST_ACCURACY = 1e-5
 NO_VERDICT = "no verdict"
 MAX_TOKENS_FOLLOWED = 1_000_000
 FINE_DIGITS = 60
+MAX_ILLEGAL_CHARS_NAMED = 300
+"""Past the limits nothing bounds the work of the catalogue, so it is tried only on examples made by hand."""
 
 
 def solve(text: str, problem: ProblemLike = "onerule", fast: bool = False, digits: int | None = None) -> str:
@@ -131,8 +133,11 @@ def examine(
             NO_VERDICT,
             f"the output differs ({message}), but the input is {assessment.status}: {assessment.reason}",
         ), Diagnosis
+    with_names = not data.broken_limits or len(text) <= MAX_ILLEGAL_CHARS_NAMED
     seen = Observation(None, text.encode(errors="replace"), labelled.encode(), finding.verdict, raw)
-    return CheckResult(finding.verdict, message), partial(diagnosing.diagnose, found, allowed, [seen])
+    return CheckResult(finding.verdict, message), partial(
+        diagnosing.diagnose, found, allowed, [seen], with_names
+    )
 
 
 def tokens_to_follow(output: bytes) -> list[str]:

@@ -125,3 +125,9 @@ def test_a_teachers_problem_is_explained_and_diagnosed():
     found = rulejudge.diagnose(text, "0\n6.8333\n0 1 1 1\n", problem)
     assert [match.name for match in found.mistakes] == ["one-step-short"]
     assert "another order" in rulejudge.diagnose(text, "9.75\n0.5\n1 1 0 0\n", problem).clues[0].text
+
+
+@pytest.mark.parametrize(("rows", "names"), [(80, ["columns-from-one"]), (81, [])])
+def test_the_catalogue_is_not_tried_on_a_long_input_outside_the_limits(rows, names):
+    found = rulejudge.diagnose(f"{rows} 2\n" + "1 1\n" * rows, "2\n1 1\n1 2\n", "covers")
+    assert ([match.name for match in found.mistakes], bool(found.clues)) == (names, not names)

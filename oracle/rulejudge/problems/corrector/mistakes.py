@@ -20,10 +20,12 @@ from rulejudge_fast.correctors import REFUSAL
 from rulejudge_fast.covers.bitsets import Cover
 
 MAX_REPEATS = 20_000
+MAX_IRREDUCIBLE = 184_756
+"""No legal input has more, since no one of these sets of 20 terms contains another."""
 
 
 def _irreducible(rows: Rows) -> list[Cover]:
-    return list(Search().covers(without_supersets(rows)))
+    return list(islice(Search().covers(without_supersets(rows)), MAX_IRREDUCIBLE))
 
 
 def _with_repeats(rows: Rows) -> list[Cover]:
