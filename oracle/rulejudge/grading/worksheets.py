@@ -107,34 +107,48 @@ def _canvas(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksh
 
 def _moodle(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksheet | None:
     """An identifier is one word and a number. The grade's column is followed by its maximum's."""
-    headings, students = [cell.strip() for cell in rows[0]], rows[1:]
+    headings = [cell.strip() for cell in rows[0]]
     places = range(len(headings))
     ids = next((place for place in places if _are_identifiers(rows, place)), None)
     if ids is None or sum(map(bool, headings)) < 3:
         return None
+    students = [row for row in rows[1:] if PARTICIPANT.fullmatch(row[ids].strip())]
     cells = [{row[place].strip() for row in students} for place in places]
     constant = [place for place in places if len(cells[place]) == 1 and as_number(min(cells[place]))]
     numeric = [
         place for place in places if all(as_number(cell) is not None for cell in cells[place] - {"", "-"})
     ]
     if not constant:
-        raise InputError("no column gives the maximum grade; grade the assignment by points, not by a scale")
+        raise InputError(
+            "no column has one maximum grade in every row; the assignment needs points, not a scale"
+        )
     # Where everyone has one grade already, that column looks like a maximum too.
     maxima = [place for place in constant if place + 1 not in constant]
     likely = [place - 1 for place in maxima if place - 1 in numeric]
+    # In many languages the maximum's heading holds the grade's, which finds it if columns were moved.
+    words = {headings[place].casefold() for place in maxima}
+    likely = [
+        place
+        for place in numeric
+        if place not in maxima
+        and headings[place]
+        and any(headings[place].casefold() in each for each in words)
+    ] or likely
     column = _chosen(headings, numeric if asked or not likely else likely, asked, is_doubtful=not likely)
     if column + 1 in constant:
         maxima = [column + 1]
     if len(maxima) > 1 or maxima == [column]:
         raise InputError(f"it is unclear which column has the maximum for {headings[column]!r}")
     names = [place for place in places if place not in (column, maxima[0])]
-    return Worksheet(path, delimiter, rows[:1], students, ids, names, column, students[0][maxima[0]])
+    return Worksheet(path, delimiter, rows[:1], rows[1:], ids, names, column, students[0][maxima[0]])
 
 
 def _are_identifiers(rows: Rows, place: int) -> bool:
     found = [PARTICIPANT.fullmatch(row[place].strip()) for row in rows]
-    words = {each and each[1] for each in found[1:]}
-    return not found[0] and bool(rows[0][place].strip()) and len(words) == 1 and None not in words
+    words = [each[1] for each in found if each]
+    # A teacher may have added a row, as for the mean.
+    is_regular = len(set(words)) == 1 and 2 * len(words) >= len(rows) - 1
+    return is_regular and bool(found[1] and rows[0][place].strip()) and not found[0]
 
 
 def _chosen(headings: list[str], places: list[int], asked: str | None, is_doubtful: bool = False) -> int:

@@ -15,7 +15,7 @@ from rulejudge.errors import InputError
 from rulejudge.running.entries import find_entry, is_side_file
 from rulejudge.running.java import java_names
 from rulejudge.running.language import Language
-from rulejudge.running.references import STREAM_FILES, References, nearest, reachable
+from rulejudge.running.references import STREAM_FILES, References, loading_statements, nearest, reachable
 from rulejudge.running.sources import Source, as_text, is_code, source_of
 from rulejudge.running.work import MAX_ZIP_MEMBERS, Work, is_tooling
 
@@ -103,7 +103,7 @@ def _root(files: dict[str, bytes], main: str, language: Language) -> str:
     root = PurePosixPath(posixpath.commonpath([posixpath.dirname(name) for name in files]))
     text = "\n".join(as_text(content) for name, content in files.items() if is_code(name, language))
     if language.uses:
-        loads = "\n".join(match[0].strip() for match in re.finditer(language.uses, text, re.MULTILINE))
+        loads = loading_statements(text, language)
         is_relative = root == PurePosixPath(main).parent and re.search(r"(?m)^from[ \t]+\.", loads)
         named = [
             folder

@@ -30,7 +30,9 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
     ]
     if not names:
         raise InputError(work.faults[0] if work.faults else _nothing_to_run(references))
-    loaded = {each for name in names if work.code[name].uses for each in _program(references, name)[1:]}
+    programs = {name: _program(references, name) for name in names}
+    loaded = {each for name in names if work.code[name].uses for each in programs[name][1:]}
+    readers = {name for name in set().union(*programs.values()) if READS_INPUT.search(references.text(name))}
 
     def keep(rule: Callable[[str], object]) -> None:
         names[:] = list(filter(rule, names)) or names
@@ -40,7 +42,7 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
         return references.has_main(name) or (name not in loaded if language.uses else not language.main)
 
     def reads(name: str) -> bool:
-        return any(READS_INPUT.search(references.text(each)) for each in _program(references, name))
+        return not readers.isdisjoint(programs[name])
 
     for pattern in patterns:
         if chosen := [name for name in names if _matches(work.shown[name], pattern)]:
@@ -56,7 +58,7 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
             PurePosixPath(name).stem in scripts or PurePosixPath(work.shown[name]).stem not in scripts
         )
     )
-    copies = {frozenset(map(work.read, _program(references, name))): name for name in reversed(names)}
+    copies = {frozenset(map(work.read, programs[name])): name for name in reversed(names)}
     keep(lambda name: name in copies.values())
     # The usual name decides, but not beside "main2" or another "main".
     mains = [name for name in names if "main" in _words(PurePosixPath(name).stem)]

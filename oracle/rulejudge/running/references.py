@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import PurePosixPath
 
 from rulejudge.running.java import COMMENT_OR_LITERAL
@@ -21,44 +22,37 @@ STREAM_FILES = ("input.txt", "output.txt")
 class References:
     def __init__(self, work: Work) -> None:
         self.work = work
-        self._texts: dict[str, str] = {}
-        self._modules: dict[tuple[str, str], list[str]] = {}
         self._by_name: dict[str, list[str]] = {}
         for name in sorted(work.shown):
             self._by_name.setdefault(PurePosixPath(name).name.lower(), []).append(name)
         self._module_words = {name: _module_words(name) for name in work.code}
-        self._started = {name: self._has_main(name) for name in work.code}
+        # Each file is searched once, however many programs hold it.
+        self.text, self.has_main = cache(self._text), cache(self._has_main)
+        self.modules, self.spelled = cache(self._modules), cache(self._spelled)
 
-    def text(self, name: str) -> str:
-        if name not in self._texts:
-            self._texts[name] = as_text(self.work.read(name))
-        return self._texts[name]
-
-    def has_main(self, name: str) -> bool:
-        return self._started.get(name, False)
+    def _text(self, name: str) -> str:
+        return as_text(self.work.read(name))
 
     def _has_main(self, name: str) -> bool:
-        language, text = self.work.code[name], self.text(name)
+        language = self.work.code.get(name)
+        if not (language and language.main):
+            return False
         # Students leave an earlier `main` behind in a comment.
-        code = text if language.uses else COMMENT_OR_LITERAL.sub(" ", text)
-        return bool(language.main and re.search(language.main, code, re.MULTILINE))
+        code = self.text(name) if language.uses else COMMENT_OR_LITERAL.sub(" ", self.text(name))
+        return bool(re.search(language.main, code, re.MULTILINE))
 
-    def modules(self, name: str, language: Language) -> list[str]:
+    def _modules(self, name: str, language: Language) -> list[str]:
         """These are the sources that a file loads or, where its language has no statement for that, names."""
-        if (name, language.name) not in self._modules:
-            text = self.text(name)
-            if language.uses:
-                text = " ".join(match[0] for match in re.finditer(language.uses, text, re.MULTILINE))
-            words = set(WORD.findall(text.lower()))
-            named = [
-                other
-                for other, needed in self._module_words.items()
-                if needed and needed <= words and is_code(other, language)
-            ]
-            self._modules[name, language.name] = [each for each in nearest(named, name, text) if each != name]
-        return self._modules[name, language.name]
+        text = loading_statements(self.text(name), language) if language.uses else self.text(name)
+        words = set(WORD.findall(text.lower()))
+        named = [
+            other
+            for other, needed in self._module_words.items()
+            if needed and needed <= words and is_code(other, language)
+        ]
+        return [each for each in nearest(named, name, text) if each != name]
 
-    def spelled(self, name: str) -> dict[str, str]:
+    def _spelled(self, name: str) -> dict[str, str]:
         """These files are named in full, as headers and data are. Each comes with its spelling there."""
         text = self.text(name)
         found: dict[str, str] = {}
@@ -72,6 +66,10 @@ class References:
         return [str(path) for path in paths if str(path) in self.work.shown]
 
 
+def loading_statements(text: str, language: Language) -> str:
+    return "\n".join(match[0].strip() for match in re.finditer(language.uses, text, re.MULTILINE))
+
+
 def reachable(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> list[str]:
     found = list(starts)
     seen = set(found)
@@ -83,6 +81,9 @@ def reachable(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> li
 
 def nearest(names: Iterable[str], user: str, text: str) -> list[str]:
     """Work may hold two copies. Of files with one name, a far one counts only if its folder is named."""
+    names = list(names)
+    if len({name.rpartition("/")[2] for name in names}) == len(names):
+        return names
     paths = {name: PurePosixPath(name) for name in names}
     above = set(PurePosixPath(user).parents)
     closeness = {name: len(above.intersection(path.parents)) for name, path in paths.items()}

@@ -109,6 +109,11 @@ def test_a_sheet_as_people_save_it(fill, content):
     assert grades_in(fill(content)) == ["30.00", "12.50", "7.00"]
 
 
+def test_a_sheet_that_the_teacher_has_rearranged(fill):
+    text = "Grade,Identifier,Comments,Maximum Grade\n,Participant 11,,30\n,Participant 12,,30\n9,Mean,,\n"
+    assert grades_in(fill(text)) == ["30.00", "12.50", "9"]
+
+
 def test_a_team_gets_its_grade_and_a_student_with_its_number_does_not(fill):
     assert grades_in(fill(MOODLE, points={Owner("Team 1", "13"): 50})) == ["15.00", "15.00", "7.00"]
 
@@ -136,7 +141,7 @@ def test_a_copy_that_the_teacher_has_edited_is_kept(fill):
         (CANVAS, None, "give --column with one of 'Quiz (70)', 'Boosting (71)'"),
         (CANVAS, "Current Score", "no column of grades is named"),
         (CANVAS.replace("30.00,(", "0.00,("), "71", "points possible"),
-        (MOODLE.replace("30.00", "Pass"), None, "not by a scale"),
+        (MOODLE.replace("30.00", "Pass"), None, "not a scale"),
         (MOODLE, "Full name", "no column of grades is named"),
         (MOODLE, "Maximum Grade", "unclear which column has the maximum"),
         (MOODLE.replace("Participant 1", "Participant 2"), None, "no row has the id"),
