@@ -10,13 +10,13 @@ from pathlib import Path
 
 import msgspec
 
-from rulejudge.define.diagnosis.records import Diagnosis
+from rulejudge.define.diagnosis.records import Diagnosis, Observation
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import cache_folder, write_atomically
 from rulejudge.grading.gradebook import Result
 from rulejudge.grading.practising import Practice
 from rulejudge.running.language import Language
-from rulejudge.running.results import JudgeConfig
+from rulejudge.running.results import JudgeConfig, Test
 from rulejudge.running.sources import Source
 from rulejudge.running.toolchains import JuryError, find_toolchain
 from rulejudge.running.verdicts import Verdict
@@ -32,7 +32,9 @@ PACKAGE_FOLDERS = [
 SYSTEM_PREFIXES = [Path("/usr"), Path("/usr/local")]
 
 _Results = dict[str, Result]
-_Stored = tuple[_Results, dict[str, Diagnosis], dict[str, Practice]]
+_Reruns = dict[str, tuple[Verdict, str, bool]]
+"""Each has its verdict, its output as Latin-1, and whether that was cut."""
+_Stored = tuple[_Results, _Reruns, dict[str, Diagnosis], dict[str, Practice]]
 
 
 def digest_of(*parts: bytes) -> str:
@@ -54,7 +56,8 @@ class ResultCache:
         self.name = digest_of(repr(conditions).encode(), source.content, *source.others.values())
         self._path = cache_folder() / "results" / f"{self.name}.json"
         self.results: _Results = {}
-        """The keys are the tests' hashes, since a test's name and group can change."""
+        self.reruns: _Reruns = {}
+        """The keys of these two are the tests' hashes, since a test's name and group can change."""
         self.diagnoses: dict[str, Diagnosis] = {}
         self.practice: dict[str, Practice] = {}
         """These two are filed under the hash of a whole set of tests."""
@@ -64,13 +67,22 @@ class ResultCache:
         with suppress(OSError, msgspec.DecodeError):
             seal, _, record = self._path.read_bytes().partition(b"\n")
             if seal == self._seal(record):
-                self.results, self.diagnoses, self.practice = msgspec.json.decode(record, type=_Stored)
+                self.results, self.reruns, self.diagnoses, self.practice = msgspec.json.decode(
+                    record, type=_Stored
+                )
+
+    def add_rerun(self, key: str, seen: Observation) -> None:
+        self.reruns[key] = Verdict(seen.verdict), seen.output.decode("latin-1"), seen.is_cut
+
+    def rerun(self, key: str, test: Test) -> Observation:
+        verdict, output, is_cut = self.reruns[key]
+        return Observation(test.name, test.input, test.answer, verdict, output.encode("latin-1"), is_cut)
 
     def save(self) -> None:
         lasting = {
             key: each for key, each in self.results.items() if each.verdict is not Verdict.JURY_FAILURE
         }
-        record = json.dumps([lasting, self.diagnoses, self.practice]).encode()
+        record = json.dumps([lasting, self.reruns, self.diagnoses, self.practice]).encode()
         with suppress(OSError, RulejudgeError):  # Judging matters more than being able to resume.
             # Messages quote the answers, so the folder is the user's alone.
             cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)

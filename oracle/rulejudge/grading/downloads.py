@@ -27,14 +27,14 @@ Entries = dict[str, tuple[Owner, str]]
 """Each entry at the top of a download has its owner, and its name within that student's work."""
 
 
-def course_entries(names: Collection[str]) -> tuple[str, Entries] | None:
-    """The result names the system whose download this is. A folder's name ends in a slash."""
+def course_entries(names: Collection[str]) -> Entries:
+    """There are none unless these names are those of a download. A folder's name ends in a slash."""
     names = [name for name in names if len(name) <= MAX_NAME_CHARS]
     if moodle := _each(names, _moodle):
-        return "Moodle", moodle
+        return moodle
     # Canvas's names could arise by chance, so most must have the form.
     canvas = _each(names, _canvas)
-    return ("Canvas", _without_counters(canvas)) if 2 * len(canvas) > len(names) else None
+    return _without_counters(canvas) if 2 * len(canvas) > len(names) else {}
 
 
 def _each(names: Collection[str], parse: Callable[[str], tuple[Owner, str] | None]) -> Entries:

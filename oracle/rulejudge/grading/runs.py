@@ -2,18 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from rulejudge.define.diagnosis.records import Diagnosis
+from rulejudge.define.diagnosis.records import Diagnosis, Observation
 from rulejudge.errors import InputError
 from rulejudge.grading.cache import ResultCache, digest_of
 from rulejudge.grading.gradebook import Grade, Result
-from rulejudge.grading.practising import practise
+from rulejudge.grading.practising import Practice, practise
 from rulejudge.grading.submissions import Submission
-from rulejudge.grading.tasks import diagnose_results, run_tests, try_build
+from rulejudge.grading.tasks import diagnose_reruns, is_rerun, rerun_tests, run_tests, try_build
 from rulejudge.running.programs import CompileError, Program
 from rulejudge.running.results import JudgeConfig, Test
 from rulejudge.running.scheduling import Job, Task, warm_up
@@ -23,8 +23,6 @@ from rulejudge.running.verdicts import Verdict
 from rulejudge.workers import Progress
 
 MAX_TESTS_PER_TASK = 128
-
-Value = TypeVar("Value")
 
 
 class _Read(NamedTuple):
@@ -123,7 +121,7 @@ class JudgeRun:
         if known := len(self._results(cached)):
             self.reused += known
             self.count(known)
-        if self._left(cached) or self._needs_diagnosis(cached) or self._needs_practice(cached):
+        if self._left(cached) or self._left_to_rerun(cached) or self._needs_practice(cached):
             built: list[Program | CompileError | JuryError] = []
             idle = [Task(partial(warm_up, self.config), warm_up)] * (self._spread - 1)
             yield [Task(partial(try_build, source, self.config.settings), built.append), *idle]
@@ -133,6 +131,7 @@ class JudgeRun:
                 return
             yield from self._test(built[0], cached)
             yield self._follow_ups(built[0], cached)
+        yield from self._diagnose(cached)
         diagnosis = cached.diagnoses.get(self._tests_key, Diagnosis([], []))
         grade = Grade.of("", language, list(self._results(cached).values()), diagnosis)
         self._grades[cached.name] = replace(grade, practice=cached.practice.get(self._pool_key))
@@ -158,9 +157,12 @@ class JudgeRun:
         tests = {test.name: test for test in (*self.trial, *self.tests)}
         return [test for name, test in tests.items() if name not in known]
 
-    def _needs_diagnosis(self, cached: ResultCache) -> bool:
-        has_failed = any(each.verdict is not Verdict.ACCEPTED for each in self._results(cached).values())
-        return has_failed and self._tests_key not in cached.diagnoses
+    def _failed(self, cached: ResultCache) -> list[Test]:
+        results = self._results(cached)
+        return [test for test in self.tests if test.name in results and is_rerun(results[test.name])]
+
+    def _left_to_rerun(self, cached: ResultCache) -> list[Test]:
+        return [test for test in self._failed(cached) if self._keys[test.name] not in cached.reruns]
 
     def _needs_practice(self, cached: ResultCache) -> bool:
         return bool(self.pool) and self._pool_key not in cached.practice
@@ -183,23 +185,36 @@ class JudgeRun:
             ]
 
     def _follow_ups(self, program: Program, cached: ResultCache) -> list[Task]:
-        def kept_in(shelf: dict[str, Value], key: str) -> Callable[[Value | None], None]:
-            def keep(value: Value | None) -> None:
-                if value is not None:  # A jury failure is never remembered.
-                    shelf[key] = value
-                    cached.save()
+        """Each gives None after a jury failure, which is never remembered."""
 
-            return keep
+        def keep_reruns(reruns: list[Observation] | None) -> None:
+            for each in reruns or ():
+                cached.add_rerun(self._keys[str(each.test)], each)
+            cached.save()
+
+        def keep_practice(practice: Practice | None) -> None:
+            if practice:
+                cached.practice[self._pool_key] = practice
+                cached.save()
 
         tasks = []
-        if self._needs_diagnosis(cached):
-            results = list(self._results(cached).values())
-            work = partial(diagnose_results, self.config, program, self.tests, results)
-            tasks.append(Task(work, kept_in(cached.diagnoses, self._tests_key)))
+        if failed := self._left_to_rerun(cached):
+            tasks.append(Task(partial(rerun_tests, self.config, program, failed), keep_reruns))
         if self._needs_practice(cached):
-            practice = partial(practise, self.config, program, self.pool)
-            tasks.append(Task(practice, kept_in(cached.practice, self._pool_key)))
+            tasks.append(Task(partial(practise, self.config, program, self.pool), keep_practice))
         return tasks
+
+    def _diagnose(self, cached: ResultCache) -> Job:
+        def keep(diagnosis: Diagnosis) -> None:
+            cached.diagnoses[self._tests_key] = diagnosis
+            cached.save()
+
+        results = list(self._results(cached).values())
+        verdicts = {each.verdict for each in results}
+        is_known = self._tests_key in cached.diagnoses or verdicts == {Verdict.ACCEPTED}
+        if not (is_known or Verdict.JURY_FAILURE in verdicts or self._left_to_rerun(cached)):
+            reruns = [cached.rerun(self._keys[test.name], test) for test in self._failed(cached)]
+            yield [Task(partial(diagnose_reruns, self.config, self.tests, results, reruns), keep)]
 
 
 def _likeness(source: Source) -> str:

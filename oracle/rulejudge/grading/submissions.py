@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rulejudge.archives import Reader, Readers, open_members
+from rulejudge.archives import Reader, Readers, file_reader, open_members
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, error_prefix
-from rulejudge.grading.downloads import Entries, Owner, course_entries
+from rulejudge.grading.downloads import MOODLE, Entries, Owner, course_entries
 from rulejudge.running.assembling import assemble, read_work
 from rulejudge.running.language import Language, language_of
 from rulejudge.running.sources import Source, read_source
@@ -59,6 +59,7 @@ def find_submissions(
                 raise InputError(f"{path}: no such file or folder")
             with error_prefix(path):
                 finder.add(path)
+        finder.add_named_students()
         found = finder.found
         if not found.submissions:
             raise InputError("no submissions were found" + (f"; {found.ignored[0]}" if found.ignored else ""))
@@ -74,14 +75,22 @@ class _Finder:
     stack: ExitStack
     found: Found = field(default_factory=Found)
     seen: set[str] = field(default_factory=set)
+    named: dict[Path, dict[str, dict[str, Reader]]] = field(default_factory=dict)
+    """These entries of Moodle's downloads were named one by one, as for an appeal or by a shell's `*`."""
 
     def add(self, path: Path) -> None:
         if not self._is_new(path):
             return
-        if path.is_dir() or (path.suffix.lower() == ".zip" and path.is_file()):
-            members = self.stack.enter_context(open_members(path, MAX_DOWNLOAD_MEMBERS, is_tooling))
-            if self._add_class(path, members):
-                return
+        if MOODLE.fullmatch(path.name):
+            tops = self.named.setdefault(path.parent, {})
+            if path.is_dir():
+                tops[f"{path.name}/"] = dict(self._open(path))
+            else:
+                tops[path.name] = {"": file_reader(path)}
+            return
+        is_archive = path.is_dir() or (path.suffix.lower() == ".zip" and path.is_file())
+        if is_archive and self._add_class(path, self._open(path)):
+            return
         if path.is_dir() and not self.as_one:
             self._add_files(path)
         elif path.is_dir() or (
@@ -91,6 +100,13 @@ class _Finder:
             self.found.submissions.append(Submission(str(path), read, Owner("")))
         else:
             self.found.submissions.append(Submission(str(path), partial(read_source, path, self.languages)))
+
+    def add_named_students(self) -> None:
+        for root, tops in self.named.items():
+            self._add_students(root, tops, course_entries(tops))
+
+    def _open(self, path: Path) -> Readers:
+        return self.stack.enter_context(open_members(path, MAX_DOWNLOAD_MEMBERS, is_tooling))
 
     def _is_new(self, path: Path) -> bool:
         known = len(self.seen)
@@ -115,8 +131,8 @@ class _Finder:
         while len(tops := levels[-1][1]) == 1 and len(levels) <= MAX_WRAPPERS and min(tops).endswith("/"):
             levels.append((levels[-1][0] / min(tops), _by_top(tops[min(tops)])))
         for root, tops in levels:
-            if download := course_entries(tops):
-                self._add_students(root, tops, download[1])
+            if entries := course_entries(tops):
+                self._add_students(root, tops, entries)
                 return True
         if self.per_folder:
             # One folder on disk is a class of one, but one folder in a zip is the class.

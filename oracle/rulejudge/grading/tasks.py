@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from rulejudge.define.diagnosis.diagnosing import UNREPEATABLE, diagnose
-from rulejudge.define.diagnosis.records import Diagnosis
+from rulejudge.define.diagnosis.records import Diagnosis, Observation
 from rulejudge.grading.gradebook import Result
 from rulejudge.running.programs import CompileError, Program, Runner, build
 from rulejudge.running.results import JudgeConfig, Test, judge_run, observe
@@ -51,6 +51,46 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
     return results
 
 
+def is_rerun(result: Result) -> bool:
+    """A diagnosis needs the outputs of these tests, and to know whether each fails again."""
+    return result.verdict in (*WRONG_OUTPUT, Verdict.CRASH)
+
+
+def rerun_tests(config: JudgeConfig, program: Program, tests: Sequence[Test]) -> list[Observation] | None:
+    """The result is None after a jury failure."""
+    observations = []
+    try:
+        with Runner(program, config.settings, forking=True) as runner:
+            for test in tests:
+                run = runner.run(test.input)
+                observations.append(
+                    observe(test, judge_run(config, run, test.answer, test.input).verdict, run.output)
+                )
+    except JuryError:
+        return None
+    return observations
+
+
+def diagnose_reruns(
+    config: JudgeConfig,
+    tests: Sequence[Test],
+    results: Sequence[Result],
+    reruns: Sequence[Observation],
+    with_names: bool = True,
+) -> Diagnosis:
+    """Each test comes with its result. No program is run."""
+    again = {each.test: each for each in reruns}
+    observations, changed = [], []
+    for test, result in sorted(zip(tests, results, strict=True), key=lambda each: len(each[0].input)):
+        if result.verdict is not Verdict.SKIPPED:
+            observations.append(again.get(test.name) or observe(test, result.verdict))
+            changed += [test.name] * (observations[-1].verdict != result.verdict)
+    found = diagnose(config.problem, config.tolerance, observations, with_names)
+    if changed and not found.mistakes:
+        return Diagnosis([], [UNREPEATABLE._replace(test=changed[0]), *found.clues])
+    return found
+
+
 def diagnose_results(
     config: JudgeConfig,
     program: Program,
@@ -58,27 +98,9 @@ def diagnose_results(
     results: Sequence[Result],
     with_names: bool = True,
 ) -> Diagnosis | None:
-    """Each test comes with its result. The diagnosis is None after a jury failure.
-
-    It runs the tests with wrong outputs or crashes again, which is cheaper than keeping every such output.
-    """
-    ran = sorted(zip(tests, results, strict=True), key=lambda each: len(each[0].input))
+    """It takes both steps at once. The diagnosis is None after a jury failure."""
     if any(result.verdict is Verdict.JURY_FAILURE for result in results):
         return None
-    observations, changed = [], []
-    try:
-        with Runner(program, config.settings, forking=True) as runner:
-            for test, result in ran:
-                if result.verdict in (*WRONG_OUTPUT, Verdict.CRASH):
-                    run = runner.run(test.input)
-                    verdict = judge_run(config, run, test.answer, test.input).verdict
-                    changed += [test.name] * (verdict is not result.verdict)
-                    observations.append(observe(test, verdict, run.output))
-                elif result.verdict is not Verdict.SKIPPED:
-                    observations.append(observe(test, result.verdict))
-    except JuryError:
-        return None
-    found = diagnose(config.problem, config.tolerance, observations, with_names)
-    if changed and not found.mistakes:
-        return Diagnosis([], [UNREPEATABLE._replace(test=changed[0]), *found.clues])
-    return found
+    failed = [test for test, result in zip(tests, results, strict=True) if is_rerun(result)]
+    reruns = rerun_tests(config, program, failed)
+    return None if reruns is None else diagnose_reruns(config, tests, results, reruns, with_names)

@@ -8,11 +8,11 @@ import pytest
 
 import rulejudge
 from class_download import FORMS, download_files, make_class, write_download, zipped
-from rulejudge.grading import runs
 from rulejudge.grading.downloads import Owner
 from rulejudge.grading.submissions import find_submissions
 from rulejudge.packs.manifest import open_pack
 from rulejudge.running.languages import load_languages
+from rulejudge.running.programs import Runner
 from tests.programs import PLAIN, needs, plain_with, write
 from tests.support import CASES, run
 
@@ -44,6 +44,17 @@ def test_a_download_may_lie_in_a_folder_of_its_own(tmp_path):
     files = {f"ML/week 3/{name}": each for name, each in download_files(STUDENTS, "moodle").items()}
     (tmp_path / "all.zip").write_bytes(zipped(files | {"__MACOSX/ML/._week 3": ""}))
     assert len(owners(tmp_path / "all.zip")) == len(STUDENTS)
+
+
+@pytest.mark.parametrize("system", ["moodle", "moodle-flat"])
+def test_a_shell_may_name_moodles_entries_one_by_one(tmp_path, system):
+    paths = sorted(write_download(tmp_path / "class", STUDENTS[:3], system).iterdir())
+    with find_submissions(paths, load_languages()) as found:
+        assert [(each.owner.id, each.read().entry) for each in found.submissions] == [
+            ("4101", "solution.py"),
+            ("4102", "boost.py"),
+            ("4103", "homework.ipynb"),
+        ]
 
 
 def test_moodles_other_names(tmp_path):
@@ -136,30 +147,31 @@ def test_work_is_identical_under_other_names_and_line_ends(small_pack, tmp_path,
 @needs("bwrap")
 def test_an_appeal_runs_only_what_is_new(small_pack, tmp_path, threads, monkeypatch):
     def regrade():
-        ran.clear()
-        return rulejudge.judge(pack, path, **threads).grades[0]
+        inputs.clear()
+        grade = rulejudge.judge(pack, path, **threads).grades[0]
+        return grade.failing_test, grade.points
 
-    def counting(config, program, tests, forking):
-        results = run_tests(config, program, tests, forking)
-        ran.extend(result.test for result in results)
-        return results
+    def attempt(runner, given, fresh=False, usual=Runner.attempt):
+        inputs.update(filter(None, [given]))  # After a crash, an empty program of ours runs with no input.
+        return usual(runner, given, fresh)
 
-    ran, run_tests = [], runs.run_tests
-    monkeypatch.setattr(runs, "run_tests", counting)
+    inputs = set()
+    monkeypatch.setattr(Runner, "attempt", attempt)
     pack = shutil.copytree(small_pack, tmp_path / "pack")
-    opened = open_pack(pack)
-    disputed = opened.input_path(opened.tests[4]).read_text()
+    opened, new = open_pack(pack), CASES / "pack-v1/tests/003.in"
+    disputed = [opened.input_path(test).read_text() for test in opened.tests[4:6]]
     path = write(
         tmp_path / "a.py",
-        plain_with("    h0 =", f"    assert open('input.txt').read() != {disputed!r}\n    h0 ="),
+        plain_with("    h0 =", f"    y[0] ^= open('input.txt').read() in {disputed}\n    h0 ="),
     )
-    first = regrade()
-    assert (first.failing_test, len(ran)) == ("005", 12)
-    assert first.points == 100 - opened.scoring()[opened.tests[4].group].points
+    lost = sum(opened.scoring()[group].points for group in {test.group for test in opened.tests[4:6]})
+    assert (regrade(), len(inputs)) == (("005", 100 - lost), 12)
 
     rulejudge.pack(pack, void={"5": "unclear"}, **threads)
-    assert (regrade().points, ran) == (100, [])
-    rulejudge.pack(pack, add=[CASES / "pack-v1/tests/003.in"], **threads)
-    assert (regrade().points, ran) == (100, ["013"])
+    assert (regrade()[0], inputs) == ("006", set())
+    rulejudge.pack(pack, add=[new], **threads)
+    assert (regrade()[0], inputs) == ("006", {new.read_bytes()})
+    rulejudge.pack(pack, void={"6": "unclear"}, **threads)
+    assert (regrade(), inputs) == ((None, 100), set())
     rulejudge.pack(pack, restore=["5"], **threads)
-    assert (regrade().failing_test, ran) == ("005", [])
+    assert (regrade()[0], inputs) == ("005", set())
