@@ -153,6 +153,9 @@ class Jury(Generic[Data]):
     Given any, the builder searches for tests of whatever the plan misses."""
     steps: Callable[[Data], int] = lambda data: 0
     """It counts the work on an input, where the input's length is no guide. Budgets are spent by it."""
+    closeness: Callable[[Data], float] | None = None
+    """The gap of the closest comparison on an input, over its margin. A search narrows it, so that a coarse
+    solution chooses wrongly."""
     confirm: Callable[[Data, Decimal], bool] = lambda data, tolerance: True
     """Where fairness is measured, a test that a search has found must pass this stricter check too."""
     check: Callable[[Decimal], None] = lambda tolerance: None

@@ -114,7 +114,8 @@ def _planned(
     drawn = _draw(pack, cases, workers, progress)
     drafts, reasons = strengthened(pack, [draft for draft in drawn if draft], workers, progress)
     dropped = [case.name for case, draft in zip(cases, drawn, strict=True) if not draft]
-    return drafts, Built(pack, reasons=reasons, dropped=dropped)
+    # Where the builder searches for the limits that are left, the reasons say all that matters of the rest.
+    return drafts, Built(pack, reasons=reasons, dropped=[] if pack.problem.jury().mutants else dropped)
 
 
 def kept(

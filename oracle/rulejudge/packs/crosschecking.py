@@ -116,8 +116,9 @@ def _search(pack: Pack, settings: Settings, tests: Sequence[Test], wrong: Soluti
             return None
 
         name = "a wrong solution of the setter's"  # Its file's name might give away what the test is for.
-        search = Search(pack.problem, pack.tolerance, ADDED_GROUP, pack.seed, "wrong")
-        return search.run([Mistake(name, run=output_on)], {name: 1})
+        targets = [Mistake(name, run=output_on)]
+        search = Search(pack.problem, pack.tolerance, targets, {name: 1}, ADDED_GROUP, pack.seed, "wrong")
+        return search.by_errors() or search.by_close_races()
 
 
 def _dispute(pack: Pack, failures: Mapping[str, Sequence[tuple[Test, TestResult]]]) -> RejectedError:

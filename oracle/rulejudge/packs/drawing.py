@@ -25,6 +25,7 @@ PERTURBATIONS = 5
 """A stored input is changed so many times, each time to another answer."""
 MAX_WORK_PER_CASE = 1_000_000
 """Large inputs are costly to prove, so they get fewer draws."""
+RUNS_PER_DRAW = 8
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def legal_draws(
         data = problem.expand(case.recipe, Stream(problem.name, seed, case.name, attempt))
         if case.group == SAMPLE_GROUP or not data.violations:
             yield attempt, data
-        cost = len(str(data)) if data.broken_limits else work(problem, data)
+        cost = len(str(data)) + (0 if data.broken_limits else RUNS_PER_DRAW * problem.jury().steps(data))
         if attempt + 1 >= max(MAX_WORK_PER_CASE // cost, MIN_DRAWS):
             return
 

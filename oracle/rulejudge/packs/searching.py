@@ -8,7 +8,7 @@ from itertools import count, cycle
 from typing import Any
 
 from rulejudge.define import Answer, Case, Input, Mistake, Problem
-from rulejudge.define.editing import varied
+from rulejudge.define.editing import nudged, varied
 from rulejudge.define.mistakes import caught, errors_of
 from rulejudge.errors import NoAnswerError
 from rulejudge.numerics.digits import jury_digits
@@ -18,8 +18,15 @@ from rulejudge.packs.drawing import Draft
 from rulejudge.packs.manifest import sha256
 
 POWERS = (0, 0.3, 0.3, 0.45, 0, 0.3, 0.6)
-DRAWING_STEPS = 1_500_000
-"""Random inputs get so many for each solution, and a climb gets as many again."""
+DRAWING_STEPS = 3_000_000
+CLIMBING_STEPS = 1_000_000
+MAX_CLIMBING_STEPS = 6_000_000
+RACING_STEPS = 8_000_000
+WRAPPED_COST = 8
+"""Watching a run's comparisons costs as much as so many plain runs."""
+PATIENCE = 120
+CLOSEST_RACE, WIDEST_RACE = 30, 1e6
+"""A closer race is not confirmed as fair, and even float32 decides a wider one rightly."""
 STEPS_PER_INPUT = 5000
 """Making an input costs about as much as these."""
 MAX_UNFAIR = 25
@@ -31,30 +38,56 @@ CLEARLY = 2
 
 
 class Search:
-    def __init__(self, problem: Problem[Any], tolerance: Decimal, group: str, *seeds: str | int) -> None:
+    def __init__(
+        self,
+        problem: Problem[Any],
+        tolerance: Decimal,
+        targets: Sequence[Mistake[Any]],
+        wanted: Mapping[str, int],
+        group: str,
+        *seeds: str | int,
+    ) -> None:
+        """Each target is wanted so many times. The tests join the group, and the seeds fix the draws."""
         self._problem, self._jury, self._tolerance = problem, problem.jury(), tolerance
         self._group, self._seeds = group, (problem.name, *seeds)
-        self._targets: Sequence[Mistake[Any]] = ()
-        self._wanted: Counter[str] = Counter()
+        self._targets, self._wanted = targets, Counter(wanted)
         self._unfair: Counter[str] = Counter()
         self._seen: set[str] = set()
         self._found: list[Draft] = []
 
-    def run(self, targets: Sequence[Mistake[Any]], wanted: Mapping[str, int]) -> list[Draft]:
-        """Each target is wanted so many times. Random inputs go first, and then each near miss is climbed."""
-        self._wanted, self._targets = Counter(wanted), targets
+    def by_errors(self) -> list[Draft]:
+        """Random inputs go first, and then each target's largest error is climbed."""
         best: dict[str, tuple[float, Input]] = {}
         left = DRAWING_STEPS
         for data in self._draws():
             if left < 0 or not self._open():
                 break
-            left -= self._cost(data)
+            left -= self._cost(data, 1 + len(self._open()))
             for name, error in self._try(data, self._open()).items():
                 if error > best.get(name, (LEAST_ERROR,))[0]:
                     best[name] = error, data
-        for target in targets:
+        for target in self._targets:
             if target.name in best:
                 self._climb(target, *best[target.name])
+        return self._found
+
+    def by_close_races(self) -> list[Draft]:
+        """A solution that only chooses coarsely errs by nothing or by much, so the climb is on the gap."""
+        closeness, stream, left = self._jury.closeness, Stream(*self._seeds, "races"), RACING_STEPS
+        while closeness and left > 0 and self._open():
+            recipe = {"kind": "drawn", "power": 0, "narrowing": stream.choice([1, 1, 10, 1000])}
+            data, least, failures = self._problem.expand(recipe, stream), math.inf, 0
+            candidate = data
+            while left > 0 and failures < (PATIENCE if least < math.inf else 1):
+                left -= self._cost(candidate, WRAPPED_COST)
+                gap = math.inf if candidate.broken_limits else closeness(candidate)
+                failures += 1
+                if CLOSEST_RACE < gap <= least and gap < math.inf:
+                    if gap < min(least, WIDEST_RACE):
+                        left -= self._cost(candidate, len(targets := self._open()))
+                        self._try(candidate, targets)
+                    data, least, failures = candidate, gap, 0 if gap < least else failures
+                candidate = nudged(data, stream)
         return self._found
 
     def _open(self) -> list[Mistake[Any]]:
@@ -69,16 +102,20 @@ class Search:
             recipe = {"kind": "drawn", "power": power, "mixed": True}
             yield self._problem.expand(recipe, Stream(*self._seeds, "search", number))
 
-    def _cost(self, data: Input) -> int:
-        return STEPS_PER_INPUT + (0 if data.broken_limits else drawing.work(self._problem, data))
+    def _cost(self, data: Input, runs: int) -> int:
+        return STEPS_PER_INPUT + len(str(data)) + (0 if data.broken_limits else runs * self._jury.steps(data))
 
     def _climb(self, target: Mistake[Any], error: float, data: Input) -> None:
-        stream, left = Stream(*self._seeds, "climb", target.name), DRAWING_STEPS
-        while left > 0 and any(each is target for each in self._open()):
+        """A climb goes on for as long as it keeps doubling the error."""
+        stream, spent = Stream(*self._seeds, "climb", target.name), 0
+        goal, end = 2 * error, CLIMBING_STEPS
+        while spent < min(end, MAX_CLIMBING_STEPS) and any(each is target for each in self._open()):
             candidate = varied(data, stream)
-            left -= self._cost(candidate)
+            spent += self._cost(candidate, runs=2)
             if (found := self._try(candidate, [target]).get(target.name, 0)) >= error:
                 error, data = found, candidate
+            if error > goal:
+                goal, end = 2 * error, spent + CLIMBING_STEPS
 
     def _try(self, data: Input, targets: Sequence[Mistake[Any]]) -> dict[str, float]:
         """A catch becomes a test. The result is the errors of the targets that fall short of that."""

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import Any
 
-from rulejudge.define import Case
+from rulejudge.define import Case, Mistake
 from rulejudge.numerics.stream import Stream
 from rulejudge.packs import catching, drawing
 from rulejudge.packs.catching import LANES
@@ -18,6 +19,7 @@ from rulejudge.packs.searching import Search
 from rulejudge.workers import Progress, map_in_order
 
 SEARCHED_GROUP = "searched"
+RACING_LANES = 2
 CATCHES_OF_A_MISTAKE = 3
 TRYING_STEPS = 400_000
 """A wrong solution runs on the smallest tests, up to so many steps in all, before a search begins."""
@@ -31,35 +33,44 @@ def strengthened(
     """The result is all the drafts, and the reason for each end or order that no fair test reaches."""
     if pack.problem.jury().mutants is None:
         return list(drafts), {}
-    known = drawing.bounds_credited(pack.problem.sample(), "")
-    known |= drawing.bounds_credited(pack.problem.load(drafts[-1].input), "") if drafts else {}
-    missed = [bound for bound in known if not any(bound in draft.bounds for draft in drafts)]
-    results = map_in_order(workers, partial(_reach, pack), missed, progress) if missed else []
-    drafts = list(drafts)
-    for bound, result in zip(missed, results, strict=True):
-        if isinstance(result, Draft) and not any(bound in draft.bounds for draft in drafts):
-            drafts.append(result)
-    reasons = {
-        bound: result
-        for bound, result in zip(missed, results, strict=True)
-        if isinstance(result, str) and not any(bound in draft.bounds for draft in drafts)
-    }
-
+    drafts, reasons = _with_all_bounds(pack, drafts, workers, progress)
+    held = {draft.input: draft for draft in drafts}
     small: list[Draft] = []
     left = TRYING_STEPS
     for draft in sorted(drafts, key=lambda draft: draft.work):
         if (left := left - draft.work) < 0 and small:
             break
         small.append(draft)
-    lanes = map_in_order(workers, partial(_lane, pack, small), range(LANES), progress)
-    catches = {draft.input: frozenset[str]() for draft in drafts}
+    lanes = map_in_order(workers, partial(_by_errors, pack, small), range(LANES), progress)
     for draft in (draft for lane in lanes for draft in lane):
-        if draft.input not in catches:
-            drafts.append(draft)
-        catches[draft.input] = catches.get(draft.input, frozenset()) | draft.catches
-    groups = list(dict.fromkeys(draft.case.group for draft in drafts))
-    drafts.sort(key=lambda draft: groups.index(draft.case.group))
-    return [replace(draft, catches=catches[draft.input]) for draft in drafts], reasons
+        held[draft.input] = replace(draft, catches=draft.catches | held.get(draft.input, draft).catches)
+
+    caught = {name for draft in held.values() for name in draft.catches}
+    lanes = map_in_order(workers, partial(_by_close_races, pack, caught), range(RACING_LANES), progress)
+    for draft in (draft for lane in lanes for draft in lane if not draft.catches <= caught):
+        held[draft.input] = draft
+        caught |= draft.catches
+    groups = list(dict.fromkeys(draft.case.group for draft in held.values()))
+    return sorted(held.values(), key=lambda draft: groups.index(draft.case.group)), reasons
+
+
+def _with_all_bounds(
+    pack: Pack, given: Sequence[Draft], workers: Executor, progress: Progress
+) -> tuple[list[Draft], dict[str, str]]:
+    drafts = list(given)
+
+    def is_missed(bound: str) -> bool:
+        return not any(bound in draft.bounds for draft in drafts)
+
+    # A sample with an empty table shows none of that table's ends.
+    examples = [pack.problem.sample(), *(pack.problem.load(draft.input) for draft in drafts[1:6])]
+    known = dict.fromkeys(bound for data in examples for bound in drawing.bounds_credited(data, ""))
+    missed = list(filter(is_missed, known))
+    results = dict(zip(missed, map_in_order(workers, partial(_reach, pack), missed, progress), strict=True))
+    for bound, result in results.items():
+        if isinstance(result, Draft) and is_missed(bound):
+            drafts.append(result)
+    return drafts, {bound: str(result) for bound, result in results.items() if is_missed(bound)}
 
 
 def _reach(pack: Pack, bound: str) -> Draft | str:
@@ -88,12 +99,15 @@ def _reach(pack: Pack, bound: str) -> Draft | str:
     return f"in most draws {reasons[kinds.index(Counter(kinds).most_common(1)[0][0])]}"
 
 
-def _lane(pack: Pack, drafts: Sequence[Draft], lane: int) -> list[Draft]:
-    """The drafts that catch any of a share of the wrong solutions, new ones included."""
+def _wrong_solutions(pack: Pack) -> list[Mistake[Any]]:
     jury = pack.problem.jury()
-    assert jury.mutants is not None
-    targets = [*jury.mistakes, *jury.mutants()][lane::LANES]
-    named = {mistake.name for mistake in jury.mistakes}
+    return [*jury.mistakes, *(jury.mutants or list)()]
+
+
+def _by_errors(pack: Pack, drafts: Sequence[Draft], lane: int) -> list[Draft]:
+    """The drafts that catch any of a share of the wrong solutions, new ones included."""
+    targets = _wrong_solutions(pack)[lane::LANES]
+    named = {mistake.name for mistake in pack.problem.jury().mistakes}
     wanted = Counter({each.name: CATCHES_OF_A_MISTAKE if each.name in named else 1 for each in targets})
     tried = []
     for draft in drafts:
@@ -101,4 +115,15 @@ def _lane(pack: Pack, drafts: Sequence[Draft], lane: int) -> list[Draft]:
             names = catching.catches(pack.problem, pack.tolerance, left, draft.input, draft.answer)
             wanted.subtract(names)
             tried += [replace(draft, catches=names)] if names else []
-    return tried + Search(pack.problem, pack.tolerance, SEARCHED_GROUP, pack.seed, lane).run(targets, wanted)
+    return (
+        tried
+        + Search(pack.problem, pack.tolerance, targets, wanted, SEARCHED_GROUP, pack.seed, lane).by_errors()
+    )
+
+
+def _by_close_races(pack: Pack, caught: Collection[str], lane: int) -> list[Draft]:
+    targets = [each for each in _wrong_solutions(pack) if each.name not in caught]
+    wanted = {each.name: 1 for each in targets}
+    return Search(
+        pack.problem, pack.tolerance, targets, wanted, SEARCHED_GROUP, pack.seed, lane
+    ).by_close_races()

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 
 from rulejudge.problemfile.source import Edit, Source
 
@@ -39,7 +40,7 @@ NAMES |= {"log": "log2", "log2": "log", "int": "round"}
 BOUNDS = ["{} - 1", "{} + 1"]
 ITEMS = ["list({})[1:]", "list({})[:-1]", "list(dict.fromkeys({}))"]
 DENOMINATORS = ["{} + 1e-6", "{} + 1e-9", "max({}, 1e-6)"]
-RESULTS = ["round({}, 4)", "round({}, 6)", "abs({})", "min({}, 100)", "max({}, -100)"]
+RESULTS = ["round({}, 4)", "round({}, 6)", "abs({})", "max(min({}, 100), -100)"]
 ARGUMENTS = {"log": ["{} + 1e-6", "max({}, 1e-6)"], "sqrt": ["{} + 1e-6"], "exp": ["max(min({}, 10), -10)"]}
 MARGINS = ["{} + 1e-6", "{} - 1e-6"]
 ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
@@ -49,10 +50,14 @@ TIGHT = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Attribute, ast.Starred)
 def mutations(source: Source, statements: Iterable[ast.stmt], sizes: Sequence[str] = ()) -> list[Edit]:
     """The names in `sizes` are also taken for each other."""
     edits = set()
-    for parent, node in (pair for statement in statements for pair in _walk(statement, statement)):
+    nodes = [pair for statement in statements for pair in _walk(statement, statement)]
+    # A call keeps its own spelling, so that a diff shows nothing but the change.
+    calls = [node for _, node in nodes if isinstance(node, ast.Call)]
+    written = {id(call): ast.Name(source.text[slice(*source.span(call))], ast.Load()) for call in calls}
+    for parent, node in nodes:
         if isinstance(node, ast.expr | ast.stmt):
             for change in _changes(node, parent, sizes):
-                text = ast.unparse(ast.fix_missing_locations(change))
+                text = ast.unparse(ast.fix_missing_locations(deepcopy(change, dict(written))))
                 is_tight = isinstance(parent, TIGHT) or (
                     isinstance(parent, ast.Subscript) and node is parent.value
                 )
@@ -71,7 +76,8 @@ def _walk(parent: ast.AST, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
     if not (isinstance(node, ast.Expr) and _called(node.value) == "require"):
         yield parent, node
     skipped = [getattr(node, "returns", None), getattr(node, "annotation", None)]
-    skipped += node.args[:1] if isinstance(node, ast.Call) and _called(node) in ("integers", "reals") else []
+    if isinstance(node, ast.Call) and _called(node) in ("integers", "reals"):
+        skipped += [*node.args[:1], *node.args[2:], *(each for each in node.keywords if each.arg != "values")]
     for child in ast.iter_child_nodes(node):
         if child not in skipped:
             yield from _walk(node, child)
@@ -96,7 +102,8 @@ def _changes(node: ast.AST, parent: ast.AST, sizes: Sequence[str]) -> Iterator[a
             yield from (left, right)
             if isinstance(operator, ast.Div):
                 yield from (
-                    ast.BinOp(left, operator, each) for each in _wrapped(right, DENOMINATORS + BOUNDS)
+                    ast.BinOp(left, operator, each)
+                    for each in _wrapped(right, BOUNDS if _is_count(right, sizes) else DENOMINATORS + BOUNDS)
                 )
                 yield from _wrapped(node, RESULTS)
         case ast.UnaryOp(_, operand):
@@ -137,13 +144,24 @@ def _changed_calls(node: ast.Call) -> Iterator[ast.AST]:
     if name in ("abs", "fabs", "sqrt", "sorted", "reversed", "set") or (name in ("min", "max") and earlier):
         yield from node.args
     patterns = BOUNDS if name == "range" else ARGUMENTS.get(name or "", [])
-    patterns = ITEMS if name in ("sum", "fsum", "sorted", "min", "max") and not earlier else patterns
+    if name in ("sum", "fsum", "sorted", "min", "max") and not earlier:
+        patterns = ITEMS[:2] if name in ("min", "max") or _called(last) == "range" else ITEMS
     yield from (ast.Call(node.func, [*earlier, each], node.keywords) for each in _wrapped(last, patterns))
     if name == "range" and not earlier:
         yield ast.Call(node.func, [ast.Constant(1), last], [])
-    if name == "sum":
-        yield from _wrapped(node, RESULTS[:2])
 
 
-def _wrapped(node: ast.expr, patterns: Sequence[str]) -> list[ast.expr]:
-    return [ast.parse(pattern.format(f"({ast.unparse(node)})"), mode="eval").body for pattern in patterns]
+def _wrapped(node: ast.expr, patterns: Sequence[str]) -> Iterator[ast.expr]:
+    for pattern in patterns:
+        frame = ast.parse(pattern.format("_"), mode="eval").body
+        yield deepcopy(frame, {id(each): node for each in ast.walk(frame) if getattr(each, "id", "") == "_"})
+
+
+def _is_count(node: ast.expr, sizes: Sequence[str]) -> bool:
+    """A guard on a whole number shows only where the input is chaotic."""
+    match node:
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right):
+            return _is_count(left, sizes) and _is_count(right, sizes)
+        case ast.Name(name):
+            return name in sizes
+    return isinstance(node, ast.Constant) or _called(node) == "len"

@@ -110,8 +110,8 @@ class Noisy(Wrapped):
             return self._beyond_range(value, a, b)
         if self._guard:
             value = a.value / (b.value + self._guard)
-            # Such a quotient may be a probability, which programmers keep off 0 and 1.
-            value = min(max(value, self._guard), 1 - self._guard) if 0 < value <= 1 else value
+            # Such a quotient may be a probability, which programmers keep off 0 and 1, or whose weight they raise.
+            value += 2 * self._guard * (1 - 2 * value) if 0 < value <= 1 else 0
         return Number(self, value + value * next(self._noise))
 
     def _beyond_range(self, value: float, a: Number, b: Number) -> Number:

@@ -1,5 +1,6 @@
 """The record of a problem, derived from a teacher's file."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ from rulejudge.problemfile.checking import check_limits
 from rulejudge.problemfile.declarations import mistake_error, read_declarations
 from rulejudge.problemfile.fairness import Measurement
 from rulejudge.problemfile.inputs import input_kind
+from rulejudge.problemfile.noisy import Noisy
 from rulejudge.problemfile.numbers import Arithmetic
 from rulejudge.problemfile.program import LabelledAnswer, Program, described
 from rulejudge.problemfile.proving import Prover
@@ -129,6 +131,16 @@ class Derivation:
     def steps(self, data: Input) -> int:
         return self.prover.plain_run(data).steps
 
+    def closeness(self, data: Input) -> float:
+        """It is infinite where the run fails, or has a close call, which is likely to be unfair."""
+        noisy = Noisy("", has_rule=True)
+        if self.prover.program.run(data, noisy, self.prover.allowance(data), requires=True).error:
+            return math.inf
+        return min(
+            (gap / margin for gap, margin in filter(None, noisy.races) if not noisy.close_calls),
+            default=math.inf,
+        )
+
     def solve_plain(self, data: Input) -> Answer | None:
         run = self.prover.plain_run(data)
         return None if run.error else LabelledAnswer.of(run.lines, float)
@@ -157,6 +169,7 @@ class Derivation:
             self.solve_plain,
             mutants=cache(partial(variants.mutants, self.declared, self.prover)),
             steps=self.steps,
+            closeness=self.closeness,
             confirm=self.confirm,
             check=self.check,
         )
