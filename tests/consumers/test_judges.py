@@ -7,12 +7,13 @@ import pytest
 import yaml
 
 import rulejudge
-from rulejudge.problems import PROBLEMS
+from rulejudge.problems import PROBLEMS, find_problem
 from tests.consumers.tools import run_tool
 from tests.oracle.exporting.packs import AWKWARD_TITLE, exported, quick_pack
+from tests.oracle.problemfile.files import COURSE
 
 pytestmark = pytest.mark.consumers
-every_problem = pytest.mark.parametrize("problem", PROBLEMS)
+every_problem = pytest.mark.parametrize("problem", [*PROBLEMS, "kmeans"])
 
 
 def unzipped(problem, format, folder):
@@ -33,6 +34,12 @@ def verdicts(report):
 
 def expected(names):
     return sorted((name.split("/")[-1], "WA" if "wrong_answer" in name else "AC") for name in names)
+
+
+@pytest.fixture(autouse=True)
+def named_problem_file(private_cache):
+    """Each test has a cache of its own, and so has yet to name the file that a shared pack has a copy of."""
+    find_problem(COURSE / "kmeans.py")
 
 
 @every_problem

@@ -18,7 +18,9 @@ import rulejudge
 from campaign import campaign
 from example_programs import example_folder
 from rulejudge import cluster
+from rulejudge.problems import find_problem
 from rulejudge.problems.onerule import PROBLEM
+from tests.oracle.problemfile.files import problem_file
 from tests.support import ROOT, quick_plan, run, with_jury
 
 SOLUTIONS = example_folder(PROBLEM.name)
@@ -133,3 +135,16 @@ def test_a_scheduler_that_is_not_there_is_named(small_pack, monkeypatch):
         result = run("verify", small_pack, "--scheduler", f"127.0.0.1:{closed.getsockname()[1]}")
     assert result.exit_code == 2
     assert "cannot reach a Dask scheduler" in result.stderr
+
+
+@pytest.mark.slow
+def test_workers_need_no_copy_of_a_problem_file(loopback, tmp_path):
+    loopback.add_workers(2)
+    path = problem_file(tmp_path, 'yield reals("it", math.exp(sum(x) / 3000))')
+    problem = find_problem(path)
+    path.unlink()
+    local = rulejudge.pack(tmp_path / "local", problem, seed=1, tests=5).pack
+    with cluster.dask_cluster(loopback.address) as workers:
+        remote = rulejudge.pack(tmp_path / "remote", problem, seed=1, tests=5, **workers._asdict()).pack
+        assert rulejudge.verify(remote.root, **workers._asdict()).ok
+    assert remote.manifest() == local.manifest()

@@ -17,7 +17,7 @@ def test_a_mutant_has_one_change():
         "for i in range(n):\n    x = a < 2",
         "for i in range(n):\n    x += a <= 2",
         "for i in range(n):\n    x += a < 3",
-        "for i in range(n):\n    x += a < 2 - 1e-12",
+        "for i in range(n):\n    x += a < 2 - 1e-06",
         "for i in range(n):\n    pass",
     } <= sources
     assert "for i in range(n):\n    x += a < 2" not in sources
@@ -29,7 +29,7 @@ def test_only_harmless_mutants_survive_and_a_wrong_solution_is_refused(tmp_path)
     solution = tmp_path / "solution.py"
     solution.write_text(f"spare = 5\nprint({pack.answer_path(pack.tests[0]).read_text()!r}[0:])")
     alive, count = survivors(solution, pack.root, jobs=1)
-    assert ([(mutant.line, mutant.after) for mutant in alive], count) == (
+    assert (sorted((mutant.line, mutant.after) for mutant in alive), count) == (
         [(1, "4"), (1, "6"), (1, "pass"), (2, "1")],
         6,
     )

@@ -14,7 +14,7 @@ from rulejudge.numerics.stream import Stream
 
 POWERS = (0.3, 0.3, 0.5, 0.7)
 MIN_SPAN = 3
-MAX_TRIES = 300
+TRIES, PINNED_TRIES = 500, 25
 
 
 class NoRoomError(RulejudgeError):
@@ -58,9 +58,9 @@ def draw_parameters(
     kind: type[Input], stream: Stream, power: float, pins: Mapping[str, str], traits: Traits
 ) -> dict[str, Any]:
     """The fields that stand alone on a line. Where they leave no room for the rest, the sizes grow."""
-    for attempt in range(MAX_TRIES):
+    for attempt in range(PINNED_TRIES if pins else TRIES):
         fields: dict[str, Any] = {}
-        grown = power + (1 - power) * max(attempt - 10, 0) / (MAX_TRIES - 100)
+        grown = power + (1 - power) * max(attempt % PINNED_TRIES - 5, 0) / 15
         for block, name, field in kind.declared():
             if not has_room(Rows(block.count, block.noun, **{name: _pinned(name, field, pins)}), fields):
                 break

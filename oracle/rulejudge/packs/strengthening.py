@@ -23,6 +23,7 @@ RACING_LANES = 2
 CATCHES_OF_A_MISTAKE = 3
 TRYING_STEPS = 400_000
 """A wrong solution runs on the smallest tests, up to so many steps in all, before a search begins."""
+DRAWS_WITHOUT_IT = 40
 DRAWS_EXPLAINED = 6
 SIGNS_IN_WORDS = str.maketrans({"<": "below", ">": "above", "=": "is", "-": "minus "})
 
@@ -87,6 +88,8 @@ def _reach(pack: Pack, bound: str) -> Draft | str:
                 case = replace(case, name=name, recipe={**case.recipe, "draw": attempt})
                 return drawing.drafted(problem, case, data, found, pack.tolerance)
             reasons.append(objection)
+        elif attempt > DRAWS_WITHOUT_IT and not reasons:
+            break
     if not reasons:
         draws = (problem.expand(case.recipe, Stream(bound, number)) for number in range(DRAWS_EXPLAINED))
         at_bound = [data for data in draws if drawing.bounds_credited(data, case.group).get(bound)]
@@ -94,7 +97,7 @@ def _reach(pack: Pack, bound: str) -> Draft | str:
             f"it is illegal: {each.message}" for data in at_bound for each in islice(data.violations, 1)
         ]
     if not reasons:
-        return "no draw has it, so the other limits or the field's decimals may forbid it"
+        return "no legal draw has it, as if the other limits or the field's decimals forbid it"
     kinds = [re.sub(r"[\d.e+-]+", "", reason) for reason in reasons]
     return f"in most draws {reasons[kinds.index(Counter(kinds).most_common(1)[0][0])]}"
 

@@ -3,6 +3,10 @@
 import math
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 
+MEASURED = (
+    " This is measured, not proven: each bound is ten times the worst error of runs with noise and guards."
+)
+
 
 def figure(value: float | Decimal | None, rounding: str = ROUND_HALF_EVEN) -> str:
     """A figure has three significant digits. A run that breaks down or chooses wrongly errs infinitely."""

@@ -14,6 +14,7 @@ from rulejudge.define.problem import Problem, Status, StepNumerics
 from rulejudge.numerics.emulation import FAITHFUL_BITS
 from rulejudge.precision.allowance import Allowance, allowance, error_on_test
 from rulejudge.precision.bits import Precision, Rerun, find_precision
+from rulejudge.precision.figures import MEASURED
 
 if TYPE_CHECKING:
     from rulejudge.precision.submitting import Submission
@@ -50,6 +51,8 @@ class InputReport:
     step_name: str
     steps: Sequence[StepNumerics]
     submission: Allowance | None
+    measured: bool = False
+    """Whether the status and the bound are measured, and not proven."""
 
     @property
     def ok(self) -> bool:
@@ -81,12 +84,13 @@ def measure_input(
         used = allowance(submission.name, [error_on_test(problem, attempt, answer, tolerance)], tolerance)
 
     violations = [violation.message for violation in data.violations]
+    verdict = VERDICTS[found.status].format(tolerance=tolerance)
     return InputReport(
         name,
         problem.name,
         tolerance,
         found.status,
-        ILLEGAL.format(violations[0]) if violations else VERDICTS[found.status].format(tolerance=tolerance),
+        ILLEGAL.format(violations[0]) if violations else verdict + MEASURED * problem.is_measured,
         found.reason,
         violations,
         found.bound,
@@ -98,6 +102,7 @@ def measure_input(
         problem.step_name,
         found.steps,
         used,
+        problem.is_measured,
     )
 
 

@@ -22,7 +22,7 @@ from rulejudge.packs.auditing import Finding
 from rulejudge.packs.drawing import bounds_credited
 from rulejudge.packs.manifest import Pack, PackTest
 from rulejudge.precision.allowance import Allowance, ErrorOnTest, allowance, error_on_test
-from rulejudge.precision.figures import counted, figure
+from rulejudge.precision.figures import MEASURED, counted, figure
 from rulejudge.workers import Progress, map_in_order
 
 if TYPE_CHECKING:
@@ -87,6 +87,8 @@ class PackReport:
     submission: Allowance | None
     findings: Sequence[Finding] = ()
     """These are the faults in the tests of a setter's own set."""
+    measured: bool = False
+    """Whether the statuses and the bounds are measured, and not proven."""
 
     @property
     def ok(self) -> bool:
@@ -137,7 +139,7 @@ def measure_pack(
         pack.problem.name,
         tolerance,
         not objections,
-        _verdict(tolerance, tightest, loosest, objections),
+        _verdict(tolerance, tightest, loosest, objections) + MEASURED * pack.problem.is_measured,
         decimals,
         tightest,
         _highest({test.name: test.bound for test in tests}),
@@ -149,6 +151,7 @@ def measure_pack(
         {bound: [name for name in by_name if by_name[name].bounds[bound]] for bound in measured[0].bounds},
         mistakes,
         allowance(submission.name, submitted, tolerance, list(by_name)) if submission else None,
+        measured=pack.problem.is_measured,
     )
 
 

@@ -58,7 +58,7 @@ class Measurement:
             return Assessment(
                 Status.FRAGILE, reason, proof.answer, None if math.isinf(bound) else bound, steps
             )
-        reason = "measured, not proven: no rounding noise, habitual guard or tie changes a choice"
+        reason = "as measured, no rounding noise, habitual guard or tie changes a choice"
         if not proof.answer.reals:
             return Assessment(Status.FAIR, reason, proof.answer)
         reason += f", or moves a value by over {bound / SAFETY:.2g}"
@@ -82,9 +82,9 @@ class Measurement:
         )
         line = next(alone, min(calls))
         place = self._prover.source.place(line)
-        if line in proof.ties or not calls[line]:
+        if line in proof.ties or line in trial.arithmetic.ties:
             return Status.TIED, f"{place} meets a tie, and if that goes the other way, {trial.fault}"
-        gap = f"{place} compares reals that differ by only {calls[line]:.2g}"
+        gap = f"{place} compares reals that differ by " + (f"only {calls[line]:.2g}" if calls[line] else "less than float64 can tell")
         return Status.FRAGILE, f"{gap}, and if that goes the other way, {trial.fault}"
 
     def _is_rounding_at_fault(self, proof: Proof) -> bool:
@@ -107,12 +107,15 @@ class Measurement:
         elif len(found.rows) != len(proof.floats.rows):
             fault = "the number of lines in the output changes"
         if wrong := [line for line, error in enumerate(errors) if error > self._room]:
-            error, labels = errors[wrong[0]], ", ".join(run.label for run in proof.answer.lines[wrong[0]])
-            change = (
-                "changes" if math.isinf(error) else f"moves by {error:.2g}, where {self._room:.2g} is safe"
-            )
-            fault = f"the output for {labels} {change}"
+            fault = self._change(proof.floats, found, wrong[0])
         return _Trial(noisy, errors + [math.inf] * (len(proof.floats.rows) - len(errors)), fault)
+
+    def _change(self, right: Answer, found: Answer, line: int) -> str:
+        for position, pair in enumerate(zip(right.rows[line], found.rows[line], strict=False)):
+            if (error := Answer([pair[:1]]).error_of(Answer([pair[1:]]))) > self._room:
+                change = "changes" if math.isinf(error) else f"moves by {error:.2g}, where {self._room:.2g} is safe"
+                return f"the output for {right.meaning(line, position).label} {change}"
+        return f"the length of line {line + 1} of the output changes"
 
 
 def _leans(proof: Proof) -> Iterator[Lean]:

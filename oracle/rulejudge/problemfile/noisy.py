@@ -60,6 +60,8 @@ class Noisy(Wrapped):
         super().__init__()
         self.close_calls: dict[int, float] = {}
         """Each line that had one has its widest gap here."""
+        self.ties: set[int] = set()
+        """On these lines, a close call was between integers or input values."""
         self.races: list[tuple[float, float] | None] = []
         """Each line of output has the gap and the margin of its closest clear comparison."""
         self._race: tuple[float, float] | None = None
@@ -133,7 +135,7 @@ class Noisy(Wrapped):
         if a.origin and b.origin:
             if sign or self._has_rule or not (is_order and a.origin == b.origin == INPUT):
                 return sign
-            return self._close_call(0.0)
+            return self._close_call(None)
         gap, margin = abs(x - y), self._strictness * (MARGIN + RELATIVE_MARGIN * max(abs(x), abs(y)))
         if gap <= margin < math.inf:
             return self._close_call(gap)
@@ -141,16 +143,18 @@ class Noisy(Wrapped):
             self._race = gap, margin
         return sign
 
-    def _close_call(self, gap: float) -> int:
+    def _close_call(self, gap: float | None) -> int:
         line = current_line()
-        self.close_calls[line] = max(gap, self.close_calls.get(line, 0.0))
+        if gap is None:
+            self.ties.add(line)
+        self.close_calls[line] = max(gap or 0.0, self.close_calls.get(line, 0.0))
         if self._lines is not None and line not in self._lines:
             return 0
         return int(3 * self._chance()) - 1 if self._lean is Lean.RANDOM else int(self._lean.value)
 
     def _reordered(self, tied: Sequence[Item]) -> Sequence[Item]:
         """The items come in the order that the teacher's code gives them."""
-        side = self._close_call(0.0)
+        side = self._close_call(None)
         if self._lean is Lean.RANDOM:
             return sorted(tied, key=lambda item: self._chance())
         return tied[::-1] if side < 0 else [*tied[side:], *tied[:side]]

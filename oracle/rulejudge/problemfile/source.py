@@ -39,10 +39,10 @@ class Source:
     """A mistake or a mutant differs from the teacher's text here."""
 
     def error(self, line: int, message: str) -> ProblemFileError:
-        return ProblemFileError(f"{self.place(line)}: {message}")
+        return ProblemFileError(f"{self.path}, line {line}: {message}" if line else f"{self.path}: {message}")
 
     def place(self, line: int) -> str:
-        return f"{self.path}, line {line}" if line else self.path
+        return f"line {line} of {self.path}" if line else "the output"
 
     def parse(self) -> ast.Module:
         with warnings.catch_warnings(action="ignore"):  # A statement's TeX is full of unknown escapes.

@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 
 import rulejudge
 from rulejudge.packs.manifest import open_pack
-from rulejudge.problems import find_problem
+from rulejudge.problems import PROBLEMS, find_problem
+from tests.oracle.problemfile.files import COURSE, short_searches
 from tests.support import quick_plan, with_jury
 
 AWKWARD_TITLE = "Бустинг \"A\" <b>&amp;</b> 'x': 100% #1 {y}_z^2 ~ -- ]]>"
@@ -28,6 +29,8 @@ def pack_of(problem, cases, tolerance=None):
 @cache
 def quick_pack(problem="onerule", tolerance=None):
     """The first cases of the plan, which are the easiest, and one from a later group."""
+    if problem not in PROBLEMS:
+        return _course_pack(problem)
     plan = quick_plan(problem)
     later = [case for case in plan[4:] if case.group != plan[1].group]
     return pack_of(problem, plan[:4] + later[:1], tolerance)
@@ -38,6 +41,12 @@ def grouped_pack():
     """Six quick tests in `GROUPS`, of which one is not in one piece."""
     plan = quick_pack().problem.jury().plan
     return pack_of("onerule", [replace(case, group=group) for case, group in zip(plan, GROUPS, strict=False)])
+
+
+def _course_pack(name):
+    _FOLDERS.append(TemporaryDirectory())
+    with ThreadPoolExecutor(1) as executor, short_searches():
+        return rulejudge.pack(_FOLDERS[-1].name, COURSE / f"{name}.py", seed=1, tests=6, executor=executor).pack
 
 
 @cache
