@@ -71,9 +71,8 @@ def main(inputs: int, seed: int, jobs: int | None) -> None:
     proven = [each for each in found if each.is_proven_fair]
     kept = sum(each.is_measured_fair for each in proven)
     say(f"{differing} of {len(found)} answers differ from the reference's")
-    say(
-        f"{unsafe} of {sum(each.is_failed for each in found)} inputs that fail a correct solution are called fair"
-    )
+    failed = sum(each.is_failed for each in found)
+    say(f"{unsafe} of {failed} inputs that fail a correct solution are called fair")
     say(f"{kept} of {len(proven)} inputs that are proven fair are called fair")
     raise SystemExit(1 if differing or unsafe or 3 * kept < len(proven) else 0)
 

@@ -49,6 +49,7 @@ def in_users_folder(tmp_path, small_pack):
         pytest.skip("needs bubblewrap and g++")
     folder, tools = tmp_path / "work", tmp_path / "bin"
     shutil.copytree(small_pack, folder / "pack")
+    shutil.copytree(ROOT / "examples/course", folder / "examples/course")
     shutil.copytree(CASES, folder / "tests/cases")
     shutil.copytree(SOLUTIONS / "wrong_answer", folder / "class")
     for name, source in {

@@ -31,10 +31,14 @@ def _build(problem: str) -> tuple[float, float]:
     with TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "rulejudge", "pack", Path(folder, "pack"), "--problem", problem]
         started, most = time.perf_counter(), 0
-        process = psutil.Popen([*map(str, command), "--seed=1"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = psutil.Popen(
+            [*map(str, command), "--seed=1"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         while process.poll() is None:
             with suppress(psutil.Error):
-                most = max(most, *(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+                most = max(
+                    most, *(each.memory_info().rss for each in [process, *process.children(recursive=True)])
+                )
             time.sleep(0.1)
         if process.returncode:
             raise ValueError(f"the pack of {problem} did not build")

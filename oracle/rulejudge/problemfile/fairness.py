@@ -84,7 +84,9 @@ class Measurement:
         place = self._prover.source.place(line)
         if line in proof.ties or line in trial.arithmetic.ties:
             return Status.TIED, f"{place} meets a tie, and if that goes the other way, {trial.fault}"
-        gap = f"{place} compares reals that differ by " + (f"only {calls[line]:.2g}" if calls[line] else "less than float64 can tell")
+        gap = f"{place} compares reals that differ by " + (
+            f"only {calls[line]:.2g}" if calls[line] else "less than float64 can tell"
+        )
         return Status.FRAGILE, f"{gap}, and if that goes the other way, {trial.fault}"
 
     def _is_rounding_at_fault(self, proof: Proof) -> bool:
@@ -113,7 +115,11 @@ class Measurement:
     def _change(self, right: Answer, found: Answer, line: int) -> str:
         for position, pair in enumerate(zip(right.rows[line], found.rows[line], strict=False)):
             if (error := Answer([pair[:1]]).error_of(Answer([pair[1:]]))) > self._room:
-                change = "changes" if math.isinf(error) else f"moves by {error:.2g}, where {self._room:.2g} is safe"
+                change = (
+                    "changes"
+                    if math.isinf(error)
+                    else f"moves by {error:.2g}, where {self._room:.2g} is safe"
+                )
                 return f"the output for {right.meaning(line, position).label} {change}"
         return f"the length of line {line + 1} of the output changes"
 

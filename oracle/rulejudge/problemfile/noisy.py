@@ -112,7 +112,7 @@ class Noisy(Wrapped):
             return self._beyond_range(value, a, b)
         if self._guard:
             value = a.value / (b.value + self._guard)
-            # Such a quotient may be a probability, which programmers keep off 0 and 1, or whose weight they raise.
+            # Such a quotient may be a probability, and guards keep those off 0 and 1.
             value += 2 * self._guard * (1 - 2 * value) if 0 < value <= 1 else 0
         return Number(self, value + value * next(self._noise))
 

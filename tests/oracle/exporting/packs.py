@@ -46,7 +46,9 @@ def grouped_pack():
 def _course_pack(name):
     _FOLDERS.append(TemporaryDirectory())
     with ThreadPoolExecutor(1) as executor, short_searches():
-        return rulejudge.pack(_FOLDERS[-1].name, COURSE / f"{name}.py", seed=1, tests=6, executor=executor).pack
+        return rulejudge.pack(
+            _FOLDERS[-1].name, COURSE / f"{name}.py", seed=1, tests=6, executor=executor
+        ).pack
 
 
 @cache

@@ -14,7 +14,8 @@ CHOICES = {
     "sort": "order = [(-value, i) for i, value in enumerate(x)]\norder.sort()\nbest = order[0][1]",
     "index": "best = x.index(max(x))",
     "loop": "best = 0\nfor i in range(1, m):\n    if x[i] > x[best]:\n        best = i",
-    "loop with a sentinel": "top = -math.inf\nfor i, value in enumerate(x):\n    if top < value:\n        top, best = value, i",
+    "loop with a sentinel": "top = -math.inf\nfor i, value in enumerate(x):\n"
+    "    if top < value:\n        top, best = value, i",
     "counter": "from collections import Counter\nbest = Counter(dict(enumerate(x))).most_common(1)[0][0]",
     "heap": "import heapq\nbest = heapq.nlargest(1, range(m), key=x.__getitem__)[0]",
 }
@@ -100,7 +101,8 @@ def test_the_reason_names_the_line_of_the_tie_that_matters(tmp_path):
     found = rulejudge.assess(column(1, 1), path)
     assert found.status == "tied"
     assert (
-        found.reason.startswith(f"line {FIRST_LINE + 2} of {path} meets a tie") and "for place" in found.reason
+        found.reason.startswith(f"line {FIRST_LINE + 2} of {path} meets a tie")
+        and "for place" in found.reason
     )
     assert rulejudge.check(column(1, 1), "3 1", path).verdict == "no verdict"
 

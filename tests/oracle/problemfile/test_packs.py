@@ -148,7 +148,7 @@ def test_an_edited_file_never_meets_old_answers_or_results(tmp_path, build, thre
     assert rulejudge.judge(pack.root, mine, **threads).all_accepted
     build(path, void={"4": "It is disputed."})
     problem_file(tmp_path, SUM.replace("sum(x)", "sum(x) + 1"), WHOLE)
-    with pytest.raises(rulejudge.RulejudgeError, match="another version of task.py"):
+    with pytest.raises(rulejudge.RulejudgeError, match="another version of task"):
         rulejudge.judge(pack.root, mine, problem=path, **threads)
     pack = build(path).pack
     assert (pack.answer_path(pack.tests[-1]).read_text(), list(pack.void)) == ("8\n", ["004"])
@@ -176,7 +176,7 @@ def test_an_accepted_solution_that_fails_stops_the_build_until_its_test_is_void(
     mine.write_text(READ + "print(sum(x) + (x == [5, 6]))")
     (tmp_path / "own.in").write_text("2\n5\n6\n")
     options = {"tests": 3, "add": [tmp_path / "own.in"], "accepted": [mine]}
-    with pytest.raises(rulejudge.RejectedError, match="mine.py fails test 004.*the sum: line 1") as caught:
+    with pytest.raises(rulejudge.RejectedError, match=r"mine\.py fails test 004.*the sum: line 1") as caught:
         build(path, **options)
     assert "    5" in caught.value.__notes__ and "--seed 1 --void 004" in caught.value.__notes__[-1]
     assert not (tmp_path / "pack").exists()
