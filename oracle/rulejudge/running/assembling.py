@@ -104,7 +104,7 @@ def _root(files: dict[str, bytes], main: str, language: Language) -> str:
     text = "\n".join(as_text(content) for name, content in files.items() if is_code(name, language))
     if language.uses:
         loads = loading_statements(text, language)
-        is_relative = root == PurePosixPath(main).parent and re.search(r"(?m)^from[ \t]+\.", loads)
+        is_relative = root == PurePosixPath(main).parent and re.search(r"\bfrom[ \t]+\.", loads)
         named = [
             folder
             for folder in (root, *root.parents)

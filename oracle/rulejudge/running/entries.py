@@ -9,7 +9,7 @@ from rulejudge.errors import InputError
 from rulejudge.running.references import References, reachable
 
 READS_INPUT = re.compile(
-    r"(?i)stdin|\binput\s*\(|input\.txt|fileinput|\b(?:open|readFileSync|read)\(\s*0|\bcin\b|scan[f(]"
+    r"(?i)stdin|\binput\s*\(|input\.txt(?!\W{3,6}w\W)|fileinput|\b(?:open|readFileSync|read)\(\s*0|\bcin\b|scan[f(]"
     r"|getchar|System\.in\b|Console\.(?:Read|In\b|OpenStandardInput)|fmt\.F?scan|\breadln\b"
 )
 SIDE_WORDS = re.compile(
@@ -52,12 +52,9 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
     keep(reads)
     keep(lambda name: not is_side_file(name))
     # A script with a notebook's name was exported from it.
-    scripts = {PurePosixPath(name).stem for name in names if work.shown[name][-6:].lower() != ".ipynb"}
-    keep(
-        lambda name: (
-            PurePosixPath(name).stem in scripts or PurePosixPath(work.shown[name]).stem not in scripts
-        )
-    )
+    notebooks = {name for name in names if work.shown[name].lower().endswith(".ipynb")}
+    scripts = {_title(name) for name in names if name not in notebooks}
+    keep(lambda name: name not in notebooks or _title(work.shown[name]) not in scripts)
     copies = {frozenset(map(work.read, programs[name])): name for name in reversed(names)}
     keep(lambda name: name in copies.values())
     # The usual name decides, but not beside "main2" or another "main".
@@ -92,6 +89,11 @@ def _program(references: References, name: str) -> list[str]:
 
 def _is_main(name: str) -> bool:
     return PurePosixPath(name).name.partition(".")[0].lower() in ("main", "__main__")
+
+
+def _title(name: str) -> str:
+    """Colab exports "My Work.ipynb" as "my_work.py"."""
+    return re.sub(r"[\W_]", "", PurePosixPath(name).stem.lower())
 
 
 def _words(name: str) -> list[str]:

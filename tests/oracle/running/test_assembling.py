@@ -165,7 +165,10 @@ def test_a_second_file_that_does_not_compile_is_named(handed_in):
         ({"hw.py": GUARDED, "test_hw.py": "import hw, sys\nsys.stdin = 0"}, "hw.py"),
         ({"hw.py": GUARDED, "main.py": "import hw\nhw.main()"}, "main.py"),
         ({"hw.py": ALONE, "test.py": "run(['python', 'hw.py'], stdin=f)"}, "hw.py"),
-        ({"hw.py": ALONE, "hw.ipynb": notebook(OTHER)}, "hw.py"),
+        ({"my_hw.py": ALONE, "My HW.ipynb": notebook(OTHER)}, "my_hw.py"),
+        ({"a.py": "try: import b\nexcept: pass", "b.py": ALONE}, "a.py"),
+        ({"a.py": "exec(open('b.py').read())", "b.py": ALONE}, "a.py"),
+        ({"a.py": "open('input.txt', 'w')", "b.py": "open('input.txt', 'r')"}, "b.py"),
         ({"hw.py": ALONE, "charts.ipynb": notebook("import matplotlib")}, "hw.py"),
         ({"hw.py": ALONE, "broken.ipynb": "{", "broken.zip": "PK", "empty.py": "\n"}, "hw.py"),
         (
