@@ -17,11 +17,11 @@ from rulejudge.define.diagnosis.wording import translated
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import StrPath
 from rulejudge.grading.gradebook import Grade, Gradebook
-from rulejudge.packs.scoring import mark
+from rulejudge.packs.scoring import Scoring, mark
 from rulejudge.printable import printable
 from rulejudge.reports.pages import claim_page, write_page
 from rulejudge.reports.translations import wording_for
-from rulejudge.reports.wording import Wording, advice_paragraphs, group_note, split_at
+from rulejudge.reports.wording import Wording, advice_paragraphs, first_failure, split_at
 from rulejudge.running.failures import Failure
 from rulejudge.running.verdicts import Verdict
 
@@ -34,11 +34,11 @@ UNSAFE_IN_NAMES = re.compile(
 
 class GroupMark(NamedTuple):
     name: str
+    scoring: Scoring
     passed: int
-    tests: int
     earned: float
-    points: int
-    note: str
+    verdict: str
+    """It is that of the first failure, or empty."""
 
 
 class Feedback(NamedTuple):
@@ -88,9 +88,8 @@ def feedback_of(
     groups = []
     for name, scoring in gradebook.scoring.items() if grade.scored and grade.results else ():
         verdicts = [result.verdict for result in grade.results if result.group == name]
-        note = group_note(verdicts, scoring.all_or_nothing and scoring.points > 0, say)
         earned = mark({name: scoring}, grade.groups)
-        groups.append(GroupMark(say(name), grade.groups[name], scoring.tests, earned, scoring.points, note))
+        groups.append(GroupMark(name, scoring, grade.groups[name], earned, first_failure(verdicts)))
     practice = grade.practice if grade.scored else None
     failure = practice.failure if practice else None
     # The grade's own clues quote the secret tests.
@@ -114,10 +113,9 @@ def feedback_of(
 
 
 def _place(failure: Failure, problem: Problem[Any], language: str) -> str:
-    due = list(checker.tokens(failure.answer.encode()))
-    if failure.token is None or failure.token >= len(due):
+    if failure.token is None or failure.verdict != checker.WRONG_ANSWER:
         return ""
-    _, line, position = due[failure.token]
+    _, line, position = list(checker.tokens(failure.answer.encode()))[failure.token]
     label = problem.read_answer(failure.answer, failure.input).meaning(line, position).label
     return translated(Diagnosis([], [Clue.of("{label}", label=label)]), problem, language).clues[0].text
 

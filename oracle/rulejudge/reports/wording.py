@@ -70,14 +70,10 @@ def excerpt(text: str, line: int = 0) -> str:
     return "\n".join(f"  {each}" for each in shown)
 
 
-def group_note(verdicts: Sequence[str], all_or_nothing: bool, say: Wording) -> str:
-    """This is all that a student learns of a group's secret tests, beside how many passed."""
+def first_failure(verdicts: Sequence[str]) -> str:
+    """This verdict is all that a student learns of a group's secret tests, beside how many passed."""
     failed = [verdict for verdict in verdicts if verdict != "accepted"]
-    if not failed:
-        return ""
-    first = min(failed, key=lambda verdict: verdict == "skipped")
-    note = say("First failure: {verdict}.", verdict=say(first))
-    return note + " " + say("The points need every test.") if all_or_nothing else note
+    return min(failed, key=lambda verdict: verdict == "skipped", default="")
 
 
 def advice_paragraphs(mistakes: Sequence[tuple[str, str]], say: Wording) -> list[str]:

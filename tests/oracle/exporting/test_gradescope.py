@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
+import textwrap
 import time
 import zipfile
 from pathlib import Path
@@ -13,11 +14,13 @@ from tempfile import TemporaryDirectory
 import pytest
 
 import rulejudge
+from class_download import make_class
 from rulejudge.errors import RulejudgeError
+from rulejudge.files import write_atomically
 from rulejudge.running.settings import Limits
 from tests.courses import NOTEBOOK, course_export, course_pack, on_secret_tests, quick_problem, secret_texts
-from tests.programs import PLAIN, SOLUTIONS, needs, processes_with, write
-from tests.support import run
+from tests.programs import PLAIN, SOLUTIONS, needs, processes_with, with_tool
+from tests.support import ROOT, run
 
 PYTHON = Path(os.environ.get("AUTOGRADER_PYTHON", "/usr/bin/python3"))
 WRONG = (SOLUTIONS / "wrong_answer/mean_residual_leaf.py").read_text()
@@ -38,7 +41,9 @@ class Service:
         for name in ("results", "submission"):
             (self.root / name).mkdir()
         for name, text in files.items():
-            write(self.root / "submission" / name, text)
+            write_atomically(
+                self.root / "submission" / name, text.encode() if isinstance(text, str) else text
+            )
         script = self.root / "source/grade.py"
         for old, new in changes.items():
             assert old in script.read_text()
@@ -48,7 +53,7 @@ class Service:
 
     def start(self):
         command = [self.root / "run_autograder", self.root]
-        environment = {"PATH": f"{PYTHON.parent}:/usr/bin:/bin"}
+        environment = {"PATH": f"{PYTHON.parent}:/usr/local/bin:/usr/bin:/bin"}
         done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")
         return json.loads(self.results.read_text())
@@ -127,6 +132,31 @@ def test_the_mark_is_the_judges(name, service, tmp_path, threads):
     assert sum(test.get("score", 0) for test in results.get("tests", [])) == pytest.approx(points, abs=0.02)
 
 
+@pytest.mark.slow
+@needs("bwrap", "g++")
+@pytest.mark.parametrize("student", make_class(26), ids=lambda student: student.id)
+def test_so_is_that_of_each_form_of_work_in_a_class(student, service, tmp_path, threads):
+    results = service.grade(student.files)
+    shutil.copytree(service.root / "submission", tmp_path / "class/student")
+    with quick_problem():
+        [grade] = rulejudge.judge(course_pack().root, tmp_path / "class", per_folder=True, **threads).grades
+    assert (results["score"], "tests" in results) == (grade.points or 0, grade.scored and bool(grade.results))
+
+
+# Rust and Node often lie in root's home, which the submission's user cannot enter.
+EXAMPLES = [
+    path for path in (ROOT / "examples/onerule").iterdir() if path.suffix not in (".py", ".rs", ".js")
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "path"), [with_tool(path.name, path, slow=True) for path in sorted(EXAMPLES)]
+)
+def test_other_languages_run_as_the_other_user(name, path, service):
+    results = service.grade({name: path.read_text()})
+    assert results["score"] == 100, results["output"]
+
+
 def test_a_wrong_solution_gets_advice_and_the_smallest_practice_test(service):
     results = service.grade({"mine.py": WRONG})
     with quick_problem():
@@ -148,7 +178,7 @@ def test_no_mistake_is_named_that_some_test_refutes(most, first, service):
 
 def test_russian(service):
     results = service.grade({"mine.py": "print('0,4')"}, language="ru")
-    assert [test["name"] for test in results["tests"]][:2] == ["пример из условия", "маленькие"]
+    assert [test["name"] for test in results["tests"]][:2] == ["пример", "маленькие"]
     assert "содержит десятичную запятую" in practice_output(results)
 
 
@@ -223,12 +253,12 @@ def test_the_practice_tests_run_first_so_a_file_cannot_carry_a_secret_to_them(se
 
 def test_a_program_that_ends_its_watcher_leaves_nothing_running(service):
     marker = f"left-by-{service.root.name}"
-    source = f"""
+    source = textwrap.dedent(f"""
         import os, subprocess, sys
         command = [sys.executable, '-c', 'import time; time.sleep(60)', '{marker}']
         subprocess.Popen(command, start_new_session=True)
         os.kill(os.getppid(), 9)
-    """
+    """)
     results = service.grade({"mine.py": source})
     assert (results["score"], "crash" in practice_output(results), processes_with(marker)) == (0, True, [])
 
@@ -243,8 +273,10 @@ def test_it_ends_in_time_and_keeps_the_points_so_far(service):
 
 
 @pytest.mark.slow
-def test_an_endless_loop_is_given_up_as_the_judge_gives_it_up(service):
-    start = time.monotonic()
-    results = service.grade({"mine.py": "import time; time.sleep(60)"}, time_limit=1, memory_limit=64)
+def test_an_endless_loop_is_given_up_after_as_many_tests_as_the_judge_gives_it(service):
+    with TemporaryDirectory(dir="/tmp") as shared:
+        Path(shared).chmod(0o777)
+        source = f"import os\nos.mkdir(f'{shared}/{{os.getpid()}}')\nwhile True: pass"
+        results = service.grade({"mine.py": source}, time_limit=1, memory_limit=64)
+        assert len(list(Path(shared).iterdir())) == 1 + 4
     assert (results["score"], results["output"]) == (0, "")
-    assert time.monotonic() - start < 6.5, "all seven runs would take 7 s"

@@ -7,7 +7,7 @@ import pytest
 from rulejudge import checker
 from rulejudge.problems import PROBLEMS, find_problem
 from rulejudge.reports.translations import wording_for
-from rulejudge.reports.wording import MAX_LINES, advice_paragraphs, failure_text, group_note
+from rulejudge.reports.wording import MAX_LINES, advice_paragraphs, failure_text, first_failure
 from rulejudge.running.failures import Ending, failure_of
 from rulejudge.running.sandbox import Outcome
 from rulejudge.running.settings import Limits
@@ -72,4 +72,4 @@ def test_shared_advice_is_given_once():
 
 
 def test_a_skipped_test_does_not_hide_the_time_out_that_caused_it():
-    assert group_note(["accepted", "skipped", "time limit"], False, ENGLISH) == "First failure: time limit."
+    assert first_failure(["accepted", "skipped", "time limit"]) == "time limit"

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulejudge.exporting.autograder.config import Config
 from rulejudge.packs.scoring import mark
-from rulejudge.reports.wording import advice_paragraphs, excerpt, failure_text, group_note
+from rulejudge.reports.wording import advice_paragraphs, excerpt, failure_text, first_failure
 from rulejudge.running.failures import Failure
 from rulejudge.running.verdicts import Verdict
 
@@ -33,7 +33,7 @@ def results(config: Config, findings: Findings) -> dict[str, Any]:
     # The default format of the top level renders HTML.
     common = {"output_format": "text", "visibility": "visible", "stdout_visibility": "hidden"}
     for heading, detail in [
-        (say("Nothing was run, because of this:"), findings.not_run),
+        (say("Nothing was run:"), findings.not_run),
         (
             say("Your work could not be judged, so this is not its mark. Tell your teacher."),
             findings.unjudged,
@@ -55,15 +55,18 @@ def results(config: Config, findings: Findings) -> dict[str, Any]:
     groups = []
     for group, scoring in config.scoring.items():
         own = [verdicts[name] for name in sorted(verdicts) if config.tests[name] == group]
-        count = say("Tests passed: {passed} of {tests}.", passed=passed[group], tests=scoring.tests)
-        note = group_note(own, scoring.all_or_nothing and scoring.points > 0, say)
+        lines = [say("Tests passed: {passed} of {tests}.", passed=passed[group], tests=scoring.tests)]
+        if verdict := first_failure(own):
+            lines.append(say("First failure: {verdict}.", verdict=say(verdict)))
+            if scoring.all_or_nothing and scoring.points:
+                lines.append(say("The group gives its points only if every test passes."))
         groups.append(
             {
                 "name": say(group),
                 "score": mark({group: scoring}, passed),
                 "max_score": scoring.points,
                 "status": "passed" if passed[group] == scoring.tests else "failed",
-                "output": f"{count} {note}".strip(),
+                "output": " ".join(lines),
             }
         )
     tests = [*groups, _practice(config, findings)]
