@@ -9,6 +9,7 @@ import textwrap
 
 import pytest
 
+from class_download import make_class, worksheet, write_download
 from example_programs import example_folder
 from rulejudge.problems.onerule import PROBLEM
 from tests.support import CASES, ROOT, quick_plan
@@ -60,6 +61,8 @@ def in_users_folder(tmp_path, small_pack):
         "wrong.py": SOLUTIONS / "wrong_answer/reuses_features.py",
     }.items():
         shutil.copy(source, folder / name)
+    write_download(folder / "submissions.zip", make_class(2))
+    (folder / "grades.csv").write_text(worksheet(make_class(2), "moodle"))
 
     tools.mkdir()
     launcher = f"{quick_problems()}\nimport rulejudge.__main__"

@@ -1,3 +1,4 @@
+import csv
 import html
 import re
 from dataclasses import replace
@@ -5,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import rulejudge
+from class_download import make_class, worksheet, write_download
 from rulejudge.errors import RulejudgeError
 from rulejudge.reports.feedback import write_feedback
 from tests.courses import course_export, course_pack, on_secret_tests, quick_problem, secret_texts
@@ -145,3 +147,23 @@ def test_a_wrong_call_is_refused_before_any_judging(tmp_path):
     source = write(tmp_path / "a.py", PLAIN)
     assert "is not a folder" in run("judge", "--pack", "absent", source, "--feedback", source).stderr
     assert "--feedback" in run("judge", "--pack", "absent", source, "--language", "ru").stderr
+
+
+@pytest.mark.slow
+@needs("g++")
+def test_80_students_go_to_a_filled_worksheet_and_pages_with_the_same_marks_in_one_command(tmp_path):
+    students, sheet = make_class(80), tmp_path / "grades.csv"
+    sheet.write_text(worksheet(students, "moodle", maximum="100.00"))
+    options = "--worksheet", sheet, "--feedback", tmp_path / "pages"
+    with quick_problem():
+        run("judge", "--pack", course_pack().root, write_download(tmp_path / "all.zip", students), *options)
+    rows = csv.DictReader((tmp_path / "grades-filled.csv").read_text("utf-8-sig").splitlines())
+    grades = {row["Full name"]: row["Grade"] for row in rows}
+    assert len(list((tmp_path / "pages").iterdir())) == 80
+    for student in students:
+        [path] = (tmp_path / "pages").glob(f"{student.name}_{student.id}_*")
+        text, grade = html.unescape(path.read_text()), grades[student.name]
+        assert bool(grade) == (student.verdict not in ("not run", "jury failure"))
+        assert (f"Mark: {float(grade):g} of 100" if grade else "No mark yet") in text
+        others = [other.name for other in students if other is not student]
+        assert [each for each in [*secret_texts(), *others] if each in text] == []
