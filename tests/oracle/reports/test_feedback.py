@@ -8,7 +8,9 @@ import pytest
 import rulejudge
 from class_download import make_class, worksheet, write_download
 from rulejudge.errors import RulejudgeError
+from rulejudge.grading.practising import Practice
 from rulejudge.reports.feedback import write_feedback
+from rulejudge.running.failures import Ending, failure_of
 from tests.courses import course_export, course_pack, on_secret_tests, quick_problem, secret_texts
 from tests.programs import PLAIN, SOLUTIONS, needs, write
 from tests.support import run
@@ -131,6 +133,16 @@ def test_any_names_give_different_files_inside_the_folder(gradebook, tmp_path):
     assert sorted(paths) == sorted((tmp_path / "out").iterdir())
     assert len({path.name.casefold() for path in paths}) == len(students)
     assert not any(path.name.startswith((".", "CON.")) for path in paths)
+
+
+def test_the_lines_long_before_a_fault_are_folded(gradebook, tmp_path):
+    answer = "".join(f"{number}\n" for number in range(1, 101)).encode()
+    failure = failure_of("01", b"", answer, Ending(answer.replace(b"70", b"x")), course_pack().tolerance)
+    grade = replace(gradebook.grades[0], practice=Practice(1, failure))
+    [path] = write_feedback(replace(gradebook, grades=[grade]), course_pack().problem, tmp_path / "out")
+    page = html.unescape(path.read_text())
+    assert page.count("\n65</pre></details>") == 2
+    assert re.findall(r">\n66\n67\n68\n69\n<mark>(.*)</mark>\n71", page) == ["70", "x"]
 
 
 def test_only_our_own_pages_are_replaced(gradebook, tmp_path):
