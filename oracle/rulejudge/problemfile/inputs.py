@@ -9,7 +9,7 @@ import numpy as np
 
 from rulejudge.define import Input, Real
 from rulejudge.define.editing import changed_input
-from rulejudge.define.formats import Field
+from rulejudge.define.formats import Field, evaluate
 from rulejudge.define.limits import Violation
 from rulejudge.errors import NoAnswerError
 from rulejudge.problemfile.declarations import Declarations
@@ -22,6 +22,16 @@ from rulejudge.problemfile.signals import Signal
 class FileInput(Input):
     _DECLARED: ClassVar[Declarations]
     _PROVER: ClassVar[Prover]
+
+    @property
+    def broken_limits(self) -> list[Violation]:
+        """A teacher's counts may come to 0 in ways that no text can spell, and so no parser reads."""
+        fields = self.fields()
+        for block, name, kind in self.declared():
+            rows = evaluate(block.count, fields)
+            if kind.width(fields) < 1 or not isinstance(rows, int) or rows < (block in self.FORMAT[:2]):
+                return [Violation(f"{name} has no column, or no whole number of rows", fatal=True)]
+        return super().broken_limits
 
     @property
     def violations(self) -> list[Violation]:
