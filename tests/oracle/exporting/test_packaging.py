@@ -42,9 +42,10 @@ def test_a_zip_depends_on_neither_place_nor_time_and_equals_the_folder(format, t
 def test_our_own_export_is_read_back_whole_and_without_a_fault(format, threads):
     pack, report = quick_pack(), rulejudge.verify(exported(format), "onerule", **threads)
     assert (report.tests, report.faults) == (len(pack.tests), [])
-    assert [test.answer for test in read_set(exported(format))] == [
-        pack.answer_path(t).read_bytes() for t in pack.tests
-    ]
+    answers = [pack.answer_path(test).read_bytes() for test in pack.tests]
+    # DMOJ gets the sample last, because it has no points.
+    expected = [*answers[1:], answers[0]] if format == "dmoj" else answers
+    assert [test.answer for test in read_set(exported(format))] == expected
 
 
 def test_a_damaged_pack_is_refused(tmp_path):

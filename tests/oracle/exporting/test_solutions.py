@@ -10,7 +10,7 @@ from rulejudge import checker
 from rulejudge.errors import RejectedError
 from rulejudge.exporting.settings import Settings
 from rulejudge.exporting.solutions import shipped_solutions
-from rulejudge.grading import judging
+from rulejudge.grading import judging, runs
 from rulejudge.running.toolchains import JuryError
 from tests.oracle.exporting.packs import exported, quick_pack, run_alone
 
@@ -66,7 +66,7 @@ def test_a_right_solution_that_fails_stops_the_export(folder):
 def test_a_solution_that_cannot_be_built_here_is_shipped_and_named(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(judging, "workers_for", lambda *_: ThreadPoolExecutor(1))
-    monkeypatch.setattr(judging, "try_build", lambda *_: JuryError("no compiler"))
+    monkeypatch.setattr(runs, "try_build", lambda *_: JuryError("no compiler"))
     paths, notes = shipped(folder)
     assert sorted(notes) == [f"{path} was not run: no compiler" for path in sorted(paths)]
     assert sorted(paths) == ["accepted/plain.cpp", "accepted/plain.py"]
