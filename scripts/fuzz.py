@@ -29,6 +29,7 @@ from rulejudge.grading.worksheets import read_worksheet
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE
 from rulejudge.packs.layouts import read_set
 from rulejudge.packs.manifest import MANIFEST, Pack, PackTest, read_manifest
+from rulejudge.problemfile.record import derive
 from rulejudge.problems import PROBLEMS, find_problem
 from rulejudge.running.assembling import assemble
 from rulejudge.running.java import java_names
@@ -92,6 +93,7 @@ class Target(NamedTuple):
     name: str
     start: bytes
     read: Callable[[bytes], object]
+    most_seconds: float = SLOW_SECONDS
 
 
 def damaged(data: bytes, rng: random.Random) -> bytes:
@@ -124,6 +126,9 @@ def targets(folder: Path) -> Iterator[Target]:
     for path in sorted((EXAMPLES / "onerule").glob("*.*")):
         yield Target(f"{path.suffix} source", path.read_bytes(), partial(scan_source, read_source(path)))
     yield from class_targets(folder)
+    for path in sorted((EXAMPLES / "course").glob("*.py")):
+        # A damaged `solve` may loop, and is then stopped only by its allowance of steps.
+        yield Target(f"problem file {path.name}", path.read_bytes(), read_problem_file, most_seconds=60)
 
 
 def class_targets(folder: Path) -> Iterator[Target]:
@@ -146,6 +151,14 @@ def class_targets(folder: Path) -> Iterator[Target]:
         lambda data: notebook_files("a.ipynb", class_download.notebook(decode(data)).encode()),
     )
     yield Target("class's project", PROJECT, read_project)
+
+
+def read_problem_file(data: bytes) -> None:
+    problem = derive("damaged", "damaged.py", data, ())
+    problem.assess(problem.sample(), DEFAULT_TOLERANCE)
+    problem.statement(problem.languages[0])
+    problem.solutions()
+    problem.jury()
 
 
 def read_sheet(path: Path, data: bytes) -> None:
@@ -235,7 +248,7 @@ def main(seconds: float, seed: int, only: str) -> None:
                 try:
                     with suppress(rulejudge.RulejudgeError):
                         target.read(data)
-                    assert time.process_time() - start < SLOW_SECONDS, "too slow"
+                    assert time.process_time() - start < target.most_seconds, "too slow"
                 except Exception:
                     click.echo(f"{target.name}: {data!r}\n{traceback.format_exc(limit=-2)}")
                     findings += 1
