@@ -11,7 +11,7 @@ def shape_cases(kind: type[Input]) -> list[Case]:
             "shape-" + "-".join(map(str, shape.values())),
             "limits",
             f"The sizes stand as {', '.join(sorted(orders(shape)))}.",
-            {"kind": "shape", **shape},
+            {"kind": "drawn", "power": 0.3, "reach": [f"{size} = {value}" for size, value in shape.items()]},
         )
         for shape in covering_shapes(kind)
     ]

@@ -217,8 +217,8 @@ class Problem(Generic[Data]):
         return example_solutions(self.folder)
 
     def expand(self, recipe: Recipe, stream: "Stream") -> Data:
-        """Every problem has the kinds of recipe "sample", "drawn", "shape" and "hard", beside its own."""
-        from rulejudge.define import editing, recipes, shapes  # `solve --fast` does without these.
+        """Every problem has the kinds of recipe "sample", "drawn" and "hard", beside its own."""
+        from rulejudge.define import editing, recipes  # `solve --fast` does without these.
 
         options = dict(recipe)
         kind = options.pop("kind")
@@ -226,8 +226,6 @@ class Problem(Generic[Data]):
             return own(stream, **options)
         if kind == "drawn":
             return recipes.draw_input(self.input, stream, **options)
-        if kind == "shape":
-            return shapes.draw_shape(self.input, stream, options)
         if kind == "hard":
             return editing.shuffled(
                 self.input.parse(read_text(self.folder / "hard" / f"{options['name']}.in")), stream

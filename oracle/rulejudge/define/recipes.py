@@ -7,8 +7,8 @@ from typing import Any
 
 from rulejudge.define.formats import Category, Field, Line, Real, Rows, blocks, evaluate
 from rulejudge.define.generation import Traits, has_room
-from rulejudge.define.inputs import Data, Input, as_decimals
-from rulejudge.define.shapes import shapes_by_order
+from rulejudge.define.inputs import Data, Input, Integers, as_decimals
+from rulejudge.define.shapes import shape_of, shapes_by_order
 from rulejudge.errors import RulejudgeError
 from rulejudge.numerics.stream import Stream
 
@@ -47,11 +47,26 @@ def draw_input(
         fields = draw_parameters(kind, stream, power, pins, traits)
     except NoRoomError:
         fields, pins = draw_parameters(kind, stream, power, {}, traits), {}
+    for _ in range(PINNED_TRIES):
+        drawn = kind.of(_with_tables(kind, fields, pins, traits, stream))
+        # A repair may drop a class, and with it a pinned size.
+        if shape_of(data := drawn.repaired()) == shape_of(drawn) or not pins:
+            break
+    return data
+
+
+def _with_tables(
+    kind: type[Input], parameters: Mapping[str, Any], pins: Mapping[str, str], traits: Traits, stream: Stream
+) -> dict[str, Any]:
+    fields = dict(parameters)
     for block in blocks(kind.FORMAT):
         rest = _tables(block, fields, pins)
         tables = _reaching(traits, rest.fields, pins).fill(rest, fields, stream)
+        for name, field in rest.fields.items():
+            if _is_pinned_category(name, field, pins) and field.count and tables[name].size:
+                _widen(tables[name], int(evaluate(field.most, fields)), stream)
         fields |= {name: table[0] if isinstance(block, Line) else table for name, table in tables.items()}
-    return kind.of(fields).repaired()
+    return fields
 
 
 def draw_parameters(
@@ -87,18 +102,31 @@ def _parameter(least: int, most: int, power: float, is_real: bool, stream: Strea
     return max(stream.between(least, top), stream.between(least, top))
 
 
+def _is_pinned_category(name: str, field: Field, pins: Mapping[str, str]) -> bool:
+    return isinstance(field, Category) and not field.is_flag and field.symbol_for(name) in pins
+
+
 def _pinned(name: str, field: Field, pins: Mapping[str, str]) -> Field:
-    pin = pins.get(field.symbol_for(name))
-    return (
-        replace(field, least=pin, most=pin)
-        if pin and isinstance(field, Category) and not field.is_flag
-        else field
-    )
+    pin = pins.get(field.symbol_for(name), "")
+    return replace(field, least=pin, most=pin) if _is_pinned_category(name, field, pins) else field
 
 
 def _tables(block: Rows, fields: Mapping[str, Any], pins: Mapping[str, str]) -> Rows:
-    rest = {name: _pinned(name, field, pins) for name, field in block.fields.items() if name not in fields}
+    """Of several columns only one must have the pinned number of values, since equal ones would often tie."""
+    rest = {
+        name: replace(_pinned(name, field, pins), least=field.least)
+        if field.count
+        else _pinned(name, field, pins)
+        for name, field in block.fields.items()
+        if name not in fields
+    }
     return Rows(block.count, block.noun, **rest)
+
+
+def _widen(table: Integers, values: int, stream: Stream) -> None:
+    rows, columns = table.shape
+    if table.max() + 1 < values <= rows:
+        table[:, stream.between(0, columns - 1)] = stream.with_repeats(values, rows)
 
 
 def _reaching(traits: Traits, fields: Mapping[str, Field], pins: Mapping[str, str]) -> Traits:

@@ -1,4 +1,4 @@
-"""The orders in which an input's sizes can stand, such as m < n, and inputs that have them.
+"""The orders in which an input's sizes can stand, such as m < n, and shapes that have them.
 
 Solutions mix up sizes, as in an array of m flags for n features. That shows only in the unusual order.
 """
@@ -6,20 +6,17 @@ Solutions mix up sizes, as in an array of m flags for n features. That shows onl
 import math
 from collections.abc import Iterator, Mapping
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
-from rulejudge.define.formats import Category, Field, Int, Line, Rows, blocks, evaluate
-from rulejudge.define.generation import Traits
-from rulejudge.define.inputs import Data, Input
+from rulejudge.define.formats import Category, Field, Int, Line, Rows, evaluate
+from rulejudge.define.inputs import Input
 from rulejudge.numerics.stream import Stream
 
 Shape = Mapping[str, int]
 
 LADDER = (1, 2, 3, 4, 6, 8, 12, 16)
 """Sizes are tried at these values and at their bounds. Larger ones would add no order."""
-MAX_TRIES = 50
 MAX_SHAPES = 2000
 _SHAPES_BY_ORDER: dict[type[Input], dict[str, list[Shape]]] = {}
 
@@ -29,7 +26,7 @@ def shape_of(data: Input) -> dict[str, int]:
     shape = {}
     for block, name, field in data.declared():
         if isinstance(field, Category) and not field.is_flag:
-            shape[field.symbol_for(name)] = int(np.max(getattr(data, name))) + 1
+            shape[field.symbol_for(name)] = int(np.max(getattr(data, name), initial=-1)) + 1
         elif _is_size(block, field):
             shape[name] = getattr(data, name)
     return shape
@@ -100,16 +97,3 @@ def covering_shapes(kind: type[Input]) -> Iterator[Shape]:
         reached, shape = max(candidates, key=merit)
         wanted -= reached
         yield shape
-
-
-def draw_shape(kind: type[Data], stream: Stream, shape: Shape) -> Data:
-    """Plain random tables of the shape. Where repairs keep changing it, the last try stands."""
-    categories = [f.symbol_for(name) for _, name, f in kind.declared() if isinstance(f, Category)]
-    traits = Traits(spread=99, most_values=max((shape.get(symbol, 2) for symbol in categories), default=99))
-    for _ in range(MAX_TRIES):
-        fields: dict[str, Any] = {name: size for name, size in shape.items() if name not in categories}
-        for block in blocks(kind.FORMAT):
-            fields |= {} if isinstance(block, Line) else traits.fill(block, fields, stream)
-        if shape_of(data := kind.of(fields).repaired()) == shape:
-            break
-    return data

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulejudge.define import Case, Category, Input, Int, Line, Real
-from rulejudge.define.shapes import covering_shapes, orders
+from rulejudge.define.planning import shape_cases
 
 SMALL, MEDIUM, LARGE = 0.3, 0.55, 0.85
 """Sizes pass their least by up to these powers of their range."""
@@ -111,10 +111,5 @@ def _limit_cases(kind: type[Input]) -> Iterator[Case]:
             )
     if any(isinstance(field, Real) for *_, field in kind.declared()):
         yield _case("limits", "whole-numbers", "No real has a decimal point.", SMALL, **FEW_DECIMALS)
-    for shape in covering_shapes(kind):
-        name, why = (
-            "-".join(map(str, ["shape", *shape.values()])),
-            f"The sizes stand as {', '.join(sorted(orders(shape)))}.",
-        )
-        yield _case("limits", name, why, SMALL, reach=[f"{size} = {value}" for size, value in shape.items()])
+    yield from shape_cases(kind)
     yield _case("limits", "most-everything", "Every size is the most.", LARGE, reach=ends(kind, "most"))
