@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from rulejudge.define.diagnosis.locating import first_fault, is_reordered, locate, shared_by_faults
+from rulejudge.define.diagnosis.locating import (
+    first_fault,
+    is_decorated,
+    is_reordered,
+    locate,
+    shared_by_faults,
+)
 from rulejudge.define.diagnosis.naming import matching_mistakes
 from rulejudge.define.diagnosis.records import Clue, Diagnosis, Match, Observation
 from rulejudge.define.diagnosis.retracing import retrace
@@ -14,6 +20,7 @@ from rulejudge.define.problem import Problem
 UNREPEATABLE = Clue.of(
     "A second run ended otherwise, so it is random, reads unset memory or is close to a limit."
 )
+DECORATED = Clue.of("The numbers printed are right. Print them alone, with no words, brackets or commas.")
 
 
 def diagnose(
@@ -28,6 +35,8 @@ def diagnose(
 def _clues(problem: Problem[Any], tolerance: Decimal, observations: Sequence[Observation]) -> list[Clue]:
     clues = shared_by_tests(problem, observations)
     if faults := [first_fault(problem, tolerance, each) for each in observations if each.is_wrong]:
+        if all(is_decorated(fault.observation, tolerance) for fault in faults):
+            return [*clues, DECORATED]
         if all(is_reordered(fault, tolerance) for fault in faults):
             clues.append(Clue.of("The values printed are the right ones, in another order."))
             detail = None

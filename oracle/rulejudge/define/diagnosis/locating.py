@@ -18,6 +18,7 @@ MIN_FAULTS = 3
 """What fewer faults share is likely chance."""
 SMALL_ERROR = 0.02
 """This is a share of the right value, or of 1 if that is more."""
+NUMBER_IN_TEXT = re.compile(rb"(?<![\w.])[+-]?[0-9]+(?:\.[0-9]*)?(?:[eE][+-]?[0-9]+)?")
 
 
 class Fault(NamedTuple):
@@ -87,6 +88,12 @@ def shared_by_faults(faults: Sequence[Fault], tolerance: Decimal) -> Iterator[Cl
         yield from _shared_place(faults)
         if all(fault.found is not None for fault in faults):
             yield from _shared_error(faults, float(tolerance))
+
+
+def is_decorated(wrong: Observation, tolerance: Decimal) -> bool:
+    """Whether the output would be right without its words and punctuation."""
+    numbers = b" ".join(NUMBER_IN_TEXT.findall(checker.unmarked(wrong.output)))
+    return checker.compare(numbers, wrong.answer, tolerance).verdict == checker.ACCEPTED
 
 
 def is_reordered(fault: Fault, tolerance: Decimal) -> bool:

@@ -43,6 +43,9 @@ CASES = [
     ),
     ("onerule", [SHOW, "print(best, *(3 * x for x in w))"], ["always 3 times the right one"], []),
     ("onerule", [SHOW, "print(best, *w[1:], w[0])"], ["in another order"], ["chooses wrongly"]),
+    ("onerule", ["print(h0)", "print('h0 =', h0)"], ["numbers printed are right"], ["wrong"]),
+    ("onerule", [SHOW, "print(best, w)"], ["numbers printed are right"], ["wrong"]),
+    ("onerule", [SHOW, "print(best, w[1:])"], [], ["numbers printed are right"]),
     ("onerule", [SHOW, "print(best, *w, 0)"], ["one leaf for each", "values. Leaves printed"], []),
     ("onerule", ["    free.remove(best)\n", ""], ["features that it has already used", " again."], []),
     (
