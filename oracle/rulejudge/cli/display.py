@@ -92,14 +92,17 @@ def showing_progress(activity: str) -> Iterator[Progress]:
 
 @contextmanager
 def _progress_notes(activity: str) -> Iterator[Progress]:
-    """The clock prompts the lines between the first and the last, so one long step is not silent."""
-    counts = ""
+    """The first stage's start and end get a line each. The clock prompts the others, so no step is silent."""
+    counts, is_first_stage = "", True
 
     def report(done: int, total: int) -> None:
-        nonlocal counts
-        is_first, counts = not counts, f"{done} of {total}"
-        if is_first or done == total:
+        nonlocal counts, is_first_stage
+        if not total:
+            return
+        is_start, counts = not counts, f"{done} of {total}"
+        if is_first_stage and (is_start or done == total):
             note(f"{activity}: {counts}")
+        is_first_stage &= done < total
 
     with ticking(
         SECONDS_BETWEEN_NOTES, lambda time: note(f"{activity}: {counts or 'starting'}, after {time}")

@@ -16,6 +16,7 @@ OUT_OF_MEMORY = re.compile(
 # This line of a stack trace names the fault, in Python, Java, Node, Go, Rust, C++, Pascal, C# and R.
 ERROR_LINE = re.compile(r"^[\w.]*(Error|Exception)\b|^panic:|panicked at|what\(\)|^Runtime error|^E[A-Z]\w+:")
 END_OF_INPUT = re.compile(r"\bEOFError|NoSuchElementException: No line found")
+WORKING_FOLDER = re.compile(r'File "[^"\n]*/\./')
 MAX_LINE_CHARS = 200
 TRACEBACK_LINES = 8
 
@@ -77,8 +78,10 @@ def traceback_of(errors: bytes, sources: Sequence[str]) -> str:
     first = max(0, len(lines) - TRACEBACK_LINES)
     own = _own_frame(lines, sources)
     if own and own[0] < first - 3:
-        return "\n".join([*lines[own[0] : own[0] + 2], "...", *lines[first:]])
-    return "\n".join(lines[min(first, own[0]) if own else first :])
+        shown = [*lines[own[0] : own[0] + 2], "...", *lines[first:]]
+    else:
+        shown = lines[min(first, own[0]) if own else first :]
+    return WORKING_FOLDER.sub('File "', "\n".join(shown))
 
 
 def _ending(status: int) -> str:

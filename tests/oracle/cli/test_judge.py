@@ -13,6 +13,7 @@ from functools import partial
 
 import pytest
 
+from rulejudge.cli.display import showing_progress
 from tests.programs import (
     PLAIN,
     SOLUTIONS,
@@ -75,7 +76,14 @@ def test_the_gradebook_fits_a_terminal(small_pack, tmp_path):
     lines = in_terminal(tmp_path, "-m", "rulejudge", "judge", "--pack", small_pack, "class", "-j1")
     assert max(map(len, lines)) <= 80
     assert any(re.match(rf"{name} +wrong answer +\d+/12", line) for line in lines)
-    assert any(line.strip() == "return 1 / 0" for line in lines)
+    assert {'File "main.py", line 2, in f', "return 1 / 0"} <= set(map(str.strip, lines))
+
+
+def test_a_log_gets_no_lines_for_later_quick_stages(capsys):
+    with showing_progress("working") as progress:
+        for done, total in [(0, 0), (0, 5), (2, 5), (5, 5), (0, 2), (2, 2)]:
+            progress(done, total)
+    assert capsys.readouterr().err == "working: 0 of 5\nworking: 5 of 5\n"
 
 
 def test_a_note_does_not_run_into_the_progress_bar(tmp_path):
