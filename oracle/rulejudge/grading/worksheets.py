@@ -109,7 +109,12 @@ def _moodle(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksh
     """An identifier is one word and a number. The grade's column is followed by its maximum's."""
     headings = [cell.strip() for cell in rows[0]]
     places = range(len(headings))
-    ids = next((place for place in places if _are_identifiers(rows, place)), None)
+    # Names may look like identifiers too, but seldom in every row.
+    ids = max(
+        (place for place in places if _are_identifiers(rows, place)),
+        key=lambda place: sum(bool(PARTICIPANT.fullmatch(row[place].strip())) for row in rows),
+        default=None,
+    )
     if ids is None or sum(map(bool, headings)) < 3:
         return None
     students = [row for row in rows[1:] if PARTICIPANT.fullmatch(row[ids].strip())]

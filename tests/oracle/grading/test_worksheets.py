@@ -166,3 +166,11 @@ def test_a_download_goes_to_a_filled_sheet(small_pack, tmp_path, system):
     rows = table((tmp_path / "grades-filled.csv").read_text("utf-8-sig"))
     assert [row[3 + (system == "canvas")] for row in rows[-4:]] == ["20.00", "0.00", "", ""]
     assert (result.exit_code, "with 2 grades out of 20.00" in result.stderr) == (1, True)
+
+
+def test_names_that_end_in_numbers_are_not_taken_for_identifiers(tmp_path):
+    path = tmp_path / "grades.csv"
+    rows = [f"Student {name},Participant {11 + place},,30.00" for place, name in enumerate("12C")]
+    path.write_text("\n".join(["Full name,Identifier,Grade,Maximum Grade", *rows]))
+    sheet = read_worksheet(path)
+    assert list(map(sheet.id_of, sheet.rows)) == ["11", "12", "13"]
