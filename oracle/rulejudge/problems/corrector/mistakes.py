@@ -86,6 +86,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(covers=lambda rows: minimum_covers(rows[:64]))),
         ("last-pair-skipped", "ignores a class's last pair",
          Solver(covers=lambda rows: minimum_covers(rows[:-1]))),
+        ("first-pair-skipped", "ignores a class's first pair",
+         Solver(covers=lambda rows: minimum_covers(rows[1:]))),
     ],
     "A cover is a set of terms. It may hold several values of a feature, and more than n terms.": [
         ("one-value-a-feature", "takes at most one value of a feature into a cover", _one_value_a_feature),
@@ -127,6 +129,10 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(score=lambda votes, size: Fraction(sum(votes), size))),
         ("integer-division", "divides the votes in integers",
          Solver(score=lambda votes, size: sum(votes) // (len(votes) * size))),
+        ("divisors-added", "divides by the sum of the class's size and its number of covers",
+         Solver(score=lambda votes, size: Fraction(sum(votes), len(votes) + size))),
+        ("times-covers", "multiplies by the number of covers instead of dividing",
+         Solver(score=lambda votes, size: Fraction(sum(votes) * len(votes), size))),
     ],
     "Compare scores exactly, by cross-multiplying in 64-bit integers.": [
         ("floats-by-cover", "adds up each cover's share in floating point, and tests for a tie with ==",
@@ -152,6 +158,10 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(decide=_tie_never_forgotten)),
         ("refuses-all-equal-only", "refuses only where all the classes tie",
          Solver(decide=lambda scores: scores.index(max(scores)) if len(set(scores)) > 1 else REFUSAL)),
+        ("refuses-any-tie", "refuses where any two classes have equal scores, even below the top",
+         Solver(decide=lambda scores: winner(scores) if len(set(scores)) == len(scores) else REFUSAL)),
+        ("least-score-wins", "gives the query to the class with the least score",
+         Solver(decide=lambda scores: winner([-score for score in scores]))),
     ],
     "A term is a feature with a value of up to two digits. A query's value may occur in no object.": [
         ("ten-values", "numbers a term as 10 * feature + value",

@@ -1,8 +1,9 @@
 """The catalogue of wrong solutions, each a variation on the plain one."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import accumulate, islice
+from operator import or_
 
 import numpy as np
 
@@ -89,6 +90,26 @@ def _highest_bits(masks: Integers) -> Integers:
     return np.asarray(1 << np.frexp(masks)[1].astype(np.int64) - 1)
 
 
+def _adding_columns_in_order(data: Matrix) -> Output | None:
+    columns, everything = to_bitsets(data.cells.T), (1 << data.m) - 1
+    within_reach = [*accumulate(reversed(columns), or_)][::-1]
+
+    def extend(chosen: Cover, covered: int, start: int) -> Iterator[Cover]:
+        if covered == everything:
+            yield chosen
+        for column in range(start, data.n):
+            if columns[column] & ~covered and covered | within_reach[column] == everything:
+                yield from extend((*chosen, column), covered | columns[column], column + 1)
+
+    covers = list(islice(extend((), 0, 0), most := len(_right(data)) + MAX_SURPLUS))
+    return Output.of(covers) if len(covers) < most else None
+
+
+def _wrapped(bits: int) -> Run[Matrix]:
+    """A shift by a word's width or more counts only the remainder, so such rows merge with earlier ones."""
+    return _rows(lambda rows: [reduce(or_, rows[first::bits]) for first in range(min(bits, len(rows)))])
+
+
 # fmt: off
 MISTAKES: list[Mistake[Matrix]] = catalogue({
     "Every column of a cover needs a row that it alone covers, and a later column may take any such row.": [
@@ -103,6 +124,8 @@ MISTAKES: list[Mistake[Matrix]] = catalogue({
         ("branch-row-only", "takes the row that it branched on for a column's only own row",
          _searching(Search(own_rows=lambda covered: covered & -covered))),
         ("minimum-only", "prints only the covers of the least size", _covers(smallest)),
+        ("each-adds-a-row", "checks only that each column covers a row that the earlier columns do not",
+         _adding_columns_in_order),
     ],
     "Check every column of a cover and every row. One that fails decides, whatever comes after it.": [
         ("all-covers", "prints every cover, irreducible or not", _trying_all_sets(None)),
@@ -148,6 +171,11 @@ MISTAKES: list[Mistake[Matrix]] = catalogue({
         ("16-columns", "keeps a set of columns in 16 bits", _keeping(lambda data, cover: cover[-1] < 16)),
         ("small-array", "has room for only 5,000 covers",
          lambda data: Output.of(_right(data)) if len(_right(data)) <= 5000 else None),
+        ("rows-wrap-at-32", "shifts a 32-bit 1 by the row's number, so that rows 32 apart merge",
+         _wrapped(32)),
+        ("rows-wrap-at-64", "shifts a 64-bit 1 by the row's number, so that rows 64 apart merge",
+         _wrapped(64)),
+        ("first-row-skipped", "ignores the first row", _rows(lambda rows: rows[1:])),
     ],
     "Only a row that contains another may be dropped, and one of equal rows must stay. Keep all columns.": [
         ("drops-subsets", "drops the rows that lie within another row",

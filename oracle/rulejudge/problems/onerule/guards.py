@@ -52,7 +52,7 @@ def _printing(spec: str) -> Solver:
 FAMILIES = {
     "Compare the errors as they are, with <: the least is unique, and may win by very little.": [
         Guard("better-by", "takes a later feature only if its error is less by {}",
-              lambda x: _scan(lambda error, best: error < best - x), "1e-4 1e-6 1e-9"),
+              lambda x: _scan(lambda error, best: error < best - x), "1e-3 1e-4 1e-6 1e-9"),
         Guard("no-worse-by", "takes a later feature unless its error is greater by {}",
               lambda x: _scan(lambda error, best: error < best + x), "1e-6 1e-9"),
         Guard("better-by-share", "takes a later feature only if its error is less by a share of {}",
@@ -60,7 +60,7 @@ FAMILIES = {
         Guard("no-worse-by-share", "takes a later feature unless its error is greater by a share of {}",
               lambda x: _scan(lambda error, best: error < best * (1 + x)), "1e-6 1e-9"),
         Guard("errors-rounded-to", "rounds the errors to {} before it compares them",
-              lambda x: Solver(errors=lambda now: _rounded(now.errors, x)), "1e-3 1e-6 1e-9"),
+              lambda x: Solver(errors=lambda now: _rounded(now.errors, x)), "1e-2 1e-3 1e-4 1e-6 1e-9"),
     ],
     "Start the search for the least error from infinity: after an overshoot, every error can be large.": [
         Guard("best-error-starts-at", "finds no feature unless its error is below {}",
@@ -70,7 +70,7 @@ FAMILIES = {
     "Divide by the sum of F(1-F) as it is: it can be tiny, and in these tests it is never 0.": [
         Guard("denominator-plus", "adds {} to a leaf's denominator",
               lambda x: Solver(leaf=lambda sums, weights, _: sums / (weights + x)),
-              "1 1e-3 1e-5 1e-6 1e-7 1e-8 1e-9"),
+              "1 1e-2 1e-3 1e-4 1e-5 1e-6 1e-7 1e-8 1e-9"),
         Guard("denominator-at-least", "raises a leaf's denominator to at least {}",
               lambda x: Solver(leaf=lambda sums, weights, _: sums / np.maximum(weights, x)),
               "1e-6 1e-8"),
@@ -85,7 +85,7 @@ FAMILIES = {
     ],
     "Leave the probabilities and residuals unclipped: the tiny ones decide some leaves.": [
         Guard("chances-clipped-by", "keeps F between {0} and 1 - {0}",
-              lambda x: _clipped_chances(x, 1 - x), "1e-3 1e-6 1e-7 1e-8 1e-9"),
+              lambda x: _clipped_chances(x, 1 - x), "1e-2 1e-3 1e-4 1e-5 1e-6 1e-7 1e-8 1e-9"),
         Guard("chances-above", "keeps F above {}", lambda x: _clipped_chances(x, 1), "1e-6 1e-9"),
         Guard("chances-short-of-1-by", "keeps F below 1 - {}", lambda x: _clipped_chances(0, 1 - x),
               "1e-6 1e-9"),
@@ -99,7 +99,7 @@ FAMILIES = {
     "Leave the scores unclipped: in these tests, exp does not overflow.": [
         *_clips("exponents", "the sigmoid's argument",
                 lambda low, high: Solver(sigmoid=lambda scores: sigmoid(scores.clip(low, high))),
-                both="10 15 20", low="20", high="20"),
+                both="5 10 15 20", low="20", high="20"),
         *_clips("scores", "the stored scores",
                 lambda low, high: Solver(update=lambda scores, steps: (scores + steps).clip(low, high)),
                 both="10 50 100", low="200", high="200"),
@@ -107,7 +107,7 @@ FAMILIES = {
     "Leave the leaves unclipped: a Newton step can be in the hundreds.": _clips(
         "leaves", "the leaves",
         lambda low, high: Solver(leaf=lambda sums, weights, _: (sums / weights).clip(low, high)),
-        both="4 5 10 100", low="500", high="500",
+        both="1 2 3 4 5 10 100", low="500", high="500",
     ),
     "Run all k rounds, however little is left to learn.": [
         Guard("stops-at-error", "stops once the least error is below {}",
@@ -123,11 +123,13 @@ FAMILIES = {
     ],
     "Round only what you print: later rounds can magnify an error a million times.": [
         Guard("steps-rounded-to", "rounds each leaf to {} before adding it to the scores",
-              lambda x: Solver(update=lambda scores, steps: scores + _rounded(steps, x)), "1e-3 1e-6"),
+              lambda x: Solver(update=lambda scores, steps: scores + _rounded(steps, x)),
+              "1e-2 1e-3 1e-4 1e-6"),
         Guard("first-score-rounded-to", "starts the scores from h0 rounded to {}",
               lambda x: Solver(first_scores=lambda starts: _rounded(starts, x)), "1e-3 1e-6"),
         Guard("chances-rounded-to", "rounds F to {}",
-              lambda x: Solver(sigmoid=lambda scores: _rounded(sigmoid(scores), x)), "1e-6 1e-9"),
+              lambda x: Solver(sigmoid=lambda scores: _rounded(sigmoid(scores), x)),
+              "1e-2 1e-3 1e-4 1e-6 1e-9"),
         Guard("residuals-rounded-to", "rounds the residuals to {}",
               lambda x: Solver(residual=lambda y, f: _rounded(y - f, x)), "1e-6 1e-9"),
     ],

@@ -15,7 +15,7 @@ from rulejudge.numerics import floats
 from rulejudge.numerics.floats import Floats
 from rulejudge.problems.onerule import guards, slips
 from rulejudge.problems.onerule.formats import Dataset
-from rulejudge.problems.onerule.plain import Round, Solver, keeping, log_odds, sigmoid
+from rulejudge.problems.onerule.plain import Round, Solver, Vector, keeping, log_odds, sigmoid
 
 LN_2, LN_10 = float(floats.log(2)), float(floats.log(10))
 
@@ -50,6 +50,28 @@ def _leaves_shown(changed: Callable[[Floats, Integers, Dataset], Floats]) -> Sol
     return Solver(show=lambda j, w, now: [j, *changed(w, now.data.columns[j], now.data)])
 
 
+def _choosing_by(residuals: Callable[[Round], Vector]) -> Solver:
+    return Solver(errors=lambda now: replace(now, residuals=residuals(now)).errors)
+
+
+def _deviations(now: Round) -> Floats:
+    """Each group's standard deviation, which is 0 where there is no group."""
+    return np.asarray(np.sqrt(now.group_errors.clip(0) / now.sizes.clip(1)))
+
+
+def _minorities(now: Round) -> Floats:
+    ones = now.totals(now.data.y * 1.0)
+    return np.asarray(np.minimum(ones, now.sizes - ones).sum(axis=1))
+
+
+def _leaves_over(denominators: Callable[[Round, int], Floats]) -> Solver:
+    return Solver(rule=lambda now, j: now.by_value(j, now.residuals) / denominators(now, j))
+
+
+def _scaled_leaves(factor: float) -> Solver:
+    return Solver(leaf=lambda sums, weights, sizes: factor * sums / weights)
+
+
 # fmt: off
 MISTAKES: list[Mistake[Dataset]] = catalogue({
     "Choose the feature with the least mean squared distance of the residuals from their group's mean.": [
@@ -75,7 +97,28 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          "takes the features from the last to the first, as when no best error is stored",
          Solver(choose=lambda errors: len(errors) - 1)),
         ("ranks-once", "ranks the features by the first round's errors, or by the classes",
-         Solver(errors=lambda now: replace(now, residuals=now.data.y * 1.0).errors)),
+         _choosing_by(lambda now: now.data.y * 1.0)),
+        ("choice-by-rounded-chances", "chooses by y less the predicted class, instead of y - F",
+         _choosing_by(lambda now: now.data.y - np.rint(sigmoid(now.scores)))),
+        ("choice-by-scores", "chooses by y - H instead of y - F",
+         _choosing_by(lambda now: now.data.y - now.scores)),
+        ("choice-by-absolute-residuals", "drops the residuals' signs when it chooses",
+         _choosing_by(lambda now: abs(now.residuals))),
+        ("choice-by-misses", "chooses by the number of rows outside their group's commonest class",
+         Solver(errors=_minorities)),
+        ("classes-from-mean-residual",
+         "measures the distance of the classes from their group's mean residual",
+         Solver(errors=lambda now: replace(now, residuals=now.data.y * 1.0).loss(now.sums / now.sizes))),
+        ("standard-deviations", "weighs the groups' standard deviations instead of their variances",
+         Solver(errors=lambda now: now.over_groups(_deviations(now) * now.sizes, 1))),
+        ("mean-of-variances", "averages the groups' variances, whatever their sizes",
+         Solver(errors=lambda now: now.over_groups(now.group_errors, now.sizes) / now.value_counts)),
+        ("error-over-values", "divides a feature's sum of squares by its number of values",
+         Solver(errors=lambda now: now.errors / now.value_counts)),
+        ("gain-of-sums", "chooses by the squares of the groups' sums, without dividing by their sizes",
+         Solver(errors=lambda now: -now.over_groups(now.sums * now.sums, 1))),
+        ("gain-of-means", "chooses by the squares of the groups' means, whatever their sizes",
+         Solver(errors=lambda now: -now.over_groups(now.sums * now.sums, now.sizes * now.sizes))),
     ],
     "Each round weighs all the features that no earlier round chose, and only those.": [
         ("reuses-features", "reuses features", Solver(candidates=lambda data, used: list(range(data.n)))),
@@ -116,6 +159,31 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("scores-replaced", "replaces the scores by the last leaves", Solver(update=lambda h, steps: steps)),
         ("scores-from-start", "sets the scores to h0 plus the last leaves",
          Solver(steps=lambda t: t.steps - (t.now.earlier[-1].steps if t.now.earlier else 0))),
+        ("mean-of-ratios", "divides row by row, and averages the ratios",
+         Solver(rule=lambda now, j: _means(now, j, now.residuals / now.weights))),
+        ("sum-over-mean", "divides the sum of the residuals by the mean of F(1-F)",
+         Solver(leaf=lambda sums, weights, sizes: sums * sizes / weights)),
+        ("sum-as-leaf", "takes the sum of the residuals as the leaf",
+         Solver(leaf=lambda sums, weights, sizes: sums)),
+        ("product-of-sums", "divides by the sum of F times the sum of 1 - F",
+         _leaves_over(lambda now, j: now.by_value(j, f := sigmoid(now.scores)) * now.by_value(j, 1 - f))),
+        ("weight-of-residual", "has r(1-r) for F(1-F), where r is the residual",
+         _leaves_over(lambda now, j: now.by_value(j, now.residuals * (1 - now.residuals)))),
+        ("weight-for-plus-minus", "divides by the sum of |r|(2-|r|), which is for the classes -1 and 1",
+         _leaves_over(lambda now, j: now.by_value(j, abs(now.residuals) * (2 - abs(now.residuals))))),
+        ("weight-is-complement", "divides by the sum of 1 - F", Solver(weight=lambda f, _: 1 - f)),
+        ("residual-from-score", "takes y - H as the residual",
+         Solver(adjust=lambda now: replace(now, residuals=now.data.y - now.scores))),
+        ("residual-from-class", "takes y less the predicted class as the residual",
+         Solver(residual=lambda y, f: y - np.rint(f))),
+        ("leaves-subtracted", "subtracts the leaves from the scores",
+         Solver(update=lambda h, steps: h - steps)),
+        ("half-added", "adds half of each leaf, but prints the whole",
+         Solver(update=lambda h, steps: h + steps / 2)),
+        ("leaves-shrunk", "scales the leaves by a learning rate of 0.1", _scaled_leaves(0.1)),
+        ("leaves-halved", "halves the leaves", _scaled_leaves(0.5)),
+        ("start-added-again", "adds h0 to the scores again in each round",
+         Solver(steps=lambda turn: turn.steps + (turn.now.earlier or [turn])[0].now.scores)),
     ],
     "Every score starts at h0, the natural logarithm of the ones over the zeros, and h0 is printed first.": [
         ("start-zero", "takes h0 as 0, as if the classes were equal", Solver(start=lambda ones, zeros: 0.0)),
@@ -133,6 +201,10 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("start-clipped", "keeps the share of ones between 1% and 99%",
          Solver(start=lambda a, b: log_odds(min(a, 99 * b), min(b, 99 * a)))),
         ("start-not-printed", "does not print h0", Solver(write=lambda rows: rows[1:])),
+        ("start-is-share", "takes the share of ones itself as h0", Solver(start=lambda a, b: a / (a + b))),
+        ("start-is-odds", "takes no logarithm for h0", Solver(start=lambda a, b: a / b)),
+        ("scores-start-as-chances", "prints h0, but starts the scores from its sigmoid",
+         Solver(first_scores=sigmoid)),
     ],
     "Keep every real number in 64 bits (double, not float).": [
         ("float32", "works in float32",
@@ -169,6 +241,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("last-leaf-lost", "takes the greatest value for s", _leaves_shown(lambda leaves, *_: leaves[:-1])),
         ("zero-leaves-lost", "leaves out the leaves that are 0",
          _leaves_shown(lambda leaves, *_: leaves[abs(leaves) > 1e-12])),
+        ("means-printed", "prints the mean residuals instead of the leaves that it adds",
+         Solver(show=lambda j, w, now: [j, *_means(now, j, now.residuals)])),
     ],
     "Make room for 1750 rows, 60 features, 60 rounds and 49 values.": [
         ("1749-rows", "has room for 1749 rows", Solver(keeping(lambda data: slice(1749)))),

@@ -35,7 +35,7 @@ class Round:
         columns, width = self.data.columns, self.sizes.shape[1]
         return np.array([np.bincount(columns[j], terms, width) for j in self.candidates])
 
-    def over_groups(self, numerators: Floats, denominators: Floats | Integers) -> Floats:
+    def over_groups(self, numerators: Floats, denominators: Floats | Integers | int) -> Floats:
         """Each candidate's sum of ratios, over the values that it has."""
         return np.asarray(np.where(self.sizes > 0, numerators / denominators, 0).cumsum(axis=1)[:, -1])
 
@@ -43,6 +43,10 @@ class Round:
         """Each candidate's total loss in predicting the residuals from a table of its groups."""
         predicted = np.take_along_axis(predictions, self.data.columns[self.candidates], axis=1)
         return loss(self.residuals - predicted).cumsum(axis=1)[:, -1]
+
+    @property
+    def value_counts(self) -> Integers:
+        return np.asarray(np.count_nonzero(self.sizes, axis=1))
 
     @cached_property
     def sums(self) -> Floats:
@@ -108,6 +112,7 @@ class Solver:
     errors: Callable[[Round], Any] = lambda now: now.errors
     choose: Callable[[Any], Any] = np.argmin
     """It gives a place among the candidates, or None to crash."""
+    feature_at: Callable[[list[int], int], int] = lambda candidates, place: candidates[place]
     sigmoid: Callable[[Vector], Vector] = sigmoid
     residual: Callable[[Integers, Vector], Vector] = lambda y, f: y - f
     weight: Callable[[Vector, Vector], Vector] = lambda f, scores: f * (1 - f)
@@ -138,7 +143,7 @@ class Solver:
             weights = self.weight(f, scores)
             now = self.adjust(Round(data, candidates, scores, residuals, weights, counted[candidates], turns))
             place = self.choose(errors := self.errors(now))
-            feature = candidates[place or 0]
+            feature = self.feature_at(candidates, place or 0)
             s = data.value_counts[feature]
             leaves = np.full(s, np.nan) if place is None else self._leaves(now, feature, sizes[feature, :s])
             yield (turn := Turn(now, errors, feature, leaves))

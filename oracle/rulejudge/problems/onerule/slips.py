@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulejudge.define.mistakes import Families
+from rulejudge.define import Integers
+from rulejudge.define.mistakes import Families, first_of_each
 from rulejudge.numerics.floats import Floats, total
 from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.plain import Round, Solver, Turn, sigmoid
@@ -121,8 +122,7 @@ def _steps_from_unfinished_sums(turn: Turn) -> Floats:
 
 
 def _last_group(now: Round) -> Floats:
-    lasts = np.count_nonzero(now.sizes, axis=1) - 1
-    return np.asarray(now.group_errors[range(len(lasts)), lasts])
+    return np.asarray(now.group_errors[range(len(now.candidates)), now.value_counts - 1])
 
 
 def _divided_after_each_group(now: Round) -> Floats:
@@ -139,6 +139,44 @@ def _by_means(means: Callable[[Round], Floats]) -> Solver:
 def _pooled(table: NDArray[Any]) -> Floats:
     """Every line of a table becomes the sum of them all."""
     return np.asarray(table.cumsum(axis=0)[-1:].repeat(len(table), axis=0))
+
+
+def _leaves_running_on(numerators: bool, denominators: bool) -> Solver:
+    def leaf(sums: Floats, weights: Floats, sizes: Integers) -> Floats:
+        return (sums.cumsum() if numerators else sums) / (weights.cumsum() if denominators else weights)
+
+    return Solver(leaf=leaf)
+
+
+def _stale_leaves_shown(rows: list[list[Any]]) -> list[list[Any]]:
+    """One table of leaves serves every round, and all of it is printed."""
+    return [rows[0], *accumulate(rows[1:], lambda old, new: [*new, *old[len(new) :]])]
+
+
+def _errors_over_sets(now: Round) -> Floats:
+    def error(column: Integers) -> float:
+        # Residuals that are equal in theory may differ in their last bits.
+        kept = first_of_each(np.column_stack([column, now.residuals.round(12)]))
+        values, residuals = column[kept], now.residuals[kept]
+        distances = residuals - (np.bincount(values, residuals) / np.bincount(values))[values]
+        return float(total(distances * distances))
+
+    return np.array([error(now.data.columns[j]) for j in now.candidates])
+
+
+def _of_last_rows(groups: Integers, terms: Floats, count: int) -> Floats:
+    lasts = np.zeros(count, dtype=np.int64)
+    np.maximum.at(lasts, groups, np.arange(len(groups)))
+    return terms[lasts]
+
+
+def _steps_by_last_candidate(turn: Turn) -> Floats:
+    return np.asarray(turn.leaves.take(turn.now.data.columns[turn.now.candidates[-1]], mode="clip"))
+
+
+def _steps_only_where(is_updated: Callable[[Integers], Any]) -> Solver:
+    """The condition is on the winning feature's column."""
+    return Solver(steps=lambda turn: turn.steps * is_updated(turn.now.data.columns[turn.feature]))
 
 
 # fmt: off
@@ -164,6 +202,9 @@ FAMILIES: Families[Dataset] = {
          Solver(adjust=lambda now: replace(now, weights=_first(now).weights))),
         ("residuals-found-once", "keeps the first round's residuals",
          Solver(adjust=lambda now: replace(now, residuals=_first(now).residuals))),
+        ("old-leaves-printed",
+         "does not clear its table of leaves between rounds, and prints the old ones too",
+         Solver(write=_stale_leaves_shown)),
     ],
     "Clear the error, and the groups' sums and counts, before each feature.": [
         ("error-runs-on", "starts a feature's sum of squares from the error of the feature before",
@@ -177,7 +218,7 @@ FAMILIES: Families[Dataset] = {
     ],
     "Give each list its own storage: neither a = b nor [[]] * s makes a copy.": [
         ("groups-aliased", "has one list for all the groups of a feature",
-         Solver(errors=lambda now: np.count_nonzero(now.sizes, axis=1) * 1.0, rule=_leaves_of_all_rows)),
+         Solver(errors=lambda now: now.value_counts * 1.0, rule=_leaves_of_all_rows)),
         ("sums-aliased", "has one list of sums and one of counts for all the features",
          _by_means(lambda now: _pooled(now.sums) / _pooled(now.sizes))),
         ("leaf-sums-aliased", "has one list for the numerators and the denominators",
@@ -199,6 +240,12 @@ FAMILIES: Families[Dataset] = {
          Solver(retired=lambda turn: [len(turn.now.earlier)])),
         ("retires-place", "marks the winner's place among the unused features, instead of its number",
          Solver(retired=lambda turn: [turn.now.candidates.index(turn.feature)])),
+        ("breaks-at-used", "ends its search at the first used feature, as with break for continue",
+         Solver(candidates=lambda data, used: list(range(min(used, default=data.n))))),
+        ("place-as-feature", "takes the winner's place among the unused features for its number",
+         Solver(feature_at=lambda _, place: place, retired=lambda turn: [turn.now.candidates[turn.feature]])),
+        ("retires-last-weighed", "marks the last feature that it weighed as used, instead of the winner",
+         Solver(retired=lambda turn: turn.now.candidates[-1:])),
     ],
     "Feature 0 and value 0 are like any others. Mark what is missing with None or -1, and test for that.": [
         ("zero-as-no-feature",
@@ -239,6 +286,39 @@ FAMILIES: Families[Dataset] = {
          Solver(errors=_last_group)),
         ("divides-in-loop", "divides the error by m after each group",
          Solver(errors=_divided_after_each_group)),
+        ("last-group-left-out", "leaves each feature's last value out of the error",
+         Solver(errors=lambda now: now.over_groups(now.group_errors, 1) - _last_group(now))),
+    ],
+    "Each group has its own sums, which start from 0 and take every one of its rows.": [
+        ("residuals-in-a-set", "keeps a group's residuals in a set, so that equal ones count once",
+         Solver(errors=_errors_over_sets)),
+        ("leaf-sums-run-on", "does not clear a leaf's numerator and denominator between values",
+         _leaves_running_on(numerators=True, denominators=True)),
+        ("numerator-runs-on", "does not clear a leaf's numerator between values",
+         _leaves_running_on(numerators=True, denominators=False)),
+        ("denominator-runs-on", "does not clear a leaf's denominator between values",
+         _leaves_running_on(numerators=False, denominators=True)),
+        ("last-row-as-sums", "keeps only a group's last row in a leaf's sums, as with = for +=",
+         Solver(totals=_of_last_rows)),
+        ("last-row-as-denominator", "keeps only a group's last row in a leaf's denominator",
+         Solver(rule=lambda now, j: (sums := now.by_value(j, now.residuals))
+                / _of_last_rows(now.data.columns[j], now.weights, len(sums)))),
+    ],
+    "Give each row the leaf for its own value of the winning feature.": [
+        ("steps-by-stale-feature", "looks up the leaves by the last feature that it weighed",
+         Solver(steps=_steps_by_last_candidate)),
+        ("step-of-last-row", "adds the last row's leaf to every row, as with a stale loop variable",
+         Solver(steps=lambda turn: turn.steps[-1])),
+        ("step-of-last-value", "adds the last value's leaf to every row",
+         Solver(steps=lambda turn: turn.leaves[-1])),
+        ("last-group-updated", "changes the scores of the last value's rows alone",
+         _steps_only_where(lambda column: column == column.max())),
+        ("last-row-updated", "changes the score of the last row alone",
+         _steps_only_where(lambda column: np.arange(len(column)) == len(column) - 1)),
+        ("last-row-not-updated", "never changes the score of the last row",
+         _steps_only_where(lambda column: np.arange(len(column)) < len(column) - 1)),
+        ("first-row-not-updated", "never changes the score of the first row",
+         _steps_only_where(lambda column: np.arange(len(column)) > 0)),
     ],
 }
 # fmt: on

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any, Literal
 
 import numpy as np
 
@@ -50,9 +51,8 @@ def _features(kept: Callable[[Node, Integers], Mask]) -> Solver:
 
 
 def _variances_added(node: Node) -> Floats:
-    sides = zip(node.sides(r := node.all_residuals), node.sides(r * r), node.sizes(), strict=True)
-    left, right = (squares / size - (sums / size) * (sums / size) for sums, squares, size in sides)
-    return -(left + right)
+    (left, right), (on_left, on_right) = _side_errors(node), node.sizes()
+    return -(left / on_left + right / on_right)
 
 
 def _distance_of_means(node: Node) -> Floats:
@@ -82,6 +82,33 @@ def _surviving_removal(left: Integers, node: Node) -> Integers:
     return np.asarray(rows[moves & ((places - last_to_stay) % 2 == 1)])
 
 
+def _of_last_feature(node: Node) -> Mask:
+    varies = np.flatnonzero(node.distinct.any(axis=1))
+    return np.asarray(np.arange(len(node.rows)) == varies.max(initial=0))
+
+
+def _with_repeats_left_out(node: Node) -> Floats:
+    """A row joins the left sum only if the next has another value."""
+    residuals = node.all_residuals.take(node.rows)
+    left, (on_left, on_right) = (residuals[:, :-1] * node.distinct).cumsum(axis=1), node.sizes()
+    return np.asarray(np.square(left) / on_left + np.square(total(node.residuals) - left) / on_right)
+
+
+def _side_errors(node: Node) -> list[Floats]:
+    """Each cut's sum of squared errors on the left, and that on the right."""
+    sides = zip(node.sides(r := node.all_residuals), node.sides(r * r), node.sizes(), strict=True)
+    return [squares - sums * sums / size for sums, squares, size in sides]
+
+
+def _cutting_equal_values(side: Literal["left", "right"]) -> Solver:
+    """The rows then go by the threshold, so all those of one value end on this side of it."""
+
+    def on_left(values: Integers, at: int) -> Any:
+        return at + 1 if values[at] < values[at + 1] else values.searchsorted(values[at], side)
+
+    return Solver(allowed=lambda node: np.ones_like(node.distinct), on_left=on_left)
+
+
 # fmt: off
 MISTAKES: list[Mistake[Dataset]] = catalogue({
     "Fit each tree to y - f, and add the whole of it to f.": [
@@ -95,12 +122,19 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(update=lambda f, step: f + step.clip(-150, 150))),
         ("fitted-clipped", "keeps the fitted values within 150 of 0",
          Solver(update=lambda f, step: (f + step).clip(-150, 150))),
+        ("half-shrinkage", "scales each tree by a learning rate of 0.5",
+         Solver(update=lambda f, step: f + step / 2)),
+        ("residuals-negated", "fits each tree to f - y", Solver(residuals=lambda y, f: f - y)),
+        ("absolute-residuals", "drops the residuals' signs", Solver(residuals=lambda y, f: abs(y - f))),
     ],
     "A leaf predicts the mean of its rows' residuals.": [
         ("median-leaves", "predicts a leaf's median",
          Solver(leaf=lambda node: np.median(node.residuals))),
         ("smoothed-leaves", "divides a leaf's sum by one more than its size",
          Solver(leaf=lambda node: total(node.residuals) / (node.size + 1))),
+        ("sum-leaves", "predicts a leaf's sum", Solver(leaf=lambda node: total(node.residuals))),
+        ("leaves-over-all-rows", "divides a leaf's sum by m",
+         Solver(leaf=lambda node: total(node.residuals) / len(node.all_residuals))),
     ],
     "The root is at depth 0. A node stays a leaf only at depth d, with equal residuals, or with no split.": [
         ("too-deep", "grows one level too many",
@@ -119,6 +153,9 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(stops=lambda node: not node.distinct.any(axis=1).all())),
         ("no-split-crashes", "crashes at a node in which no feature varies",
          _crashes_with_nothing_to_split),
+        ("stumps", "splits only the root, whatever d is", Solver(read=lambda data: replace(data, d=1))),
+        ("triples-unsplit", "leaves a node of up to three rows unsplit",
+         Solver(stops=lambda node: node.size <= 3)),
     ],
     "Choose the split with the least sum of squared errors over both sides.": [
         ("unweighted-variances", "adds the two sides' variances without weighing them by size",
@@ -127,6 +164,17 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(merits=_distance_of_means)),
         ("small-infinity", "starts its search for the least error from a million", _searching_from(1e6)),
         ("infinity-1e7", "starts its search for the least error from ten million", _searching_from(1e7)),
+        ("greatest-error", "chooses the split with the greatest error",
+         Solver(merits=lambda node: -node.gains())),
+        ("left-side-only", "counts the error of the left side alone",
+         Solver(merits=lambda node: -_side_errors(node)[0])),
+        ("worse-side-only", "counts the greater of the two sides' errors",
+         Solver(merits=lambda node: -np.maximum(*_side_errors(node)))),
+        ("squares-of-sums", "adds the squares of the sides' sums without dividing by their sizes",
+         Solver(merits=lambda node: np.add(*map(np.square, node.sides(node.all_residuals))))),
+        ("last-feature-wins",
+         "splits on the last feature that varies, as when the best error is not kept across features",
+         _features(lambda node, features: _of_last_feature(node))),
     ],
     "Try every feature in every node, at every cut between two adjacent distinct values.": [
         ("cuts-equal-values", "also splits between equal values",
@@ -141,12 +189,27 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          _cuts(lambda node: node.sizes()[1] > 1)),
         ("no-single-rows", "wants at least two rows on each side",
          _cuts(lambda node: np.minimum(*node.sizes()) > 1)),
+        ("weighs-equal-values-below",
+         "also weighs cuts between equal values, and then splits with < on the value",
+         _cutting_equal_values("left")),
+        ("weighs-equal-values-up-to",
+         "also weighs cuts between equal values, and then splits with <= on the value",
+         _cutting_equal_values("right")),
+        ("breaks-at-constant-feature", "ends its search at a feature that is constant in the node",
+         _features(lambda node, features: np.logical_and.accumulate(node.distinct.any(axis=1)))),
+        ("first-feature-only", "tries feature 0 alone", _features(lambda node, features: features == 0)),
+        ("first-cut-skipped", "never cuts off a feature's first row alone",
+         _cuts(lambda node: node.sizes()[0] > 1)),
     ],
     "Send left the rows up to the lower of the two values; a middle in integers may equal either.": [
         ("middle-rounded-down", "sends left the values below a middle that is rounded down",
          Solver(on_left=lambda values, at: values.searchsorted((values[at] + values[at + 1]) // 2))),
         ("middle-rounded-to-zero", "sends left the values up to a middle that is rounded towards zero",
          Solver(on_left=lambda values, at: values.searchsorted(int(values[at : at + 2].mean()), "right"))),
+        ("lower-value-goes-right", "sends left only the rows below the lower of the two values",
+         Solver(on_left=lambda values, at: values.searchsorted(values[at]))),
+        ("upper-value-goes-left", "sends left the rows up to the higher of the two values",
+         Solver(on_left=lambda values, at: values.searchsorted(values[at + 1], "right"))),
     ],
     "Read features as signed 32-bit integers, and keep targets and sums in 64-bit floats.": [
         ("features-as-text", "sorts a feature's values as text",
@@ -167,12 +230,16 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          _fitted_shown(lambda fitted, data: data.floats - fitted)),
         ("rows-left-sorted", "prints the fitted values in the order of the last feature",
          _fitted_shown(lambda fitted, data: fitted[np.argsort(data.columns[-1], kind="stable")])),
+        ("root-of-error", "prints the square root of the sum of squared residuals",
+         _errors_shown(lambda errors, data: np.sqrt(errors).tolist())),
     ],
     "Clear each sum before the feature or the tree that it belongs to.": [
         ("left-sum-not-reset", "does not clear the left side's sum between features",
          Solver(merits=_with_sums_running_on)),
         ("squares-not-reset", "does not clear the sum of squared residuals between trees",
          _errors_shown(lambda errors, data: list(accumulate(errors)))),
+        ("repeats-not-summed", "skips a row with a repeated value before adding it to the left sum",
+         Solver(merits=_with_repeats_left_out)),
     ],
     "Make new lists for the residuals and for a node's two sides, and leave the old ones as they are.": [
         ("targets-aliased", "writes the residuals over the targets",

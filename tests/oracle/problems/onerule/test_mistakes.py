@@ -45,7 +45,7 @@ def test_a_mistake_prints_the_same_on_every_machine(name):
 
 def test_the_recipes_for_hard_inputs_never_change():
     texts = "".join(str(drawn(name)) for name in PLAN if PLAN[name].recipe["kind"] != "random")
-    assert sha256(texts.encode())[:16] == "47914fed1f3f4e08"
+    assert sha256(texts.encode())[:16] == "1e844df0ebbd0b4a"
 
 
 @pytest.mark.parametrize("name", ["divergent.in", "fragile.in", "tied.in"])
