@@ -15,6 +15,7 @@ from rulejudge.exporting.settings import (
     DEFAULT_TOOLCHAINS,
     TOOLCHAINS,
 )
+from rulejudge.precision.figures import counted
 from rulejudge.reports.translations import LANGUAGES
 
 
@@ -74,8 +75,9 @@ def command(as_json: bool, **arguments: Any) -> None:
 
 def _parts(package: Package) -> str:
     languages = " and ".join(package.languages)
+    tests = counted(package.tests, "test")
     if package.format == "student":
         return f"{package.tests} practice tests, check.py and the statement in {languages}"
     if package.format == "gradescope":
-        return f"{package.tests} tests and feedback in {languages}"
-    return f"{package.tests} tests, {len(package.solutions)} solutions and the statement in {languages}"
+        return f"{tests} and feedback in {languages}"
+    return f"{tests}, {counted(len(package.solutions), 'solution')} and the statement in {languages}"

@@ -13,9 +13,6 @@ from rulejudge.printable import printable
 from rulejudge.problems import PROBLEMS
 
 PROBLEM_HELP = f"A problem's .py file, or one of {', '.join(PROBLEMS)}"
-problem_option = click.option(
-    "--problem", metavar="FILE|NAME", default="onerule", show_default=True, help=f"{PROBLEM_HELP}."
-)
 set_problem_option = click.option(
     "--problem", metavar="FILE|NAME", help=f"{PROBLEM_HELP}. A pack knows its own."
 )
@@ -26,6 +23,20 @@ jobs_option = click.option(
 tolerance_option = click.option(
     "--tolerance", metavar="X", help="The error allowed in a real number.  [default: 0.001]"
 )
+
+
+def problem_option(command: Callable[..., None]) -> Callable[..., None]:
+    @click.option("--problem", metavar="FILE|NAME", help=f"{PROBLEM_HELP}.  [default: onerule]")
+    @wraps(command)
+    def with_problem(problem: str | None, **options: Any) -> None:
+        try:
+            command(problem="onerule" if problem is None else problem, **options)
+        except InputError as error:
+            if problem is None and "line 1: expected" in str(error):
+                error.add_note("It was read as an input of onerule; name any other problem with --problem.")
+            raise
+
+    return with_problem
 
 
 def workers_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -32,6 +32,8 @@ class Input:
     FORMAT: ClassVar[Format]
     SIZE_LIMITS: ClassVar[Sequence[tuple[str, int]]] = ()
     """Each expression over the first line has a most that is read at all, to keep the work within reason."""
+    NEEDS_ROWS: ClassVar[bool] = True
+    """Whether the first table must have a row to be read at all."""
 
     lines: Mapping[str, int] = field(default_factory=dict, kw_only=True)
     """The line of the file on which each field starts, for messages."""
@@ -71,7 +73,7 @@ class Input:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        return cls.of(*read_fields(text, cls.FORMAT, cls.SIZE_LIMITS))
+        return cls.of(*read_fields(text, cls.FORMAT, cls.SIZE_LIMITS, cls.NEEDS_ROWS))
 
     def fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for _, name, _ in self.declared()}

@@ -57,7 +57,7 @@ class _Line:
 
 
 def read_fields(
-    text: str, format: Format, size_limits: Sequence[tuple[str, int]]
+    text: str, format: Format, size_limits: Sequence[tuple[str, int]], needs_rows: bool
 ) -> tuple[dict[str, Any], dict[str, int]]:
     """Each field's value, and the line on which it starts. Nothing is allocated on the header's word."""
     if "\r" in text:
@@ -73,7 +73,7 @@ def read_fields(
         if (value := evaluate(expression, fields)) > most:
             raise header.error(f"{expression} = {value:,} is past the size limit of {most:,}")
     for block in later:
-        count = _checked_count(header, block, fields, may_be_empty=block is not later[0])
+        count = _checked_count(header, block, fields, may_be_empty=block is not later[0] or not needs_rows)
         lines = _next_lines(rest, count, last)
         fields |= _read_block(block, lines, fields)
         if lines:

@@ -1,6 +1,7 @@
 """Drawing an input of any format from a recipe: its scale, its traits, and the ends that it must reach."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -73,6 +74,8 @@ def draw_parameters(
     kind: type[Input], stream: Stream, power: float, pins: Mapping[str, str], traits: Traits
 ) -> dict[str, Any]:
     """The fields that stand alone on a line. Where they leave no room for the rest, the sizes grow."""
+    counts = " ".join(f"{block.count} {field.count}" for block, _, field in kind.declared())
+    sizes = set(re.findall(r"\w+", counts))
     for attempt in range(PINNED_TRIES if pins else TRIES):
         fields: dict[str, Any] = {}
         grown = power + (1 - power) * max(attempt % PINNED_TRIES - 5, 0) / 15
@@ -85,6 +88,9 @@ def draw_parameters(
                 if (pin := pins.get(field.symbol_for(name))) is not None:
                     least, most, places = Traits().window(field, fields)
                     units = min(max(round(evaluate(pin, fields) * 10**places), least), most)
+                elif power and name not in sizes and (way := stream.between(1, 4)) <= 2:
+                    # It sizes no table, so even a small input may have any value, and the ends matter most.
+                    units = stream.between(least, most) if way == 1 else stream.choice([least, most, most])
                 else:
                     units = _parameter(least, most, min(grown, 1), isinstance(field, Real), stream)
                 fields[name] = as_decimals(units, places).item() if isinstance(field, Real) else units

@@ -232,7 +232,7 @@ def _verdict(tolerance: Decimal, tightest: End, loosest: End, objections: Sequen
     if objections:
         return f"A tolerance of {tolerance:f} is not safe for this pack: {'; '.join(objections)}."
     if (tightest.tolerance, loosest.tolerance) == (0, math.inf):
-        return "The tolerance plays no part in this pack: nothing is rounded, and every mistake is caught."
+        return "The tolerance plays no part in this pack: nothing is rounded, and no named mistake passes."
     return f"A tolerance of {tolerance:f} is safe for this pack: the window is {span(tightest, loosest)}."
 
 
@@ -250,6 +250,8 @@ def describe_ends(report: PackReport) -> dict[str, str]:
     """A sentence on what sets each end of the window."""
     tightest, unrounded, loosest = report.tightest, report.tightest_unrounded, report.loosest
     ends = {"tightest": "No answer holds a real number.", "loosest": "No tolerance lets a mistake pass."}
+    if not report.mistakes:
+        ends["loosest"] = "The problem names no mistake, so nothing sets this end."
     if tightest.test:
         ends["tightest"] = (
             f"A correct solution that prints {counted(report.decimals, 'decimal')} errs by up to "

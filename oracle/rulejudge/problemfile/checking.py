@@ -127,9 +127,9 @@ def _check_sizes(source: Source, kind: type[Input], fields: Mapping[str, Any]) -
     for block, name, field in kind.declared():
         rows, columns = evaluate(block.count, fields), field.width(fields)
         cells += rows * columns
-        if not isinstance(rows, int) or (rows < 1 and block is kind.FORMAT[1]):
+        if not isinstance(rows, int) or rows < 0:
             raise field_error(
-                source, name, f"can have {rows} rows; the count must be whole, and first be 1 or more"
+                source, name, f"can have {rows} rows; make its count a whole number of 0 or more"
             )
         if rows > MAX_ROWS or columns > MAX_COLUMNS or cells > MAX_CELLS:
             most = f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} numbers in all"

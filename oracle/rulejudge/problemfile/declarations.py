@@ -1,6 +1,7 @@
 """Reading what a problem file declares. Each fault is named with its line and its cure."""
 
 import ast
+import difflib
 import inspect
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,6 +22,7 @@ from rulejudge.problemfile.signals import Signal
 from rulejudge.problemfile.source import DECLARING_WORDS, Edit, Source, is_definition, loaded_statements
 
 LANGUAGES = ("en", "ru")
+OPTIONAL_PARTS = ("SAMPLE", "TIES", "MISTAKES", "TRANSLATIONS", "repair")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Declarations:
 def read_declarations(source: Source) -> Declarations:
     source.check_imports()
     names = _executed(source)
+    _check_spelling(source, names)
     for name, example in [
         ("INPUT", 'INPUT = [Line(m=Int(1, 9)), Rows("m", x=Real(0, 1))]'),
         ("solve", "def solve(m, x)"),
@@ -74,6 +77,19 @@ def read_declarations(source: Source) -> Declarations:
         _parameters(source, names, "solve", fields),
         compiled(source.algorithm(source.parse(), "repair"), is_native=True) if "repair" in names else None,
     )
+
+
+def _check_spelling(source: Source, names: Mapping[str, Any]) -> None:
+    """A misspelt optional part would otherwise be dropped in silence."""
+    read = {
+        node.id
+        for node in ast.walk(source.tree)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+    }
+    missing = {part.lower(): part for part in OPTIONAL_PARTS if part not in names}
+    for name in (name for name in names if name not in read):
+        for close in difflib.get_close_matches(name.lower(), missing, n=1, cutoff=0.8):
+            raise source.error(source.line_of(name), f"nothing uses `{name}`; rename it `{missing[close]}`")
 
 
 def _executed(source: Source) -> dict[str, Any]:

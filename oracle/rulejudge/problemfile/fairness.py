@@ -43,9 +43,9 @@ class Measurement:
         except NoAnswerError as error:
             return Assessment(Status.DIVERGENT, str(error).removeprefix("the input diverges: "), None)
         trials: list[_Trial] = []
-        for number in range(min(max(NOISY_STEPS // proof.steps, 2), 6)):
-            trials.append(self._trial(proof, number, is_noisy=True, is_guarded=number == 0))
-            if trials[-1].fault:
+        for trial in self._noisy_trials(proof):
+            trials.append(trial)
+            if trial.fault:
                 break
         steps, last = _by_line(proof, trials), trials[-1]
         is_close = proof.ties or any(trial.arithmetic.close_calls for trial in trials)
@@ -53,7 +53,7 @@ class Measurement:
             return Assessment(*close_call, proof.answer, None, steps)
         bound = max(step.bound for step in steps)
         if last.fault:
-            cause = "habitual guards of 1e-12" if len(trials) == 1 else "rounding noise"
+            cause = "habitual guards of 1e-12" if last.arithmetic.is_guarded else "rounding noise"
             reason = f"with {cause}, {last.fault}"
             return Assessment(
                 Status.FRAGILE, reason, proof.answer, None if math.isinf(bound) else bound, steps
@@ -63,6 +63,15 @@ class Measurement:
             return Assessment(Status.FAIR, reason, proof.answer)
         reason += f", or moves a value by over {bound / SAFETY:.2g}"
         return Assessment(Status.FAIR, reason, proof.answer, bound, steps)
+
+    def _noisy_trials(self, proof: Proof) -> Iterator[_Trial]:
+        """All the guards go first, then each that is felt, and then noise alone."""
+        yield (first := self._trial(proof, 0, is_noisy=True, is_guarded=True))
+        felt = list(first.arithmetic.felt_guards)
+        for site in felt if len(felt) > 1 else ():
+            yield self._trial(proof, 0, is_noisy=True, is_guarded=True, only_guard=site)
+        for number in range(1, min(max(NOISY_STEPS // proof.steps, 2), 6)):
+            yield self._trial(proof, number, is_noisy=True)
 
     def _close_call(self, proof: Proof) -> tuple[Status, str] | None:
         """A comparison that can go either way, and changes the output."""
@@ -108,6 +117,10 @@ class Measurement:
             fault = f"{self._prover.source.place(run.line)} {cause}"
         elif len(found.rows) != len(proof.floats.rows):
             fault = "the number of lines in the output changes"
+        elif tiny := noisy.tiny_denominator:
+            fault = (
+                f"{self._prover.source.place(tiny[0])} gives another quotient, as it divides by {tiny[1]:.2g}"
+            )
         if wrong := [line for line, error in enumerate(errors) if error > self._room]:
             fault = self._change(proof.floats, found, wrong[0])
         return _Trial(noisy, errors + [math.inf] * (len(proof.floats.rows) - len(errors)), fault)

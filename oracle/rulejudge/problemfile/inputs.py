@@ -20,6 +20,7 @@ from rulejudge.problemfile.signals import Signal
 
 
 class FileInput(Input):
+    NEEDS_ROWS = False
     _DECLARED: ClassVar[Declarations]
     _PROVER: ClassVar[Prover]
 
@@ -29,7 +30,7 @@ class FileInput(Input):
         fields = self.fields()
         for block, name, kind in self.declared():
             rows = evaluate(block.count, fields)
-            if kind.width(fields) < 1 or not isinstance(rows, int) or rows < (block in self.FORMAT[:2]):
+            if kind.width(fields) < 1 or not isinstance(rows, int) or rows < 0:
                 return [Violation(f"{name} has no column, or no whole number of rows", fatal=True)]
         return super().broken_limits
 

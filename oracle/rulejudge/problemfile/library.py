@@ -202,7 +202,7 @@ def _real_type(arithmetic: Arithmetic) -> type:
 
 
 def _bounded(value: Any) -> Any:
-    """A mutant that squares a number again and again would take few steps, and all the memory."""
+    """Squaring a number again and again would take few steps, and all the memory."""
     if isinstance(value, int) and value.bit_length() > MAX_INTEGER_BITS:
         raise OutOfSteps
     return value

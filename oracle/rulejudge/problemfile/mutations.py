@@ -1,7 +1,7 @@
 """Every small change to some Python: an operator, a constant, a bound, a name, a guard or a statement."""
 
 import ast
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 
 from rulejudge.problemfile.source import Edit, Source
@@ -42,13 +42,21 @@ ITEMS = ["list({})[1:]", "list({})[:-1]", "list(dict.fromkeys({}))"]
 DENOMINATORS = ["{} + 1e-6", "{} + 1e-9", "max({}, 1e-6)"]
 RESULTS = ["round({}, 4)", "round({}, 6)", "abs({})", "max(min({}, 100), -100)"]
 ARGUMENTS = {"log": ["{} + 1e-6", "max({}, 1e-6)"], "sqrt": ["{} + 1e-6"], "exp": ["max(min({}, 10), -10)"]}
+ARGUMENTS |= {"abs": ["int({})"]}  # That is what C's `abs` does to a real.
+KEYS = ["lambda item: round({}(item), 2)", "lambda item: round({}(item), 6)"]
+LENGTHS = ("sqrt", "dist", "hypot")
 MARGINS = ["{} + 1e-6", "{} - 1e-6"]
 ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
 TIGHT = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Attribute, ast.Starred)
 
 
-def mutations(source: Source, statements: Iterable[ast.stmt], sizes: Sequence[str] = ()) -> list[Edit]:
-    """The names in `sizes` are also taken for each other."""
+def mutations(
+    source: Source,
+    statements: Iterable[ast.stmt],
+    sizes: Sequence[str] = (),
+    caps: Mapping[str, int] | None = None,
+) -> list[Edit]:
+    """The names in `sizes` are also taken for each other. A range over one in `caps` also stops at that."""
     edits = set()
     nodes = [pair for statement in statements for pair in _walk(statement, statement)]
     # A call keeps its own spelling, so that a diff shows nothing but the change.
@@ -56,7 +64,9 @@ def mutations(source: Source, statements: Iterable[ast.stmt], sizes: Sequence[st
     written = {id(call): ast.Name(source.text[slice(*source.span(call))], ast.Load()) for call in calls}
     for parent, node in nodes:
         if isinstance(node, ast.expr | ast.stmt):
-            for change in _changes(node, parent, sizes):
+            cap = caps and _called(parent) == "range" and caps.get(getattr(node, "id", ""))
+            capped = [ast.parse(f"min({ast.unparse(node)}, {cap})", mode="eval").body] if cap else []
+            for change in [*_changes(node, parent, sizes), *capped]:
                 text = ast.unparse(ast.fix_missing_locations(deepcopy(change, dict(written))))
                 is_tight = isinstance(parent, TIGHT) or (
                     isinstance(parent, ast.Subscript) and node is parent.value
@@ -96,6 +106,11 @@ def _changes(node: ast.AST, parent: ast.AST, sizes: Sequence[str]) -> Iterator[a
         yield from _wrapped(node, BOUNDS)
     if isinstance(parent, ast.For | ast.comprehension) and node is parent.iter and _called(node) != "range":
         yield from _wrapped(parent.iter, ITEMS[:2])
+    if isinstance(parent, ast.keyword) and parent.arg == "key":
+        yield from _wrapped(parent.value, KEYS)
+    is_filter = isinstance(parent, ast.comprehension) and node in parent.ifs
+    if is_filter or (isinstance(parent, ast.If) and node is parent.test):
+        yield from map(ast.Constant, (True, False))
     match node:
         case ast.BinOp(left, operator, right):
             yield from (ast.BinOp(left, other(), right) for other in OPERATORS.get(type(operator), []))
@@ -147,6 +162,8 @@ def _changed_calls(node: ast.Call) -> Iterator[ast.AST]:
     if name in ("sum", "fsum", "sorted", "min", "max") and not earlier:
         patterns = ITEMS[:2] if name in ("min", "max") or _called(last) == "range" else ITEMS
     yield from (ast.Call(node.func, [*earlier, each], node.keywords) for each in _wrapped(last, patterns))
+    if name in LENGTHS:
+        yield from _wrapped(node, ["round({}, 2)"])
     if name == "range" and not earlier:
         yield ast.Call(node.func, [ast.Constant(1), last], [])
 

@@ -18,16 +18,23 @@ from rulejudge.problemfile.numbers import (
     Rational,
     Wrapped,
     current_line,
+    current_place,
 )
 from rulejudge.problemfile.selections import Selections
 from rulejudge.problemfile.signals import Overflow
 
 Item = TypeVar("Item")
+Site = tuple[str, int, int]
+"""A guard has a kind, a line, and an instruction within that line."""
 
 NOISE = 2.0**-49
 """Each operation errs by up to this share, which is 16 times what float64 does."""
 NOISE_PERIOD = 1021
 GUARD = 1e-12
+FELT_BELOW = 1e-4
+"""A guard on a smaller value is felt, and so is also tried alone: one guard can undo the harm of another."""
+MAX_GUARDED_CHANGE = 1e-3
+"""Past this change to a quotient, the effects of guards no longer add up, and no few runs cover them."""
 MARGIN = 2 * GUARD
 RELATIVE_MARGIN = 1e-11
 MAX_SIZE = 1e150
@@ -51,6 +58,7 @@ class Noisy(Wrapped):
         *,
         is_noisy: bool = False,
         is_guarded: bool = False,
+        only_guard: Site | None = None,
         lean: Lean = Lean.EQUAL,
         lines: Container[int] | None = None,
         has_rule: bool = False,
@@ -64,12 +72,16 @@ class Noisy(Wrapped):
         """On these lines, a close call was between integers or input values."""
         self.races: list[tuple[float, float] | None] = []
         """Each line of output has the gap and the margin of its closest clear comparison."""
+        self.felt_guards: dict[Site, None] = {}
+        """They are in the order of their first use."""
+        self.tiny_denominator: tuple[int, float] | None = None
+        """This is the line and the value of the first that a guard swamps."""
         self._race: tuple[float, float] | None = None
         self._chance = random.Random(seed).random
         self._noise = cycle(
             [NOISE * (2 * self._chance() - 1) for _ in range(NOISE_PERIOD * is_noisy)] or [0.0]
         )
-        self._guard = GUARD * is_guarded
+        self.is_guarded, self._only_guard = is_guarded, only_guard
         self._lean, self._lines, self._has_rule, self._strictness = lean, lines, has_rule, strictness
 
     def replacements(self) -> dict[str, Any]:
@@ -110,11 +122,20 @@ class Noisy(Wrapped):
             return Number(self, value, CONSTANT)
         if not abs(value) < MAX_SIZE:
             return self._beyond_range(value, a, b)
-        if self._guard:
-            value = a.value / (b.value + self._guard)
+        if self.is_guarded:
+            true, value = value, a.value / (b.value + self._guard("denominator", b.value))
+            if abs(value - true) > MAX_GUARDED_CHANGE * max(abs(true), 1) and not self.tiny_denominator:
+                self.tiny_denominator = current_line(), b.value
             # Such a quotient may be a probability, and guards keep those off 0 and 1.
-            value += 2 * self._guard * (1 - 2 * value) if 0 < value <= 1 else 0
+            if 0 < value <= 1:
+                value += 2 * self._guard("probability", min(value, 1 - value)) * (1 - 2 * value)
         return Number(self, value + value * next(self._noise))
+
+    def _guard(self, kind: str, guarded: float) -> float:
+        if abs(guarded) >= FELT_BELOW:
+            return 0.0 if self._only_guard else GUARD
+        self.felt_guards[site := (kind, *current_place())] = None
+        return GUARD if self._only_guard in (None, site) else 0.0
 
     def _beyond_range(self, value: float, a: Number, b: Number) -> Number:
         if math.isinf(a.value) or math.isinf(b.value):
@@ -124,7 +145,8 @@ class Noisy(Wrapped):
     def evaluate(self, name: str, x: Number) -> Number:
         if name in ("exp", "expm1", "sinh", "cosh") and MAX_EXPONENT < abs(x.value) < math.inf:
             raise Overflow(f"the argument of {name} is {x.value:.3g}")
-        value = scalars.function(name)(x.value + self._guard if name in ("log", "sqrt") else x.value)
+        guard = self._guard(name, x.value) if self.is_guarded and name in ("log", "sqrt") else 0.0
+        value = scalars.function(name)(x.value + guard)
         if math.isinf(value) or (x.origin and not value):
             return Number(self, value, CONSTANT)
         return Number(self, value + value * next(self._noise))

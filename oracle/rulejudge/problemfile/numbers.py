@@ -28,10 +28,15 @@ STRAY_FLOAT = (
 
 def current_line() -> int:
     """The line of the teacher's file that is running, or 0."""
+    return current_place()[0]
+
+
+def current_place() -> tuple[int, int]:
+    """The running line, and the instruction, which tells the operations on one line apart."""
     frame: Any = sys._getframe()
     while frame and frame.f_code.co_filename != FILENAME:
         frame = frame.f_back
-    return frame.f_lineno if frame else 0
+    return (frame.f_lineno, frame.f_lasti) if frame else (0, 0)
 
 
 class Arithmetic:
@@ -198,6 +203,10 @@ class Number:
 
     def __divmod__(self, other: Any) -> tuple[Number, Any]:
         return (quotient := self // other), self - other * quotient
+
+    @property
+    def is_infinite(self) -> bool:
+        return type(self.value) is float and math.isinf(self.value)
 
     def is_integer(self) -> bool:
         return bool(self == self.arithmetic.nearest(self.value))

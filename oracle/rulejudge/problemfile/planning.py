@@ -51,7 +51,9 @@ def derived_plan(kind: type[Input], has_rule_for_ties: bool) -> list[Case]:
 
 
 def _case(group: str, name: str, why: str, power: float | None, **options: Any) -> Case:
-    return Case(name, group, why, {"kind": "drawn", "power": power, **options})
+    return Case(
+        name, group, why, {"kind": "drawn" if group == "limits" else "contested", "power": power, **options}
+    )
 
 
 def _trait_cases(kind: type[Input], has_rule_for_ties: bool) -> Iterator[Case]:

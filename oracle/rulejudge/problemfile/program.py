@@ -55,14 +55,14 @@ class Run(NamedTuple):
 
 
 class Program:
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, is_tallied: bool = False) -> None:
+        self.source, self._is_tallied = source, is_tallied
         self._code: dict[bool, CodeType] = {}
 
     def code(self, is_native: bool) -> CodeType:
         if is_native not in self._code:
             statements = self.source.algorithm(self.source.parse())
-            self._code[is_native] = compiled(statements, is_native, self.source.edited_line)
+            self._code[is_native] = compiled(statements, is_native, self.source.edited_line, self._is_tallied)
         return self._code[is_native]
 
     def run(
@@ -100,7 +100,7 @@ class Program:
 
 
 def namespace(arithmetic: Arithmetic, steps_left: Iterator[bool], requires: bool) -> dict[str, Any]:
-    def integers(label: str, values: Any, first: int | None = None) -> Values:
+    def integers(label: str, values: Any = None, first: int | None = None) -> Values:
         items = _as_list(label, values)
         for item in items:
             if not isinstance(item, int):
@@ -110,12 +110,15 @@ def namespace(arithmetic: Arithmetic, steps_left: Iterator[bool], requires: bool
                 )
         return Values(label, list(map(int, items)), False, first)
 
-    def reals(label: str, values: Any, first: int | None = None) -> Values:
+    def reals(label: str, values: Any = None, first: int | None = None) -> Values:
         items = _as_list(label, values)
         try:
-            return Values(label, list(map(arithmetic.real, items)), True, first)
+            numbers = list(map(arithmetic.real, items))
         except TypeError:
             raise Misuse(f"`reals` is given {items[0]!r}, {NESTED}") from None
+        if not arithmetic.is_native and any(each.is_infinite for each in numbers):
+            raise ValueError("an infinity cannot be printed")
+        return Values(label, numbers, True, first)
 
     def require(condition: object, sentence: str) -> None:
         if requires and not condition:

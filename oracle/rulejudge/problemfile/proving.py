@@ -154,8 +154,6 @@ class Prover:
 
 def _rounded(run: Run, exact: Exact, digits: int) -> Proof:
     def printed(value: Number) -> Any:
-        if type(value.value) is float:
-            raise Overflow("an infinity is to be printed")
         return exact_decimal(round(value * 10**digits), digits)
 
     ties = frozenset(exact.ties)

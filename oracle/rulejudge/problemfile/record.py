@@ -20,6 +20,7 @@ from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE, jury_di
 from rulejudge.numerics.stream import Stream
 from rulejudge.problemfile import explaining, planning, standalone, statements, variants
 from rulejudge.problemfile.checking import check_limits
+from rulejudge.problemfile.contesting import draw_contested
 from rulejudge.problemfile.declarations import mistake_error, read_declarations
 from rulejudge.problemfile.fairness import Measurement
 from rulejudge.problemfile.inputs import input_kind
@@ -152,7 +153,8 @@ class Derivation:
         """Labels that differ only in their numbers name one quantity."""
         found: dict[str, list[float]] = {}
         for run in (run for line in self.prover.prove(data).floats.lines for run in line):
-            found.setdefault(re.sub(r"-?\d[\d.e+-]*", "#", run.label), []).extend(run.values)
+            label = re.sub(r"-?\d[\d.e+-]*", "…", run.label)
+            found.setdefault(f"value in “{label}”", []).extend(run.values)
         return dict(islice(found.items(), 20))
 
     def jury(self) -> Jury[Input]:
@@ -160,7 +162,7 @@ class Derivation:
             self.solve,
             partial(explaining.explain, self.prover),
             planning.derived_plan(self.kind, bool(self.declared.ties)),
-            {},
+            {"contested": partial(draw_contested, self.kind, Program(self.source, is_tallied=True))},
             variants.named_mistakes(self.declared, self.prover),
             self.quantities,
             self.assess,

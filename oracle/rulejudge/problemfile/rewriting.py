@@ -11,9 +11,11 @@ SELECTING_METHODS = ("sort", "index", "most_common")
 ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 
 
-def compiled(statements: Iterable[ast.stmt], is_native: bool, edited_line: int = 0) -> CodeType:
+def compiled(
+    statements: Iterable[ast.stmt], is_native: bool, edited_line: int = 0, is_tallied: bool = False
+) -> CodeType:
     """The statements are changed in place."""
-    rewriter = _Counting(edited_line) if is_native else _Wrapping(edited_line)
+    rewriter = (_Tallying if is_tallied else _Counting if is_native else _Wrapping)(edited_line)
     module = rewriter.visit(ast.Module(list(statements), []))
     return compile(ast.fix_missing_locations(module), FILENAME, "exec", dont_inherit=True)
 
@@ -34,7 +36,7 @@ class _Counting(ast.NodeTransformer):
     """A step is one pass through a loop, or one call. Unlike seconds, steps are the same on every machine."""
 
     def __init__(self, edited_line: int) -> None:
-        self._edited_line = edited_line
+        self._edited_line, self._whiles = edited_line, 0
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
@@ -44,7 +46,9 @@ class _Counting(ast.NodeTransformer):
     visit_comprehension = visit_For
 
     def visit_While(self, node: ast.While) -> ast.AST:
+        self._whiles += 1
         self.generic_visit(node)
+        self._whiles -= 1
         node.test = _after_a_step(node.test)
         return node
 
@@ -70,17 +74,39 @@ class _Counting(ast.NodeTransformer):
         node.right = self._operand(node.op, node.right)
         return node
 
-    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+    def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        may_grow = any(isinstance(each, ast.BinOp) for each in ast.walk(node.value))
+        self.generic_visit(node)
+        return [node, *(self._size_checks(*node.targets) if may_grow else ())]
+
+    def _size_checks(self, *targets: ast.expr) -> list[ast.stmt]:
+        """In an endless loop, a growing integer would make each step slower than the last."""
+        names = [each for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)]
+        return [
+            ast.copy_location(ast.Expr(_call("_bounded", ast.copy_location(_name(each.id), each))), each)
+            for each in names
+            if self._whiles and isinstance(each.ctx, ast.Store)
+        ]
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST | list[ast.stmt]:
         self.generic_visit(node)
         if isinstance(node.op, ast.Pow):
             (base := deepcopy(node.target)).ctx = ast.Load()
             return ast.copy_location(ast.Assign([node.target], _call("_power", base, node.value)), node)
         node.value = self._operand(node.op, node.value)
-        return node
+        return [node, *self._size_checks(node.target)]
 
     def _operand(self, operator: ast.operator, value: ast.expr) -> ast.expr:
         is_suspect = isinstance(operator, ast.Mult) and value.lineno == self._edited_line
         return _call("_bounded", value) if is_suspect else value
+
+
+class _Tallying(_Counting):
+    """Each comparison reports its outcome, with its place."""
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        return _call("_tally", node, ast.Constant(f"{node.lineno}:{node.col_offset}"))
 
 
 class _Wrapping(_Counting):

@@ -19,6 +19,7 @@ from rulejudge.problemfile.source import Source, is_definition
 
 FLOAT32_BITS = 24
 MAX_MUTANTS = 1500
+OTHER_TIES = "Its ties go the other way. Between computed reals, no fair test can hold a solution to TIES."
 
 
 def named_mistakes(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
@@ -37,10 +38,18 @@ def mutants(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
     source = prover.source
     functions = list(filter(is_definition, source.algorithm(source.tree)))
     alone = [(name, kind) for block, name, kind in declared.fields() if isinstance(block, Line)]
-    edits = mutations(
-        source, functions, [name for name, kind in alone if isinstance(kind, Int) and not kind.count]
-    )
-    found = [
+    whole = {name: kind.most for name, kind in alone if isinstance(kind, Int) and not kind.count}
+    counts = {str(count) for block, _, kind in declared.fields() for count in (block.count, kind.count)}
+    # The plan's large tests catch a cap on a size, but only slow convergence shows one on a number of steps.
+    caps = {name: most // 2 for name, most in whole.items() if isinstance(most, int) and name not in counts}
+    edits = mutations(source, functions, list(whole), caps)
+    same = partial(_answer, prover, prover.program)
+    # These go first, since a teacher would overlook them among the many harmless edits.
+    found = [Mistake("float32", "Every real is a float32.", run=partial(same, lambda: Rounded(FLOAT32_BITS)))]
+    for lines in sorted(set(_choices(source)), key=min) if declared.ties else ():
+        leaning = partial(Noisy, "", lean=Lean.LESS, lines=lines)
+        found.append(Mistake(f"ties, line {lines[0]}", OTHER_TIES, run=partial(same, leaning)))
+    found += [
         Mistake(
             f"mutant {number}, line {source.line_at(edit.start)}",
             source.diff(edit),
@@ -48,15 +57,6 @@ def mutants(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
         )
         for number, edit in enumerate(edits[:: len(edits) // MAX_MUTANTS + 1], start=1)
     ]
-    same = partial(_answer, prover, prover.program)
-    found.append(
-        Mistake("float32", "Every real is a float32.", run=partial(same, lambda: Rounded(FLOAT32_BITS)))
-    )
-    for lines in sorted(set(_choices(source)), key=min) if declared.ties else ():
-        leaning = partial(Noisy, "", lean=Lean.LESS, lines=lines)
-        found.append(
-            Mistake(f"ties, line {lines[0]}", "Its ties go the other way.", run=partial(same, leaning))
-        )
     return list({mutant.name: mutant for mutant in found}.values())
 
 

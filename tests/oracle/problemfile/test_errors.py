@@ -43,6 +43,8 @@ def assert_names(message, path, line, words):
         ('yield integers("it", [m / 2])', "use `reals`"),
         ('yield reals("it", [x])', "a flat list"),
         ("yield reals(x, x)", "the label comes first"),
+        ("yield reals(x)", "the label comes first"),
+        ('yield reals("it", math.inf)', "an infinity cannot be printed, on this legal input"),
         ("yield x", "yield `integers(label, values)`"),
         (f"print(x)\n{SUM}", "gives its output by `yield`"),
         ('yield reals("it", total)', "NameError: name 'total'"),
@@ -64,7 +66,7 @@ def test_faults_in_solve(tmp_path, body, words):
         ('[Line(m=Int(1, 3)), Rows("m", x=Real(0.11, 0.19, decimals=1))]', "`x` can have no value"),
         ('[Line(m=Int(1, 10**7)), Rows("m", x=Int(0, 9))]', "too large to prove"),
         ('[Line(m=Int(1, 9)), Rows("m", x=Real(0, 1e12))]', "fewer `decimals`"),
-        ('[Line(m=Int(0, 9)), Rows("m", x=Int(0, 9))]', "can have 0 rows"),
+        ('[Line(m=Int(1, 9)), Rows("m / 2", x=Int(0, 9))]', "make its count a whole number"),
         ('[Line(m=Int(1, 9)), Rows("n", x=Int(0, 9))]', "has the count 'n'"),
         ('[Line(m=Int(1, "m +")), Rows("m", x=Int(0, 9))]', "has the bound 'm +'"),
         ('[Line(m=Int(1, 9)), Rows("m", x=Int(0, "9 / (m - 1)"))]', "ZeroDivisionError"),
@@ -85,6 +87,8 @@ def test_faults_in_the_input(tmp_path, format, words):
     ("after", "words"),
     [
         ('SAMPLE = "2\\n1.5\\n"', "SAMPLE does not fit INPUT: its line 2: the input ends here"),
+        ('TIE = "The first wins."', "rename it `TIES`"),
+        ("mistakes = []", "rename it `MISTAKES`"),
         ("SAMPLE = 5", "must be text"),
         ('MISTAKES = [Mistake("a", old="max", new="min")]', "in no function"),
         ('MISTAKES = [Mistake("a", old="sum", new="max")]', "quote more"),
@@ -155,6 +159,17 @@ def test_an_endless_loop_shows_the_smallest_input(tmp_path, few_steps):
     message = run("solve", "--problem", path, stdin=column(1, 50, 7, 2)).stderr
     assert_names(message, path, FIRST_LINE + 1, "the loop does not end")
     assert shown_input(message) == column(3)
+
+
+@pytest.mark.parametrize("step", ["a = a * a", "a *= 3", "a, b = a + b, a", "a <<= 9"])
+def test_an_endless_loop_is_stopped_before_its_integer_fills_the_memory(tmp_path, step):
+    path = problem_file(tmp_path, f"a = b = 3\nwhile a:\n    {step}\n{SUM}")
+    assert_names(refusal(path), path, FIRST_LINE + 1, "the loop does not end")
+
+
+def test_an_input_of_another_problem_gets_a_hint():
+    assert "name any other problem with --problem" in run("solve", stdin=column(1, 2)).stderr
+    assert "--problem" not in run("solve", "--problem", "onerule", stdin=column(1, 2)).stderr
 
 
 def test_limits_that_take_too_long(tmp_path, few_steps):

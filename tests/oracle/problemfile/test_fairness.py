@@ -118,3 +118,16 @@ def test_tolerance_gives_the_bits_and_says_that_it_measures(tmp_path):
     # At b bits the sum's last bit is 2 ** (21 - b), and that must be about the tolerance.
     assert 29 <= report.bits_needed <= 32
     assert report.measured and "measured, not proven" in report.verdict
+
+
+def test_a_guard_is_not_excused_by_another_that_cancels_it(tmp_path):
+    # Both logarithms move by 0.001, so only a guard on one of them shows.
+    path = problem_file(tmp_path, 'yield reals("it", math.log(x[0] * 1e-9) - math.log(x[1] * 1e-9))')
+    found = rulejudge.assess(column(1, 1), path)
+    assert (found.status, "habitual guards" in found.reason) == ("fragile", True), found.reason
+
+
+def test_a_denominator_that_a_guard_swamps_is_fragile_even_if_the_output_recovers(tmp_path):
+    path = problem_file(tmp_path, 'share = 1e-20 / (x[0] * 1e-20)\nyield reals("it", x[1] + 0 * share)')
+    found = rulejudge.assess(column(1, 2), path)
+    assert (found.status, "divides by 1e-20" in found.reason) == ("fragile", True), found.reason

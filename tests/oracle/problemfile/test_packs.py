@@ -61,6 +61,27 @@ def test_a_limit_that_cannot_be_reached_fairly_is_named_with_the_reason(tmp_path
     assert list(built.reasons) == ["m = 2"] and "it is tied" in built.reasons["m = 2"]
 
 
+def test_a_table_may_be_empty(tmp_path, build, threads):
+    built = build(problem_file(tmp_path, SUM, WHOLE.replace("Int(1, 30)", "Int(0, 30)")))
+    assert "0\n" in inputs(built.pack) and rulejudge.verify(built.pack.root, **threads).ok
+
+
+def test_values_are_drawn_to_suit_the_parameters(tmp_path, build):
+    format = '[Line(m=Int(5, 20), r=Int(1, 9)), Rows("m", x=Int(-500, 500, count=2))]'
+    body = 'yield integers("pairs", sum(0 < abs(a - c) + abs(b - d) < r for a, b in x for c, d in x))'
+    pack = build(problem_file(tmp_path, body, format, parameters="r, x")).pack
+    answers = [pack.answer_path(test).read_text() for test in pack.tests if test.group == "random"]
+    assert answers.count("0\n") <= len(answers) / 2
+
+
+def test_a_cap_on_the_steps_is_caught_even_where_most_inputs_converge_early(tmp_path, build):
+    format = "[Line(t=Int(1, 60), rate=Real(0.01, 0.95, decimals=2), x=Int(0, 1))]"
+    body = 'for _ in range(t):\n    x *= rate\nyield reals("it", x)'
+    pack = build(problem_file(tmp_path, body, format, parameters="t, rate, x")).pack
+    tests = [map(float, text.split()) for text in inputs(pack)]
+    assert any(x * (rate ** min(t, 30) - rate**t) > 0.001 for t, rate, x in tests)
+
+
 def test_repair_meets_a_guarantee_that_chance_does_not(tmp_path, build):
     body = f'require(x == sorted(x), "The values rise.")\n{SUM}'
     built = build(problem_file(tmp_path, body, WHOLE, 'def repair(x):\n    return {"x": sorted(x)}'))
