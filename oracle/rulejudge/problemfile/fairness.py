@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from rulejudge.define import Answer, Assessment, Input, Status
@@ -65,13 +66,12 @@ class Measurement:
         return Assessment(Status.FAIR, reason, proof.answer, bound, steps)
 
     def _noisy_trials(self, proof: Proof) -> Iterator[_Trial]:
-        """All the guards go first, then each that is felt, and then noise alone."""
+        """Small effects add up, so one felt guard's effect follows from those of all and of the others."""
         yield (first := self._trial(proof, 0, is_noisy=True, is_guarded=True))
-        felt = list(first.arithmetic.felt_guards)
-        for site in felt if len(felt) > 1 else ():
-            yield self._trial(proof, 0, is_noisy=True, is_guarded=True, only_guard=site)
-        for number in range(1, min(max(NOISY_STEPS // proof.steps, 2), 6)):
-            yield self._trial(proof, number, is_noisy=True)
+        alone = list(first.arithmetic.felt_guards)[1:]
+        runs = min(max(NOISY_STEPS // proof.steps, 2), 6)
+        for number, site in zip_longest(range(1, max(runs, len(alone) + 1)), alone):
+            yield self._trial(proof, number, is_noisy=True, is_guarded=site is not None, only_guard=site)
 
     def _close_call(self, proof: Proof) -> tuple[Status, str] | None:
         """A comparison that can go either way, and changes the output."""

@@ -89,7 +89,7 @@ class Wrapped(Arithmetic):
     def real(self, value: Any, origin: int = CONSTANT) -> Number:
         if type(value) is Number:
             return value
-        if isinstance(value, int | Decimal | Fraction):
+        if isinstance(value, Rational):
             return Number(self, self.value_of(value), origin)
         if not isinstance(value, float):
             raise TypeError(f"must be a number, not {type(value).__name__}")
