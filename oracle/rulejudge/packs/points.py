@@ -47,7 +47,8 @@ def with_points(current: Mapping[str, GroupPoints], points: Mapping[str, int]) -
     rest = TOTAL_POINTS - sum(points.values())
     others = {group: Fraction(each.points) for group, each in current.items() if group not in points}
     if rest < 0 or (rest and others.keys() <= {SAMPLE_GROUP} and not any(others.values())):
-        raise RulejudgeError(f"the points add up to {TOTAL_POINTS - rest}, not {TOTAL_POINTS}")
+        cause = ", and no other group can take the rest" if rest > 0 else ""
+        raise RulejudgeError(f"the points add up to {TOTAL_POINTS - rest}, not {TOTAL_POINTS}{cause}")
     given = {**_divided(rest, others), **points}
     return {group: replace(each, points=given[group]) for group, each in current.items()}
 
