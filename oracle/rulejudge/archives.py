@@ -2,9 +2,11 @@
 
 import io
 import os
+import re
+import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from functools import partial
@@ -21,6 +23,8 @@ LITTER = (".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini", ".git", ".
 """File managers and git leave these in any folder."""
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 UTF8_NAME_FLAG = 0x800
+CYRILLIC_WORD = re.compile(rb"[\x80-\xaf\xe0-\xf1]{3}")
+"""In cp866 these are letters. No Western word has three of them in a row."""
 MEMBER_SIGNATURE = b"PK\x01\x02"
 
 
@@ -84,8 +88,7 @@ def open_members(
     with archive:
         _check_count(len(members := archive.infolist()), most)
         found: dict[str, Reader] = {}
-        for member in members:
-            name = _name_of(member)
+        for member, name in zip(members, _names_of(members), strict=True):
             # No name can lead out of the archive, wherever its files are put.
             parts = [part for part in name.split("/") if part not in ("", ".", "..")]
             kept = list(takewhile(lambda part: not is_skipped(part), parts))
@@ -101,11 +104,26 @@ def file_reader(path: Path) -> Reader:
     return partial(_read_inside, None, path.resolve())
 
 
-def _name_of(member: zipfile.ZipInfo) -> str:
-    name = member.filename.replace("\\", "/")
-    with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
-        return name if member.flag_bits & UTF8_NAME_FLAG else name.encode("cp437").decode()
-    return name
+def _names_of(members: Sequence[zipfile.ZipInfo]) -> list[str]:
+    """A name without the flag is UTF-8 from macOS, or in some code page from Windows."""
+    names = [member.filename for member in members]
+    legacy = {}
+    for place, member in enumerate(members):
+        if not member.flag_bits & UTF8_NAME_FLAG:
+            with suppress(UnicodeEncodeError):
+                try:
+                    names[place] = (raw := member.filename.encode("cp437")).decode()
+                except UnicodeDecodeError:
+                    legacy[place] = raw
+    if any(map(CYRILLIC_WORD.search, legacy.values())):
+        for place, raw in legacy.items():
+            names[place] = raw.decode("cp866")
+    return [_composed(name.replace("\\", "/")) for name in names]
+
+
+def _composed(name: str) -> str:
+    """macOS spells an accent apart from its letter, and then no import finds the file."""
+    return unicodedata.normalize("NFC", name)
 
 
 def _nothing(limit: int = MAX_FILE_BYTES) -> bytes:
@@ -118,9 +136,9 @@ def _files_in(root: Path, most: int, is_skipped: Callable[[str], bool], links: b
         folders[:] = [name for name in folders if not is_skipped(name)]
         _check_count(len(found) + len(folders) + len(names), most)
         here = Path(folder).relative_to(root)
-        found |= {f"{(here / name).as_posix()}/": _nothing for name in folders}
+        found |= {_composed(f"{(here / name).as_posix()}/"): _nothing for name in folders}
         for name in filterfalse(is_skipped, names):
-            found[(here / name).as_posix()] = partial(
+            found[_composed((here / name).as_posix())] = partial(
                 _read_inside, root if links else None, Path(folder, name)
             )
     return found

@@ -11,6 +11,6 @@ def class_options(command: Callable[..., None]) -> Callable[..., None]:
         "--entry",
         multiple=True,
         metavar="NAME",
-        help="The file that starts a student's program; may be repeated.",
+        help="Where a student has several programs, the one to run; may be repeated.",
     )
     return per_folder(entry(command))

@@ -62,7 +62,8 @@ def command(submission: str, as_json: bool, **options: Any) -> None:
       rulejudge stress submissions.zip --pack course
     """
     try:
-        with showing_progress("searching" if options["tests"] else "searching, seconds") as progress:
+        counts_seconds = not (options["tests"] or options["pack"])
+        with showing_progress("searching, seconds" if counts_seconds else "searching") as progress:
             report: StressReport | ClassReport = stress(
                 submission,
                 progress=progress,

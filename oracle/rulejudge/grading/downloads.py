@@ -1,6 +1,7 @@
 """Whose each file is, by the names that Moodle and Canvas give them in a download."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -35,6 +36,11 @@ def course_entries(names: Collection[str]) -> Entries:
     # Canvas's names could arise by chance, so most must have the form.
     canvas = _each(names, _canvas)
     return _without_counters(canvas) if 2 * len(canvas) > len(names) else {}
+
+
+def name_key(name: str) -> tuple[str, ...]:
+    """A name may stand in either order, as "Last, First" does."""
+    return tuple(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())))
 
 
 def _each(names: Collection[str], parse: Callable[[str], tuple[Owner, str] | None]) -> Entries:

@@ -4,7 +4,6 @@ import csv
 import io
 import os
 import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from rulejudge.errors import InputError, RulejudgeError
 from rulejudge.files import cache_folder, read_bytes, write_atomically
-from rulejudge.grading.downloads import Owner
+from rulejudge.grading.downloads import Owner, name_key
 from rulejudge.grading.gradebook import FilledWorksheet, Grade
 from rulejudge.grading.submissions import Submission
 from rulejudge.grading.worksheets import NUMBER, Worksheet, as_number
@@ -34,24 +33,27 @@ def match_rows(sheet: Worksheet, submissions: Sequence[Submission]) -> list[list
     for place, row in enumerate(sheet.rows):
         by_id.setdefault(sheet.id_of(row), []).append(place)
         for column in sheet.name_columns:
-            by_name.setdefault(_key(row[column][:MAX_NAME_CHARS]), {}).setdefault(place, column)
+            by_name.setdefault(name_key(row[column][:MAX_NAME_CHARS]), {}).setdefault(place, column)
         # Canvas may give the two names a column each.
-        by_name.setdefault(_key(" ".join(row[: sheet.id_column])), {}).setdefault(place, 0)
+        by_name.setdefault(name_key(" ".join(row[: sheet.id_column])), {}).setdefault(place, 0)
+        # Its downloads run the names together.
+        by_name.setdefault(name_key(re.sub(r"\W", "", row[0][:MAX_NAME_CHARS])), {}).setdefault(place, 0)
     by_name.pop((), None)
 
     def rows_of(owner: Owner | None, path: str) -> list[int]:
-        named = by_name.get(_key(owner.student if owner and owner.student else Path(path).stem), {})
+        named = by_name.get(name_key(owner.student if owner and owner.student else Path(path).stem), {})
         if not (owner and owner.id):
             return list(named) if len(named) == 1 else []
         own = by_id.get(owner.id, [])
         # Moodle names a team's work by the team's number, which may also be that of some student.
         team = [place for place, column in named.items() if column > sheet.id_column + 1]
         is_team = team and owner.late is None and (len(team) > 1 or not named.keys() & own)
-        return team if is_team else own
+        # A sheet that was sorted in part has the id in one row and the name in another.
+        return team if is_team else own if not named or named.keys() & own else []
 
     matched = [rows_of(each.owner, each.path) for each in submissions]
     if not any(matched):
-        raise InputError(f"{sheet.path}: no row has the id or the name of a student whose work was given")
+        raise InputError(f"{sheet.path}: no row fits the id and the name of a student whose work was given")
     return matched
 
 
@@ -63,7 +65,7 @@ def fill_worksheet(
     claims: dict[int, list[Grade]] = {}
     for grade, places in zip(grades, matched, strict=True):
         if not places:
-            notes.append(f"{grade.name} has no row of their own")
+            notes.append(f"{grade.name} has no row of their own; check the id and the name in the sheet")
         for place in places:
             claims.setdefault(place, []).append(grade)
     for place, (grade, *rivals) in sorted(claims.items()):
@@ -84,11 +86,6 @@ def fill_worksheet(
     csv.writer(text := io.StringIO(), delimiter=sheet.delimiter).writerows([*sheet.heading, *rows])
     path = _save(sheet.path, text.getvalue().encode("utf-8-sig"))
     return FilledWorksheet(str(path), sheet.heading[0][sheet.column], sheet.maximum, filled, notes)
-
-
-def _key(name: str) -> Key:
-    """A name may stand in either order, as "Last, First" does."""
-    return tuple(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())))
 
 
 def _scaled(points: float, maximum: str) -> str:

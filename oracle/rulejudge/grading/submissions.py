@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rulejudge.archives import Reader, Readers, file_reader, open_members
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, error_prefix
-from rulejudge.grading.downloads import MOODLE, Entries, Owner, course_entries
+from rulejudge.grading.downloads import MOODLE, Entries, Owner, course_entries, name_key
 from rulejudge.running.assembling import assemble, read_work
 from rulejudge.running.language import Language, language_of
 from rulejudge.running.sources import Source, read_source
@@ -141,7 +141,10 @@ class _Finder:
 
     def _add_students(self, root: Path, tops: dict[str, dict[str, Reader]], entries: Entries) -> None:
         students: dict[object, tuple[Owner, str, dict[str, Reader]]] = {}
-        for top in sorted(tops):
+        by_name: dict[tuple[str, ...], set[Owner]] = {}
+        for owner, _ in entries.values():
+            by_name.setdefault(name_key(owner.student), set()).add(owner)
+        for top in sorted(tops, key=lambda top: (top not in entries, top)):
             if top in entries:
                 owner, inner = entries[top]
             elif top.endswith("/"):
@@ -151,12 +154,15 @@ class _Finder:
             else:
                 self.found.ignored.append(f"{root / top}: it is in no student's work")
                 continue
+            # Work that came by mail joins what the same student has in the download.
+            if top not in entries and len(namesakes := by_name.get(name_key(owner.student), set())) == 1:
+                owner, inner = min(namesakes), top
             known, first, files = students.setdefault((owner.student, owner.id), (owner, top, {}))
             students[known.student, known.id] = (owner if owner.late else known), first, files
             # Two uploads may have one name, and neither may hide the other.
             folder = f"{top}/" if top in entries and inner in files and not top.endswith("/") else ""
             files |= {folder + inner + name: reader for name, reader in tops[top].items() if inner + name}
-        for owner, first, files in students.values():
+        for owner, first, files in sorted(students.values(), key=lambda each: each[1]):
             read = partial(assemble, files, self.languages, self.entry)
             self.found.submissions.append(Submission(str(root / first), read, owner))
 

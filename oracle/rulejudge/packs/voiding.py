@@ -83,5 +83,5 @@ def _objection(problem: Problem[Any], tolerance: Decimal, text: str) -> str | No
 def void_note(void: Mapping[str, str]) -> str:
     return (
         f"void, and so left out of the score: {', '.join(void)}; `rulejudge verify` says why, "
-        "and `rulejudge pack DIR` replaces any that was drawn unfair"
+        "and `rulejudge pack DIR` replaces any that you did not void yourself"
     )

@@ -41,7 +41,10 @@ def read_work(path: Path, languages: Sequence[Language], entry: Sequence[str] = 
 
 
 def assemble(readers: Readers, languages: Sequence[Language], entry: Sequence[str] = ()) -> Source:
-    """The first pattern in `entry` that a file matches chooses it. InputError says why nothing can run."""
+    """Among several programs, the first pattern in `entry` that matches chooses.
+
+    InputError says why nothing can run.
+    """
     with ExitStack() as stack:
         references = References(work := Work(readers, languages, stack))
         main = find_entry(references, entry)

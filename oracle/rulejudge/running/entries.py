@@ -16,6 +16,7 @@ SIDE_WORDS = re.compile(
     r"tests?|tester|conftest|gen|generate|generator|check|checker|stress|brute|plots?|report|setup|bench"
     r"|benchmark|demo|old|backup"
 )
+RIVAL_WORDS = {"main", "final", "new", "fixed", "latest", "last", "correct", "v", "solution", "sol"}
 NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 NAMES_SHOWN = 6
 
@@ -44,21 +45,25 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
     def reads(name: str) -> bool:
         return not readers.isdisjoint(programs[name])
 
+    keep(starts)
+    keep(reads)
+    # A pattern applies to the whole class, and one student's entry may be another's library.
     for pattern in patterns:
         if chosen := [name for name in names if _matches(work.shown[name], pattern)]:
             names[:] = chosen
             break
-    keep(starts)
-    keep(reads)
     keep(lambda name: not is_side_file(name))
     # A script with a notebook's name was exported from it.
     notebooks = {name for name in names if work.shown[name].lower().endswith(".ipynb")}
     scripts = {_title(name) for name in names if name not in notebooks}
     keep(lambda name: name not in notebooks or _title(work.shown[name]) not in scripts)
-    copies = {frozenset(map(work.read, programs[name])): name for name in reversed(names)}
+    copies = {
+        frozenset(tuple(work.read(each).strip().splitlines()) for each in programs[name]): name
+        for name in reversed(names)
+    }
     keep(lambda name: name in copies.values())
-    # The usual name decides, but not beside "main2" or another "main".
-    mains = [name for name in names if "main" in _words(PurePosixPath(name).stem)]
+    # The usual name decides, but not beside "main2", "final" or another "main".
+    mains = [name for name in names if RIVAL_WORDS.intersection(_words(PurePosixPath(name).stem))]
     keep(lambda name: mains == [name] and _is_main(name))
     if len(names) > 1:
         listed = _listed([work.shown[name] for name in names])

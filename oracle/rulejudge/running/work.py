@@ -9,7 +9,7 @@ from rulejudge.archives import Reader, Readers, is_litter, open_members
 from rulejudge.errors import InputError
 from rulejudge.files import error_prefix
 from rulejudge.running.language import Language, language_of
-from rulejudge.running.notebooks import notebook_files
+from rulejudge.running.notebooks import exported_code, notebook_files
 from rulejudge.running.settings import MB
 from rulejudge.running.sources import MAX_SOURCE_BYTES, unmarked
 
@@ -26,6 +26,9 @@ TOOLING = re.compile(
 )
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 ENVIRONMENT_FOLDERS = ("bin", "scripts", "lib", "lib64", "include", "share", "etc", "library", "conda-meta")
+COPY_NUMBER = re.compile(r"(?<=\w) ?\([0-9]{1,2}\)(?=\.\w+$)")
+"""A browser saves a second download as "tree (1).py", under which no import finds it."""
+HANDOUT_MARK = b"Run your solution on the practice tests."
 DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|odt|rtf|tex|md|txt|html?|csv|xlsx?|png|jpe?g|in|out|ans|rar|7z|gz)")
 """A user's command takes any file, but these are never a student's program."""
 
@@ -61,9 +64,12 @@ class Work:
         """These zips and notebooks could not be opened."""
         self._add(readers, "", 0)
         found = {name: language_in_work(name, languages) for name in sorted(self.shown)}
-        self.code = {name: language for name, language in found.items() if language}
+        self.code = {name: each for name, each in found.items() if each and not self._is_handouts(name)}
         if len(self.code) > MAX_CODE_FILES:
             raise InputError(f"it holds over {MAX_CODE_FILES} source files")
+
+    def _is_handouts(self, name: str) -> bool:
+        return PurePosixPath(name).name == "check.py" and HANDOUT_MARK in self.read(name)
 
     def read(self, name: str) -> bytes:
         if name not in self._contents:
@@ -75,7 +81,8 @@ class Work:
         if self._read > MAX_SOURCE_BYTES:
             raise InputError(f"its sources pass the limit of {MAX_SOURCE_BYTES // MB} MB")
         language = language_of(PurePosixPath(name), self._languages)
-        self._contents[name] = content if language and not language.suffixes else unmarked(content)
+        content = content if language and not language.suffixes else unmarked(content)
+        self._contents[name] = exported_code(content) if name.endswith(".py") else content
 
     def _add(self, readers: Readers, prefix: str, depth: int) -> None:
         for name in _own_files(readers):
@@ -86,7 +93,8 @@ class Work:
                 self._add_notebook(path, readers[name])
             else:
                 bare = name[: -len(suffix)] if is_wrapped(name, self._languages) else name
-                place = path if bare in readers else prefix + bare
+                bare = COPY_NUMBER.sub("", bare)
+                place = path if bare in readers or prefix + bare in self.shown else prefix + bare
                 self._readers[place], self.shown[place] = readers[name], path
             if len(self.shown) > MAX_FILES:
                 raise InputError(f"it holds over {MAX_FILES:,} files")

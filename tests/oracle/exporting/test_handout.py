@@ -9,6 +9,10 @@ from collections import Counter
 
 import pytest
 
+from class_download import notebook
+from rulejudge.errors import InputError
+from rulejudge.running.assembling import read_work
+from rulejudge.running.languages import load_languages
 from tests.courses import NOTEBOOK, course_export, course_pack, quick_problem, secret_texts
 from tests.oracle.exporting.packs import tree
 from tests.programs import PLAIN, SOLUTIONS, needs, with_tool, write
@@ -75,12 +79,21 @@ def test_the_joined_modules_define_no_name_twice_and_parse_as_python_3_9():
         {"mine.py": FROM_FILES},
         {"mine.py": "import boosting", "boosting.py": PLAIN},
         {"mine.ipynb": NOTEBOOK},
+        {"mine.ipynb": notebook(f"%%writefile mine.py\n{PLAIN}", "!python mine.py")},
+        {"mine.py.txt": PLAIN},
+        {"src/mine.py": "import src.boosting", "src/boosting.py": PLAIN},
+        {"hw/__main__.py": "from . import boosting", "hw/boosting.py": PLAIN},
     ],
-    ids=["streams", "files", "two files", "notebook"],
+    ids=["streams", "files", "two files", "notebook", "written by a cell", "text", "package", "relative"],
 )
 def test_a_right_solution_passes(files, check):
     status, text = check(next(iter(files)), files=files)
     assert (status, text.splitlines()[-1]) == (0, "Practice tests passed: 6 of 6.")
+
+
+def test_the_script_is_not_taken_for_a_students_work(tmp_path):
+    with pytest.raises(InputError, match="no file is in a known language"):
+        read_work(course_export("student"), load_languages())
 
 
 EXAMPLES = [path for path in sorted((ROOT / "examples/onerule").iterdir()) if path.suffix != ".py"]

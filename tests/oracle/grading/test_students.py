@@ -57,6 +57,12 @@ def test_a_shell_may_name_moodles_entries_one_by_one(tmp_path, system):
         ]
 
 
+def test_work_that_came_by_mail_joins_its_students_entry(tmp_path):
+    write(tmp_path / "Student A_1_assignsubmission_onlinetext/onlinetext.html", "Sent by mail.")
+    write(tmp_path / "a_student.py", PLAIN)
+    assert entries(tmp_path) == {Owner("Student A", "1"): "a_student.py"}
+
+
 def test_moodles_other_names(tmp_path):
     for name in [
         "Student A_1_assignsubmission_file_/a.py",

@@ -120,7 +120,10 @@ def test_a_team_gets_its_grade_and_a_student_with_its_number_does_not(fill):
 
 def test_work_without_an_id_is_found_by_a_name_or_login_that_one_row_has(fill):
     sheet = fill(CANVAS, "71", {Owner("student_a"): 50, Owner("sc"): 10, Owner("ML"): 0})
-    assert (grades_in(sheet), sheet.notes[0]) == (["15.00", "5.00", "3.00"], "ML has no row of their own")
+    assert (grades_in(sheet), sheet.notes[0]) == (
+        ["15.00", "5.00", "3.00"],
+        "ML has no row of their own; check the id and the name in the sheet",
+    )
 
 
 def test_the_excused_and_the_doubtful_are_left_alone(fill):
@@ -144,7 +147,7 @@ def test_a_copy_that_the_teacher_has_edited_is_kept(fill):
         (MOODLE.replace("30.00", "Pass"), None, "not a scale"),
         (MOODLE, "Full name", "no column of grades is named"),
         (MOODLE, "Maximum Grade", "unclear which column has the maximum"),
-        (MOODLE.replace("Participant 1", "Participant 2"), None, "no row has the id"),
+        (MOODLE.replace("Participant 1", "Participant 2"), None, "no row fits the id"),
         (RUSSIAN.encode("cp1251"), None, "not text in UTF-8"),
         ("name,grade\nA,1\n", None, "neither Moodle's"),
         ("", None, "neither Moodle's"),
@@ -174,3 +177,12 @@ def test_names_that_end_in_numbers_are_not_taken_for_identifiers(tmp_path):
     path.write_text("\n".join(["Full name,Identifier,Grade,Maximum Grade", *rows]))
     sheet = read_worksheet(path)
     assert list(map(sheet.id_of, sheet.rows)) == ["11", "12", "13"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "column", "names"),
+    [(MOODLE, None, ["Student A", "Student C"]), (CANVAS, "71", ["astudent", "cstudent"])],
+)
+def test_no_grade_goes_to_a_row_that_has_the_id_but_another_students_name(fill, sheet, column, names):
+    filled = fill(sheet, column, {Owner(names[0], "11"): 100, Owner(names[1], "12"): 100})
+    assert (filled.filled, "check the id and the name" in filled.notes[0]) == (1, True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -26,6 +27,13 @@ MAX_OUTPUT_MB = 16
 MAX_NEIGHBOUR_BYTES = 2**20
 ERROR_LINES = 12
 EXECUTABLE = "main.exe" if os.name == "nt" else "main"
+LAUNCH = """\
+import sys
+del sys.argv[0]
+sys.path[:] = [{own!r}, *sys.path[1:], {above!r}]
+__file__, __package__ = sys.argv[0], {package!r}
+exec(compile(open(__file__, "rb").read(), __file__, "exec"))
+"""
 
 
 class BuildError(Exception):
@@ -38,8 +46,10 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
         if not source.is_file():
             raise InputError(say("There is no file {name}.", name=source))
     first = sources[0].resolve()
-    if first.suffix.lower() == ".ipynb":
-        first = script_of(first, folder / "notebook")
+    if first.suffix.lower() == ".zip":
+        raise InputError(say("Unpack {name}, and name its main file.", name=first.name))
+    if first.suffix.lower() == ".ipynb" or (first.suffix.lower() == ".txt" and Path(first.stem).suffix):
+        first = script_of(first, folder / "unwrapped")
     claims = [
         language
         for suffix in (first.suffix, first.suffix.lower())
@@ -52,6 +62,8 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
         raise InputError(say("The language of {name} is unknown; run it with --command.", name=first.name))
     language = claims[0]
     names = {"python": sys.executable, "heap": str(config["memory_mb"] * 3 // 4), "class": "main"}
+    if first.suffix.lower() == ".py" and is_in_package(first):
+        return python_command(first)
     if not language["builds"]:
         return filled(language["run"], [str(first)], names, folder)
 
@@ -86,14 +98,30 @@ def copy_neighbours(source: Path, folder: Path) -> None:
                 shutil.copyfile(path, folder / path.name)
 
 
-def script_of(notebook: Path, folder: Path) -> Path:
-    """The judge makes the same program of a notebook."""
+def script_of(wrapped: Path, folder: Path) -> Path:
+    """The judge makes the same program of a notebook, or of a file such as "main.py.txt"."""
     folder.mkdir()
-    files = notebook_files(notebook.name, notebook.read_bytes())
+    content = wrapped.read_bytes()
+    files = (
+        {wrapped.stem: content} if wrapped.suffix.lower() == ".txt" else notebook_files(wrapped.name, content)
+    )
     for name, content in files.items():
         (folder / name).write_bytes(content)
-    copy_neighbours(notebook, folder)
-    return folder / list(files)[-1]
+    copy_neighbours(wrapped, folder)
+    # A notebook may do nothing but write the program to a file.
+    return folder / ([name for name in files if files[name].strip()] or list(files))[-1]
+
+
+def is_in_package(script: Path) -> bool:
+    """Whether it imports relatively, or by its own folder's name, as the judge allows."""
+    pattern = rf"(?m)^\s*(from\s+\.|(from|import)\s+{re.escape(script.parent.name)}\b)"
+    return bool(re.search(pattern, script.read_text(errors="replace")))
+
+
+def python_command(script: Path) -> list[str]:
+    folder = script.parent
+    launch = LAUNCH.format(own=str(folder), above=str(folder.parent), package=folder.name)
+    return [sys.executable, "-c", launch, str(script)]
 
 
 def filled(words: Sequence[str], sources: list[str], names: Mapping[str, str], folder: Path) -> list[str]:
