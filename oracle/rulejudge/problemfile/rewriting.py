@@ -1,6 +1,7 @@
 """Rewriting a teacher's code, so that it counts its steps and runs on any kind of number."""
 
 import ast
+import warnings
 from collections.abc import Iterable
 from copy import deepcopy
 from types import CodeType
@@ -17,7 +18,8 @@ def compiled(
     """The statements are changed in place."""
     rewriter = (_Tallying if is_tallied else _Counting if is_native else _Wrapping)(edited_line)
     module = rewriter.visit(ast.Module(list(statements), []))
-    return compile(ast.fix_missing_locations(module), FILENAME, "exec", dont_inherit=True)
+    with warnings.catch_warnings(action="ignore"):  # Some mutants are nonsense, such as `1[i]`.
+        return compile(ast.fix_missing_locations(module), FILENAME, "exec", dont_inherit=True)
 
 
 def _name(name: str) -> ast.expr:
