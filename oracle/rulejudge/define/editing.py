@@ -87,12 +87,14 @@ def _has_cells(block: Rows, value: Any) -> bool:
 
 
 def varied(data: Data, stream: Stream) -> Data:
-    """A step of a search: a nudge, or a parameter or a whole column scaled. It need not be legal."""
+    """A step of a search: a nudge, a special value, or a parameter or column scaled. It may be illegal."""
     fields = data.fields()
     _, name, kind = stream.choice(list(data.declared()))
     table = np.array(fields[name], dtype=object if isinstance(kind, Real) else np.int64, ndmin=1)
     if stream.between(0, 1) or isinstance(kind, Category) or kind.is_flag or not table.size:
         return nudged(data, stream)
+    if not stream.between(0, 2):
+        return _with_special_value(data, name, kind, table, stream)
     least, most, places = Traits().window(kind, fields)
     cells: Any = (slice(None), *(stream.between(0, width - 1) for width in table.shape[1:]))
     cells = cells if stream.between(0, 2) else cells[:1]
@@ -102,4 +104,18 @@ def varied(data: Data, stream: Stream) -> Data:
     numerator, denominator = stream.choice([(1, 10), (1, 2), (4, 5), (5, 4), (2, 1), (10, 1)])
     units = (centre + (units - centre) * numerator // denominator).clip(least, most)
     table[cells] = as_decimals(units, places) if isinstance(kind, Real) else units
+    return changed_input(data, {name: table if np.ndim(fields[name]) else table.item()})
+
+
+def _with_special_value(data: Data, name: str, kind: Field, table: NDArray[Any], stream: Stream) -> Data:
+    """One cell becomes 0, an end of its range or any other value of the input, give or take a last digit."""
+    fields = data.fields()
+    least, most, places = Traits().window(kind, fields)
+    others = [value for each in fields.values() for value in np.ravel(each).tolist()]
+    near = int(stream.choice(others) * 10**places)
+    units = stream.choice([0, least, most, near, near, near]) + stream.choice([0, 0, -1, 1])
+    units = min(max(units, least), most)
+    table.flat[stream.between(0, table.size - 1)] = (
+        as_decimals(units, places).item() if isinstance(kind, Real) else units
+    )
     return changed_input(data, {name: table if np.ndim(fields[name]) else table.item()})

@@ -11,6 +11,9 @@ from rulejudge.define.answer import Answer
 from rulejudge.define.inputs import Data, Integers
 from rulejudge.define.problem import Mistake
 
+TIE_MUTANT = "ties, line"
+"""So starts the name of a mutant that breaks exact ties in another way."""
+
 Run = Callable[[Data], Answer | None]
 Families = Mapping[str, Sequence[tuple[str, str, Run[Data]]]]
 """Each mistake's name, description and solver, under the advice that they share."""

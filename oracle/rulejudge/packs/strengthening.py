@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from rulejudge.define import Case, Mistake
+from rulejudge.define.mistakes import TIE_MUTANT
 from rulejudge.numerics.stream import Stream
 from rulejudge.packs import catching, drawing
 from rulejudge.packs.catching import LANES
@@ -51,6 +52,9 @@ def strengthened(
     for draft in (draft for lane in lanes for draft in lane if not draft.catches <= caught):
         held[draft.input] = draft
         caught |= draft.catches
+    ties = {each.name for each in _wrong_solutions(pack) if each.name.startswith(TIE_MUTANT)}
+    if ties and ties.isdisjoint(caught):
+        reasons["a tie that TIES decides"] = "only ties between integers or input values can be fair"
     groups = list(dict.fromkeys(draft.case.group for draft in held.values()))
     return sorted(held.values(), key=lambda draft: groups.index(draft.case.group)), reasons
 

@@ -41,8 +41,12 @@ BOUNDS = ["{} - 1", "{} + 1"]
 ITEMS = ["list({})[1:]", "list({})[:-1]", "list(dict.fromkeys({}))"]
 DENOMINATORS = ["{} + 1e-6", "{} + 1e-9", "max({}, 1e-6)"]
 RESULTS = ["round({}, 4)", "round({}, 6)", "abs({})", "max(min({}, 100), -100)"]
-ARGUMENTS = {"log": ["{} + 1e-6", "max({}, 1e-6)"], "sqrt": ["{} + 1e-6"], "exp": ["max(min({}, 10), -10)"]}
-ARGUMENTS |= {"abs": ["int({})"]}  # That is what C's `abs` does to a real.
+ARGUMENTS = {
+    "log": ["{} + 1e-6", "max({}, 1e-6)", "max({}, 1e-8)"],
+    "sqrt": ["{} + 1e-6", "{} + 1e-8"],
+    "exp": ["max(min({}, 10), -10)"],
+    "abs": ["int({})"],  # That is what C's `abs` does to a real.
+}
 KEYS = ["lambda item: round({}(item), 2)", "lambda item: round({}(item), 6)"]
 LENGTHS = ("sqrt", "dist", "hypot")
 MARGINS = ["{} + 1e-6", "{} - 1e-6"]

@@ -22,8 +22,11 @@ TRAITS: dict[str, tuple[str, dict[str, Any]]] = {
     "related-columns": ("Columns rise and fall with each other.", {"followers": 80, "strength": 85}),
     "sorted-rows": ("Rows come in the order of their last field.", {"order": 1}),
     "close-values": ("Values differ only in their last digits.", {"units": 30}),
+    "one-value": ("All the values of a field are equal.", {"units": 0}),
+    "extremes": ("Nearly every value is at an end of its range.", {"outliers": 2000}),
     "far-from-zero": ("Values lie close together, far from 0.", {"narrowing": 50, "offset": 1}),
 }
+NEED_NUMBERS = "zeros", "clusters", "outliers", "close-values", "one-value", "extremes", "far-from-zero"
 
 
 def derived_plan(kind: type[Input], has_rule_for_ties: bool) -> list[Case]:
@@ -64,7 +67,7 @@ def _trait_cases(kind: type[Input], has_rule_for_ties: bool) -> Iterator[Case]:
     applies = {
         "negatives": any(not field.is_unsigned for field in numbers),
         "copied-rows": len({id(block) for block, _ in tables}) > 1,
-        **dict.fromkeys(["zeros", "clusters", "outliers", "close-values", "far-from-zero"], bool(numbers)),
+        **dict.fromkeys(NEED_NUMBERS, bool(numbers)),
     }
     for name, (why, options) in TRAITS.items():
         for size, power in [("small", SMALL), ("medium", MEDIUM)] if applies.get(name, bool(tables)) else []:

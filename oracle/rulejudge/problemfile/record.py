@@ -153,7 +153,7 @@ class Derivation:
         """Labels that differ only in their numbers name one quantity."""
         found: dict[str, list[float]] = {}
         for run in (run for line in self.prover.prove(data).floats.lines for run in line):
-            label = re.sub(r"-?\d[\d.e+-]*", "…", run.label)
+            label = re.sub(r"-?\b\d[\d.e+-]*", "…", run.label)
             found.setdefault(f"value in “{label}”", []).extend(run.values)
         return dict(islice(found.items(), 20))
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from rulejudge.define import Answer, Input, Int, Line, Mistake
+from rulejudge.define.mistakes import TIE_MUTANT
 from rulejudge.problemfile.declarations import Declarations
 from rulejudge.problemfile.mutations import mutations
 from rulejudge.problemfile.noisy import Lean, Noisy
@@ -48,7 +49,7 @@ def mutants(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
     found = [Mistake("float32", "Every real is a float32.", run=partial(same, lambda: Rounded(FLOAT32_BITS)))]
     for lines in sorted(set(_choices(source)), key=min) if declared.ties else ():
         leaning = partial(Noisy, "", lean=Lean.LESS, lines=lines)
-        found.append(Mistake(f"ties, line {lines[0]}", OTHER_TIES, run=partial(same, leaning)))
+        found.append(Mistake(f"{TIE_MUTANT} {lines[0]}", OTHER_TIES, run=partial(same, leaning)))
     found += [
         Mistake(
             f"mutant {number}, line {source.line_at(edit.start)}",

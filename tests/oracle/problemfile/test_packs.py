@@ -111,6 +111,13 @@ def test_ties_that_the_statement_rules_on_are_tested(tmp_path, build, threads):
     assert build(problem_file(tmp_path, body, WHOLE, later + 'TIES = "The first wins."')).uncaught == []
 
 
+def test_a_rule_for_ties_that_no_fair_test_reaches_is_named(tmp_path, build):
+    for key, is_named in [("x[i]", False), ("math.exp(x[i] / 50)", True)]:
+        body = f'yield integers("place", max(range(m), key=lambda i: {key}))'
+        built = build(problem_file(tmp_path, body, WHOLE, 'TIES = "The first wins."'))
+        assert ("a tie that TIES decides" in built.reasons) == is_named
+
+
 @pytest.mark.slow
 def test_a_seed_gives_the_same_bytes_on_any_workers_and_from_any_path(tmp_path, threads):
     path = problem_file(tmp_path, 'yield reals("it", math.log(1 + max(x) ** 2) / m)')

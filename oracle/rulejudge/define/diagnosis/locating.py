@@ -18,6 +18,8 @@ MIN_FAULTS = 3
 """What fewer faults share is likely chance."""
 SMALL_ERROR = 0.02
 """This is a share of the right value, or of 1 if that is more."""
+STEP_IN_LABEL = re.compile(r"^([^,]* [0-9]+),.*")
+"""A label such as "round 3, the feature" starts with its step."""
 NUMBER_IN_TEXT = re.compile(rb"(?<![\w.])[+-]?[0-9]+(?:\.[0-9]*)?(?:[eE][+-]?[0-9]+)?")
 
 
@@ -113,7 +115,7 @@ def is_reordered(fault: Fault, tolerance: Decimal) -> bool:
 def _shared_place(faults: Sequence[Fault]) -> Iterator[Clue]:
     lines = [fault.token.line for fault in faults if fault.token]
     earliest = [fault for fault, line in zip(faults, lines, strict=True) if line == min(lines)]
-    steps = {fault.label.partition(",")[0] for fault in earliest}
+    steps = {STEP_IN_LABEL.sub(r"\1", fault.label) for fault in earliest}
     if len(steps) == 1 and 2 * len(earliest) >= len(faults):
         counts = {"step": steps.pop(), "count": len(earliest), "total": len(faults)}
         if min(lines):
@@ -142,7 +144,7 @@ def _shared_error(faults: Sequence[Fault], tolerance: float) -> Iterator[Clue]:
     if all(fault.is_real for fault in faults) and (abs(errors) <= SMALL_ERROR * abs(due).clip(1)).all():
         yield Clue.of(
             "The first wrong value is always close to the right one, within {error}. "
-            "Lost precision does that, and so does a rounding or an epsilon that the statement lacks.",
+            "A slightly different formula or constant does that, and so does a rounding or lost precision.",
             error=float(f"{1.05 * abs(errors).max():.2g}"),
         )
     elif np.count_nonzero(np.diff(np.sort(due)) > 10 * tolerance) + 1 >= MIN_FAULTS:
