@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from rulejudge.define import Answer, Assessment, Input, Status
+from rulejudge.define.formats import evaluate
 from rulejudge.define.problem import StepNumerics
 from rulejudge.errors import NoAnswerError
 from rulejudge.numerics.digits import room_for_error
@@ -36,6 +37,8 @@ class Measurement:
         self, prover: Prover, data: Input, tolerance: Decimal, has_rule: bool, strictness: int = 1
     ) -> None:
         self._prover, self._data, self._has_rule, self._strictness = prover, data, has_rule, strictness
+        fields = data.fields()
+        self._rows = max(int(evaluate(block.count, fields)) for block, _, _ in data.declared())
         self._room = room_for_error(tolerance) / SAFETY / strictness
 
     def assess(self, digits: int) -> Assessment:
@@ -105,7 +108,7 @@ class Measurement:
 
     def _trial(self, proof: Proof, number: int, **options: Any) -> _Trial:
         seed = f"{self._strictness}/{number}/{proof.steps}"
-        noisy = Noisy(seed, has_rule=self._has_rule, strictness=self._strictness, **options)
+        noisy = Noisy(seed, has_rule=self._has_rule, strictness=self._strictness, rows=self._rows, **options)
         run = self._prover.program.run(self._data, noisy, 3 * proof.steps + 1000)
         found = LabelledAnswer.of(run.lines, noisy.approximate)
         pairs = zip(proof.floats.rows, found.rows, strict=False)

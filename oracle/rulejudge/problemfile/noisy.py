@@ -63,6 +63,7 @@ class Noisy(Wrapped):
         lines: Container[int] | None = None,
         has_rule: bool = False,
         strictness: int = 1,
+        rows: int = 1,
     ) -> None:
         """Given `lines`, close calls lean only there. With a rule, exact ties are left as they fall."""
         super().__init__()
@@ -81,7 +82,7 @@ class Noisy(Wrapped):
         self._noise = cycle(
             [NOISE * (2 * self._chance() - 1) for _ in range(NOISE_PERIOD * is_noisy)] or [0.0]
         )
-        self.is_guarded, self._only_guard = is_guarded, only_guard
+        self.is_guarded, self._only_guard, self._rows = is_guarded, only_guard, rows
         self._lean, self._lines, self._has_rule, self._strictness = lean, lines, has_rule, strictness
 
     def replacements(self) -> dict[str, Any]:
@@ -135,7 +136,9 @@ class Noisy(Wrapped):
         if abs(guarded) >= FELT_BELOW:
             return 0.0 if self._only_guard else GUARD
         self.felt_guards[site := (kind, *current_place())] = None
-        return GUARD if self._only_guard in (None, site) else 0.0
+        # Where this code has a sum, or a product of two, another solution guards the mean.
+        scale = {"denominator": self._rows, "sqrt": self._rows**2}.get(kind, 1)
+        return GUARD * scale if self._only_guard in (None, site) else 0.0
 
     def _beyond_range(self, value: float, a: Number, b: Number) -> Number:
         if math.isinf(a.value) or math.isinf(b.value):

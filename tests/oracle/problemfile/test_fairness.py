@@ -131,3 +131,9 @@ def test_a_denominator_that_a_guard_swamps_is_fragile_even_if_the_output_recover
     path = problem_file(tmp_path, 'share = 1e-20 / (x[0] * 1e-20)\nyield reals("it", x[1] + 0 * share)')
     found = rulejudge.assess(column(1, 2), path)
     assert (found.status, "divides by 1e-20" in found.reason) == ("fragile", True), found.reason
+
+
+def test_a_guard_on_a_mean_counts_where_solve_has_the_sum(tmp_path):
+    path = problem_file(tmp_path, 'yield reals("it", 1e-7 / sum(value * 1e-9 for value in x))')
+    # Both sums are 1e-7, but the mean of the second is so small that 1e-12 moves the quotient by 2.5e-4.
+    assert [status(path, 100), status(path, *[4] * 25)] == ["fair", "fragile"]
