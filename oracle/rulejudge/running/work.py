@@ -26,7 +26,7 @@ TOOLING = re.compile(
 )
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 ENVIRONMENT_FOLDERS = ("bin", "scripts", "lib", "lib64", "include", "share", "etc", "library", "conda-meta")
-COPY_NUMBER = re.compile(r"(?<=\w) ?\([0-9]{1,2}\)(?=\.\w+$)")
+COPY_NUMBER = re.compile(r"(?<=\w) ?\([0-9]{1,2}\)(?=\.(?:py|js|R|h|hpp)$)")
 """A browser saves a second download as "tree (1).py", under which no import finds it."""
 HANDOUT_MARK = b"Run your solution on the practice tests."
 DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|odt|rtf|tex|md|txt|html?|csv|xlsx?|png|jpe?g|in|out|ans|rar|7z|gz)")

@@ -72,6 +72,10 @@ PROJECTS = {
     },
     "nbconvert.py": {"a.py": f"get_ipython().run_line_magic('matplotlib', 'inline')\n{ALONE}"},
     "downloaded twice.py": {"a (1).py": USES.format("b"), "b (1).py": TWICE},
+    "data downloaded twice.py": {
+        "a.py": "print(int(open('n (1).txt').read()) * int(input()))",
+        "n (1).txt": "2",
+    },
     "macOS names.py": {"a.py": USES.format("мой"), "мои\u0306.py": TWICE},
     "Windows names.py": {
         "a.zip": zipped({"a.py": USES.format("код"), "XYZ.py": TWICE}).replace(b"XYZ", "код".encode("cp866"))
