@@ -33,7 +33,7 @@ def problem_option(command: Callable[..., None]) -> Callable[..., None]:
             command(problem="onerule" if problem is None else problem, **options)
         except InputError as error:
             if problem is None and "line 1: expected" in str(error):
-                error.add_note("It was read as an input of onerule; name any other problem with --problem.")
+                raise InputError(f"{error}; that is for onerule, so name any other with --problem") from None
             raise
 
     return with_problem

@@ -168,7 +168,7 @@ def test_an_endless_loop_is_stopped_before_its_integer_fills_the_memory(tmp_path
 
 
 def test_an_input_of_another_problem_gets_a_hint():
-    assert "name any other problem with --problem" in run("solve", stdin=column(1, 2)).stderr
+    assert "name any other with --problem" in run("solve", stdin=column(1, 2)).stderr
     assert "--problem" not in run("solve", "--problem", "onerule", stdin=column(1, 2)).stderr
 
 
