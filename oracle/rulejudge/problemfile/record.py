@@ -185,6 +185,10 @@ class FileProblem(Problem[Input]):
         """A worker has no access to the file, and so gets its content."""
         return derive, (self.name, self.derivation.source.path, self.file, tuple(self.secrets))
 
+    def __dask_tokenize__(self) -> tuple[str, str]:
+        """Dask would otherwise hash each field, and cannot pickle the derived classes."""
+        return self.name, self.digest
+
     def sample(self) -> Input:
         return self.derivation.sample
 
