@@ -93,8 +93,14 @@ def varied(data: Data, stream: Stream) -> Data:
     table = np.array(fields[name], dtype=object if isinstance(kind, Real) else np.int64, ndmin=1)
     if stream.between(0, 1) or isinstance(kind, Category) or kind.is_flag or not table.size:
         return nudged(data, stream)
-    if not stream.between(0, 2):
-        return _with_special_value(data, name, kind, table, stream)
+    if stream.between(0, 2):
+        _scale(table, kind, fields, stream)
+    else:
+        _put_special_value(table, kind, fields, stream)
+    return changed_input(data, {name: table if np.ndim(fields[name]) else table.item()})
+
+
+def _scale(table: NDArray[Any], kind: Field, fields: Mapping[str, Any], stream: Stream) -> None:
     least, most, places = Traits().window(kind, fields)
     cells: Any = (slice(None), *(stream.between(0, width - 1) for width in table.shape[1:]))
     cells = cells if stream.between(0, 2) else cells[:1]
@@ -104,12 +110,10 @@ def varied(data: Data, stream: Stream) -> Data:
     numerator, denominator = stream.choice([(1, 10), (1, 2), (4, 5), (5, 4), (2, 1), (10, 1)])
     units = (centre + (units - centre) * numerator // denominator).clip(least, most)
     table[cells] = as_decimals(units, places) if isinstance(kind, Real) else units
-    return changed_input(data, {name: table if np.ndim(fields[name]) else table.item()})
 
 
-def _with_special_value(data: Data, name: str, kind: Field, table: NDArray[Any], stream: Stream) -> Data:
+def _put_special_value(table: NDArray[Any], kind: Field, fields: Mapping[str, Any], stream: Stream) -> None:
     """One cell becomes 0, an end of its range or any other value of the input, give or take a last digit."""
-    fields = data.fields()
     least, most, places = Traits().window(kind, fields)
     others = [value for each in fields.values() for value in np.ravel(each).tolist()]
     near = int(stream.choice(others) * 10**places)
@@ -118,4 +122,3 @@ def _with_special_value(data: Data, name: str, kind: Field, table: NDArray[Any],
     table.flat[stream.between(0, table.size - 1)] = (
         as_decimals(units, places).item() if isinstance(kind, Real) else units
     )
-    return changed_input(data, {name: table if np.ndim(fields[name]) else table.item()})
