@@ -3,7 +3,7 @@
 import math
 import operator
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,7 +18,15 @@ TIE_RADIUS = 2.0**-520
 LARGE_EXPONENT = 150
 """After `exp` of a larger argument, two values can truly differ by less than that radius."""
 MAX_EXPONENT = 1e6
-WHOLE_VALUES = {("exp", 0): 1, ("log", 1): 0, ("cos", 0): 1, ("cosh", 0): 1, ("acos", 1): 0}
+LOGARITHMS = ("log", "log2", "log10")
+WHOLE_VALUES = {("exp", 0): 1, ("cos", 0): 1, ("cosh", 0): 1, ("acos", 1): 0}
+WHOLE_VALUES |= {(name, 1): 0 for name in LOGARITHMS}
+BALL_FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    "log2": lambda ball: ball.log_base(2),
+    "log10": lambda ball: ball.log_base(10),
+    "lgamma": lambda ball: ball.lgamma() if ball > 0 else abs(ball.gamma()).log(),
+}
+"""Arb has every other function under Python's name, and with its meaning."""
 
 _precision_lock = threading.RLock()
 
@@ -70,15 +78,9 @@ class Exact(Wrapped):
         return self.real(value or 0)
 
     def evaluate(self, name: str, x: Number) -> Number:
-        value = x.value
-        if type(value) is float:
-            limit = getattr(math, name)(value)
-            return self.real(int(limit) if limit in (-1, 0, 1) else limit)
-        if name in ("sqrt", "log"):
-            side = self.compare(x, self.real(0), False)
-            if side < 0 or (side == 0 and name == "log"):
-                raise ValueError(f"{name} of {'a negative number' if side else '0'}")
-            value = value if side else fmpq(0)
+        if type(x.value) is float:
+            return self._at_infinity(name, x.value)
+        value = self._in_domain(name, x)
         if type(value) is fmpq:
             if name == "sqrt" and value.p.is_square() and value.q.is_square():
                 return Number(self, fmpq(value.p.isqrt(), value.q.isqrt()))
@@ -87,13 +89,31 @@ class Exact(Wrapped):
         ball = arb(value)
         if name in ("exp", "expm1", "sinh", "cosh", "tanh") and not abs(ball) < LARGE_EXPONENT:
             self._is_extreme = True
-            if abs(ball) > MAX_EXPONENT:
+            if abs(ball) > MAX_EXPONENT and name != "tanh":
                 raise Overflow(f"the argument of {name} is past {MAX_EXPONENT:,.0f} in size")
-        if (result := getattr(ball, name)()).is_finite():
+        result = BALL_FUNCTIONS[name](ball) if name in BALL_FUNCTIONS else getattr(ball, name)()
+        if result.is_finite():
             return Number(self, result)
         if not ball.rad() < TIE_RADIUS:
             raise Imprecise(f"the argument of {name} is too uncertain")
         raise ValueError(f"{name} is undefined at {x!r}")
+
+    def _at_infinity(self, name: str, infinity: float) -> Number:
+        limit = getattr(math, name)(infinity)
+        if name == "atan":
+            return Number(self, arb.pi() / (2 if limit > 0 else -2))
+        return self.real(limit if math.isinf(limit) else int(limit))
+
+    def _in_domain(self, name: str, x: Number) -> Any:
+        """The value of x. A ball that is tied with an end of the function's domain becomes that end."""
+        if name == "sqrt" or name in LOGARITHMS:
+            side = self.compare(x, self.real(0), False)
+            if side < 0 or (side == 0 and name != "sqrt"):
+                raise ValueError(f"{name} of {'a negative number' if side else '0'}")
+            return x.value if side else fmpq(0)
+        if name in ("asin", "acos") and self.compare(abs(x), self.real(1), False) == 0:
+            return fmpq(1 if x.value > 0 else -1)
+        return x.value
 
     def compare(self, a: Number, b: Number, is_order: bool) -> int:
         x, y = a.value, b.value

@@ -31,6 +31,9 @@ NOISE = 2.0**-49
 """Each operation errs by up to this share, which is 16 times what float64 does."""
 NOISE_PERIOD = 1021
 GUARD = 1e-12
+GUARDED_FUNCTIONS = ("log", "log2", "log10", "sqrt")
+WITHIN_ONE = ("sin", "cos", "tanh", "erf")
+"""No library lets rounding take these past 1 in size."""
 FELT_BELOW = 1e-4
 """A guard on a smaller value is felt, and so is also tried alone: one guard can undo the harm of another."""
 MAX_GUARDED_CHANGE = 1e-3
@@ -148,11 +151,12 @@ class Noisy(Wrapped):
     def evaluate(self, name: str, x: Number) -> Number:
         if name in ("exp", "expm1", "sinh", "cosh") and MAX_EXPONENT < abs(x.value) < math.inf:
             raise Overflow(f"the argument of {name} is {x.value:.3g}")
-        guard = self._guard(name, x.value) if self.is_guarded and name in ("log", "sqrt") else 0.0
+        guard = self._guard(name, x.value) if self.is_guarded and name in GUARDED_FUNCTIONS else 0.0
         value = scalars.function(name)(x.value + guard)
         if math.isinf(value) or (x.origin and not value):
             return Number(self, value, CONSTANT)
-        return Number(self, value + value * next(self._noise))
+        value += value * next(self._noise)
+        return Number(self, min(max(value, -1.0), 1.0) if name in WITHIN_ONE else value)
 
     def compare(self, a: Number, b: Number, is_order: bool) -> int:
         x, y = a.value, b.value

@@ -8,7 +8,7 @@ import pytest
 
 import rulejudge
 from rulejudge.numerics import scalars
-from rulejudge.problemfile.library import PRIMITIVES
+from rulejudge.problemfile.math_module import PRIMITIVES
 from tests.oracle.problemfile.files import COURSE, WHOLE, column, problem_file
 from tests.support import case, run
 
