@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from rulejudge import checker
 from rulejudge.errors import InputError
-from rulejudge.numerics.digits import DEFAULT_DIGITS
+from rulejudge.numerics.digits import DEFAULT_DIGITS, nearest_float
 
 Number = int | float | Decimal
 
@@ -117,7 +117,7 @@ class Answer:
             elif isinstance(found, Decimal):
                 error = abs(float(checker.EXACT.subtract(found, Decimal(truth))))
             else:
-                error = abs(found - float(truth))
+                error = abs((nearest_float(found) if isinstance(found, int) else found) - float(truth))
             if not error < math.inf:
                 return math.inf
             worst = max(worst, error)

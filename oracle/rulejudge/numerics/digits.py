@@ -1,5 +1,6 @@
 """The tolerance, the decimals that follow from it, and exact numbers as text."""
 
+import sys
 from decimal import MAX_PREC, Context, Decimal, InvalidOperation
 from numbers import Rational
 
@@ -44,6 +45,11 @@ def room_for_error(tolerance: Decimal) -> float:
 def exact_decimal(units: int, digits: int) -> Decimal:
     """The number that is so many units of the last decimal, however long."""
     return Decimal(units).scaleb(-digits, UNROUNDED)
+
+
+def nearest_float(number: int | float | Decimal) -> float:
+    """The nearest finite float. `float` itself refuses an integer of over 308 digits."""
+    return float(min(max(number, -sys.float_info.max), sys.float_info.max))
 
 
 def significant_text(number: Rational, digits: int = 12) -> str:

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from rulejudge.define import Input, Step
@@ -9,7 +10,14 @@ from rulejudge.numerics.digits import DEFAULT_DIGITS
 from rulejudge.problemfile.numbers import Number
 from rulejudge.problemfile.proving import Prover
 
-SHORT = reprlib.Repr()
+
+class _ShortRepr(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        """Python refuses to write out an integer of thousands of digits."""
+        return super().repr_int(x, level) if abs(x) < 10**self.maxlong else f"{Decimal(x):.9e}"
+
+
+SHORT = _ShortRepr()
 SHORT.maxlevel, SHORT.maxlist, SHORT.maxtuple, SHORT.maxdict, SHORT.maxset = 2, 8, 8, 8, 8
 
 

@@ -10,7 +10,7 @@ from rulejudge.define import Answer, Assessment, Input, Status
 from rulejudge.define.formats import evaluate
 from rulejudge.define.problem import StepNumerics
 from rulejudge.errors import NoAnswerError
-from rulejudge.numerics.digits import room_for_error
+from rulejudge.numerics.digits import nearest_float, room_for_error
 from rulejudge.problemfile.noisy import Lean, Noisy
 from rulejudge.problemfile.program import LabelledAnswer, described
 from rulejudge.problemfile.proving import Proof, Prover
@@ -151,5 +151,6 @@ def _by_line(proof: Proof, trials: Sequence[_Trial]) -> list[StepNumerics]:
     for line, row in enumerate(proof.floats.rows):
         gap, margin = (races[line] if line < len(races) else None) or (None, None)
         error = max(trial.errors[line] for trial in trials)
-        steps.append(StepNumerics(gap, margin, max((abs(float(x)) for x in row), default=0), SAFETY * error))
+        largest = max((abs(nearest_float(value)) for value in row), default=0)
+        steps.append(StepNumerics(gap, margin, largest, SAFETY * error))
     return steps

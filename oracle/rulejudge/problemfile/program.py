@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from rulejudge.checker import MAX_TOKEN_CHARS
 from rulejudge.define import Answer, Input, Real, Values
 from rulejudge.numerics.digits import DEFAULT_DIGITS
 from rulejudge.problemfile.library import WITHHELD, standard_names
@@ -22,6 +23,8 @@ from rulejudge.problemfile.source import Source
 
 MAX_STEPS = 15_000_000
 """A run of so many takes about a minute to prove and measure."""
+INTEGER_BOUND = 10 ** (MAX_TOKEN_CHARS - 1)
+"""A smaller integer fits in the checker's longest token, with its sign."""
 
 Line = Sequence[Values]
 
@@ -107,6 +110,10 @@ def namespace(arithmetic: Arithmetic, steps_left: Iterator[bool], requires: bool
                 cure = "use `reals`, or make it whole with `round` or `//`"
                 raise Misuse(
                     f"`integers` is given {item!r}, " + (f"a real; {cure}" if _is_real(item) else NESTED)
+                )
+            if abs(item) >= INTEGER_BOUND:
+                raise ValueError(
+                    f"a judge reads no integer of {MAX_TOKEN_CHARS:,} digits or more; lower the limits"
                 )
         return Values(label, list(map(int, items)), False, first)
 

@@ -16,7 +16,7 @@ from rulejudge.define import Answer, Assessment, Input, Jury, Problem, Status
 from rulejudge.define.recipes import draw_input
 from rulejudge.define.sections import Section
 from rulejudge.errors import InputError, ProblemFileError
-from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE, jury_digits
+from rulejudge.numerics.digits import DEFAULT_DIGITS, DEFAULT_TOLERANCE, jury_digits, nearest_float
 from rulejudge.numerics.stream import Stream
 from rulejudge.problemfile import explaining, planning, standalone, statements, variants
 from rulejudge.problemfile.checking import check_limits
@@ -154,7 +154,7 @@ class Derivation:
         found: dict[str, list[float]] = {}
         for run in (run for line in self.prover.prove(data).floats.lines for run in line):
             label = re.sub(r"-?\b\d[\d.e+-]*", "…", run.label)
-            found.setdefault(f"value in “{label}”", []).extend(run.values)
+            found.setdefault(f"value in “{label}”", []).extend(map(nearest_float, run.values))
         return dict(islice(found.items(), 20))
 
     def jury(self) -> Jury[Input]:

@@ -1,6 +1,7 @@
 """Packs of a teacher's problem: what they reach and catch, and whose code they run."""
 
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -278,3 +279,31 @@ def test_a_course_pack_passes_its_solutions_and_catches_its_mistakes(tmp_path, n
     built = rulejudge.pack(tmp_path / "pack", COURSE / f"{name}.py", **options)
     # A class with one row has no variance.
     assert (built.uncaught, built.unreached) == ([], ["m = s"] if name == "bayes" else [])
+
+
+CATALAN = "math.comb(2 * n, n) // (n + 1)"
+
+
+@needs_sandbox
+def test_an_integer_that_no_float_holds_goes_through_every_command(tmp_path, build, threads):
+    path = problem_file(tmp_path, f'yield integers("it", {CATALAN})', "[Line(n=Int(1, 600))]", parameters="n")
+    for name, slip in [("right.py", "0"), ("wrong.py", "(n > 300)")]:
+        (tmp_path / name).write_text(f"import math\nn = int(input())\nprint({CATALAN} + {slip})")
+    solutions = [tmp_path / "right.py", tmp_path / "wrong.py"]
+    pack = build(path).pack
+    assert "600\n" in inputs(pack) and rulejudge.verify(pack.root, **threads).ok
+    assert rulejudge.tolerance(pack.root, **threads).safe
+    right, wrong = rulejudge.judge(pack.root, solutions, **threads).grades
+    n = int(inputs(pack)[int(wrong.failing_test) - 1])
+    assert (right.points, wrong.verdict, n > 300) == (100, "wrong answer", True)
+    due, printed = map(int, re.findall(r"\d{100,}", " ".join(clue.text for clue in wrong.clues)))
+    assert printed == due + 1
+
+
+def test_an_integer_that_no_judge_reads_is_refused_with_its_line(tmp_path):
+    body = 'big = 10**5000\nyield integers("it", big // 10 ** (5000 - n))'
+    path = problem_file(tmp_path, body, "[Line(n=Int(1, 5000))]", parameters="n")
+    assert rulejudge.check("1998\n", str(10**1998), path)
+    assert rulejudge.explain("2\n", path)[0].variables == {"big": "1.000000000e+5000"}
+    with pytest.raises(rulejudge.RulejudgeError, match=r"line 14: .* 2,000 digits or more"):
+        rulejudge.solve("5000\n", path)

@@ -30,7 +30,7 @@ class Fault(NamedTuple):
     answer: Answer
     token: checker.Token | None
     """This token of the answer is missed. It is None where the output only goes on too long."""
-    found: float | None = None
+    found: int | float | None = None
     """It is None unless the output has a number there."""
 
     @property
@@ -48,7 +48,8 @@ def first_fault(problem: Problem[Any], tolerance: Decimal, wrong: Observation) -
     if finding.verdict != checker.WRONG_ANSWER or not (token := finding.expected):
         return Fault(wrong, answer, finding.expected)
     before = sum(map(len, answer.rows[: token.line])) + token.position
-    return Fault(wrong, answer, token, float(next(islice(checker.tokens(wrong.output), before, None)).text))
+    text = next(islice(checker.tokens(wrong.output), before, None)).text
+    return Fault(wrong, answer, token, float(text) if "." in token.text else int(text))
 
 
 def step_at(problem: Problem[Any], given: bytes, line: int) -> Step | None:
@@ -79,7 +80,7 @@ def locate(problem: Problem[Any], fault: Fault) -> Clue | None:
     place = {"label": fault.label, "due": fault.token.text}
     if fault.found is None:
         return Clue.of("The first fault is at “{label}”, where {due} is due.", **place)
-    found = f"{fault.found:z.12g}"
+    found = f"{fault.found:z.12g}" if fault.is_real else str(fault.found)
     return Clue.of(
         "The first fault is at “{label}”, where {due} is due and {found} is printed.", found=found, **place
     )
@@ -88,7 +89,7 @@ def locate(problem: Problem[Any], fault: Fault) -> Clue | None:
 def shared_by_faults(faults: Sequence[Fault], tolerance: Decimal) -> Iterator[Clue]:
     if len(faults) >= MIN_FAULTS and all(fault.token for fault in faults):
         yield from _shared_place(faults)
-        if all(fault.found is not None for fault in faults):
+        if all(map(_fits_floats, faults)):
             yield from _shared_error(faults, float(tolerance))
 
 
@@ -108,8 +109,17 @@ def is_reordered(fault: Fault, tolerance: Decimal) -> bool:
         or not all(map(checker.REAL.fullmatch, texts))
     ):
         return False
-    found, due = (np.sort([float(value) for value in values]) for values in (texts, fault.answer.values))
-    return bool(np.abs(found - due).max() <= float(tolerance))
+    # An integer may have more digits than a float.
+    found = sorted(Decimal(text if checker.INTEGER.fullmatch(text) else float(text)) for text in texts)
+    due = sorted(map(Decimal, fault.answer.values))
+    return all(abs(ours - theirs) <= tolerance for ours, theirs in zip(due, found, strict=True))
+
+
+def _fits_floats(fault: Fault) -> bool:
+    """Whether the output has a number at the fault, and floats keep it apart from the right one."""
+    if fault.found is None or fault.token is None:
+        return False
+    return fault.is_real or max(abs(fault.found), abs(int(fault.token.text))) <= 2**53
 
 
 def _shared_place(faults: Sequence[Fault]) -> Iterator[Clue]:
@@ -138,7 +148,7 @@ def _shared_place(faults: Sequence[Fault]) -> Iterator[Clue]:
 
 @np.errstate(all="ignore")
 def _shared_error(faults: Sequence[Fault], tolerance: float) -> Iterator[Clue]:
-    found = np.array([fault.found for fault in faults])
+    found = np.array([fault.found for fault in faults], dtype=float)
     due = np.array([float(fault.token.text) for fault in faults if fault.token])
     errors = found - due
     if all(fault.is_real for fault in faults) and (abs(errors) <= SMALL_ERROR * abs(due).clip(1)).all():
