@@ -105,6 +105,8 @@ def command(
         note(f"left out {line}")
     if built.replaced:
         note(f"replaced tests {', '.join(built.replaced)}, which were unfair or missing")
+    for test in built.lost_voids:
+        note(f"the void test {test} no longer exists; check that no new test needs voiding in its place")
     if made.void:
         note(void_note(made.void))
     if as_json:
@@ -117,6 +119,7 @@ def command(
                 "groups": {group: each.tests for group, each in scoring.items()},
                 "scoring": scoring,
                 "void": made.void,
+                "lost_voids": built.lost_voids,
                 "left_out": built.left_out,
                 **losses,
                 "reasons": built.reasons,

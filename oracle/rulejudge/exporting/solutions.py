@@ -92,9 +92,8 @@ def _grades(solutions: list[Solution], pack: Pack, settings: Settings) -> list[G
             path.write_text(solution.source, encoding="utf-8")
         io = Channel.FILES if settings.files else Channel.STREAMS
         # They are our own code, or a problem file that has already run here, so they need no sandbox.
-        grades = {
-            each.submission: each for each in judge(pack, paths, limits=limits, io=io, sandbox=False).grades
-        }
+        gradebook = judge(pack, paths, problem=pack.problem, limits=limits, io=io, sandbox=False)
+        grades = {each.submission: each for each in gradebook.grades}
         return [grades[str(path)] for path in paths]
 
 

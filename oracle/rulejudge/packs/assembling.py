@@ -14,6 +14,7 @@ from rulejudge.packs import catching, drawing, selecting
 from rulejudge.packs.drawing import Draft
 from rulejudge.packs.manifest import ADDED_GROUP, FORMAT_VERSION, MAX_TESTS, Pack, PackTest, sha256
 from rulejudge.packs.strengthening import strengthened
+from rulejudge.packs.voiding import is_same_test
 from rulejudge.workers import Progress, map_in_order, no_progress
 
 
@@ -36,6 +37,8 @@ class Built:
     """These stored tests were unfair or missing, and have been drawn anew."""
     left_out: Sequence[str] = ()
     """These tests of an added set are not fair. Each comes with the reason."""
+    lost_voids: Sequence[str] = ()
+    """These tests were voided by hand, and the new pack has neither their input nor their case."""
 
 
 class Entry(NamedTuple):
@@ -89,22 +92,25 @@ def drawn_anew(
     drafts = (
         _strongest(asked, planned, len(planned) if asked.size is None else size, workers, progress) + added
     )
-    # The same seed draws the same input again, and a test that was voided by hand must stay so.
-    by_hand = {
-        test.input_sha256: test.void for test in (earlier.tests if earlier else ()) if test.void_by_hand
-    }
-    entries = [
-        entry._replace(test=replace(entry.test, void=reason, void_by_hand=True))
-        if (reason := by_hand.get(entry.test.input_sha256))
-        else entry
-        for entry in map(Entry.drawn, drafts)
-    ]
+    entries = with_voids_of(earlier, map(Entry.drawn, drafts))
     drafts = [draft for draft, entry in zip(drafts, entries, strict=True) if not entry.test.void]
     return [*entries, *void], replace(
         built,
         uncaught=catching.uncaught(asked.problem, asked.tolerance, drafts, workers),
         unreached=sorted({*_bounds(planned), *built.reasons} - _bounds(drafts)),
     )
+
+
+def with_voids_of(earlier: Pack | None, entries: Iterable[Entry]) -> list[Entry]:
+    """The entries, void where a test that was voided by hand had the same input or the same case."""
+    voided = [test for test in earlier.tests if test.void_by_hand] if earlier else []
+    result = []
+    for entry in entries:
+        reason = next((test.void for test in voided if is_same_test(test, entry.test)), None)
+        result.append(
+            entry._replace(test=replace(entry.test, void=reason, void_by_hand=True)) if reason else entry
+        )
+    return result
 
 
 def _planned(

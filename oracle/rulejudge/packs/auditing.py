@@ -1,5 +1,6 @@
 """What is wrong with each test of a setter's own set, and the pack that its fair tests make."""
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, room_for_
 from rulejudge.packs.drawing import margins
 from rulejudge.packs.layouts import SetTest, is_set, read_set
 from rulejudge.packs.manifest import MANIFEST, SAMPLE_GROUP, Pack, PackTest, sha256
+from rulejudge.packs.originals import check_original, is_version_of, outdated_error
 from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.workers import Progress, map_in_order, workers_for
 
@@ -68,11 +70,14 @@ def is_foreign(source: StrPath, problem: ProblemLike | None) -> bool:
 
 
 def check_request(pack: Pack, problem: ProblemLike | None, tolerance: Decimal | float | str | None) -> None:
-    """A pack brings its own problem and tolerance."""
+    """Refuse another problem or tolerance than the pack's, and a pack that its problem file has outdated."""
     own, named = pack.problem, find_problem(problem or pack.problem)
-    if own.digest and named.digest and own.digest != named.digest and own.name == named.name:
-        cure = "leave out --problem, or give it to `rulejudge pack` to build the pack again"
-        raise RulejudgeError(f"{pack.root} was built from another version of {own.name}.py; {cure}")
+    if problem is None:
+        check_original(pack)
+    elif own.digest != named.digest and is_version_of(pack, named):
+        raise outdated_error(
+            pack, os.fspath(problem) if isinstance(problem, str | os.PathLike) else f"{own.name}.py"
+        )
     if (own.digest or own.name) != (named.digest or named.name):
         ours, theirs = (each.name + ".py" * bool(each.file) for each in (own, named))
         raise RulejudgeError(f"{pack.root} is a pack of {ours}, not {theirs}")

@@ -14,8 +14,9 @@ from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance
 from rulejudge.packs import adding, assembling, storing
 from rulejudge.packs.assembling import Built, Entry
 from rulejudge.packs.manifest import MAX_TESTS, Pack
+from rulejudge.packs.originals import check_original, is_version_of
 from rulejudge.packs.points import allotted, with_points, with_rules
-from rulejudge.packs.voiding import with_tests_void, with_unfair_tests_void
+from rulejudge.packs.voiding import lost_voids, with_tests_void, with_unfair_tests_void
 from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.running.languages import load_languages
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
@@ -52,7 +53,7 @@ def pack(
     """Build a pack of `tests` fair tests, followed by the inputs in `add`.
 
     Without a seed, a new pack gets a secret one. A pack already in the folder keeps its tests, unless another
-    seed, size or tolerance is given; the inputs added to it are kept even then.
+    seed, size or tolerance is given; its added inputs, voids, points and tolerance are kept even then.
 
     A set of tests in `add`, as `verify` takes it, gives its fair ones. With `fill`, the only tests drawn are
     those for what the others miss.
@@ -69,6 +70,8 @@ def pack(
         raise RulejudgeError("--fill decides how many tests to draw, so leave out --tests")
     with storing.locked(root), workers_for(executor, jobs) as workers:
         earlier = storing.earlier_pack(root, problem)
+        if earlier and problem is None:
+            check_original(earlier)
         earlier = earlier and with_unfair_tests_void(earlier, workers)
         # The test that an accepted solution fails has its number in a pack that was never stored.
         early_void, late_void = ({}, void or {}) if accepted else (void or {}, {})
@@ -87,7 +90,8 @@ def pack(
             solutions = Solutions.built(
                 accepted, wrong, load_languages(languages, command), settings, workers
             )
-        if earlier and _choices(earlier) == _choices(asked):
+        is_kept = earlier is not None and _choices(earlier) == _choices(asked)
+        if earlier and is_kept:
             may_draw = not (added or points or all_or_nothing or void or restore)
             entries, built = assembling.kept(
                 replace(asked, tests=earlier.tests), added, may_draw, workers, progress
@@ -98,6 +102,7 @@ def pack(
             )
         if fill:
             entries, built = assembling.filled(entries, built, workers, progress)
+            entries = entries if is_kept else assembling.with_voids_of(earlier, entries)
         made, files = assembling.numbered(built.pack, entries)
         if solutions:
             found, surviving = solutions.search_for_wrong(made, files, workers, progress)
@@ -106,7 +111,8 @@ def pack(
             solutions.check_accepted(made, files, workers, progress)
         made = _with_scoring(made, earlier, points or {}, all_or_nothing or {})
         storing.store(made, files)
-        return replace(built, pack=made, left_out=left_out)
+        lost = lost_voids(earlier, made) if earlier and not is_kept else []
+        return replace(built, pack=made, left_out=left_out, lost_voids=lost)
 
 
 def _paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:
@@ -127,15 +133,16 @@ def _request(
 ) -> Pack:
     """The pack that is asked for, as yet without tests."""
     found = find_problem(problem or (earlier.problem if earlier else "onerule"))
-    if earlier and found.digest and found.digest == earlier.problem.digest:
-        found = earlier.problem  # The file may have been renamed.
+    if earlier and is_version_of(earlier, found):
+        found = replace(found, name=earlier.problem.name)  # The file may have been renamed.
     if earlier and (earlier.problem.name, bool(earlier.problem.file)) != (found.name, bool(found.file)):
         raise RulejudgeError(f"{root} holds a pack for {earlier.problem.name}; choose another folder")
     if size is not None and not 0 <= size <= MAX_TESTS:
         raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not {size}")
     if earlier and seed in (None, earlier.seed):
         seed, size = earlier.seed, earlier.size if size is None else size
-        tolerance = earlier.tolerance if tolerance is None else tolerance
+    if earlier and tolerance is None:
+        tolerance = earlier.tolerance
     seed = secrets.randbelow(SEED_BOUND) if seed is None else seed
     return Pack(
         root, found, seed, as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance), (), size

@@ -42,6 +42,20 @@ def with_tests_void(pack: Pack, reasons: Mapping[str, str], restored: Iterable[s
     return result
 
 
+def is_same_test(old: PackTest, new: PackTest) -> bool:
+    """Whether a rebuilt test stands for an old one. Another limit or seed gives a case another input."""
+    return old.case == new.case or old.input_sha256 == new.input_sha256
+
+
+def lost_voids(earlier: Pack, rebuilt: Pack) -> list[str]:
+    """A line for each test that was voided by hand, and for which no rebuilt test stands."""
+    return [
+        f"{old.name} ({old.case}: {old.void})"
+        for old in earlier.tests
+        if old.void_by_hand and not any(is_same_test(old, new) for new in rebuilt.tests)
+    ]
+
+
 def _find_test(pack: Pack, number: str) -> PackTest:
     for test in pack.tests:
         if test.name == str(number).zfill(len(test.name)):

@@ -2,6 +2,8 @@
 
 import os
 import re
+import unicodedata
+import zlib
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
@@ -37,8 +39,19 @@ def find_problem(problem: ProblemLike) -> "Problem[Any]":
 
     content = _read(path)
     trust.remember(trust.digest_of(content), path)
-    name = re.sub(r"[^a-z0-9]+", "-", path.stem.lower())[:MAX_NAME_CHARS].strip("-")
-    return _derived(name or "problem", path, content)
+    return _derived(name_of_file(path), path, content)
+
+
+def name_of_file(path: Path) -> str:
+    """A problem's name in Latin letters. Where that loses part of the file's name, a hash keeps it apart."""
+    from anyascii import anyascii
+
+    stem = unicodedata.normalize("NFC", path.stem).lower()
+    name = re.sub(r"[^a-z0-9]+", "-", anyascii(stem).lower()).strip("-")
+    if stem.isascii() and 0 < len(name) <= MAX_NAME_CHARS:
+        return name
+    suffix = f"-{zlib.crc32(os.fsencode(stem)):08x}"
+    return (name[: MAX_NAME_CHARS - len(suffix)].rstrip("-") or "problem") + suffix
 
 
 def built_in(name: str) -> "Problem[Any]":

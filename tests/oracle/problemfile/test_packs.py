@@ -177,7 +177,7 @@ def test_an_edited_file_never_meets_old_answers_or_results(tmp_path, build, thre
     assert rulejudge.judge(pack.root, mine, **threads).all_accepted
     build(path, void={"4": "It is disputed."})
     problem_file(tmp_path, SUM.replace("sum(x)", "sum(x) + 1"), WHOLE)
-    with pytest.raises(rulejudge.RulejudgeError, match="another version of task"):
+    with pytest.raises(rulejudge.RulejudgeError, match=r"another version of \S*task"):
         rulejudge.judge(pack.root, mine, problem=path, **threads)
     pack = build(path).pack
     assert (pack.answer_path(pack.tests[-1]).read_text(), list(pack.void)) == ("8\n", ["004"])
