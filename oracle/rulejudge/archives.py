@@ -47,15 +47,20 @@ class Archive:
         kept = {name: PurePosixPath(name).parts for name in readers if not name.endswith("/")}
         levels = zip(*(each[:-1] for each in kept.values()), strict=False)
         shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
+        self.folder = "".join(f"{part}/" for part in next(iter(kept.values()), ())[:shared])
+        """The names start below this one."""
         self._readers = {"/".join(each[shared:]): readers[name] for name, each in kept.items()}
         self.names = sorted(self._readers)
-        # A list of tests may name them in full.
-        self._readers |= {"/".join(each): readers[name] for name, each in kept.items() if shared}
+        self.unread = set(self.names)
         self._total = 0
 
     def read(self, name: str) -> bytes | None:
-        if not (reader := self._readers.get(PurePosixPath(name).as_posix())):
+        name = PurePosixPath(name).as_posix()
+        if name not in self._readers:
+            name = name.removeprefix(self.folder)  # A list of tests may name them in full.
+        if not (reader := self._readers.get(name)):
             return None
+        self.unread.discard(name)
         content = reader()
         self._total += len(content)
         if self._total > MAX_TOTAL_BYTES:

@@ -95,6 +95,8 @@ def _show_input(report: InputReport) -> None:
 
 def _show_pack(report: PackReport, verbose: bool) -> None:
     say(report.verdict)
+    if report.unused:
+        note(f"not used, as no part of a test: {', '.join(report.unused)}")
     if report.findings:
         print_table(["test", "file", "fault", "reason"], report.findings)
     if not report.safe:

@@ -4,7 +4,14 @@ from typing import Any
 import click
 
 from rulejudge.cli.display import print_json, print_table, showing_progress
-from rulejudge.cli.options import json_option, say, set_problem_option, tolerance_option, workers_options
+from rulejudge.cli.options import (
+    json_option,
+    note,
+    say,
+    set_problem_option,
+    tolerance_option,
+    workers_options,
+)
 from rulejudge.errors import RejectedError
 from rulejudge.packs.verifying import Verification, verify
 
@@ -29,6 +36,8 @@ def command(directory: str, as_json: bool, **options: Any) -> None:
     """
     with showing_progress("verifying") as progress:
         report = verify(directory, progress=progress, **options)
+    if report.unused:
+        note(f"not used, as no part of a test: {', '.join(report.unused)}")
     if as_json:
         print_json(report)
     else:
@@ -71,7 +80,7 @@ def _print_faults(report: Verification) -> None:
     """One table holds all that is wrong."""
     own = report.faults[: len(report.faults) - len(report.findings)]
     rows = [("pack", "fault", fault) for fault in own]
-    rows += [(f"{each.test} {each.file}", each.fault, each.reason) for each in report.findings]
+    rows += [(f"{each.test} {each.file}".lstrip(), each.fault, each.reason) for each in report.findings]
     if not report.findings:
         rows += [(test, "void", reason) for test, reason in report.void.items()]
     if unreached := [bound for bound, tests in report.bounds.items() if not tests]:

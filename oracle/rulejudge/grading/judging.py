@@ -77,9 +77,10 @@ def judge(
         # A setter's own set is a pack only in a temporary folder, which must be gone before a program runs.
         with ExitStack() as temporary:
             if is_foreign(root, problem) and problem:
-                opened, findings = temporary.enter_context(
+                opened, findings, unused = temporary.enter_context(
                     audited(root, problem, tolerance, workers, cores, progress)
                 )
+                found.ignored += [f"{root / name}: it is no part of a test" for name in unused]
                 names = {test.name: test.case for test in opened.tests}
             else:
                 check_request(opened := open_pack(root, problem), problem, tolerance)

@@ -11,24 +11,27 @@ from rulejudge.errors import RejectedError, RulejudgeError
 from rulejudge.files import StrPath, decode, read_text
 from rulejudge.packs import drawing
 from rulejudge.packs.drawing import Draft
-from rulejudge.packs.layouts import SetTest, is_set, read_set
+from rulejudge.packs.layouts import SetTest, UnusedFile, is_set, read_set
 from rulejudge.workers import Progress, map_in_order, no_progress
 
 
 def admitted(
     problem: Problem[Any], tolerance: Decimal, paths: Iterable[StrPath], workers: Executor, progress: Progress
 ) -> tuple[list[Draft], list[str]]:
-    """The drafts, and each test of a set that is left out, with the reason."""
+    """The drafts, and each test or file of a set that is left out, with the reason."""
     paths = list(paths)
     files = [(str(path), read_text(path)) for path in paths if not is_set(path)]
     drafts = map_in_order(workers, partial(drawing.admit, problem, tolerance), files, no_progress)
     left_out = []
     for path in filter(is_set, paths):
-        results = map_in_order(workers, partial(_admit, problem, tolerance), read_set(path), progress)
+        unused: list[UnusedFile] = []
+        tests = read_set(path, unused.append)
+        results = map_in_order(workers, partial(_admit, problem, tolerance), tests, progress)
         if not (fair := [each for each in results if isinstance(each, Draft)]):
             raise RejectedError(f"{path} holds no fair test of {problem.name}; the first is {results[0]}")
         drafts += fair
         left_out += [f"{path}: {each}" for each in results if isinstance(each, str)]
+        left_out += [f"{path}: {file.name}: it is no part of a test" for file in unused]
     return drafts, left_out
 
 

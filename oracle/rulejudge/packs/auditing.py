@@ -17,13 +17,16 @@ from rulejudge.errors import InputError, NoAnswerError, RulejudgeError
 from rulejudge.files import StrPath, decode
 from rulejudge.numerics.digits import DEFAULT_TOLERANCE, as_tolerance, room_for_error
 from rulejudge.packs.drawing import margins
-from rulejudge.packs.layouts import SetTest, is_set, read_set
+from rulejudge.packs.layouts import SetTest, UnusedFile, is_set, read_set
 from rulejudge.packs.manifest import MANIFEST, SAMPLE_GROUP, Pack, PackTest, sha256
 from rulejudge.packs.originals import check_original, is_version_of, outdated_error
 from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.workers import Progress, map_in_order, workers_for
 
 SECRET_GROUP = "secret"
+UNPAIRED = (
+    "it looks like part of a test, but belongs to none; name the two files as 01.in and 01.ans, or list them"
+)
 
 
 class Fault(StrEnum):
@@ -34,11 +37,12 @@ class Fault(StrEnum):
     DIVERGENT = "divergent"
     WRONG_ANSWER = "wrong answer"
     COARSE_ANSWER = "coarse answer"
+    NOT_USED = "not used"
 
 
 class Finding(NamedTuple):
     test: str
-    """This is the test's number, and `file` is the setter's name for it."""
+    """This is the test's number, if it has one, and `file` is the setter's name for it."""
     file: str
     fault: Fault
     reason: str
@@ -93,9 +97,13 @@ def audited(
     executor: Executor | None,
     jobs: int | None,
     progress: Progress,
-) -> Iterator[tuple[Pack, list[Finding]]]:
-    """A temporary pack of the set's tests, with proven answers. Those that are not fair are void."""
-    found, tests = find_problem(problem), read_set(source)
+) -> Iterator[tuple[Pack, list[Finding], list[str]]]:
+    """A temporary pack of the set's tests with proven answers, the set's faults, and its other files.
+
+    The tests that are not fair are void.
+    """
+    unused: list[UnusedFile] = []
+    found, tests = find_problem(problem), read_set(source, unused.append)
     allowed = as_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
     with workers_for(executor, jobs) as workers:
         audits = map_in_order(workers, partial(_audit, found, allowed), tests, progress)
@@ -106,13 +114,14 @@ def audited(
         hashes = sha256(audit.input.encode()), sha256(audit.answer.encode())
         void = ": ".join(audit.fault) if audit.fault and not audit.answer else None
         records.append(PackTest(*about, {}, *hashes, audit.margins or {}, void))
+    findings += [Finding("", file.name, Fault.NOT_USED, UNPAIRED) for file in unused if file.is_test]
     with TemporaryDirectory() as folder:
         pack = Pack(Path(folder), found, 0, allowed, tuple(records))
         (pack.root / "tests").mkdir()
         for record, audit in zip(records, audits, strict=True):
             pack.input_path(record).write_bytes(audit.input.encode())
             pack.answer_path(record).write_bytes(audit.answer.encode())
-        yield pack, findings
+        yield pack, findings, [file.name for file in unused if not file.is_test]
 
 
 def _audit(problem: Problem[Any], tolerance: Decimal, test: SetTest) -> _Audit:

@@ -1,15 +1,17 @@
 """Finding the tests in a setter's own set: loose files, or a judge system's package."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 import msgspec
 import yaml
 
+from rulejudge import checker
 from rulejudge.archives import Archive, open_archive
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, error_prefix
@@ -17,11 +19,17 @@ from rulejudge.packs.manifest import MAX_TESTS
 
 LOOSE_NAMES = [
     (r"(.*)\.in(\.txt|)", [r"\1.ans\2", r"\1.out\2", r"\1.a\2"]),
+    (r"(.*)\.in([-_.]?\d[^/]*)", [r"\1.out\2", r"\1.ans\2"]),
     (r"(.*?)input/input([^/]*)", [r"\1output/output\2"]),
-    (r"(.*/|)input([-_.]?\d+(?:\.txt)?)", [r"\1output\2"]),
+    (r"(.*/|)in(put|)([-_.]?\d[-_.\d]*(?:\.txt)?)", [r"\1out\2\3"]),
     (r"(.*/\d+|\d+)", [r"\1.a"]),
 ]
 """Each pattern for an input has the names that its answer may have."""
+SAMPLE_NAME = re.compile(r"(?:^|/)[-_. \d]*(?:sample|example)s?(?:[-_. ]?(?:tests?|\d))*[./]")
+"""The word is a folder's or a file's whole name, but for numbers: "counterexample.in" is no sample."""
+PACKAGE_FOLDERS = ("data/sample/", "data/secret/")
+"""The other folders of a Kattis, ICPC or DOMjudge package hold inputs that are meant to be invalid."""
+TEST_SUFFIXES = (".in", ".ans", ".out", ".a", ".dat")
 MAX_DESCRIPTION_BYTES = 2**20
 
 
@@ -32,6 +40,12 @@ class SetTest(NamedTuple):
     input: bytes | None
     answer: bytes | None
     is_sample: bool = False
+
+
+class UnusedFile(NamedTuple):
+    name: str
+    is_test: bool
+    """Whether it lies among the tests and looks like an input or an answer."""
 
 
 class _DmojCase(msgspec.Struct, rename={"given": "in"}):
@@ -47,19 +61,52 @@ def is_set(path: StrPath) -> bool:
     return Path(path).is_dir() or Path(path).suffix.lower() == ".zip"
 
 
-def read_set(path: StrPath) -> list[SetTest]:
-    with error_prefix(path), open_archive(Path(path)) as archive:
-        tests = list(islice(_tests(archive), MAX_TESTS + 1))
+def read_set(path: StrPath, on_unused: Callable[[UnusedFile], None] = lambda file: None) -> list[SetTest]:
+    """The tests of a set. Each file that is no part of one, nor a list of them, goes to `on_unused`."""
+    with error_prefix(path), ExitStack() as stack:
+        archives = [stack.enter_context(open_archive(Path(path)))]
+
+        def open_inner(name: str) -> Archive:
+            with error_prefix(name):
+                archives.append(stack.enter_context(open_archive(archives[0].read(name) or b"")))
+            return archives[-1]
+
+        tests = list(islice(_tests(archives[0], open_inner), MAX_TESTS + 1))
         if not tests:
             raise InputError("it holds no tests, such as 01.in with 01.ans, or input1.txt with output1.txt")
         if len(tests) > MAX_TESTS:
             raise InputError(f"it holds over {MAX_TESTS} tests")
+        for archive in archives:
+            for file in _unused(archive):
+                on_unused(file)
     return tests
 
 
-def _tests(archive: Archive) -> Iterator[SetTest]:
+def _unused(archive: Archive) -> Iterator[UnusedFile]:
+    """A package keeps other data apart from its tests, but in a loose set any file may be meant as one."""
+    used = set(archive.names) - archive.unread
+    folders = {PurePosixPath(name).parent for name in used if not name.endswith(".xml")}
+    is_package = any(name.endswith(".xml") or name.startswith(PACKAGE_FOLDERS) for name in used)
+    for name in sorted(archive.unread):
+        is_among_tests = (
+            not is_package or name.startswith(PACKAGE_FOLDERS) or PurePosixPath(name).parent in folders
+        )
+        yield UnusedFile(name, is_among_tests and _is_test_data(archive, name))
+
+
+def _is_test_data(archive: Archive, name: str) -> bool:
+    if set(PurePosixPath(name.lower()).suffixes).intersection(TEST_SUFFIXES):
+        return True
+    try:
+        first = [token.text for token in islice(checker.tokens(archive.read(name) or b""), 3)]
+    except InputError:  # It is a link or too large, which matters only for a test.
+        return False
+    return bool(first) and all(map(checker.REAL.fullmatch, first))
+
+
+def _tests(archive: Archive, open_inner: Callable[[str], Archive]) -> Iterator[SetTest]:
     if "init.yml" in archive.names:
-        return _dmoj(archive)
+        return _dmoj(archive, open_inner)
     for name in archive.names:
         if re.fullmatch(r"[^/]*\.xml", name):
             try:
@@ -68,8 +115,8 @@ def _tests(archive: Archive) -> Iterator[SetTest]:
                 raise InputError(f"{name}: {error}") from None
             if layout := {"CATS": _cats, "problem": _polygon}.get(root.tag):
                 return layout(archive, root)
-    # The other folders of a Kattis, ICPC or DOMjudge package hold inputs that are meant to be invalid.
-    in_package = [name for name in archive.names if name.startswith(("data/sample/", "data/secret/"))]
+            archive.unread.add(name)
+    in_package = [name for name in archive.names if name.startswith(PACKAGE_FOLDERS)]
     return _loose(archive, in_package or archive.names)
 
 
@@ -85,7 +132,8 @@ def _loose(archive: Archive, names: list[str]) -> Iterator[SetTest]:
         for pattern, templates in LOOSE_NAMES:
             if found := re.fullmatch(pattern, name.lower()):
                 answer = next(filter(None, (spelled.get(found.expand(each)) for each in templates)), None)
-                is_sample = bool(re.search(r"(?i)sample|example", name))
+                is_secret = "secret" in PurePosixPath(archive.folder, name).parts
+                is_sample = bool(SAMPLE_NAME.search(name.lower())) and not is_secret
                 yield SetTest(name, archive.read(name), archive.read(answer) if answer else None, is_sample)
                 break
 
@@ -138,7 +186,7 @@ def _ranks(element: ElementTree.Element) -> list[int]:
     return sorted(ranks)
 
 
-def _dmoj(archive: Archive) -> Iterator[SetTest]:
+def _dmoj(archive: Archive, open_inner: Callable[[str], Archive]) -> Iterator[SetTest]:
     try:
         config = msgspec.convert(yaml.safe_load(_description(archive, "init.yml")), dict[str, object])
         listed = config.get("test_cases")
@@ -147,11 +195,8 @@ def _dmoj(archive: Archive) -> Iterator[SetTest]:
     except (yaml.YAMLError, msgspec.ValidationError, RecursionError, ValueError) as error:
         raise InputError("init.yml: " + " ".join(str(error).split())) from None
     cases = [case for batch in batches for case in batch.batched or [batch]]
-    if not (name := config.get("archive")):
-        yield from _listed(archive, cases)
-        return
-    with error_prefix(str(name)), open_archive(archive.read(str(name)) or b"") as inner:
-        yield from _listed(inner, cases)
+    name = config.get("archive")
+    return _listed(open_inner(str(name)) if name else archive, cases)
 
 
 def _listed(archive: Archive, cases: list[_DmojCase]) -> Iterator[SetTest]:

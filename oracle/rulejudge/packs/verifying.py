@@ -57,6 +57,8 @@ class Verification:
     """These mutants of a teacher's `solve` pass every test, and each has its diff. Many are right."""
     measured: bool = False
     """Whether fairness is measured, and not proven."""
+    unused: Sequence[str] = ()
+    """These files of a setter's own set are no part of a test, and do not look like one."""
 
 
 @dataclass
@@ -86,10 +88,12 @@ def verify(
             check_request(pack := read_manifest(directory, problem), problem, tolerance)
             return _verified(pack, workers, progress, is_tuned=True)
         assert problem is not None
-        with audited(directory, problem, tolerance, workers, jobs, progress) as (pack, findings):
+        with audited(directory, problem, tolerance, workers, jobs, progress) as (pack, findings, unused):
             report = _verified(pack, workers, progress, is_tuned=False)
     faults = [f"{each.file}: {each.fault}: {each.reason}" for each in findings]
-    return replace(report, ok=report.ok and not faults, faults=report.faults + faults, findings=findings)
+    return replace(
+        report, ok=report.ok and not faults, faults=report.faults + faults, findings=findings, unused=unused
+    )
 
 
 def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool) -> Verification:

@@ -89,6 +89,8 @@ class PackReport:
     """These are the faults in the tests of a setter's own set."""
     measured: bool = False
     """Whether the statuses and the bounds are measured, and not proven."""
+    unused: Sequence[str] = ()
+    """These files of a setter's own set are no part of a test, and do not look like one."""
 
     @property
     def ok(self) -> bool:

@@ -101,11 +101,13 @@ def _measure_set(
     progress: Progress,
 ) -> PackReport:
     """The window is that of the fair tests, but any faulty one makes the set unsafe."""
-    with audited(source, problem, tolerance, workers, None, progress) as (pack, findings):
+    with audited(source, problem, tolerance, workers, None, progress) as (pack, findings, unused):
         if not pack.scored:
             raise NoAnswerError(f"{source} holds no fair test; `rulejudge verify` says why")
         report = replace(
-            measure_pack(pack, tolerance, decimals, program, workers, progress), name=str(source)
+            measure_pack(pack, tolerance, decimals, program, workers, progress),
+            name=str(source),
+            unused=unused,
         )
     if not findings:
         return report

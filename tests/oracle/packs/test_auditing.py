@@ -87,6 +87,24 @@ def test_tolerance_calls_a_set_with_faults_unsafe(own, tmp_path, threads):
     assert "2 illegal, 1 tied" in (tmp_path / "page.html").read_text()
 
 
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("verify own --problem onerule", 1),
+        ("tolerance own --problem onerule", 1),
+        (f"judge --pack own --problem onerule --no-sandbox {CASES / 'guarded.py'}", 0),
+        ("pack pack --tests 0 --add own", 0),
+    ],
+)
+def test_every_command_names_the_files_that_it_did_not_use(tmp_path, monkeypatch, command, status):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {"01.in": FAIR[0], "02.dat": FAIR[1], "02.ans": "0", "notes.md": "Old."}.items():
+        write(tmp_path / "own" / name, text)
+    result = run(*command.split(), "-j1")
+    assert result.exit_code == status
+    assert all(name in result.output for name in ("02.dat", "02.ans", "notes.md"))
+
+
 def test_a_pack_refuses_another_problem_or_tolerance():
     for options in {"problem": "trees"}, {"tolerance": 0.1}:
         with pytest.raises(

@@ -28,6 +28,10 @@ def folder_of(root, files):
         ("a/b/{}", "a/b/{}.a"),
         ("t{}.in.txt", "t{}.out.txt"),
         ("input{}.txt", "output{}.txt"),
+        ("in{}.txt", "out{}.txt"),
+        ("in1-{}.txt", "out1-{}.txt"),
+        ("x.in.{}", "x.out.{}"),
+        ("coci.in.{}a", "coci.out.{}a"),
         ("x/input/input{}.txt", "x/output/output{}.txt"),
     ],
 )
@@ -44,6 +48,41 @@ def test_a_package_gives_only_its_sample_and_secret_tests(tmp_path):
     names = ["data/sample/1.in", "data/secret/g/1.in", "data/invalid_input/1.in", "problem.yaml"]
     found = read_set(folder_of(tmp_path, dict.fromkeys(names, "1")))
     assert [(test.name, test.is_sample) for test in found] == [(names[0], True), (names[1], False)]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_sample"),
+    [
+        *((name, True) for name in ("sample.in", "Example 2.in", "samples/big.in", "00_sample_01.in")),
+        *((name, False) for name in ("counterexample.in", "counter-example.in", "sample_size_1.in")),
+        *((f"data/secret/{name}", False) for name in ("counterexample.in", "example.in", "samples/1.in")),
+    ],
+)
+@pytest.mark.parametrize("other", ["1.in", "data/secret/1.in"])
+def test_a_sample_is_called_just_that(tmp_path, name, is_sample, other):
+    files = {name: "this", other.replace("data/secret/", "data/secret/" * ("/secret/" in name)): "other"}
+    assert [test.is_sample for test in read_set(folder_of(tmp_path, files)) if test.input == b"this"] == [
+        is_sample
+    ]
+
+
+@pytest.mark.parametrize(
+    ("used", "unused"),
+    [
+        ({"01.in": "1"}, {"02.dat": True, "02.ans": True, "more/big.txt": True, "notes.md": False}),
+        ({"01.in": "1", "01.ans": "1"}, {"01.out": True}),
+        (
+            {"data/secret/1.in": "1"},
+            {"data/secret/2.txt": True, "data/invalid_input/1.in": False, "a.tex": False},
+        ),
+        ({"init.yml": "test_cases: [{in: 1.in}]", "1.in": "1"}, {"2.in": True, "checker.py": False}),
+    ],
+)
+def test_every_file_that_is_not_used_is_named(tmp_path, used, unused):
+    files = used | {name: "1 2.5" if is_test else "words" for name, is_test in unused.items()}
+    named = []
+    read_set(folder_of(tmp_path, files), named.append)
+    assert dict(named) == unused
 
 
 def test_cats_has_ranges_patterns_inline_text_and_generated_files(tmp_path):
