@@ -8,7 +8,7 @@ import time
 import traceback
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,7 @@ import class_download
 import rulejudge
 from example_programs import EXAMPLES
 from rulejudge import checker
+from rulejudge.archives import Reader
 from rulejudge.define.problem import Problem
 from rulejudge.files import decode
 from rulejudge.grading.downloads import Owner
@@ -32,6 +33,7 @@ from rulejudge.packs.manifest import MANIFEST, Pack, PackTest, read_manifest
 from rulejudge.problemfile.record import derive
 from rulejudge.problems import PROBLEMS, find_problem
 from rulejudge.running.assembling import assemble
+from rulejudge.running.ipython_code import COLAB_NOTE, needs_ipython, with_magics_restored
 from rulejudge.running.java import java_names
 from rulejudge.running.languages import BUILT_IN, load_languages
 from rulejudge.running.notebooks import notebook_files
@@ -142,13 +144,14 @@ def class_targets(folder: Path) -> Iterator[Target]:
         class_download.download_files(class_download.make_class(7)[5:], "moodle")
     )
     yield Target("class's zip", download, partial(read_download, folder / "class.zip"))
-    yield Target(
-        "class's notebook", class_download.notebook(CELL).encode(), partial(notebook_files, "a.ipynb")
-    )
+    yield Target("class's notebook", class_download.notebook(CELL).encode(), read_notebook)
     yield Target(
         "class's cell",
-        CELL.encode(),
-        lambda data: notebook_files("a.ipynb", class_download.notebook(decode(data)).encode()),
+        b"%%writefile -a d/b.py\n" + CELL.encode(),
+        lambda data: read_notebook(class_download.notebook(decode(data)).encode()),
+    )
+    yield Target(
+        "class's script", COLAB_NOTE + b"# %%time\n# \n# a\n\n" + COLAB_NOTE + b"#   %cd a\n", read_script
     )
     yield Target("class's project", PROJECT, read_project)
 
@@ -159,6 +162,15 @@ def read_problem_file(data: bytes) -> None:
     problem.statement(problem.languages[0])
     problem.solutions()
     problem.jury()
+
+
+def read_notebook(data: bytes) -> None:
+    """Short chunks cut the text at every kind of place."""
+    notebook_files("a.ipynb", (data[start : start + 7] for start in range(0, len(data), 7)))
+
+
+def read_script(data: bytes) -> None:
+    needs_ipython(with_magics_restored(data))
 
 
 def read_sheet(path: Path, data: bytes) -> None:
@@ -187,7 +199,13 @@ def read_project(data: bytes) -> None:
     )
     for entry in ("a.py", "a.c", "A.java", "a.go", "a.pas", "a.js"):
         with suppress(rulejudge.InputError):
-            check_inside(assemble({"a.zip": lambda limit=0: zipped}, LANGUAGES, [entry]))
+            check_inside(
+                assemble(
+                    {"a.zip": Reader("a.zip", lambda: nullcontext((io.BytesIO(zipped), len(zipped))))},
+                    LANGUAGES,
+                    [entry],
+                )
+            )
 
 
 def check_inside(source: Source) -> None:

@@ -7,16 +7,18 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
 from itertools import filterfalse, takewhile
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, Protocol, cast
+from typing import IO
 
 from rulejudge.errors import InputError
 from rulejudge.files import MAX_FILE_BYTES
 
+CHUNK_BYTES = 2**16
 MAX_MEMBERS = 20_000
 MAX_TOTAL_BYTES = 512 * 2**20
 LITTER = (".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini", ".git", ".gitattributes", ".gitignore")
@@ -28,9 +30,27 @@ CYRILLIC_WORD = re.compile(rb"[\x80-\xaf\xe0-\xf1]{3}")
 MEMBER_SIGNATURE = b"PK\x01\x02"
 
 
-class Reader(Protocol):
-    def __call__(self, limit: int = MAX_FILE_BYTES) -> bytes: ...
+@dataclass(frozen=True)
+class Reader:
+    """One file, which is opened only when it is read."""
 
+    name: str
+    open: Callable[[], AbstractContextManager[tuple[IO[bytes], int]]]
+    """It gives the stream and its length."""
+
+    def __call__(self, limit: int = MAX_FILE_BYTES) -> bytes:
+        return b"".join(self.chunks(limit, limit))
+
+    def chunks(self, limit: int, size: int = CHUNK_BYTES) -> Iterator[bytes]:
+        with self.open() as (stream, left):
+            if left > limit:
+                raise InputError(f"{self.name}: larger than the limit of {limit // 2**20} MB")
+            while left > 0 and (chunk := stream.read(min(size, left))):
+                left -= len(chunk)
+                yield chunk
+
+
+NOTHING = Reader("", lambda: nullcontext((io.BytesIO(), 0)))
 
 Readers = Mapping[str, Reader]
 """The names have forward slashes. A folder's name ends in one, and it reads as empty."""
@@ -67,6 +87,10 @@ class Archive:
             raise InputError(f"its files pass the limit of {MAX_TOTAL_BYTES // 2**20} MB in all")
         return content
 
+    def head(self, name: str) -> bytes:
+        """The start of a file, which does not count as reading it."""
+        return next(self._readers[name].chunks(MAX_FILE_BYTES), b"")
+
 
 @contextmanager
 def open_archive(source: Path | bytes) -> Iterator[Archive]:
@@ -98,15 +122,15 @@ def open_members(
             parts = [part for part in name.split("/") if part not in ("", ".", "..")]
             kept = list(takewhile(lambda part: not is_skipped(part), parts))
             if kept and (kept != parts or name.endswith("/")):
-                found["/".join(kept) + "/"] = _nothing
+                found["/".join(kept) + "/"] = NOTHING
             elif kept:
-                found["/".join(kept)] = partial(_unzipped, archive, member)
+                found["/".join(kept)] = Reader(member.filename, partial(_open_member, archive, member))
         yield found
 
 
 def file_reader(path: Path) -> Reader:
     """Our user named this file, so it may be a link."""
-    return partial(_read_inside, None, path.resolve())
+    return Reader(path.name, partial(_open_inside, None, path.resolve()))
 
 
 def _names_of(members: Sequence[zipfile.ZipInfo]) -> list[str]:
@@ -131,25 +155,22 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _nothing(limit: int = MAX_FILE_BYTES) -> bytes:
-    return b""
-
-
 def _files_in(root: Path, most: int, is_skipped: Callable[[str], bool], links: bool) -> Readers:
     found: dict[str, Reader] = {}
     for folder, folders, names in os.walk(root):
         folders[:] = [name for name in folders if not is_skipped(name)]
         _check_count(len(found) + len(folders) + len(names), most)
         here = Path(folder).relative_to(root)
-        found |= {_composed(f"{(here / name).as_posix()}/"): _nothing for name in folders}
+        found |= {_composed(f"{(here / name).as_posix()}/"): NOTHING for name in folders}
         for name in filterfalse(is_skipped, names):
-            found[_composed((here / name).as_posix())] = partial(
-                _read_inside, root if links else None, Path(folder, name)
+            found[_composed((here / name).as_posix())] = Reader(
+                name, partial(_open_inside, root if links else None, Path(folder, name))
             )
     return found
 
 
-def _read_inside(root: Path | None, path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+@contextmanager
+def _open_inside(root: Path | None, path: Path) -> Iterator[tuple[IO[bytes], int]]:
     """A stranger's link could otherwise bring one of our user's files into a report or a pack."""
     with _reading(f"{path.name} cannot be read"):
         is_inside = path.resolve().is_relative_to(root.resolve()) if root else not path.is_symlink()
@@ -158,21 +179,16 @@ def _read_inside(root: Path | None, path: Path, limit: int = MAX_FILE_BYTES) -> 
                 f"{path.name} is not a plain file, or is a link{' out of the folder' if root else ''}"
             )
         with path.open("rb") as stream:
-            return _read_up_to(limit, stream, path.name, path.stat().st_size)
+            yield stream, path.stat().st_size
 
 
-def _unzipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int = MAX_FILE_BYTES) -> bytes:
+@contextmanager
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[tuple[IO[bytes], int]]:
     # The other methods expand a whole block at once, however little is asked for.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(f"{member.filename} has an unusual compression; unpack the zip, and give the folder")
     with _reading(f"{member.filename} cannot be unzipped"), archive.open(member) as stream:
-        return _read_up_to(limit, cast(BinaryIO, stream), member.filename, member.file_size)
-
-
-def _read_up_to(limit: int, stream: BinaryIO, name: str, size: int) -> bytes:
-    if size > limit:
-        raise InputError(f"{name}: larger than the limit of {limit // 2**20} MB")
-    return stream.read(size + 1)
+        yield stream, member.file_size
 
 
 @contextmanager

@@ -35,8 +35,11 @@ def read_bytes(path: StrPath) -> bytes:
 
 def decode(data: bytes) -> str:
     """UTF-8, or whatever a byte order mark says."""
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
+    return data.decode(encoding_of(data), "replace")
+
+
+def encoding_of(start: bytes) -> str:
+    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
 
 
 def read_text(path: StrPath) -> str:

@@ -34,8 +34,8 @@ from rulejudge.workers import local_processes, map_in_order, no_progress
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = [
-    f"rulejudge.{name}"
-    for name in ("exporting.autograder.grading", "exporting.autograder.worker", "running.supervisor")
+    *(f"rulejudge.exporting.autograder.{name}" for name in ("grading", "worker")),
+    *(f"rulejudge.running.{name}" for name in ("supervisor", "forkserver", "notebook_runner")),
 ]
 POSSESSIVE = re.compile(r"(?<=[\])\w][*+])\+")
 

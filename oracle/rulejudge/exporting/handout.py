@@ -14,12 +14,23 @@ from rulejudge.packs.manifest import SAMPLE_GROUP
 from rulejudge.packs.practice import practice_pool
 from rulejudge.reports import wording
 from rulejudge.reports.translations import wording_for
-from rulejudge.running import failures, java, notebooks
+from rulejudge.running import failures, ipython_code, java, notebooks
 from rulejudge.running.languages import load_languages
+from rulejudge.running.programs import NOTEBOOK_RUNNER
 from rulejudge.running.results import Test
 from rulejudge.workers import local_processes
 
-JOINED: list[Any] = [checker, errors, files.decode, printable, java, notebooks, failures, wording]
+JOINED: list[Any] = [
+    checker,
+    errors,
+    files.encoding_of,
+    printable,
+    java,
+    notebooks,
+    ipython_code,
+    failures,
+    wording,
+]
 
 
 def lay_out(contents: Contents) -> Files:
@@ -60,6 +71,7 @@ def _script(contents: Contents, pool: Sequence[Test]) -> str:
             for each in load_languages()
         ],
         "wording": say._asdict(),
+        "notebook_runner": programs.source_of(NOTEBOOK_RUNNER),
     }
     return programs.program(
         [*sources, f"CONFIG = {pformat(config, width=110, compact=True)}\n"], "main(CONFIG)"

@@ -15,7 +15,7 @@ from rulejudge.grading.downloads import MOODLE, Entries, Owner, course_entries, 
 from rulejudge.running.assembling import assemble, read_work
 from rulejudge.running.language import Language, language_of
 from rulejudge.running.sources import Source, read_source
-from rulejudge.running.work import is_tooling, is_wrapped, language_in_work
+from rulejudge.running.work import is_notebook, is_tooling, is_wrapped, language_in_work
 
 MAX_FILES = 100_000
 MAX_DOWNLOAD_MEMBERS = 1_000_000
@@ -93,9 +93,11 @@ class _Finder:
             return
         if path.is_dir() and not self.as_one:
             self._add_files(path)
-        elif path.is_dir() or (
-            is_wrapped(path.name, self.languages) and not language_of(path, self.languages)
-        ):
+        else:
+            self._add_one(path)
+
+    def _add_one(self, path: Path) -> None:
+        if path.is_dir() or (is_wrapped(path.name, self.languages) and not language_of(path, self.languages)):
             read = partial(read_work, path, self.languages, self.entry)
             self.found.submissions.append(Submission(str(path), read, Owner("")))
         else:
@@ -120,9 +122,7 @@ class _Finder:
             if reason:
                 self.found.ignored.append(f"{file}: {reason}")
             elif self._is_new(file):
-                self.found.submissions.append(
-                    Submission(str(file), partial(read_source, file, self.languages))
-                )
+                self._add_one(file)
 
     def _add_class(self, path: Path, members: Readers) -> bool:
         """The result says whether these are the files of students."""
@@ -191,7 +191,7 @@ def _walk(folder: Path, languages: Sequence[Language]) -> Iterator[tuple[Path, s
             yield path, "a link; name it on the command line to judge it"
         elif path.is_dir():
             yield from _walk(path, languages)
-        elif language_of(path, languages):
+        elif language_of(path, languages) or is_notebook(path.name):
             yield path, None
         elif is_wrapped(path.name, languages):
             yield path, "name it on the command line, or use --per-folder, to judge it"

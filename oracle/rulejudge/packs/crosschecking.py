@@ -14,12 +14,13 @@ from rulejudge.files import StrPath, cache_folder, error_prefix, write_atomicall
 from rulejudge.packs.drawing import Draft
 from rulejudge.packs.manifest import ADDED_GROUP, Pack, sha256
 from rulejudge.packs.searching import Search
+from rulejudge.running.assembling import read_program
 from rulejudge.running.language import Language, language_of
 from rulejudge.running.programs import CompileError, Program, Runner, build
 from rulejudge.running.results import JudgeConfig, Test, TestResult, judge_run
 from rulejudge.running.settings import Settings
-from rulejudge.running.sources import read_source
 from rulejudge.running.verdicts import Verdict
+from rulejudge.running.work import is_notebook
 from rulejudge.workers import Progress, map_in_order
 
 MAX_LINES_SHOWN = 20
@@ -85,12 +86,14 @@ def _built(
     files: list[Path] = []
     for path in map(Path, paths):
         inside = [
-            each for each in sorted(path.glob("[!.]*")) if each.is_file() and language_of(each, languages)
+            each
+            for each in sorted(path.glob("[!.]*"))
+            if each.is_file() and (language_of(each, languages) or is_notebook(each.name))
         ]
         if path.is_dir() and not inside:
             raise InputError(f"{path}: it holds no source file")
         files += inside or [path]
-    builds = [workers.submit(build, read_source(file, languages), settings) for file in files]
+    builds = [workers.submit(build, read_program(file, languages), settings) for file in files]
     solutions = []
     for file, future in zip(files, builds, strict=True):
         try:

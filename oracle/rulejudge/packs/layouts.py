@@ -98,7 +98,7 @@ def _is_test_data(archive: Archive, name: str) -> bool:
     if set(PurePosixPath(name.lower()).suffixes).intersection(TEST_SUFFIXES):
         return True
     try:
-        first = [token.text for token in islice(checker.tokens(archive.read(name) or b""), 3)]
+        first = [token.text for token in islice(checker.tokens(archive.head(name)), 3)]
     except InputError:  # It is a link or too large, which matters only for a test.
         return False
     return bool(first) and all(map(checker.REAL.fullmatch, first))

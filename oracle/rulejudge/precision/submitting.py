@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from rulejudge.files import StrPath, error_prefix
 from rulejudge.precision.allowance import Attempt
+from rulejudge.running.assembling import read_program
 from rulejudge.running.language import Language
 from rulejudge.running.programs import Program, Runner, build
 from rulejudge.running.settings import Settings
-from rulejudge.running.sources import read_source
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Submission:
 
     @classmethod
     def built(cls, path: StrPath, languages: Sequence[Language], settings: Settings) -> "Submission":
-        source = read_source(path, languages)
+        source = read_program(Path(path), languages)
         with error_prefix(path):
             return cls(str(path), build(source, settings), settings)
 

@@ -12,12 +12,14 @@ from pathlib import Path, PurePosixPath
 
 from rulejudge.archives import Readers, file_reader, open_members
 from rulejudge.errors import InputError
+from rulejudge.files import error_prefix
 from rulejudge.running.entries import find_entry, is_side_file
+from rulejudge.running.ipython_code import RUNNER_FOLDER, needs_ipython
 from rulejudge.running.java import java_names
-from rulejudge.running.language import Language
+from rulejudge.running.language import Language, language_of
 from rulejudge.running.references import STREAM_FILES, References, loading_statements, nearest, reachable
-from rulejudge.running.sources import Source, as_text, is_code, source_of
-from rulejudge.running.work import MAX_ZIP_MEMBERS, Work, is_tooling
+from rulejudge.running.sources import Source, as_text, is_code, read_source, source_of
+from rulejudge.running.work import MAX_ZIP_MEMBERS, Work, is_tooling, is_wrapped
 
 INCLUDED = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*[/\\])?([^">\n/\\]*)', re.MULTILINE)
 MAX_NAME_BYTES = 200
@@ -30,6 +32,14 @@ __package__ = {package!r}
 sys.path[:0] = map(os.path.abspath, {folders!r})
 exec(compile(open(__file__, "rb").read(), __file__, "exec"))
 """
+
+
+def read_program(path: Path, languages: Sequence[Language]) -> Source:
+    """A source file, or the program in a notebook or a zip."""
+    if is_wrapped(path.name, languages) and not language_of(path, languages):
+        with error_prefix(path):
+            return read_work(path, languages)
+    return read_source(path, languages)
 
 
 def read_work(path: Path, languages: Sequence[Language], entry: Sequence[str] = ()) -> Source:
@@ -120,7 +130,7 @@ def _root(files: dict[str, bytes], main: str, language: Language) -> str:
 def _python(source: Source) -> Source:
     """A file in a subfolder may import from any folder above it, or relatively, as editors allow."""
     folder = PurePosixPath(source.path).parent
-    if not folder.name:
+    if not folder.name or needs_ipython(source.content):
         return source
     others = {**source.others, source.path: source.content}
     # The folder becomes a package, so its name can hold no dot.
@@ -201,7 +211,7 @@ def _renamed(source: Source, path: str, names: dict[str, str]) -> Source:
 def _check_names(source: Source) -> None:
     """A zip can hold names that no folder can."""
     names = {source.path, *source.others}
-    reserved = {*names, *STREAM_FILES, source.language.keep}
+    reserved = {*names, *STREAM_FILES, RUNNER_FOLDER, source.language.keep}
     for name in sorted(names):
         raw = name.encode(errors="replace")
         if len(raw) > MAX_PATH_BYTES or max(map(len, raw.split(b"/"))) > MAX_NAME_BYTES:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from rulejudge.errors import InputError
 from rulejudge.running.references import References, reachable
+from rulejudge.running.work import is_notebook
 
 READS_INPUT = re.compile(
     r"(?i)stdin|\binput\s*\(|input\.txt(?!\W{3,6}w\W)|fileinput|\b(?:open|readFileSync|read)\(\s*0|\bcin\b|scan[f(]"
@@ -54,9 +55,12 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
             break
     keep(lambda name: not is_side_file(name))
     # A script with a notebook's name was exported from it.
-    notebooks = {name for name in names if work.shown[name].lower().endswith(".ipynb")}
+    notebooks = {name for name in names if is_notebook(work.shown[name])}
     scripts = {_title(name) for name in names if name not in notebooks}
     keep(lambda name: name not in notebooks or _title(work.shown[name]) not in scripts)
+    # A notebook may write the program to a file, and start it with %run.
+    started = {each for name in notebooks for each in references.spelled(name) if each in programs[name]}
+    keep(lambda name: name not in started & work.written)
     copies = {
         frozenset(tuple(work.read(each).strip().splitlines()) for each in programs[name]): name
         for name in reversed(names)

@@ -16,8 +16,10 @@ import sys
 import time
 from contextlib import suppress
 from types import ModuleType
+from typing import Any
 
 PR_SET_DUMPABLE = 4
+NOTEBOOK_START = "./.notebook/start.py"
 
 
 def leave_no_trace() -> None:
@@ -32,12 +34,21 @@ def leave_no_trace() -> None:
     sys.modules.setdefault(__name__, this)
 
 
+def statements_of(path: str) -> list[ast.stmt]:
+    """The submission's statements. For a notebook, the file is ours, and running it starts IPython."""
+    with open(path, "rb") as file:  # noqa: PTH123
+        source = file.read()
+    if path != NOTEBOOK_START:
+        return ast.parse(source).body
+    names: dict[str, Any] = {"__name__": "server", "__file__": path}
+    exec(source, names)
+    return list(names["notebook"].statements())
+
+
 def preload(path: str) -> None:
     """Run the imports that come before any other statement, up to one that a student's file shadows."""
-    own = {name.partition(".")[0] for name in os.listdir()}  # noqa: PTH208
-    with open(path, "rb") as source:  # noqa: PTH123
-        statements = ast.parse(source.read()).body
-    for statement in statements:
+    own = {name.partition(".")[0] for _, folders, files in os.walk(".") for name in folders + files}
+    for statement in statements_of(path):
         if isinstance(statement, ast.Import):
             names = [alias.name for alias in statement.names]
         elif isinstance(statement, ast.ImportFrom) and statement.module and not statement.level:

@@ -18,6 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rulejudge.errors import RejectedError
+from rulejudge.running.ipython_code import NO_IPYTHON_STATUS, START_FILE, runner_files
 from rulejudge.running.java import java_names
 from rulejudge.running.language import Language
 from rulejudge.running.sandbox import Outcome, Request, Sandbox
@@ -32,7 +33,9 @@ OUTPUT_FILE = "output.txt"
 COMMAND_NOT_RUN = (126, 127)
 MAX_LIBRARY_PROBES = 8
 ENCODING_ERROR = re.compile(r"(?i)utf-8|encoding|unmappable|multibyte|stray")
+MISSING_MODULE = re.compile(r"No module named '(\w+)'", re.ASCII)
 FORK_SERVER = Path(__file__).with_name("forkserver.py")
+NOTEBOOK_RUNNER = Path(__file__).with_name("notebook_runner.py")
 FORKABLE = ("{python}", "{source}")
 
 
@@ -85,9 +88,14 @@ def _compile(source: Source, settings: Settings) -> Program:
     name, code = source.path or stem + source.suffix, source.code()
     names = {"source": f"./{name}", "class": main_class}
     own_files = [PurePosixPath(each).name for each in (name, *code)]
-    files = {**source.others, name: source.content}
+    files, builds = {**source.others, name: source.content}, toolchain.builds
+    if source.runs_in_ipython:
+        folders = list(map(str, PurePosixPath(name).parents))
+        files |= runner_files(NOTEBOOK_RUNNER.read_text("utf-8"), name, folders)
+        names["source"] = f"./{START_FILE}"
+        builds = [(*toolchain.run, "--check")] if builds else []
     program = Program(language, files, names, source.libraries(), own_files)
-    if not toolchain.builds:
+    if not builds:
         return program
     beside = {name: content.encode() for name, content in language.files}
     data = {each: content for each, content in source.others.items() if not is_code(each, language)}
@@ -95,7 +103,7 @@ def _compile(source: Source, settings: Settings) -> Program:
     logs = []
     with Sandbox(toolchain.visible, replace(settings, limits=BUILD_LIMITS)) as sandbox:
         for given in [files] if decoded == files else [files, decoded]:
-            for command, linked in product(toolchain.builds, source.links):
+            for command, linked in product(builds, source.links):
                 words = _with_others(command, source, linked)
                 request = _request(words, program, language.keep or glob.escape(name), BUILD_LIMITS)
                 outcome = sandbox.execute(request._replace(files=beside | given))
@@ -104,6 +112,8 @@ def _compile(source: Source, settings: Settings) -> Program:
                     return replace(program, files={**(data if language.keep else given), **outcome.files})
                 if fault and fault[0] is Verdict.JURY_FAILURE:
                     raise JuryError(fault[1])
+                if source.runs_in_ipython and outcome.status == NO_IPYTHON_STATUS:
+                    raise JuryError(outcome.errors.decode(errors="replace").strip())
                 if fault and outcome.exceeded:
                     raise CompileError(f"the compiler {fault[1]}")
                 logs.append((outcome.errors + outcome.output[:4000]).decode(errors="replace").strip())
@@ -175,7 +185,7 @@ class Runner(Sandbox):
         self._server: Outcome | None = None
         # Runtimes reserve far more than they use, and so does each thread for its stack.
         self._address_space = (8 * settings.limits.memory_mb + 4096) * MB
-        self._unprobed = list(program.libraries)
+        self._probed: set[str] = set()
         super().__init__(self._toolchain.visible, settings)
 
     def run(self, given: bytes, fresh: bool = False) -> Run:
@@ -183,9 +193,13 @@ class Runner(Sandbox):
         run = self.attempt(given, fresh)
         if run.fault:
             _check_toolchain(self._program.language, self._settings)
-            suspects = _mentioned(self._unprobed, f"{run.message}\n{run.traceback}")
+            libraries = list(self._program.libraries)
+            if START_FILE in self._program.files:  # A magic's imports do not show in the source.
+                libraries += MISSING_MODULE.findall(run.message)
+            unprobed = [name for name in dict.fromkeys(libraries) if name not in self._probed]
+            suspects = _mentioned(unprobed, f"{run.message}\n{run.traceback}")
             _check_libraries(self._program.language, suspects, self._settings)
-            self._unprobed = [name for name in self._unprobed if name not in suspects]
+            self._probed.update(suspects)
         return run
 
     def confirm(self, given: bytes, fork: Run) -> Run:

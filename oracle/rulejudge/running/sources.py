@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, decode, read_bytes
+from rulejudge.running.ipython_code import needs_ipython, with_magics_restored
 from rulejudge.running.language import Language, language_of
 from rulejudge.running.settings import MB
 
@@ -39,6 +40,13 @@ class Source:
         """These are the other files that are in the language."""
         return {name: each for name, each in self.others.items() if is_code(name, self.language)}
 
+    @property
+    def runs_in_ipython(self) -> bool:
+        """Whether it is a notebook or an exported script, or imports one that asks for IPython."""
+        if self.suffix != ".py" or self.language.keep:
+            return False
+        return needs_ipython(self.content) or any(b"\nget_ipython()" in each for each in self.code().values())
+
     def libraries(self) -> tuple[str, ...]:
         """A group of the language's pattern may hold a list, as in `import a, b as c`."""
         text = "\n".join(map(as_text, [self.content, *self.code().values()]))
@@ -67,7 +75,8 @@ def unmarked(content: bytes) -> bytes:
 def source_of(language: Language, name: PurePath, content: bytes) -> Source:
     suffix = name.suffix if name.suffix in language.suffixes else name.suffix.lower()
     # A user's command may be given a binary.
-    return Source(language, suffix, unmarked(content) if language.suffixes else content)
+    content = unmarked(content) if language.suffixes else content
+    return Source(language, suffix, with_magics_restored(content) if suffix == ".py" else content)
 
 
 def read_source(path: StrPath, languages: Sequence[Language] | None = None) -> Source:

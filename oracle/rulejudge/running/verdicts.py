@@ -64,7 +64,11 @@ def fault_of(outcome: Outcome, limits: Limits, sources: Sequence[str]) -> tuple[
     telling = ([line for line in lines if ERROR_LINE.search(line)] or lines or [""])[-1].strip()
     message = ": ".join(filter(None, [_ending(outcome.status), telling]))
     if own := _own_frame(lines, sources):
-        message += f" (line {own[1]} of {own[2]})" if len(sources) > 1 else f" (line {own[1]})"
+        _, line, file = own
+        if file.startswith("Code cell"):
+            message += f" ({file[0].lower()}{file[1:]}, line {line})"
+        else:
+            message += f" (line {line} of {file})" if len(sources) > 1 else f" (line {line})"
     if END_OF_INPUT.search(telling):
         message += "; it reads past the end of the input"
         if outcome.output or outcome.files:
@@ -94,11 +98,11 @@ def _lines(errors: bytes) -> list[str]:
 
 
 def _own_frame(lines: list[str], sources: Sequence[str]) -> tuple[int, str, str] | None:
-    """The innermost frame in the sources has a place among the lines, a line number and a file."""
+    """The innermost frame in the sources has a place among the lines, a line number and a file or cell."""
     name = "|".join(map(re.escape, sources))
     # Python prints the innermost frame last, and all the others print it first.
     for pattern, innermost in [
-        (rf'/(?P<file>{name})", line (?P<line>\d+)', -1),
+        (rf'(?P<file>(?<=/)(?:{name})|Code cell \d+(?: of [^,]+)?)"?, line (?P<line>\d+)', -1),
         (rf"\b(?P<file>{name}):(?P<line>\d+)", 0),
         (rf"line (?P<line>\d+) of \S*?(?P<file>{name})", 0),
     ]:

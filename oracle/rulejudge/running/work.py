@@ -1,22 +1,25 @@
 """A student's work as plain files: zips and notebooks are opened, and what tools left there is dropped."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import PurePosixPath
 
 from rulejudge.archives import Reader, Readers, is_litter, open_members
 from rulejudge.errors import InputError
 from rulejudge.files import error_prefix
+from rulejudge.running.ipython_code import with_magics_restored
 from rulejudge.running.language import Language, language_of
-from rulejudge.running.notebooks import exported_code, notebook_files
+from rulejudge.running.notebooks import notebook_files
 from rulejudge.running.settings import MB
 from rulejudge.running.sources import MAX_SOURCE_BYTES, unmarked
 
 MAX_ZIP_DEPTH = 3
 MAX_ZIP_MEMBERS = 200_000
 MAX_UNPACKED_BYTES = 256 * MB
-"""This bounds one student's zips and notebooks together."""
+"""This bounds one student's zips together."""
+MAX_NOTEBOOK_BYTES = 1024 * MB
+"""This bounds one student's notebooks together. Their outputs take time, but no memory."""
 MAX_FILES = 5_000
 MAX_CODE_FILES = 300
 TOOLING = re.compile(
@@ -43,6 +46,10 @@ def language_in_work(name: str, languages: Sequence[Language]) -> Language | Non
     return language if language and (language.suffixes or not DOCUMENT.fullmatch(path.suffix)) else None
 
 
+def is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
 def is_wrapped(name: str, languages: Sequence[Language]) -> bool:
     """Course systems and mail refuse some suffixes, so a source may come as "main.py.txt"."""
     path = PurePosixPath(name)
@@ -57,11 +64,13 @@ class Work:
         self._languages, self._stack = languages, stack
         self._readers: dict[str, Reader] = {}
         self._contents: dict[str, bytes] = {}
-        self._unpacked = self._read = self._members = 0
+        self._unpacked = self._streamed = self._read = self._members = 0
         self.shown: dict[str, str] = {}
         """Each file has the name under which it was handed in."""
         self.faults: list[str] = []
         """These zips and notebooks could not be opened."""
+        self.written: set[str] = set()
+        """The cells of a notebook write these files."""
         self._add(readers, "", 0)
         found = {name: language_in_work(name, languages) for name in sorted(self.shown)}
         self.code = {name: each for name, each in found.items() if each and not self._is_handouts(name)}
@@ -82,7 +91,7 @@ class Work:
             raise InputError(f"its sources pass the limit of {MAX_SOURCE_BYTES // MB} MB")
         language = language_of(PurePosixPath(name), self._languages)
         content = content if language and not language.suffixes else unmarked(content)
-        self._contents[name] = exported_code(content) if name.endswith(".py") else content
+        self._contents[name] = with_magics_restored(content) if name.endswith(".py") else content
 
     def _add(self, readers: Readers, prefix: str, depth: int) -> None:
         for name in _own_files(readers):
@@ -115,23 +124,35 @@ class Work:
         self._add(members, f"{path}/", depth)
 
     def _add_notebook(self, path: str, reader: Reader) -> None:
-        data = self._unpack(reader)
         try:
-            files = notebook_files(path, data)
+            files = notebook_files(path, self._stream(reader))
         except InputError as error:
             self.faults.append(str(error))
             return
+        *written, code = files
+        if not language_in_work(code, self._languages):
+            self.faults.append(
+                f"{path} has a kernel for {PurePosixPath(code).suffix} files, which is not a known language"
+            )
         for name, content in files.items():
             # A file that was handed in beside the notebook is what its cell wrote.
             if name not in self.shown:
                 self._keep(name, content)
-                self.shown[name] = path if name.startswith(path) else name
+                self.shown[name] = path if name == code else name
+        self.written.update(written)
+
+    def _stream(self, reader: Reader) -> Iterator[bytes]:
+        for chunk in reader.chunks(MAX_NOTEBOOK_BYTES):
+            self._streamed += len(chunk)
+            if self._streamed > MAX_NOTEBOOK_BYTES:
+                raise InputError(f"its notebooks pass the limit of {MAX_NOTEBOOK_BYTES // MB} MB")
+            yield chunk
 
     def _unpack(self, reader: Reader) -> bytes:
         data = reader(MAX_UNPACKED_BYTES)
         self._unpacked += len(data)
         if self._unpacked > MAX_UNPACKED_BYTES:
-            raise InputError(f"its zips and notebooks pass the limit of {MAX_UNPACKED_BYTES // MB} MB")
+            raise InputError(f"its zips pass the limit of {MAX_UNPACKED_BYTES // MB} MB")
         return data
 
 
@@ -151,4 +172,4 @@ def _own_files(readers: Readers) -> list[str]:
         for name, parts in names.items()
         if parts[-1] and not any(tuple(parts[:depth]) in dropped for depth in depths)
     ]
-    return sorted(own, key=lambda name: (name.lower().endswith(".ipynb"), name))
+    return sorted(own, key=lambda name: (is_notebook(name), name))

@@ -18,7 +18,9 @@ from class_download import make_class
 from rulejudge.errors import RulejudgeError
 from rulejudge.files import write_atomically
 from rulejudge.running.settings import Limits
-from tests.courses import NOTEBOOK, course_export, course_pack, on_secret_tests, quick_problem, secret_texts
+from tests.courses import course_export, course_pack, on_secret_tests, quick_problem, secret_texts
+from tests.notebooks import WORKS as NOTEBOOK_WORKS
+from tests.notebooks import doubling_export
 from tests.programs import PLAIN, SOLUTIONS, needs, processes_with, with_tool
 from tests.support import ROOT, run
 
@@ -26,6 +28,9 @@ PYTHON = Path(os.environ.get("AUTOGRADER_PYTHON", "/usr/bin/python3"))
 WRONG = (SOLUTIONS / "wrong_answer/mean_residual_leaf.py").read_text()
 
 pytestmark = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs root")
+needs_autograder_python = pytest.mark.skipif(
+    "AUTOGRADER_PYTHON" not in os.environ, reason="AUTOGRADER_PYTHON names no Python 3.10 with IPython"
+)
 
 
 class Service:
@@ -35,8 +40,8 @@ class Service:
         self.root = root
         self.results = root / "results/results.json"
 
-    def prepare(self, files, changes={}, **options):  # noqa: B006
-        shutil.copytree(course_export("gradescope", **options), self.root / "source")
+    def prepare(self, files, changes={}, source=None, **options):  # noqa: B006
+        shutil.copytree(source or course_export("gradescope", **options), self.root / "source")
         shutil.copy(self.root / "source/run_autograder", self.root)
         for name in ("results", "submission"):
             (self.root / name).mkdir()
@@ -74,7 +79,7 @@ def practice_output(results):
     return results["tests"][-1]["output"]
 
 
-@pytest.mark.skipif("AUTOGRADER_PYTHON" not in os.environ, reason="AUTOGRADER_PYTHON names no Python 3.10")
+@needs_autograder_python
 def test_these_tests_run_on_python_3_10_without_our_dependencies():
     probe = "import sys, importlib.util; print(sys.version_info[:2], importlib.util.find_spec('msgspec'))"
     assert subprocess.check_output([PYTHON, "-I", "-c", probe], text=True) == "(3, 10) None\n"
@@ -89,7 +94,9 @@ def test_the_zip_has_its_scripts_at_the_top_and_no_solver_or_seed(tmp_path):
         for name in ("setup.sh", "run_autograder"):
             assert archive.getinfo(name).external_attr >> 16 & 0o777 == 0o755
             subprocess.run(["bash", "-n"], input=archive.read(name), check=True)
-        assert archive.read("setup.sh").endswith(b" python3 python3-numpy golang-go\n")
+        assert archive.read("setup.sh").endswith(
+            b" python3 python3-numpy python3-ipython python3-matplotlib golang-go\n"
+        )
         assert b"minutes=20," in archive.read("grade.py")
         assert [name for name in archive.namelist() if "problems" in name or "manifest" in name] == []
 
@@ -110,7 +117,6 @@ def test_a_wrong_call_names_its_cause(format, options, message, tmp_path):
 WORKS = {
     "right": ({"mine.py": PLAIN, "report.txt": "Done."}, 100),
     "two files": ({"hw/main.py": "import boosting", "hw/boosting.py": PLAIN}, 100),
-    "notebook": ({"mine.ipynb": NOTEBOOK}, 100),
     "c++": ({"mine.cpp": (SOLUTIONS / "accepted/plain.cpp").read_text()}, 100),
     "partly right": ({"mine.py": f"assert int(open('input.txt').read().split()[0]) != 20\n{PLAIN}"}, 53.33),
     "temporary folder": ({"mine.py": f"import os\nos.mkdir(f'/tmp/scratch-{{os.getuid()}}')\n{PLAIN}"}, 100),
@@ -133,6 +139,7 @@ def test_the_mark_is_the_judges(name, service, tmp_path, threads):
 
 
 @pytest.mark.slow
+@needs_autograder_python
 @needs("bwrap", "g++")
 @pytest.mark.parametrize("student", make_class(26), ids=lambda student: student.id)
 def test_so_is_that_of_each_form_of_work_in_a_class(student, service, tmp_path, threads):
@@ -174,6 +181,15 @@ def test_a_wrong_solution_gets_advice_and_the_smallest_practice_test(service):
 def test_no_mistake_is_named_that_some_test_refutes(most, first, service):
     results = service.grade({"mine.py": on_secret_tests(most, otherwise=WRONG, first=first)})
     assert (results["score"] < 100, results["output"]) == (True, "")
+
+
+@needs_autograder_python
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[] if name == "colab" else pytest.mark.slow) for name in NOTEBOOK_WORKS]
+)
+def test_a_notebook_runs_as_at_the_judge(name, service):
+    results = service.grade(NOTEBOOK_WORKS[name], source=doubling_export("gradescope"))
+    assert (results["score"], results["tests"][-1]["status"]) == (100, "passed"), results
 
 
 def test_russian(service):

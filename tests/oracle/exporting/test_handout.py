@@ -11,11 +11,13 @@ import pytest
 
 from class_download import notebook
 from rulejudge.errors import InputError
+from rulejudge.files import write_atomically
 from rulejudge.running.assembling import read_work
 from rulejudge.running.languages import load_languages
 from tests.courses import NOTEBOOK, course_export, course_pack, quick_problem, secret_texts
+from tests.notebooks import WORKS, doubling_export
 from tests.oracle.exporting.packs import tree
-from tests.programs import PLAIN, SOLUTIONS, needs, with_tool, write
+from tests.programs import PLAIN, SOLUTIONS, needs, with_tool
 from tests.support import ROOT, run
 
 FROM_FILES = f"import sys\nsys.stdin, sys.stdout = open('input.txt'), open('output.txt', 'w')\n{PLAIN}"
@@ -26,14 +28,14 @@ def check(tmp_path):
     """Runs the script with the standard library alone, in a folder whose name is awkward."""
     folder = tmp_path / "моя работа {1}"
 
-    def call(*arguments, files={}, handout=None, environment={}):  # noqa: B006
+    def call(*arguments, files={}, handout=None, environment={}, is_bare=True):  # noqa: B006
         folder.mkdir(exist_ok=True)
         for name, text in files.items():
-            write(folder / name, text)
+            write_atomically(folder / name, text.encode() if isinstance(text, str) else text)
         before = tree(folder)
         script = (handout or course_export("student")) / "check.py"
         done = subprocess.run(
-            [sys.executable, "-S", script, *arguments],
+            [sys.executable, *(["-S"] if is_bare else []), script, *arguments],
             cwd=folder,
             env=os.environ | {"PYTHONPATH": ""} | environment,
             capture_output=True,
@@ -78,17 +80,34 @@ def test_the_joined_modules_define_no_name_twice_and_parse_as_python_3_9():
         {"mine.py": PLAIN},
         {"mine.py": FROM_FILES},
         {"mine.py": "import boosting", "boosting.py": PLAIN},
-        {"mine.ipynb": NOTEBOOK},
         {"mine.ipynb": notebook(f"%%writefile mine.py\n{PLAIN}", "!python mine.py")},
         {"mine.py.txt": PLAIN},
         {"src/mine.py": "import src.boosting", "src/boosting.py": PLAIN},
         {"hw/__main__.py": "from . import boosting", "hw/boosting.py": PLAIN},
     ],
-    ids=["streams", "files", "two files", "notebook", "written by a cell", "text", "package", "relative"],
+    ids=["streams", "files", "two files", "written by a cell", "text", "package", "relative"],
 )
 def test_a_right_solution_passes(files, check):
     status, text = check(next(iter(files)), files=files)
     assert (status, text.splitlines()[-1]) == (0, "Practice tests passed: 6 of 6.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", WORKS)
+def test_a_notebook_runs_as_at_the_judge(name, check):
+    handout = doubling_export("student")
+    options = {"files": WORKS[name], "handout": handout, "is_bare": False}
+    status, text = check(next(iter(WORKS[name])), "--test", min(handout.glob("tests/*")).stem, **options)
+    assert status == 0, text
+
+
+def test_a_notebook_needs_ipython_and_its_errors_name_the_cell(check):
+    files = {"a.ipynb": NOTEBOOK, "b.ipynb": notebook("1", "\n1 / 0"), "c.ipynb": notebook("1", "(")}
+    status, text = check("a.ipynb", files=files)
+    assert (status, "pip install ipython" in text) == (2, True)
+    assert check("a.ipynb", is_bare=False)[0] == 0
+    assert "Code cell 2, line 2" in check("b.ipynb", is_bare=False)[1]
+    assert "(code cell 2, line 1)" in check("c.ipynb", is_bare=False)[1]
 
 
 def test_the_script_is_not_taken_for_a_students_work(tmp_path):

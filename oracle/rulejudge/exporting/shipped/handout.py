@@ -14,12 +14,16 @@ import tempfile
 import time
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Mapping, Sequence
 
+from rulejudge.checker import unmarked
 from rulejudge.errors import InputError
 from rulejudge.reports.wording import Wording, excerpt, failure_text
 from rulejudge.running.failures import Ending, failure_of
+from rulejudge.running.ipython_code import START_FILE, needs_ipython, runner_files, with_magics_restored
 from rulejudge.running.java import java_names
 from rulejudge.running.notebooks import notebook_files
 
@@ -48,6 +52,7 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
     first = sources[0].resolve()
     if first.suffix.lower() == ".zip":
         raise InputError(say("Unpack {name}, and name its main file.", name=first.name))
+    home = first.parent
     if first.suffix.lower() == ".ipynb" or (first.suffix.lower() == ".txt" and Path(first.stem).suffix):
         first = script_of(first, folder / "unwrapped")
     claims = [
@@ -62,6 +67,8 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
         raise InputError(say("The language of {name} is unknown; run it with --command.", name=first.name))
     language = claims[0]
     names = {"python": sys.executable, "heap": str(config["memory_mb"] * 3 // 4), "class": "main"}
+    if first.suffix.lower() == ".py" and needs_ipython(unmarked(first.read_bytes())):
+        return ipython_command(first, home, folder, config["notebook_runner"], say)
     if first.suffix.lower() == ".py" and is_in_package(first):
         return python_command(first)
     if not language["builds"]:
@@ -101,15 +108,47 @@ def copy_neighbours(source: Path, folder: Path) -> None:
 def script_of(wrapped: Path, folder: Path) -> Path:
     """The judge makes the same program of a notebook, or of a file such as "main.py.txt"."""
     folder.mkdir()
-    content = wrapped.read_bytes()
-    files = (
-        {wrapped.stem: content} if wrapped.suffix.lower() == ".txt" else notebook_files(wrapped.name, content)
-    )
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
-    copy_neighbours(wrapped, folder)
+    if wrapped.suffix.lower() == ".txt":
+        files = {wrapped.stem: wrapped.read_bytes()}
+    else:
+        files = read_notebook(wrapped)
     # A notebook may do nothing but write the program to a file.
-    return folder / ([name for name in files if files[name].strip()] or list(files))[-1]
+    main = ([name for name in files if files[name].strip()] or list(files))[-1]
+    for other in wrapped.parent.glob("*.ipynb"):
+        if other != wrapped and os.fsencode(other.name) in files[main]:
+            with suppress(InputError):
+                files = {**read_notebook(other), **files}
+    write_files(files, folder)
+    copy_neighbours(wrapped, folder)
+    return folder / main
+
+
+def read_notebook(path: Path) -> dict[str, bytes]:
+    with path.open("rb") as stream:
+        return notebook_files(path.name, iter(partial(stream.read, 2**16), b""))
+
+
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def ipython_command(script: Path, home: Path, folder: Path, runner: str, say: Wording) -> list[str]:
+    """The judge's runner for a notebook's code. `home` is the student's own folder."""
+    if not find_spec("IPython"):
+        raise InputError(say("A notebook or its script needs IPython. Install it with: pip install ipython"))
+    files = runner_files(runner, script.name, [str(script.parent), str(home)])
+    write_files({**files, script.name: with_magics_restored(unmarked(script.read_bytes()))}, folder)
+    command = [sys.executable, str(folder / START_FILE)]
+    done = subprocess.run([*command, "--check"], capture_output=True, env=python_environment())
+    if done.returncode:
+        raise BuildError(done.stderr.decode(errors="replace"))
+    return command
+
+
+def python_environment() -> dict[str, str]:
+    return {**os.environ, "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 def is_in_package(script: Path) -> bool:
@@ -150,9 +189,8 @@ def run(command: Sequence[str], given: bytes, folder: Path, seconds: float, io_m
     written.touch()
     stdin.write_bytes(b"" if io_mode == "files" else given)
     with stdin.open("rb") as source, stdout.open("wb") as output, stderr.open("wb") as errors:
-        environment = {**os.environ, "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
         process = subprocess.Popen(
-            command, stdin=source, stdout=output, stderr=errors, cwd=work, env=environment
+            command, stdin=source, stdout=output, stderr=errors, cwd=work, env=python_environment()
         )
         try:
             fault = watch(process, seconds, [stdout, stderr, written])
