@@ -84,6 +84,7 @@ CELLS = {
     "main": ["import pickle\nclass A: pass\npickle.dumps(A())", GUARDED],
     "open file": ["def f(): out.write(str(2 * int(input())))\nout = open('output.txt', 'w')\nf()"],
     "written sample": ["%%writefile input.txt\n1", "print(2 * int(open('input.txt').read()))"],
+    "written data": ["%%writefile n.txt\n2", "print(int(open('n.txt').read()) * int(input()))"],
     "written module": [f"%%writefile b.py\n{TWICE}", "from b import twice\nprint(twice(int(input())))"],
     "written program": [f"%%writefile b.py\n{GUARDED}", "!python b.py < input.txt"],
     "written and run": [f"%%writefile b.py\n{GUARDED}", "%run b.py"],

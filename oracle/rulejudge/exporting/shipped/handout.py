@@ -29,6 +29,8 @@ from rulejudge.running.notebooks import notebook_files
 
 MAX_OUTPUT_MB = 16
 MAX_NEIGHBOUR_BYTES = 2**20
+OWN_FILES = "own"
+"""Each test starts with a copy of what is in this folder, as a notebook starts among its neighbours."""
 ERROR_LINES = 12
 EXECUTABLE = "main.exe" if os.name == "nt" else "main"
 LAUNCH = """\
@@ -54,7 +56,7 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
         raise InputError(say("Unpack {name}, and name its main file.", name=first.name))
     home = first.parent
     if first.suffix.lower() == ".ipynb" or (first.suffix.lower() == ".txt" and Path(first.stem).suffix):
-        first = script_of(first, folder / "unwrapped")
+        first = script_of(first, folder / OWN_FILES)
     claims = [
         language
         for suffix in (first.suffix, first.suffix.lower())
@@ -138,6 +140,8 @@ def ipython_command(script: Path, home: Path, folder: Path, runner: str, say: Wo
     """The judge's runner for a notebook's code. `home` is the student's own folder."""
     if not find_spec("IPython"):
         raise InputError(say("A notebook or its script needs IPython. Install it with: pip install ipython"))
+    (folder / OWN_FILES).mkdir(exist_ok=True)
+    copy_neighbours(home / script.name, folder / OWN_FILES)
     files = runner_files(runner, script.name, [str(script.parent), str(home)])
     write_files({**files, script.name: with_magics_restored(unmarked(script.read_bytes()))}, folder)
     command = [sys.executable, str(folder / START_FILE)]
@@ -184,9 +188,11 @@ def own_command(text: str) -> list[str]:
 def run(command: Sequence[str], given: bytes, folder: Path, seconds: float, io_mode: str) -> Ending:
     """As at the judge, the input is both the standard one and input.txt, and output.txt counts if written."""
     work = Path(tempfile.mkdtemp(dir=folder))
+    if (folder / OWN_FILES).is_dir():
+        shutil.copytree(folder / OWN_FILES, work, dirs_exist_ok=True)
     stdin, stdout, stderr, written = (work / name for name in (".in", ".out", ".err", "output.txt"))
     (work / "input.txt").write_bytes(given)
-    written.touch()
+    written.write_bytes(b"")
     stdin.write_bytes(b"" if io_mode == "files" else given)
     with stdin.open("rb") as source, stdout.open("wb") as output, stderr.open("wb") as errors:
         process = subprocess.Popen(
