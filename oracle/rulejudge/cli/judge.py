@@ -88,6 +88,8 @@ def command(
         gradebook = judge(pack, submissions, practice=feedback is not None, progress=progress, **options)
     for line in gradebook.ignored:
         note(f"ignored {line}")
+    for line in gradebook.notes:
+        note(line)
     for each in gradebook.findings:
         remedy = "the proven answer is used" if each.is_of_answer else "left out of the score"
         note(f"{each.file}: {each.fault}, so {remedy}: {each.reason}")
@@ -119,6 +121,7 @@ def command(
         for line in sheet.notes:
             note(f"worksheet: {line}")
         note(f"wrote {sheet.path}, with {sheet.filled} grades out of {sheet.maximum} in {sheet.column!r}")
+        note(sheet.advice)
 
     if unjudged := sum(grade.verdict is Verdict.JURY_FAILURE for grade in gradebook.grades):
         raise RulejudgeError(f"{unjudged} of {len(gradebook.grades)} submissions could not be judged here")

@@ -2,18 +2,21 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL)
 CANVAS = re.compile(
     r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)"
-    r"|(?P<name>[\w-]*?)_(?P<late>(?i:late)_)?(?P<id>[1-9][0-9]*))"
+    r"|(?P<name>[\w\x80-\U0010ffff-]*?)_(?P<late>(?i:late)_)?(?P<id>[1-9][0-9]*))"
     r"_(?:[1-9][0-9]*_(?P<file>.+)|(?P<typed>(?:text|link)\.html))",
     re.DOTALL,
 )
-RESUBMITTED = re.compile(r"-[0-9]{1,2}(?=\.[^-]*$)")
+"""Canvas keeps combining marks in a name, which `\\w` does not match."""
+LOST_IN_MOODLE = re.compile(r"""(?:amp|lt|gt);|[\x00-\x1f&<>"`|':\\/]""")
+"""A team's name is escaped for HTML first, so "R&D" may become "Ramp;D" as well as "RD"."""
+SPACED_IN_MOODLE = re.compile(r"[_*?]")
+TYPED_FILES = ("onlinetext.html", "text.html", "link.html")
 MAX_NAME_CHARS = 500
 
 
@@ -35,12 +38,19 @@ def course_entries(names: Collection[str]) -> Entries:
         return moodle
     # Canvas's names could arise by chance, so most must have the form.
     canvas = _each(names, _canvas)
-    return _without_counters(canvas) if 2 * len(canvas) > len(names) else {}
+    return canvas if 2 * len(canvas) > len(names) else {}
 
 
-def name_key(name: str) -> tuple[str, ...]:
-    """A name may stand in either order, as "Last, First" does."""
-    return tuple(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())))
+def moodle_name(name: str) -> str:
+    """What is left of a student's or a team's name in Moodle's download."""
+    kept = LOST_IN_MOODLE.sub("", name[:MAX_NAME_CHARS])
+    return unicodedata.normalize("NFC", SPACED_IN_MOODLE.sub(" ", kept)).strip()
+
+
+def run_together(name: str) -> str:
+    """The letters, marks and digits of a name, in their order and without case, as in Canvas's download."""
+    spelled = unicodedata.normalize("NFD", name[:MAX_NAME_CHARS]).casefold()
+    return "".join(each for each in spelled if each.isalnum() or unicodedata.category(each).startswith("M"))
 
 
 def _each(names: Collection[str], parse: Callable[[str], tuple[Owner, str] | None]) -> Entries:
@@ -63,10 +73,3 @@ def _canvas(name: str) -> tuple[Owner, str] | None:
         found["name"] or "anon", found["id"] or found["anonymous"], bool(found["late"] or found["early"])
     )
     return owner, found["file"] or found["typed"]
-
-
-def _without_counters(entries: Entries) -> Entries:
-    """Canvas calls a file that is handed in again "boost-1.py", under which no import finds it."""
-    bare = {name: (owner, RESUBMITTED.sub("", inner)) for name, (owner, inner) in entries.items()}
-    counts = Counter(bare.values())
-    return {name: bare[name] if counts[bare[name]] == 1 else entries[name] for name in entries}

@@ -115,6 +115,8 @@ class FilledWorksheet(NamedTuple):
     filled: int
     notes: Sequence[str]
     """They name the grades that were changed or left alone, and the students who have no row."""
+    advice: str
+    """It says how to upload the sheet so that the course system takes every grade."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,8 @@ class Gradebook:
     """These are the faults in the tests of a setter's own set."""
     scoring: Mapping[str, Scoring] = field(default_factory=dict)
     worksheet: FilledWorksheet | None = None
+    notes: Sequence[str] = ()
+    """They say what became of work that lies beside a download, under a name from it."""
 
     @property
     def identical(self) -> list[list[Grade]]:

@@ -113,6 +113,7 @@ def judge(
         findings,
         scoring,
         fill_worksheet(sheet, grades, rows) if sheet else None,
+        found.notes,
     )
 
 

@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rulejudge.archives import Reader, Readers, file_reader, open_members
+from rulejudge.archives import Reader, Readers, file_reader, is_litter, open_members
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, error_prefix
-from rulejudge.grading.downloads import MOODLE, Entries, Owner, course_entries, name_key
+from rulejudge.grading.downloads import MOODLE, TYPED_FILES, Entries, Owner, course_entries, run_together
+from rulejudge.grading.resubmissions import with_own_names
 from rulejudge.running.assembling import assemble, read_work
 from rulejudge.running.language import Language, language_of
 from rulejudge.running.sources import Source, read_source
@@ -31,6 +32,8 @@ class Submission(NamedTuple):
     read: Callable[[], Source]
     owner: Owner | None = None
     """A lone source file has none."""
+    mailed: Sequence[str] = ()
+    """Work that was put beside the download under these names stands in for an entry with no program."""
 
 
 @dataclass
@@ -38,6 +41,25 @@ class Found:
     submissions: list[Submission] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     """Each file that is not taken has a line here, with the reason."""
+    notes: list[str] = field(default_factory=list)
+    """They say what became of work that lies beside a download, under a name from it."""
+
+
+@dataclass
+class _Student:
+    owner: Owner
+    first: str
+    """This entry of the download stands for all of the student's."""
+    files: dict[str, Reader] = field(default_factory=dict)
+    mailed: list[str] = field(default_factory=list)
+
+    def add(self, prefix: str, members: Readers) -> None:
+        self.files |= {prefix + name: reader for name, reader in members.items() if prefix + name}
+
+    def read(self, languages: Sequence[Language], entry: Sequence[str]) -> Source:
+        is_from_canvas = self.owner.late is not None
+        files = with_own_names(self.files, languages, entry) if is_from_canvas else self.files
+        return assemble(files, languages, entry)
 
 
 @contextmanager
@@ -108,7 +130,7 @@ class _Finder:
             self._add_students(root, tops, course_entries(tops))
 
     def _open(self, path: Path) -> Readers:
-        return self.stack.enter_context(open_members(path, MAX_DOWNLOAD_MEMBERS, is_tooling))
+        return self.stack.enter_context(open_members(path, MAX_DOWNLOAD_MEMBERS, _is_skipped))
 
     def _is_new(self, path: Path) -> bool:
         known = len(self.seen)
@@ -140,31 +162,58 @@ class _Finder:
         return self.per_folder
 
     def _add_students(self, root: Path, tops: dict[str, dict[str, Reader]], entries: Entries) -> None:
-        students: dict[object, tuple[Owner, str, dict[str, Reader]]] = {}
-        by_name: dict[tuple[str, ...], set[Owner]] = {}
-        for owner, _ in entries.values():
-            by_name.setdefault(name_key(owner.student), set()).add(owner)
-        for top in sorted(tops, key=lambda top: (top not in entries, top)):
-            if top in entries:
-                owner, inner = entries[top]
-            elif top.endswith("/"):
-                owner, inner = Owner(top[:-1]), ""
-            elif is_wrapped(top, self.languages) or language_in_work(top, self.languages):
-                owner, inner = Owner(Path(top.removesuffix(".txt")).stem), top
-            else:
+        students: dict[tuple[str, str], _Student] = {}
+        for top, (owner, inner) in sorted(entries.items()):
+            student = students.setdefault((owner.student, owner.id), _Student(owner, top))
+            if owner.late:
+                student.owner = owner
+            # Two uploads may have one name, and neither may hide the other.
+            student.add(f"{top}/{inner}" if inner in student.files else inner, tops[top])
+            if any(inner + name in TYPED_FILES for name in tops[top]):
+                self.found.ignored.append(
+                    f"{root / top}: it was typed into the course's page, and only files are run"
+                )
+        self._add_mailed(root, {top: tops[top] for top in sorted(tops) if top not in entries}, students)
+        for student in sorted(students.values(), key=lambda each: each.first):
+            read = partial(student.read, self.languages, self.entry)
+            self.found.submissions.append(
+                Submission(str(root / student.first), read, student.owner, student.mailed)
+            )
+
+    def _add_mailed(
+        self, root: Path, tops: dict[str, dict[str, Reader]], students: dict[tuple[str, str], _Student]
+    ) -> None:
+        """Add the work that no course system has named. It never replaces a program in the download."""
+        by_name: dict[str, list[_Student]] = {}
+        for student in students.values():
+            by_name.setdefault(run_together(student.owner.student), []).append(student)
+        for top, members in tops.items():
+            if not (top.endswith("/") or self._may_hold_code(top)):
                 self.found.ignored.append(f"{root / top}: it is in no student's work")
                 continue
-            # Work that came by mail joins what the same student has in the download.
-            if top not in entries and len(namesakes := by_name.get(name_key(owner.student), set())) == 1:
-                owner, inner = min(namesakes), top
-            known, first, files = students.setdefault((owner.student, owner.id), (owner, top, {}))
-            students[known.student, known.id] = (owner if owner.late else known), first, files
-            # Two uploads may have one name, and neither may hide the other.
-            folder = f"{top}/" if top in entries and inner in files and not top.endswith("/") else ""
-            files |= {folder + inner + name: reader for name, reader in tops[top].items() if inner + name}
-        for owner, first, files in sorted(students.values(), key=lambda each: each[1]):
-            read = partial(assemble, files, self.languages, self.entry)
-            self.found.submissions.append(Submission(str(root / first), read, owner))
+            name = top[:-1] if top.endswith("/") else Path(top.removesuffix(".txt")).stem
+            namesakes = by_name.get(run_together(name), []) if run_together(name) else []
+            listed = " and ".join(str(root / each.first) for each in namesakes)
+            if len(namesakes) == 1 and not any(map(self._may_hold_code, namesakes[0].files)):
+                namesakes[0].add(top, members)
+                namesakes[0].mailed.append(name)
+                self.found.notes.append(
+                    f"{root / top} is judged in place of {listed}, which holds no program"
+                )
+                continue
+            if namesakes:
+                cure = "to give one mark, put it in place of the student's file"
+                self.found.notes.append(f"{root / top} is judged apart from {listed}; {cure}")
+            student = students.setdefault((name, "by mail"), _Student(Owner(name), top))
+            student.add("" if top.endswith("/") else top, members)
+
+    def _may_hold_code(self, name: str) -> bool:
+        return is_wrapped(name, self.languages) or bool(language_in_work(name, self.languages))
+
+
+def _is_skipped(name: str) -> bool:
+    """A name in Moodle may begin with a dot, and does not hide its work."""
+    return is_tooling(name.lstrip(".") if MOODLE.fullmatch(name) and not is_litter(name) else name)
 
 
 def _by_top(members: Readers) -> dict[str, dict[str, Reader]]:

@@ -6,9 +6,10 @@ Headings are in the teacher's language, so columns are told by their contents.
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from enum import StrEnum
 from pathlib import Path
 
 from rulejudge.errors import InputError
@@ -17,17 +18,36 @@ from rulejudge.files import MAX_FILE_BYTES, StrPath, decode, error_prefix, read_
 DELIMITERS = ",;\t"
 MAX_COLUMNS = 2000
 MAX_HEADING_ROWS = 10
+MAX_NAME_CHARS_SHOWN = 60
 NUMBER = re.compile(
     r"([0-9]{1,3}(?:[,. \xa0][0-9]{3})+(?=[.,][0-9]{1,2}$)|[0-9]{1,9})(?:([.,])([0-9]{1,9}))?"
 )
 PARTICIPANT = re.compile(r"([^0-9]{1,50})([0-9]{1,12})")
 ASSIGNMENT = re.compile(r"(.*) \(([0-9]+)\)", re.DOTALL)
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""The first is that of .xlsx, .ods and .numbers, and the second of .xls."""
+# Moodle's words, in its commonest languages.
+STATUS_WORDS = (
+    *("status", "statut", "estado", "estatus", "stato", "stav", "durum"),
+    *("статус", "состояние", "状态", "狀態", "ステータス"),
+)
+DRAFT = re.compile(
+    r"(?i)(?:draft|entwurf|brouillon|borrador|rascunho|bozza|kladwerk|taslak|черновик|чернетка|草稿|下書き|مسودة)"
+    r"(?: ?[(\uff08]| - |$)"
+)
+NO_WORDS = ("no", "nein", "non", "não", "nee", "nie", "ne", "nej", "hayır", "нет", "ні", "否", "いいえ", "لا")
 
 Rows = list[list[str]]
 
 
+class System(StrEnum):
+    MOODLE = "Moodle"
+    CANVAS = "Canvas"
+
+
 @dataclass(frozen=True)
 class Worksheet:
+    system: System
     path: Path
     delimiter: str
     heading: Rows
@@ -36,20 +56,58 @@ class Worksheet:
     """Each is a student's."""
     id_column: int
     name_columns: Sequence[int]
-    """These can hold a student's name, login or team."""
+    """The system writes a student's name, login or address in these. They never hold a student's own text."""
     column: int
     maximum: str
-    """It is spelled as in the sheet, so that grades can have the same decimal sign."""
+    decimal_sign: str
+    team_columns: Sequence[int] = ()
+    """One of these holds the team, if the assignment has teams."""
+    lock_column: int | None = None
+    """It says whether a grade can be changed, and is known only if some cannot."""
 
     def id_of(self, row: list[str]) -> str:
         found = PARTICIPANT.fullmatch(cell := row[self.id_column].strip())
         return found[2] if found else cell
 
+    def names_of(self, row: list[str]) -> list[str]:
+        """The names from which the system may have made that of this student's download."""
+        if self.system is System.CANVAS:
+            return [", ".join(row[: self.id_column])]
+        found = PARTICIPANT.fullmatch(row[self.id_column].strip())
+        # Under blind marking, the name is the identifier's word.
+        return [*(row[place] for place in self.name_columns), found[1]] if found else []
+
+    def aliases_of(self, row: list[str]) -> list[str]:
+        """The names under which a teacher may file this student's work."""
+        cells = [row[place] for place in (self.id_column, *self.name_columns)]
+        if self.system is System.MOODLE:
+            return cells
+        last, _, first = self.names_of(row)[0].partition(",")
+        return [last + first, first + last, *cells]
+
+    def listed(self, places: Iterable[int]) -> str:
+        """These rows, as a message names them."""
+        labels = []
+        for row in (self.rows[place] for place in sorted(places)):
+            name = next(filter(str.strip, self.names_of(row)), "").strip()
+            labels.append(f"{name[:MAX_NAME_CHARS_SHOWN]} ({self.id_of(row)})".lstrip())
+        return "; ".join(labels)
+
+    def is_draft(self, row: list[str]) -> bool:
+        return self.system is System.MOODLE and any(map(DRAFT.match, row[self.id_column + 1 : self.column]))
+
+    def is_locked(self, row: list[str]) -> bool:
+        return self.lock_column is not None and _is_no(row[self.lock_column])
+
 
 def read_worksheet(path: StrPath, column: str | None = None) -> Worksheet:
     """`column` is the heading of the grades, where several could be meant."""
-    text = decode(read_bytes(path))
+    text = decode(content := read_bytes(path))
     with error_prefix(path):
+        if content.startswith(WORKBOOK_STARTS):
+            raise InputError(
+                "it is a workbook or a zip; give the CSV file that was downloaded, or save it as one"
+            )
         if "\ufffd" in text or "\0" in text:
             raise InputError("it is not text in UTF-8; give the CSV file as it was downloaded, or save it so")
         for delimiter in DELIMITERS:
@@ -100,8 +158,12 @@ def _canvas(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksh
     maxima = [row[column] for row in rows[1:first] if as_number(row[column])]
     if not maxima:
         raise InputError(f"no row under the headings gives the points possible for {headings[column]!r}")
+    logins = [place for place in range(assignments[0]) if headings[place].startswith(("SIS", "Integration"))]
+    sign = _decimal_sign(
+        [maxima[-1], *(cell for row in rows[1:] for cell in row[assignments[0] :])], delimiter
+    )
     return Worksheet(
-        path, delimiter, rows[:first], rows[first:], ids, range(assignments[0]), column, maxima[-1]
+        System.CANVAS, path, delimiter, rows[:first], rows[first:], ids, logins, column, maxima[-1], sign
     )
 
 
@@ -144,8 +206,39 @@ def _moodle(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksh
         maxima = [column + 1]
     if len(maxima) > 1 or maxima == [column]:
         raise InputError(f"it is unclear which column has the maximum for {headings[column]!r}")
-    names = [place for place in places if place not in (column, maxima[0])]
-    return Worksheet(path, delimiter, rows[:1], rows[1:], ids, names, column, students[0][maxima[0]])
+    names, teams = _name_and_team_columns(headings, ids, column)
+    maximum = students[0][maxima[0]]
+    sign = _decimal_sign([maximum, *sorted(cells[column])], delimiter)
+    # A workflow's state may stand between the maximum and the answer to "Grade can be changed".
+    answers = [
+        place for place in places[maxima[0] + 1 :][:2] if len(cells[place]) <= 2 and "" not in cells[place]
+    ]
+    lock = next((place for place in answers if any(map(_is_no, cells[place]))), None)
+    return Worksheet(
+        System.MOODLE, path, delimiter, rows[:1], rows[1:], ids, names, column, maximum, sign, teams, lock
+    )
+
+
+def _name_and_team_columns(headings: list[str], ids: int, grades: int) -> tuple[list[int], list[int]]:
+    """Moodle's order is the identifier, any names, the status, any team, any marker, and the grade."""
+    status = next(
+        (place for place in range(ids + 1, grades) if headings[place].casefold() in STATUS_WORDS), None
+    )
+    if status is not None:
+        return [place for place in range(status) if place != ids], list(range(status + 1, grades)[:1])
+    teams = list(range(max(ids + 2, grades - 2), grades))
+    front = range(min(max(grades, ids + 2), len(headings)))
+    return [place for place in front if place not in (ids, grades, *teams[-1:])], teams
+
+
+def _is_no(cell: str) -> bool:
+    return cell.strip().lower() in NO_WORDS
+
+
+def _decimal_sign(cells: Iterable[str], delimiter: str) -> str:
+    """That of the first number with decimals. Spreadsheets save with semicolons where it is a comma."""
+    signs = (found[2] for cell in cells if (found := NUMBER.fullmatch(cell.strip())) and found[2])
+    return next(signs, "," if delimiter == ";" else ".")
 
 
 def _are_identifiers(rows: Rows, place: int) -> bool:

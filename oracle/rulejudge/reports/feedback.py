@@ -6,6 +6,7 @@ that is the verdicts, and the catalogue's own words for a mistake.
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -126,11 +127,17 @@ def _marked(text: str, token: int | None = None) -> list[list[str]]:
     return [[printable(line) for line in re.split(r"\r*\n", part)] for part in parts]
 
 
+def _replacement(unsafe: re.Match[str]) -> str:
+    """A combining mark, as in Hindi or Thai, is part of its letter."""
+    is_mark = len(unsafe[0]) == 1 and unicodedata.category(unsafe[0]).startswith("M")
+    return unsafe[0] if is_mark else "+"
+
+
 def _file_names(grades: Iterable[Grade]) -> Iterator[str]:
     """Moodle gives a file back to its student if the name starts as in its download."""
     taken: set[str] = set()
     for grade in grades:
-        name = UNSAFE_IN_NAMES.sub("+", grade.student or Path(grade.submission).name)
+        name = UNSAFE_IN_NAMES.sub(_replacement, grade.student or Path(grade.submission).name)
         name = name.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")
         stem = f"{name}_{grade.id}" if grade.id else name
         if grade.id and f"_{grade.id}_assignsubmission_" in grade.submission:

@@ -57,10 +57,58 @@ def test_a_shell_may_name_moodles_entries_one_by_one(tmp_path, system):
         ]
 
 
-def test_work_that_came_by_mail_joins_its_students_entry(tmp_path):
+def test_work_that_came_by_mail_joins_its_students_entry_if_that_has_no_program(tmp_path):
     write(tmp_path / "Student A_1_assignsubmission_onlinetext/onlinetext.html", "Sent by mail.")
-    write(tmp_path / "a_student.py", PLAIN)
-    assert entries(tmp_path) == {Owner("Student A", "1"): "a_student.py"}
+    write(tmp_path / "Student B_2_assignsubmission_file/main.py", PLAIN)
+    for name in ("student_a.py", "a_student.py", "student_b.py"):
+        write(tmp_path / name, PLAIN)
+    assert entries(tmp_path) == {
+        Owner("Student A", "1"): "student_a.py",
+        Owner("Student B", "2"): "main.py",
+        Owner("a_student"): "a_student.py",
+        Owner("student_b"): "student_b.py",
+    }
+    with find_submissions([tmp_path], load_languages()) as found:
+        joined, apart = found.notes
+    assert "student_a.py is judged in place of" in joined and "student_b.py is judged apart from" in apart
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["A_1_assignsubmission_file/a.py", "A_1_assignsubmission_onlinetext/onlinetext.html"],
+        ["A_1_assignsubmission_file_a.py", "A_1_assignsubmission_onlinetext_onlinetext.html"],
+        ["a_1_5_a.py", "b_2_text.html"],
+    ],
+)
+def test_typed_text_is_named(tmp_path, names):
+    for name in names:
+        write(tmp_path / name, PLAIN)
+    with find_submissions([tmp_path], load_languages()) as found:
+        (line,) = found.ignored
+    assert line.startswith(f"{tmp_path / names[1].split('/')[0]}: it was typed")
+
+
+UUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
+
+
+@pytest.mark.parametrize(
+    ("files", "entry", "names"),
+    [
+        ({f"a-{UUID}.py": "import b\ninput()", f"b-{UUID}.py": "x = 1"}, [], ["a.py", "b.py"]),
+        ({"a-1.c": '#include "lab-2.h"\nint main() {}', "lab-2.h": ""}, [], ["a.c", "lab-2.h"]),
+        ({"a.c": '#include "lab-2.h"\nint main() {}', "lab-2-1.h": ""}, [], ["a.c", "lab-2.h"]),
+        ({"a.c": '#include "lab.h"\nint main() {}', "lab-2.h": "// lab-2.h"}, [], ["a.c", "lab.h"]),
+        ({"a.js": "require('./lab-2')", "lab-2.js": "1"}, [], ["a.js", "lab-2.js"]),
+        ({"lab-2.py": "input()", "other.py": "input(1)"}, ["lab-2.py"], ["lab-2.py"]),
+    ],
+)
+def test_canvass_suffix_is_undone_and_a_students_own_is_kept(tmp_path, files, entry, names):
+    for number, (name, text) in enumerate(files.items(), start=501):
+        write(tmp_path / f"a_1_{number}_{name}", text)
+    with find_submissions([tmp_path], load_languages(), entry=entry) as found:
+        source = found.submissions[0].read()
+    assert [source.entry, *source.others] == names
 
 
 def test_moodles_other_names(tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from class_download import make_class, worksheet, write_download
+from class_download import make_class, worksheet, write_download, zipped
 from rulejudge.errors import InputError
 from rulejudge.grading.downloads import Owner
 from rulejudge.grading.filling import fill_worksheet, match_rows
@@ -86,12 +86,16 @@ def grades_in(sheet, delimiter=","):
     ],
 )
 def test_only_scored_grades_change_and_they_are_scaled(fill, tmp_path, text, column, delimiter, changes):
-    sheet, expected = fill(text, column), table(text, delimiter)
+    names = {RUSSIAN: ["Студент А", "Студент Б", "Студент В"], CANVAS: ["astudent", "bstudent", "cstudent"]}
+    students = names.get(text, [owner.student for owner in CLASS])
+    points = {owner._replace(student=name): CLASS[owner] for owner, name in zip(CLASS, students, strict=True)}
+    sheet, expected = fill(text, column, points), table(text, delimiter)
     for (row, place), grade in changes.items():
         expected[row][place] = grade
     assert table((tmp_path / "grades-filled.csv").read_text("utf-8-sig"), delimiter) == expected
     assert (tmp_path / "grades.csv").read_text() == text
-    assert (sheet.filled, sheet.notes[-1]) == (2, "left alone: Student C (13), jury failure")
+    assert sheet.filled == 2
+    assert re.fullmatch(r"left alone: .* \(13\), jury failure", sheet.notes[-1])
 
 
 @pytest.mark.parametrize(
@@ -110,8 +114,12 @@ def test_a_sheet_as_people_save_it(fill, content):
 
 
 def test_a_sheet_that_the_teacher_has_rearranged(fill):
-    text = "Grade,Identifier,Comments,Maximum Grade\n,Participant 11,,30\n,Participant 12,,30\n9,Mean,,\n"
-    assert grades_in(fill(text)) == ["30.00", "12.50", "9"]
+    rows = [",Participant 11,Student A,30", ",Participant 12,Student B,30", "9,Mean,,"]
+    assert grades_in(fill("\n".join(["Grade,Identifier,Name,Maximum Grade", *rows]))) == [
+        "30.00",
+        "12.50",
+        "9",
+    ]
 
 
 def test_a_team_gets_its_grade_and_a_student_with_its_number_does_not(fill):
@@ -122,12 +130,12 @@ def test_work_without_an_id_is_found_by_a_name_or_login_that_one_row_has(fill):
     sheet = fill(CANVAS, "71", {Owner("student_a"): 50, Owner("sc"): 10, Owner("ML"): 0})
     assert (grades_in(sheet), sheet.notes[0]) == (
         ["15.00", "5.00", "3.00"],
-        "ML has no row of their own; check the id and the name in the sheet",
+        "no grade for ML: no row has this name, login or address",
     )
 
 
 def test_the_excused_and_the_doubtful_are_left_alone(fill):
-    points = {Owner("studenta", "11", False): 100, Owner("sa"): 0, Owner("studentb", "12", True): 100}
+    points = {Owner("astudent", "11", False): 100, Owner("sa"): 0, Owner("bstudent", "12", True): 100}
     assert grades_in(fill(CANVAS.replace("5.00", "EX"), "71", points)) == ["", "EX", "7.00"]
 
 
@@ -151,6 +159,8 @@ def test_a_copy_that_the_teacher_has_edited_is_kept(fill):
         (RUSSIAN.encode("cp1251"), None, "not text in UTF-8"),
         ("name,grade\nA,1\n", None, "neither Moodle's"),
         ("", None, "neither Moodle's"),
+        (zipped({"xl/workbook.xml": ""}), None, "it is a workbook"),
+        (MOODLE.replace("Student", "Pupil"), None, "may be another assignment's"),
     ],
 )
 def test_a_sheet_that_is_unclear_is_refused(fill, tmp_path, content, column, message):
@@ -169,6 +179,10 @@ def test_a_download_goes_to_a_filled_sheet(small_pack, tmp_path, system):
     rows = table((tmp_path / "grades-filled.csv").read_text("utf-8-sig"))
     assert [row[3 + (system == "canvas")] for row in rows[-4:]] == ["20.00", "0.00", "", ""]
     assert (result.exit_code, "with 2 grades out of 20.00" in result.stderr) == (1, True)
+    advice = (
+        "before any feedback files, and tick “Allow updating" if system == "moodle" else "complete/incomplete"
+    )
+    assert advice in result.stderr.splitlines()[-1]
 
 
 def test_names_that_end_in_numbers_are_not_taken_for_identifiers(tmp_path):
@@ -186,3 +200,39 @@ def test_names_that_end_in_numbers_are_not_taken_for_identifiers(tmp_path):
 def test_no_grade_goes_to_a_row_that_has_the_id_but_another_students_name(fill, sheet, column, names):
     filled = fill(sheet, column, {Owner(names[0], "11"): 100, Owner(names[1], "12"): 100})
     assert (filled.filled, "check the id and the name" in filled.notes[0]) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "delimiter", "grade"),
+    [
+        (RUSSIAN.replace("30,00", "30"), ";", "12,50"),
+        (re.sub("(30|5|7),00", r"\1", RUSSIAN), ";", "12,50"),
+        (RUSSIAN.replace("30,00", "30").replace(";", "\t"), "\t", "12,50"),
+        (RUSSIAN.replace("30,00", "30").replace(",00", ".00"), ";", "12.50"),
+    ],
+)
+def test_the_decimal_sign_is_the_sheets_even_if_its_maximum_is_whole(fill, text, delimiter, grade):
+    assert grades_in(fill(text, points={Owner("Студент А", "11"): 41.65}), delimiter)[0] == grade
+
+
+@pytest.mark.parametrize(
+    ("words", "workflow"),
+    [
+        (["Submitted for grading", "Draft (not submitted) - 2 days late", "Yes", "No"], ""),
+        (["Ответы для оценки", "Черновик (не отправлен)", "Да", "Нет"], "Не оценено,"),
+    ],
+)
+def test_a_draft_and_a_locked_row_are_named(fill, words, workflow):
+    submitted, draft, yes, no = words
+    rows = [
+        f"Identifier,Full name,Status,Grade,Maximum Grade,{'State,' * bool(workflow)}Can change,Online text",
+        f"Participant 11,Student A,{draft},,30,{workflow}{yes},",
+        f"Participant 12,Student B,{submitted},,30,{workflow}{no},",
+        f"Participant 13,Student C,{submitted},,30,{workflow}{yes},{no}",
+    ]
+    sheet = fill("\n".join(rows), points=dict.fromkeys(CLASS, 100))
+    assert grades_in(sheet) == ["30.00"] * 3
+    assert [(note.split(":")[0], *re.findall(r"Student .", note)) for note in sheet.notes] == [
+        ("draft", "Student A"),
+        ("locked", "Student B"),
+    ]
