@@ -3,7 +3,8 @@
 import ast
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -16,15 +17,17 @@ from rulejudge.define.diagnosis.records import Diagnosis, Match
 from rulejudge.define.diagnosis.wording import translated
 from rulejudge.define.mistakes import caught
 from rulejudge.exporting.autograder.config import Config
+from rulejudge.exporting.autograder.grading import PRACTICE_SHARE, USABLE_SHARE
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.handout import test_files
 from rulejudge.exporting.markup import render
 from rulejudge.exporting.programs import source_of
-from rulejudge.exporting.settings import TOOLCHAINS
+from rulejudge.exporting.settings import TOOLCHAINS, Settings
 from rulejudge.exporting.writing import Script
 from rulejudge.files import read_bytes
 from rulejudge.grading.judging import trial_tests
 from rulejudge.packs.practice import practice_pool
+from rulejudge.packs.scoring import Scoring
 from rulejudge.reports.translations import wording_for
 from rulejudge.running.language import Language
 from rulejudge.running.languages import load_languages
@@ -37,6 +40,9 @@ SCRIPTS = [
     *(f"rulejudge.exporting.autograder.{name}" for name in ("grading", "worker")),
     *(f"rulejudge.running.{name}" for name in ("supervisor", "forkserver", "notebook_runner")),
 ]
+DEFAULT_CPUS = 0.5
+START_COST_BYTES = 10_000
+"""Starting a test is taken to cost as much as so much input."""
 POSSESSIVE = re.compile(r"(?<=[\])\w][*+])\+")
 
 
@@ -67,8 +73,6 @@ def lay_out(contents: Contents) -> Files:
 def _config(contents: Contents, tests: list[Test], pool: list[Test]) -> Config:
     pack, settings, language = contents.pack, contents.settings, contents.statements[0].language
     trial = trial_tests(tests)
-    # Should time run out, it is the fewest tests that go without a verdict.
-    order = sorted(tests, key=lambda test: (test not in trial, len(test.input)))
     catalogue = [Match(each.name, each.description, each.advice) for each in pack.problem.jury().mistakes]
     matches = translated(Diagnosis(catalogue), pack.problem, language).mistakes
     return Config(
@@ -77,13 +81,36 @@ def _config(contents: Contents, tests: list[Test], pool: list[Test]) -> Config:
         str(Channel.FILES if settings.files else Channel.EITHER),
         pack.tolerance,
         pack.scoring(),
-        {test.name: test.group for test in order},
+        {test.name: test.group for test in _cheapest_points_first(tests, pack.scoring())},
         [test.name for test in trial],
         [test.name for test in pool],
         {each.name: (each.description, each.advice) for each in matches},
         wording_for(language),
         [_for_python_310(each) for each in load_languages()],
     )
+
+
+def _cheapest_points_first(tests: list[Test], scoring: Mapping[str, Scoring]) -> list[Test]:
+    """A group pays only when it is finished, so a slow solution that runs out of time has whole groups."""
+    costs = Counter[str]()
+    for test in tests:
+        costs[test.group] += START_COST_BYTES + len(test.input)
+
+    def rank(test: Test) -> tuple[float, str, int]:
+        return -scoring[test.group].points / costs[test.group], test.group, len(test.input)
+
+    return sorted(tests, key=rank)
+
+
+def time_note(tests: int, settings: Settings) -> list[str]:
+    """A note, if a solution can keep the time limit and still not get through all the tests."""
+    seconds = (USABLE_SHARE - PRACTICE_SHARE) * 60 * settings.timeout * DEFAULT_CPUS / tests
+    if seconds >= settings.time_limit:
+        return []
+    return [
+        f"on Gradescope's default half CPU, {settings.timeout} minutes allow about {seconds:.2g} s a test; "
+        "a slower solution gets the points of the groups that it finishes. For more, raise --timeout"
+    ]
 
 
 def _for_python_310(language: Language) -> Language:

@@ -107,6 +107,8 @@ def export(
 
     name = short_name(pack.problem.name)
     notes += [void_note(pack.void)] if pack.void and not judge.is_public else []
+    if format == "gradescope":
+        notes += gradescope.time_note(len(pack.scored), settings)
     if writing.is_zip(path):
         if judge.named_by_folder:
             members = {f"{name}/{member}": content for member, content in members.items()}

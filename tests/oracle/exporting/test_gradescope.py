@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -16,8 +17,15 @@ import pytest
 import rulejudge
 from class_download import make_class
 from rulejudge.errors import RulejudgeError
+from rulejudge.exporting.autograder.config import Config
+from rulejudge.exporting.autograder.grading import next_test
+from rulejudge.exporting.autograder.results import Findings
+from rulejudge.exporting.autograder.results import results as results_of
 from rulejudge.files import write_atomically
+from rulejudge.packs.scoring import Scoring
+from rulejudge.reports.translations import wording_for
 from rulejudge.running.settings import Limits
+from rulejudge.running.verdicts import Verdict
 from tests.courses import course_export, course_pack, on_secret_tests, quick_problem, secret_texts
 from tests.notebooks import WORKS as NOTEBOOK_WORKS
 from tests.notebooks import doubling_export
@@ -288,11 +296,38 @@ def test_it_ends_in_time_and_keeps_the_points_so_far(service):
     assert ("mark may be higher" in results["output"], results["tests"][0]["status"]) == (True, "passed")
 
 
+def test_the_time_goes_to_the_tests_that_decide_the_mark():
+    scoring = {"lost": Scoring(2, 50, True), "shared": Scoring(2, 50, False), "sample": Scoring(1, 0, True)}
+    tests = {"1": "lost", "2": "lost", "3": "shared", "4": "shared", "5": "sample"}
+    config = Config(10, Limits(), "either", 0, scoring, tests, ["5"], [], {}, wording_for("en"), [])
+    findings, outputs = Findings(is_cut_short=True), []
+    while name := next_test(config, findings):
+        outputs.append(results_of(config, findings)["output"])
+        findings.verdicts[name] = Verdict.TIME
+    assert list(findings.verdicts) == ["5", "1", "3", "4", "2"]
+    assert ["may be higher" in output for output in outputs] == [True] * 4 + [False]
+    assert "could not change your mark" in outputs[-1]
+
+
+def test_groups_are_run_whole_and_the_teacher_is_told_of_the_time(tmp_path):
+    with quick_problem():
+        package = rulejudge.export(course_pack().root, tmp_path / "a", "gradescope", timeout=1)
+    order = re.findall(r"'\d{3}': '(\w+)'", (package.path / "grade.py").read_text())
+    assert order == ["small"] * 3 + ["limits"] * 2 + ["sample"]
+    assert any("allow about 4.2 s a test" in note for note in package.notes)
+
+
+def test_a_wrong_output_of_a_fork_does_not_stand(service):
+    source = f"import gc\nif gc.get_freeze_count(): print(1)\n{PLAIN}"
+    assert service.grade({"mine.py": source})["score"] == 100
+
+
 @pytest.mark.slow
 def test_an_endless_loop_is_given_up_after_as_many_tests_as_the_judge_gives_it(service):
     with TemporaryDirectory(dir="/tmp") as shared:
         Path(shared).chmod(0o777)
         source = f"import os\nos.mkdir(f'{shared}/{{os.getpid()}}')\nwhile True: pass"
         results = service.grade({"mine.py": source}, time_limit=1, memory_limit=64)
-        assert len(list(Path(shared).iterdir())) == 1 + 4
+        # The first time-out of a fork is tried again in a fresh process.
+        assert len(list(Path(shared).iterdir())) == 2 + 4
     assert (results["score"], results["output"]) == (0, "")

@@ -18,7 +18,7 @@ class Config(NamedTuple):
     tolerance: Decimal
     scoring: Mapping[str, Scoring]
     tests: Mapping[str, str]
-    """Each secret test has its group. They run in this order."""
+    """Each secret test has its group. They run in this order, while they can change the mark."""
     trial: Sequence[str]
     """After time-outs on all of these tests, the others are not run."""
     practice: Sequence[str]

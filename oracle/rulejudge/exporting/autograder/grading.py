@@ -7,13 +7,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from rulejudge import checker
 from rulejudge.errors import InputError
 from rulejudge.exporting.autograder.config import Config
 from rulejudge.exporting.autograder.isolation import Isolated, isolated
-from rulejudge.exporting.autograder.results import Findings, results
+from rulejudge.exporting.autograder.results import Findings, deciding_tests, results
 from rulejudge.files import write_atomically
 from rulejudge.running.assembling import read_work
 from rulejudge.running.failures import Ending, failure_of
@@ -24,7 +25,8 @@ from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 
 USABLE_SHARE = 0.9
 """The rest of the service's time is for its own start, and for writing the results."""
-PRACTICE_SHARE = 0.2
+PRACTICE_SHARE = 0.05
+"""They must come first, but the time belongs to the tests that give the mark."""
 
 
 class OutOfTime(BaseException):
@@ -80,11 +82,14 @@ def _grade(config: Config, root: Path, findings: Findings, deadline: float) -> N
 def _practise(
     config: Config, folder: Path, submission: Isolated, findings: Findings, deadline: float
 ) -> None:
-    share = time.monotonic() + PRACTICE_SHARE * 60 * config.minutes
-    with suppress(OutOfTime), _until(min(share, deadline)):
-        for name in config.practice:
+    """No test starts after the practice's time. One that has gets as long again, to show a time-out."""
+    start, seconds = time.monotonic(), PRACTICE_SHARE * 60 * config.minutes
+    with suppress(OutOfTime), _until(min(start + 2 * seconds, deadline)):
+        for name in takewhile(lambda _: time.monotonic() < start + seconds, config.practice):
             given, answer = _files(folder / "practice", name)
-            findings.failure = failure_of(name, given, answer, submission.run(given), config.tolerance)
+            findings.failure = failure_of(
+                name, given, answer, _run(config, submission, given, answer), config.tolerance
+            )
             if findings.failure:
                 return
             findings.practised += 1
@@ -94,12 +99,12 @@ def _practise(
 
 def _test(config: Config, folder: Path, submission: Isolated, findings: Findings) -> None:
     suspects, verdicts = set(config.mistakes), findings.verdicts
-    for name in config.tests:
+    while name := next_test(config, findings):
         if all(verdicts.get(each) is Verdict.TIME for each in config.trial):
             verdicts[name] = Verdict.SKIPPED
             continue
         given, answer = _files(folder / "tests", name)
-        ending = submission.run(given)
+        ending = _run(config, submission, given, answer)
         verdicts[name] = Verdict(
             ending.fault or checker.compare(ending.output, answer, config.tolerance).verdict
         )
@@ -108,6 +113,20 @@ def _test(config: Config, folder: Path, submission: Isolated, findings: Findings
             suspects = {each for each in suspects if _is_alike(config, verdicts[name], ending, outputs, each)}
     if any(verdict in WRONG_OUTPUT for verdict in verdicts.values()):
         findings.mistakes = [name for name in config.mistakes if name in suspects]
+
+
+def next_test(config: Config, findings: Findings) -> str | None:
+    """Tests that can no longer change the mark go last, in case the time runs out."""
+    left = [name for name in config.tests if name not in findings.verdicts]
+    trial = [name for name in config.trial if name in left]
+    return next(iter(trial or deciding_tests(config, findings) or left), None)
+
+
+def _run(config: Config, submission: Isolated, given: bytes, answer: bytes) -> Ending:
+    def is_right(output: bytes) -> bool:
+        return checker.compare(output, answer, config.tolerance).verdict == checker.ACCEPTED
+
+    return submission.run(given, is_right)
 
 
 def _is_alike(

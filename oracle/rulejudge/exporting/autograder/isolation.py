@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -41,6 +41,7 @@ class Isolated:
     def __init__(self, source: Source, settings: Settings, folder: Path, user: int) -> None:
         self._source, self._settings, self._folder, self._user = source, settings, folder, user
         self._worker: subprocess.Popen[bytes] | None = None
+        self._is_confirmed = False
 
     def build(self) -> None:
         """CompileError is the submission's fault, and JuryError is this machine's."""
@@ -69,10 +70,18 @@ class Isolated:
             refusal.log = reply["log"]
             raise refusal
 
-    def run(self, given: bytes) -> Ending:
+    def run(self, given: bytes, is_right: Callable[[bytes], bool]) -> Ending:
+        """As in `judge`, the first wrong output of a fork is checked in a fresh process."""
+        ending = self._run(given, is_repeat=False)
+        if self._is_confirmed or ending.fault or is_right(ending.output):
+            return ending
+        self._is_confirmed = True
+        return self._run(given, is_repeat=True)
+
+    def _run(self, given: bytes, is_repeat: bool) -> Ending:
         if not self._worker:
             self.build()
-        reply = self._exchange(given)
+        reply = self._exchange((given, is_repeat))
         if reply is None:
             self.stop()
             return Ending(b"", Verdict.CRASH, "the process that watches the program was killed")

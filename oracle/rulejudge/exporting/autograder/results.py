@@ -28,6 +28,18 @@ class Findings:
     is_cut_short: bool = False
 
 
+def deciding_tests(config: Config, findings: Findings) -> list[str]:
+    """The tests that have not been run, and could still earn points."""
+    verdicts = findings.verdicts
+    failed = {config.tests[name] for name, verdict in verdicts.items() if verdict is not Verdict.ACCEPTED}
+    open_groups = {
+        group
+        for group, scoring in config.scoring.items()
+        if scoring.points and not (scoring.all_or_nothing and group in failed)
+    }
+    return [name for name, group in config.tests.items() if group in open_groups and name not in verdicts]
+
+
 def results(config: Config, findings: Findings) -> dict[str, Any]:
     say = config.wording
     # The default format of the top level renders HTML.
@@ -46,12 +58,18 @@ def results(config: Config, findings: Findings) -> dict[str, Any]:
     verdicts = findings.verdicts
     passed = Counter(config.tests[name] for name, verdict in verdicts.items() if verdict is Verdict.ACCEPTED)
     notes = advice_paragraphs([config.mistakes[name] for name in findings.mistakes], say)
-    if findings.is_cut_short:
-        words = say(
-            "Time ran out with {count} tests not run, so your mark may be higher. Tell your teacher.",
-            count=len(config.tests) - len(verdicts),
+    unrun = len(config.tests) - len(verdicts)
+    if findings.is_cut_short and deciding_tests(config, findings):
+        notes.append(
+            say(
+                "Time ran out with {count} tests not run, so your mark may be higher. Tell your teacher.",
+                count=unrun,
+            )
         )
-        notes.append(words)
+    elif findings.is_cut_short and unrun:
+        notes.append(
+            say("Time ran out with {count} tests not run, which could not change your mark.", count=unrun)
+        )
     groups = []
     for group, scoring in config.scoring.items():
         own = [verdicts[name] for name in sorted(verdicts) if config.tests[name] == group]

@@ -34,10 +34,15 @@ def serve() -> None:
     source, settings = pickle.load(sys.stdin.buffer)
     older = _shared_files()
     try:
-        with Runner(build(source, settings), settings) as runner, suppress(EOFError):
+        with Runner(build(source, settings), settings, forking=True) as runner, suppress(EOFError):
             _send()
+            run = None
             while True:
-                run = runner.run(pickle.load(sys.stdin.buffer))
+                given, is_repeat = pickle.load(sys.stdin.buffer)
+                if not (run and is_repeat):
+                    run = runner.run(given)
+                elif run.import_seconds is not None:
+                    run = runner.confirm(given, run)
                 _remove_own(_shared_files() - older)
                 _send(run=[run.output.decode("latin-1"), run.fault, run.message, run.traceback])
     except CompileError as error:
