@@ -15,7 +15,9 @@ from pathlib import Path
 
 import rulejudge
 from benchmarks import Comparison, best_time
+from class_download import notebook
 from example_programs import example_folder
+from rulejudge.files import write_atomically
 from rulejudge.problems.onerule import PROBLEM
 from rulejudge.workers import core_count, local_processes
 
@@ -62,6 +64,7 @@ def measure() -> Iterator[Comparison]:
         rulejudge.pack(scratch / "pack", seed=1)
         yield from judging(scratch)
         yield from judging_python(scratch)
+        yield from judging_notebooks(scratch)
         yield from stressing_python()
         yield from fuzzing(scratch)
         yield from finding_bugs()
@@ -119,6 +122,21 @@ def judging_python(scratch: Path) -> Iterator[Comparison]:
         before, bare, after = map(best_time, [judge, bare_loop, judge])
         subject = f"judge, {CLASS_SIZE} solutions that import {library}"
         yield Comparison(subject, (before + after) / 2, "a bare loop", bare, at_most)
+
+
+def judging_notebooks(scratch: Path) -> Iterator[Comparison]:
+    """The same code is judged as notebooks with the usual magics, and as scripts."""
+    for number in range(CLASS_SIZE):
+        code = f"# Student {number}\n{NUMPY_SOLUTION.read_text()}"
+        cells = ["%matplotlib inline\n!pip install numpy\nimport math", f"%%time\n{code}", "%time 1"]
+        write_atomically(scratch / f"scripts/{number}.py", code.encode())
+        write_atomically(scratch / f"notebooks/{number}.ipynb", notebook(*cells).encode())
+
+    def judge(folder: str) -> None:
+        assert rulejudge.judge(scratch / "pack", scratch / folder, fresh=True).all_accepted
+
+    notebooks, scripts = (best_time(partial(judge, folder)) for folder in ("notebooks", "scripts"))
+    yield Comparison(f"judge, {CLASS_SIZE} notebooks", notebooks, "the same code as scripts", scripts, 1.25)
 
 
 def stressing_python() -> Iterator[Comparison]:

@@ -34,7 +34,9 @@ except ImportError as error:
     sys.exit({status})
 notebook = notebook_runner.opened(os.path.dirname(here), {path!r}, {folders!r})
 if __name__ == "__main__":
-    sys.exit(notebook.check() if sys.argv[1:] == ["--check"] else notebook.run())
+    status = notebook.check() if sys.argv[1:] == ["--check"] else notebook.run()
+    if status:  # A fork ends sooner without SystemExit.
+        sys.exit(status)
 """
 
 

@@ -16,7 +16,7 @@ import re
 import sys
 import tokenize
 import traceback
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, ContextManager, Iterator, NamedTuple, Sequence
@@ -78,7 +78,7 @@ class ColabStandIns(ast.NodeTransformer):
             alias.asname or alias.name.partition(".")[0].replace("*", "_") for alias in node.names
         )
         (assignment,) = ast.parse(f"{names} = __import__('unittest.mock').mock.MagicMock()").body
-        return assignment
+        return ast.increment_lineno(assignment, node.lineno - 1)
 
     visit_ImportFrom = visit_Import
 
@@ -99,6 +99,11 @@ def muted() -> Iterator[None]:
             yield
     finally:
         sys.stdin = stdin
+
+
+def print_aside(*values: object, **options: Any) -> None:
+    options["file"] = sys.stderr
+    print(*values, **options)
 
 
 def prompted_input(prompt: object = "", *, read: Any = input) -> Any:
@@ -122,7 +127,6 @@ class Shell(InteractiveShell):  # type: ignore[misc]
         self.compile.get_code_name = self._code_name
         transformer = self.input_transformer_manager
         transformer.transform_cell = lru_cache(None)(transformer.transform_cell)  # Forks then share the work.
-        self.ast_transformers.append(ColabStandIns())
         self.set_hook("show_in_pager", lambda *arguments, **options: None)
 
     def init_user_ns(self) -> None:
@@ -158,6 +162,13 @@ class Shell(InteractiveShell):  # type: ignore[misc]
                 self.error = None
             if self.error:
                 return
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython would compile every cell once more to tell."""
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **options)
+
+    def transform_ast(self, node: ast.AST) -> Any:
+        return super().transform_ast(ColabStandIns().visit(node))
 
     def _code_name(self, *code_and_number: object) -> str:
         name = f"<cell {len(self.cells)}>"
@@ -253,9 +264,7 @@ class Notebook:
 
     def __init__(self, root: str, path: str, folders: Sequence[str]) -> None:
         os.environ["MPLBACKEND"] = "agg"
-        execution.print = partial(
-            print, file=sys.stderr
-        )  # Timings go there, and what timed code prints does not.
+        execution.print = print_aside  # It gets the timings, but not what the timed code prints.
         config = Config({"HistoryManager": {"enabled": False}})
         main = sys.modules["__main__"]
         self._shell = Shell.instance(
@@ -286,6 +295,8 @@ class Notebook:
 
     def statements(self) -> list[ast.stmt]:
         """The code of all the cells less their magics, in which the fork server finds the leading imports."""
+        with redirect_stderr(io.StringIO()):  # IPython loads some of its parts on first use.
+            self._shell.run_cell("%time pass")
         found: list[ast.stmt] = []
         for cell in self._cells:
             for statement in [] if cell.may_fail else self._statements(cell):
