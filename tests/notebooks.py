@@ -110,6 +110,7 @@ WORKS = {
         "b.py": TWICE,
     },
     "Colab's export": {"a.py": COLAB_SCRIPT.replace("\n", "\r\n")},
+    "old line ends": {"a.py": f"#\n# In[1]:\ndisplay(1)\n{ALONE}".replace("\n", "\r")},
     "editor's cells": {"a.py": f"# %%\n%matplotlib inline\n{READ}\n\n# %%\ndisplay(x)\n{WRITE}\n"},
 }
 """Each starts with its main file."""

@@ -15,7 +15,7 @@ CANVAS = re.compile(
 """Canvas keeps combining marks in a name, which `\\w` does not match."""
 LOST_IN_MOODLE = re.compile(r"""(?:amp|lt|gt);|[\x00-\x1f&<>"`|':\\/]""")
 """A team's name is escaped for HTML first, so "R&D" may become "Ramp;D" as well as "RD"."""
-SPACED_IN_MOODLE = re.compile(r"[_*?]")
+SPACED_IN_MOODLE = re.compile(r"[_*?\s]")
 TYPED_FILES = ("onlinetext.html", "text.html", "link.html")
 MAX_NAME_CHARS = 500
 

@@ -94,7 +94,8 @@ class Worksheet:
         return "; ".join(labels)
 
     def is_draft(self, row: list[str]) -> bool:
-        return self.system is System.MOODLE and any(map(DRAFT.match, row[self.id_column + 1 : self.column]))
+        first, last = sorted([self.id_column, self.column])
+        return self.system is System.MOODLE and any(DRAFT.match(cell.strip()) for cell in row[first:last])
 
     def is_locked(self, row: list[str]) -> bool:
         return self.lock_column is not None and _is_no(row[self.lock_column])
@@ -227,7 +228,8 @@ def _name_and_team_columns(headings: list[str], ids: int, grades: int) -> tuple[
     if status is not None:
         return [place for place in range(status) if place != ids], list(range(status + 1, grades)[:1])
     teams = list(range(max(ids + 2, grades - 2), grades))
-    front = range(min(max(grades, ids + 2), len(headings)))
+    # A teacher may have moved the columns, but typed text still lies beyond the grade.
+    front = range(grades) if ids < grades else range(len(headings))[ids + 1 : grades : -1]
     return [place for place in front if place not in (ids, grades, *teams[-1:])], teams
 
 

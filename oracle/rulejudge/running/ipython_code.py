@@ -42,6 +42,7 @@ if __name__ == "__main__":
 
 def needs_ipython(code: bytes) -> bool:
     """Editors mark cells with "# %%" in plain scripts too, so there a magic must show as well."""
+    code = code.replace(b"\r", b"\n")
     return bool(NOTEBOOK_SIGNS.search(code) or (PERCENT_MARKER.search(code) and IPYTHON_LINE.search(code)))
 
 

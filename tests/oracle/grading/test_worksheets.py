@@ -106,8 +106,9 @@ def test_only_scored_grades_change_and_they_are_scaled(fill, tmp_path, text, col
         f"Week 3,,\n\n{MOODLE},,,,,,\n\n",
         MOODLE.replace("two", LONG_ANSWER),
         re.sub(",(|5.00),30.00", ",7.00,30.00", MOODLE),
+        MOODLE.replace("Student ", "Student\xa0"),
     ],
-    ids=["Windows", "UTF-16", "title", "long answer", "one grade for all"],
+    ids=["Windows", "UTF-16", "title", "long answer", "one grade for all", "no-break space"],
 )
 def test_a_sheet_as_people_save_it(fill, content):
     assert grades_in(fill(content)) == ["30.00", "12.50", "7.00"]
@@ -120,6 +121,12 @@ def test_a_sheet_that_the_teacher_has_rearranged(fill):
         "12.50",
         "9",
     ]
+
+
+def test_typed_text_is_no_name_even_where_the_columns_are_reversed(fill):
+    rows = ["Text,Maximum Grade,Grade,Name,Identifier", "Student B,30,,Student A,Participant 12"]
+    with pytest.raises(InputError, match="the row with this id is that of Student A"):
+        fill("\n".join(rows), points={Owner("Student B", "12"): 100})
 
 
 def test_a_team_gets_its_grade_and_a_student_with_its_number_does_not(fill):
