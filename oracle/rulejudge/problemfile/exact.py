@@ -111,7 +111,7 @@ class Exact(Wrapped):
             if side < 0 or (side == 0 and name != "sqrt"):
                 raise ValueError(f"{name} of {'a negative number' if side else '0'}")
             return x.value if side else fmpq(0)
-        if name in ("asin", "acos") and self.compare(abs(x), self.real(1), False) == 0:
+        if name in ("asin", "acos", "acosh", "atanh") and self.compare(abs(x), self.real(1), False) == 0:
             return fmpq(1 if x.value > 0 else -1)
         return x.value
 

@@ -12,7 +12,7 @@ from rulejudge.problemfile.signals import Misuse
 
 PRIMITIVES = (
     *("exp", "expm1", "log1p", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
-    *("erf", "erfc", "gamma", "lgamma"),
+    *("erf", "erfc", "gamma", "lgamma", "asinh", "acosh", "atanh"),
 )
 UNCHANGED = ("inf", "floor", "ceil", "trunc", "comb", "perm", "factorial", "gcd", "lcm", "isqrt", "prod")
 MAX_INTEGER_BITS = 100_000
@@ -74,6 +74,21 @@ class Math:
             return self._power(self._real(x), y)
         except ZeroDivisionError:
             raise ValueError("math domain error") from None
+
+    def exp2(self, x: Any) -> Any:
+        return self.pow(2, x)
+
+    def cbrt(self, x: Any) -> Any:
+        return self.copysign(self.pow(abs(x), Fraction(1, 3)), x)
+
+    def ldexp(self, x: Any, i: int) -> Any:
+        return self._real(x) * Fraction(2) ** i
+
+    def modf(self, x: Any) -> tuple[Any, Any]:
+        if self.isinf(x):
+            return self._real(0), x
+        whole = self._real(math.trunc(x))
+        return x - whole, whole
 
     def fabs(self, x: Any) -> Any:
         return abs(self._real(x))

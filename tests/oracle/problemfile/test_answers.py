@@ -42,7 +42,9 @@ DIGITS = 40
         *(
             (f"math.{name}(x[1])", f"{name.replace('lgamma', 'loggamma')}(mpf(7) / 10)")
             for name in PRIMITIVES
+            if name != "acosh"
         ),
+        ("math.acosh(m) + math.cbrt(-m) + math.exp2(x[0])", "acosh(2) - cbrt(2) + root(2, 10)"),
     ],
 )
 def test_every_digit_is_right(tmp_path, expression, truth):

@@ -34,7 +34,9 @@ POINT = st.tuples(FINITE, FINITE)
 # Floats lose digits where terms cancel, so these terms have few.
 TERMS = st.lists(st.integers(-1000, 1000).map(lambda eighths: eighths / 8), max_size=5)
 ARGUMENTS = {
-    **dict.fromkeys([*PRIMITIVES, "fabs", "radians", "degrees", "isinf", "isfinite", "isnan"], (REALS,)),
+    **dict.fromkeys(
+        [*PRIMITIVES, "exp2", "cbrt", "fabs", "radians", "degrees", "isinf", "isfinite", "isnan"], (REALS,)
+    ),
     **dict.fromkeys(["floor", "ceil", "trunc"], (REALS,)),
     **dict.fromkeys(["log2", "log10"], (REALS | st.integers(2, 10**400),)),
     **dict.fromkeys(["comb", "perm", "gcd", "lcm"], (WHOLE, WHOLE)),
@@ -42,6 +44,8 @@ ARGUMENTS = {
     **dict.fromkeys(["fsum", "prod"], (TERMS,)),
     **dict.fromkeys(["atan2", "copysign", "isclose", "pow"], (REALS, REALS)),
     "log": (REALS | st.integers(2, 10**400), st.sampled_from([None, 0, 0.5, 1, 2, 10])),
+    "ldexp": (REALS, st.integers(-99, 99)),
+    "modf": (REALS,),
     "hypot": (REALS, REALS),
     "dist": (POINT, POINT),
 }
@@ -88,6 +92,8 @@ def test_a_function_gives_pythons_value_or_error(name, data, is_computed):
                 continue  # It takes two reals that nearly agree for equal, and then tries them both ways.
             if found is Overflow:
                 assert kind in ("exact", "noisy") and not 1e-149 < abs(expected + (name == "expm1")) < 1e149
+            elif isinstance(expected, tuple):
+                assert tuple(map(arithmetic.approximate, found)) == expected, kind
             elif isinstance(expected, float) and not isinstance(found, type):
                 expected_value = pytest.approx(expected, rel=1e-12, abs=1e-14 if name == "lgamma" else 1e-300)
                 assert arithmetic.approximate(found) == expected_value, kind
