@@ -9,6 +9,7 @@ import codecs
 import decimal
 import re
 from decimal import Decimal
+from itertools import takewhile
 from typing import Iterator, NamedTuple
 
 ACCEPTED = "accepted"
@@ -140,6 +141,9 @@ def compare(output: bytes, answer: bytes, tolerance: Decimal) -> Finding:
             return Finding(BAD_FORMAT, f"{found.place()}: '{shown(found)}' {error}", expected)
         if distance > (tolerance if real else 0):
             message = f"{found.place()}: expected {shown(expected)}, found {shown(found)}"
+            if shown(expected) == shown(found):
+                same = sum(1 for _ in takewhile(bool, map(str.__eq__, expected.text, found.text)))
+                message += f", which differ from character {same + 1} on"
             if real:
                 message += f", error {float(distance):.6g} (tolerance {tolerance:f})"
             return Finding(WRONG_ANSWER, message, expected)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rulejudge.define import Case, Problem
-from rulejudge.errors import RulejudgeError
+from rulejudge.errors import InputError, NoAnswerError, RejectedError, RulejudgeError
 from rulejudge.files import read_bytes, read_text
 from rulejudge.packs import catching, drawing, selecting
 from rulejudge.packs.drawing import Draft
@@ -79,10 +79,12 @@ def drawn_anew(
                 void.append(Entry.stored(earlier, test))
             else:
                 texts.append((str(path), read_text(path)))
-    added = (
-        map_in_order(workers, partial(drawing.admit, asked.problem, asked.tolerance), texts, no_progress)
-        + added
-    )
+    try:
+        admit = partial(drawing.admit, asked.problem, asked.tolerance)
+        added = map_in_order(workers, admit, texts, no_progress) + added
+    except (InputError, RejectedError, NoAnswerError) as error:
+        error.add_note("To rebuild without this added test, move its file out of the pack.")
+        raise
 
     jury = asked.problem.jury()
     size = len(jury.plan) if asked.size is None else asked.size

@@ -13,7 +13,7 @@ from rulejudge.problems import name_of_file
 
 
 def originals(pack: Pack) -> list[Path]:
-    """The files that the pack is likeliest to have been built from, among those once named with its content.
+    """The likeliest sources of the pack, among the files once named with its content and those beside it.
 
     A teacher copies a file to start another, so one with the problem's name comes first, then the nearest.
     """
@@ -22,9 +22,18 @@ def originals(pack: Pack) -> list[Path]:
         shared = set(path.parents).intersection(pack.root.resolve().parents)
         return name_of_file(path) == pack.problem.name, len(shared)
 
-    known = [path for path in pack.problem.secrets if path.is_file() and not _is_in_a_pack(path)]
+    # A course's folder may have been moved or copied since.
+    beside = [path for path in pack.root.resolve().parent.glob("*.py") if _is_namesake(path, pack)]
+    known = [path for path in {*pack.problem.secrets, *beside} if path.is_file() and not _is_in_a_pack(path)]
     best = max(map(likeness, known), default=None)
-    return [path for path in known if likeness(path) == best]
+    return sorted(path for path in known if likeness(path) == best)
+
+
+def _is_namesake(path: Path, pack: Pack) -> bool:
+    """Whether it is a problem file, and no solution, with the name of the pack's."""
+    if not (pack.problem.digest and name_of_file(path) == pack.problem.name and path.is_file()):
+        return False
+    return b"rulejudge.define" in read_bytes(path)
 
 
 def _is_in_a_pack(path: Path) -> bool:

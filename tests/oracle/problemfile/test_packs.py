@@ -298,6 +298,7 @@ def test_an_integer_that_no_float_holds_goes_through_every_command(tmp_path, bui
     assert (right.points, wrong.verdict, n > 300) == (100, "wrong answer", True)
     due, printed = map(int, re.findall(r"\d{100,}", " ".join(clue.text for clue in wrong.clues)))
     assert printed == due + 1
+    assert wrong.message.endswith(f"differ from character {len(str(due))} on")
 
 
 def test_an_integer_that_no_judge_reads_is_refused_with_its_line(tmp_path):

@@ -112,3 +112,26 @@ def test_a_void_whose_case_is_gone_is_named(tmp_path, build):
     problem_file(tmp_path, SUM, WHOLE.replace("-100", "0"))
     result = run("pack", tmp_path / "pack", "--problem", path, "--tests", 3, "-j1")
     assert f"{test.name} (negatives-small: Not taught.) no longer exists" in result.stderr
+
+
+@pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
+def test_an_edit_is_seen_after_the_course_has_been_moved(tmp_path, threads, carry):
+    (old := tmp_path / "old").mkdir()
+    with short_searches():
+        rulejudge.pack(old / "pack", problem_file(old, SUM, WHOLE), tests=2, **threads)
+    new = carry(old, tmp_path / "new")
+    write(new / "task.py", "print('a solution')")
+    assert rulejudge.verify(new / "pack", **threads).ok
+    problem_file(new, EDITED, WHOLE)
+    with pytest.raises(rulejudge.RulejudgeError, match=r"another version of \S*new/task"):
+        rulejudge.verify(new / "pack", **threads)
+
+
+def test_an_added_test_that_an_edit_makes_illegal_stops_the_rebuild_and_is_kept(tmp_path, build):
+    path = problem_file(tmp_path, SUM, WHOLE)
+    pack = build(path, tests=2, add=[write(tmp_path / "own.in", "1\n-7\n")]).pack
+    problem_file(tmp_path, SUM, WHOLE.replace("-100", "0"))
+    result = run("pack", pack.root, "--problem", path, "-j1")
+    assert (result.exit_code, "move its file out of the pack" in result.stderr) == (2, True)
+    pack.input_path(pack.tests[-1]).unlink()
+    assert "added" not in build(path).pack.groups()
