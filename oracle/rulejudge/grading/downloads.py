@@ -16,6 +16,7 @@ CANVAS = re.compile(
 LOST_IN_MOODLE = re.compile(r"""(?:amp|lt|gt);|[\x00-\x1f&<>"`|':\\/]""")
 """A team's name is escaped for HTML first, so "R&D" may become "Ramp;D" as well as "RD"."""
 SPACED_IN_MOODLE = re.compile(r"[_*?\s]")
+ANONYMOUS = "anon"
 TYPED_FILES = ("onlinetext.html", "text.html", "link.html")
 MAX_NAME_CHARS = 500
 
@@ -31,14 +32,14 @@ Entries = dict[str, tuple[Owner, str]]
 """Each entry at the top of a download has its owner, and its name within that student's work."""
 
 
-def course_entries(names: Collection[str]) -> Entries:
+def course_entries(names: Collection[str], is_canvas: bool = False) -> Entries:
     """There are none unless these names are those of a download. A folder's name ends in a slash."""
     names = [name for name in names if len(name) <= MAX_NAME_CHARS]
     if moodle := _each(names, _moodle):
         return moodle
-    # Canvas's names could arise by chance, so most must have the form.
+    # Canvas's names could arise by chance, so most must have the form, unless Canvas is expected.
     canvas = _each(names, _canvas)
-    return canvas if 2 * len(canvas) > len(names) else {}
+    return canvas if is_canvas or 2 * len(canvas) > len(names) else {}
 
 
 def moodle_name(name: str) -> str:
@@ -70,6 +71,6 @@ def _canvas(name: str) -> tuple[Owner, str] | None:
     if not found:
         return None
     owner = Owner(
-        found["name"] or "anon", found["id"] or found["anonymous"], bool(found["late"] or found["early"])
+        found["name"] or ANONYMOUS, found["id"] or found["anonymous"], bool(found["late"] or found["early"])
     )
     return owner, found["file"] or found["typed"]

@@ -12,7 +12,8 @@ from pathlib import Path
 from rulejudge.errors import InputError, RulejudgeError
 from rulejudge.files import cache_folder, read_bytes, write_atomically
 from rulejudge.grading.gradebook import FilledWorksheet, Grade
-from rulejudge.grading.roster import Roster, RowMatch
+from rulejudge.grading.matching import Matcher, RowMatch
+from rulejudge.grading.roster import Roster
 from rulejudge.grading.submissions import Submission
 from rulejudge.grading.worksheets import System, Worksheet, as_number
 from rulejudge.packs.manifest import sha256
@@ -30,11 +31,11 @@ UPLOAD_ADVICE = {
 
 def match_rows(sheet: Worksheet, submissions: Sequence[Submission]) -> list[RowMatch]:
     """The rows of each submission. A sheet that has none for any is refused."""
-    matches = list(map(Roster(sheet, submissions).match, submissions))
+    matches = list(map(Matcher(Roster(sheet), submissions).match, submissions))
     if not any(match.rows for match in matches):
         raise InputError(
-            f"{sheet.path}: no row fits the id and the name of a student whose work was given, "
-            f"so it may be another assignment's; for {Path(submissions[0].path).name}, {matches[0].reason}"
+            f"{sheet.path}: no row fits the id and the name of a student whose work was given; "
+            f"for {Path(submissions[0].path).name}, {matches[0].note}"
         )
     return matches
 
@@ -45,7 +46,9 @@ def fill_worksheet(sheet: Worksheet, grades: Sequence[Grade], matches: Sequence[
     claims: dict[int, list[Grade]] = {}
     for grade, match in zip(grades, matches, strict=True):
         if not match.rows:
-            notes.append(f"no grade for {grade.name}: {match.reason}")
+            notes.append(f"no grade for {grade.name}: {match.note}")
+        elif match.note:
+            notes.append(f"{grade.name} is {match.note}")
         for place in match.rows:
             claims.setdefault(place, []).append(grade)
     for place, claimants in sorted(claims.items()):

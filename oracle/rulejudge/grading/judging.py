@@ -69,7 +69,7 @@ def judge(
     sheet = read_worksheet(worksheet, column) if worksheet else None
     with ExitStack() as stack:
         found = stack.enter_context(
-            find_submissions(named, load_languages(languages, command), per_folder, entry)
+            find_submissions(named, load_languages(languages, command), per_folder, entry, sheet=sheet)
         )
         rows = match_rows(sheet, found.submissions) if sheet else []
         workers = stack.enter_context(workers_for(executor, cores))

@@ -11,12 +11,14 @@ from typing import NamedTuple
 from rulejudge.archives import Reader, Readers, file_reader, is_litter, open_members
 from rulejudge.errors import InputError
 from rulejudge.files import StrPath, error_prefix
-from rulejudge.grading.downloads import MOODLE, TYPED_FILES, Entries, Owner, course_entries, run_together
-from rulejudge.grading.resubmissions import with_own_names
-from rulejudge.running.assembling import assemble, read_work
+from rulejudge.grading.downloads import MOODLE, Entries, Owner, course_entries
+from rulejudge.grading.roster import Roster
+from rulejudge.grading.students import Gathering, Tops
+from rulejudge.grading.worksheets import System, Worksheet
+from rulejudge.running.assembling import read_work
 from rulejudge.running.language import Language, language_of
 from rulejudge.running.sources import Source, read_source
-from rulejudge.running.work import is_notebook, is_tooling, is_wrapped, language_in_work
+from rulejudge.running.work import is_notebook, is_tooling, is_wrapped
 
 MAX_FILES = 100_000
 MAX_DOWNLOAD_MEMBERS = 1_000_000
@@ -32,8 +34,6 @@ class Submission(NamedTuple):
     read: Callable[[], Source]
     owner: Owner | None = None
     """A lone source file has none."""
-    mailed: Sequence[str] = ()
-    """Work that was put beside the download under these names stands in for an entry with no program."""
 
 
 @dataclass
@@ -45,23 +45,6 @@ class Found:
     """They say what became of work that lies beside a download, under a name from it."""
 
 
-@dataclass
-class _Student:
-    owner: Owner
-    first: str
-    """This entry of the download stands for all of the student's."""
-    files: dict[str, Reader] = field(default_factory=dict)
-    mailed: list[str] = field(default_factory=list)
-
-    def add(self, prefix: str, members: Readers) -> None:
-        self.files |= {prefix + name: reader for name, reader in members.items() if prefix + name}
-
-    def read(self, languages: Sequence[Language], entry: Sequence[str]) -> Source:
-        is_from_canvas = self.owner.late is not None
-        files = with_own_names(self.files, languages, entry) if is_from_canvas else self.files
-        return assemble(files, languages, entry)
-
-
 @contextmanager
 def find_submissions(
     paths: Iterable[StrPath],
@@ -69,13 +52,15 @@ def find_submissions(
     per_folder: bool = False,
     entry: Sequence[str] = (),
     as_one: bool = False,
+    sheet: Worksheet | None = None,
 ) -> Iterator[Found]:
     """The submissions can be read until the context ends, since a zip is never unpacked.
 
-    With `as_one`, a folder that is no download is one student's work.
+    With `as_one`, a folder that is no download is one student's work. A `sheet` tells whose a file is.
     """
     with ExitStack() as stack:
-        finder = _Finder(languages, per_folder, [entry] if isinstance(entry, str) else entry, as_one, stack)
+        patterns = [entry] if isinstance(entry, str) else entry
+        finder = _Finder(languages, per_folder, patterns, as_one, Roster(sheet) if sheet else None, stack)
         for path in map(Path, paths):
             if not os.path.lexists(path):
                 raise InputError(f"{path}: no such file or folder")
@@ -94,6 +79,7 @@ class _Finder:
     per_folder: bool
     entry: Sequence[str]
     as_one: bool
+    roster: Roster | None
     stack: ExitStack
     found: Found = field(default_factory=Found)
     seen: set[str] = field(default_factory=set)
@@ -152,8 +138,9 @@ class _Finder:
         # Unpacking or zipping a folder often puts another around it.
         while len(tops := levels[-1][1]) == 1 and len(levels) <= MAX_WRAPPERS and min(tops).endswith("/"):
             levels.append((levels[-1][0] / min(tops), _by_top(tops[min(tops)])))
+        is_canvas = self.roster is not None and self.roster.sheet.system is System.CANVAS
         for root, tops in levels:
-            if entries := course_entries(tops):
+            if entries := course_entries(tops, is_canvas):
                 self._add_students(root, tops, entries)
                 return True
         if self.per_folder:
@@ -161,63 +148,20 @@ class _Finder:
             self._add_students(*levels[0 if path.is_dir() else min(1, len(levels) - 1)], {})
         return self.per_folder
 
-    def _add_students(self, root: Path, tops: dict[str, dict[str, Reader]], entries: Entries) -> None:
-        students: dict[tuple[str, str], _Student] = {}
-        for top, (owner, inner) in sorted(entries.items()):
-            student = students.setdefault((owner.student, owner.id), _Student(owner, top))
-            if owner.late:
-                student.owner = owner
-            # Two uploads may have one name, and neither may hide the other.
-            student.add(f"{top}/{inner}" if inner in student.files else inner, tops[top])
-            if any(inner + name in TYPED_FILES for name in tops[top]):
-                self.found.ignored.append(
-                    f"{root / top}: it was typed into the course's page, and only files are run"
-                )
-        self._add_mailed(root, {top: tops[top] for top in sorted(tops) if top not in entries}, students)
-        for student in sorted(students.values(), key=lambda each: each.first):
+    def _add_students(self, root: Path, tops: Tops, entries: Entries) -> None:
+        gathering = Gathering(self.languages, self.roster, self.found.ignored, self.found.notes)
+        for student in gathering.students(root, tops, entries):
             read = partial(student.read, self.languages, self.entry)
-            self.found.submissions.append(
-                Submission(str(root / student.first), read, student.owner, student.mailed)
-            )
-
-    def _add_mailed(
-        self, root: Path, tops: dict[str, dict[str, Reader]], students: dict[tuple[str, str], _Student]
-    ) -> None:
-        """Add the work that no course system has named. It never replaces a program in the download."""
-        by_name: dict[str, list[_Student]] = {}
-        for student in students.values():
-            by_name.setdefault(run_together(student.owner.student), []).append(student)
-        for top, members in tops.items():
-            if not (top.endswith("/") or self._may_hold_code(top)):
-                self.found.ignored.append(f"{root / top}: it is in no student's work")
-                continue
-            name = top[:-1] if top.endswith("/") else Path(top.removesuffix(".txt")).stem
-            namesakes = by_name.get(run_together(name), []) if run_together(name) else []
-            listed = " and ".join(str(root / each.first) for each in namesakes)
-            if len(namesakes) == 1 and not any(map(self._may_hold_code, namesakes[0].files)):
-                namesakes[0].add(top, members)
-                namesakes[0].mailed.append(name)
-                self.found.notes.append(
-                    f"{root / top} is judged in place of {listed}, which holds no program"
-                )
-                continue
-            if namesakes:
-                cure = "to give one mark, put it in place of the student's file"
-                self.found.notes.append(f"{root / top} is judged apart from {listed}; {cure}")
-            student = students.setdefault((name, "by mail"), _Student(Owner(name), top))
-            student.add("" if top.endswith("/") else top, members)
-
-    def _may_hold_code(self, name: str) -> bool:
-        return is_wrapped(name, self.languages) or bool(language_in_work(name, self.languages))
+            self.found.submissions.append(Submission(str(student.path), read, student.owner))
 
 
 def _is_skipped(name: str) -> bool:
-    """A name in Moodle may begin with a dot, and does not hide its work."""
-    return is_tooling(name.lstrip(".") if MOODLE.fullmatch(name) and not is_litter(name) else name)
+    """A student's name may begin with a dot. Unlike a tool's, it has a space or stands in Moodle's form."""
+    is_name = (" " in name or MOODLE.fullmatch(name)) and not is_litter(name)
+    return is_tooling(name.lstrip(".") if is_name else name)
 
 
 def _by_top(members: Readers) -> dict[str, dict[str, Reader]]:
-    """Each file or folder at the top has its members, by the rest of their names."""
     tops: dict[str, dict[str, Reader]] = {}
     for name, reader in members.items():
         top, slash, rest = name.partition("/")
@@ -233,7 +177,7 @@ def _walk(folder: Path, languages: Sequence[Language]) -> Iterator[tuple[Path, s
         yield folder, str(error.strerror)
         return
     for path in entries:
-        if path.name.startswith(".") or path.name in IGNORED_NAMES:
+        if (path.name.startswith(".") and _is_skipped(path.name)) or path.name in IGNORED_NAMES:
             continue
         if path.is_symlink():
             # An archive can carry a link to the answers, or to a classmate's work.

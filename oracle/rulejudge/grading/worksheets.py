@@ -31,6 +31,7 @@ STATUS_WORDS = (
     *("status", "statut", "estado", "estatus", "stato", "stav", "durum"),
     *("статус", "состояние", "状态", "狀態", "ステータス"),
 )
+MARKER_WORDS = ("marker", "bewerter", "évaluateur", "corrector", "оценщик", "评分人")
 DRAFT = re.compile(
     r"(?i)(?:draft|entwurf|brouillon|borrador|rascunho|bozza|kladwerk|taslak|черновик|чернетка|草稿|下書き|مسودة)"
     r"(?: ?[(\uff08]| - |$)"
@@ -62,6 +63,7 @@ class Worksheet:
     decimal_sign: str
     team_columns: Sequence[int] = ()
     """One of these holds the team, if the assignment has teams."""
+    status_column: int | None = None
     lock_column: int | None = None
     """It says whether a grade can be changed, and is known only if some cannot."""
 
@@ -80,6 +82,7 @@ class Worksheet:
     def aliases_of(self, row: list[str]) -> list[str]:
         """The names under which a teacher may file this student's work."""
         cells = [row[place] for place in (self.id_column, *self.name_columns)]
+        cells += [cell.partition("@")[0] for cell in cells if "@" in cell]
         if self.system is System.MOODLE:
             return cells
         last, _, first = self.names_of(row)[0].partition(",")
@@ -92,6 +95,10 @@ class Worksheet:
             name = next(filter(str.strip, self.names_of(row)), "").strip()
             labels.append(f"{name[:MAX_NAME_CHARS_SHOWN]} ({self.id_of(row)})".lstrip())
         return "; ".join(labels)
+
+    def status_of(self, row: list[str]) -> str:
+        """The first part of the status, which a team's members share. It is empty where unknown."""
+        return "" if self.status_column is None else row[self.status_column].split(" - ")[0].strip()
 
     def is_draft(self, row: list[str]) -> bool:
         first, last = sorted([self.id_column, self.column])
@@ -207,7 +214,10 @@ def _moodle(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksh
         maxima = [column + 1]
     if len(maxima) > 1 or maxima == [column]:
         raise InputError(f"it is unclear which column has the maximum for {headings[column]!r}")
-    names, teams = _name_and_team_columns(headings, ids, column)
+    status = next(
+        (place for place in range(ids + 1, column) if headings[place].casefold() in STATUS_WORDS), None
+    )
+    names, teams = _name_and_team_columns(headings, ids, status, column)
     maximum = students[0][maxima[0]]
     sign = _decimal_sign([maximum, *sorted(cells[column])], delimiter)
     # A workflow's state may stand between the maximum and the answer to "Grade can be changed".
@@ -216,17 +226,33 @@ def _moodle(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksh
     ]
     lock = next((place for place in answers if any(map(_is_no, cells[place]))), None)
     return Worksheet(
-        System.MOODLE, path, delimiter, rows[:1], rows[1:], ids, names, column, maximum, sign, teams, lock
+        System.MOODLE,
+        path,
+        delimiter,
+        rows[:1],
+        rows[1:],
+        ids,
+        names,
+        column,
+        maximum,
+        sign,
+        teams,
+        status,
+        lock,
     )
 
 
-def _name_and_team_columns(headings: list[str], ids: int, grades: int) -> tuple[list[int], list[int]]:
-    """Moodle's order is the identifier, any names, the status, any team, any marker, and the grade."""
-    status = next(
-        (place for place in range(ids + 1, grades) if headings[place].casefold() in STATUS_WORDS), None
-    )
+def _name_and_team_columns(
+    headings: list[str], ids: int, status: int | None, grades: int
+) -> tuple[list[int], list[int]]:
+    """Moodle's order is the identifier, any names, the status, any dates, team and marker, and the grade."""
     if status is not None:
-        return [place for place in range(status) if place != ids], list(range(status + 1, grades)[:1])
+        teams = [
+            place
+            for place in range(status + 1, grades)
+            if not headings[place].casefold().startswith(MARKER_WORDS)
+        ]
+        return [place for place in range(status) if place != ids], teams
     teams = list(range(max(ids + 2, grades - 2), grades))
     # A teacher may have moved the columns, but typed text still lies beyond the grade.
     front = range(grades) if ids < grades else range(len(headings))[ids + 1 : grades : -1]

@@ -119,7 +119,7 @@ def _nothing_to_run(references: References) -> str:
     if work.code:
         return f"there is no code in {_listed([work.shown[name] for name in work.code])}"
     if not work.shown:
-        return "no file was handed in"
+        return "no file was handed in, not counting hidden ones"
     return f"no file is in a known language: {_listed(list(work.shown.values()))}"
 
 

@@ -34,6 +34,7 @@ class Student(NamedTuple):
     way: str = "download"
     team: str = ""
     typed: str = ""
+    status: str = "Submitted"
 
 
 def in_moodle(name):
@@ -60,7 +61,9 @@ def moodle_sheet(students, language="en", is_blind=False, marker=None):
     for each in students:
         cells = {"Identifier": f"{word}{each.id}"}
         cells |= {} if is_blind else {"Full name": each.name, "Email address": f"s{each.id}@example.org"}
-        cells |= {status: "Submitted"} | ({"Group": each.team} if each.team else {})
+        cells |= {status: each.status, "Due date": "Monday, 2 March"} | (
+            {"Group": each.team} if each.team else {}
+        )
         cells |= {"Marker": marker} if marker else {}
         rows.append(
             cells | {"Grade": "", "Maximum Grade": "100.00", "Changeable": "Yes", "Online text": each.typed}
@@ -81,7 +84,7 @@ def filled(sheet_rows, marks):
         csv.writer(text := io.StringIO()).writerows(sheet_rows)
         path.write_text(text.getvalue())
         sheet, grades = read_worksheet(path), []
-        with find_submissions([download], LANGUAGES, per_folder=True) as found:
+        with find_submissions([download], LANGUAGES, per_folder=True, sheet=sheet) as found:
             for each in found.submissions:
                 try:
                     points = int(each.read().content[6:-1])
@@ -139,9 +142,8 @@ def test_students(students, system, language, has_marker):
             ),
         }.get(system, (f"{prefix}file/a.py", f"{prefix}onlinetext/onlinetext.html"))
         marks |= {file: each.id} if each.way == "download" else {text: 0} if "text" in each.way else {}
-    # Canvas's names must be most of a download, and a hidden file is no mail.
-    mailed = [each for each in students if "mail" in each.way and each.name[0] != "." and system != "blind"]
-    mailed = list({in_moodle(each.name): each for each in mailed}.values())[: max(len(marks) - 1, 0)]
+    mailed = [each for each in students if "mail" in each.way and system != "blind"]
+    mailed = list({in_moodle(each.name): each for each in mailed}.values())
     marks |= {f"{each.name}.py": each.id for each in mailed}
     if not marks:
         return
@@ -158,7 +160,7 @@ def test_students(students, system, language, has_marker):
     def is_plain(student):
         alike = [each for each in students if letters(each.name) == letters(student.name)]
         if student in mailed:
-            return len(alike) == 1 and (system != "canvas" or student.way == "mail")
+            return len(alike) == 1
         return not any(each in mailed for each in alike)
 
     check(students, due, list(map(is_plain, students)), filled(sheet, marks))
@@ -236,8 +238,33 @@ def test_the_sheet_of_another_assignment_gives_nobody_anothers_mark(students, da
             {"A A_1_assignsubmission_file/a.py": 70, "A A.py": 90, "s2@example.org.py": 30},
             [None, 30],
         ),
+        (
+            [
+                Student("A A", 1, team="T"),
+                Student("B B", 2, team="T", status="No submission"),
+                Student("C C", 3, team="U"),
+            ],
+            {"T_5_assignsubmission_file/a.py": 70, "U_6_assignsubmission_file/a.py": 30},
+            [None, None, 30],
+        ),
+        (
+            [Student("S 2", 1), Student("B B", 2), Student("C C", 3)],
+            {"C C_3_assignsubmission_file/a.py": 70, "s2.py": 30},
+            [None, None, 70],
+        ),
     ],
-    ids=["swapped words", "punctuation", "mail", "typed partner", "correction"],
+    ids=["swapped words", "punctuation", "mail", "typed partner", "correction", "one name", "login"],
 )
 def test_a_known_mix_up(students, marks, grades):
     assert filled(moodle_sheet(students), marks)[0] == grades
+
+
+def test_a_marker_is_no_team():
+    sheet = moodle_sheet([Student("A A", 1), Student("B B", 2)], marker="C C")
+    assert filled(sheet, {"C C_3_assignsubmission_file/a.py": 70})[0] == [None, None]
+
+
+def test_mail_does_not_stand_in_for_the_entry_of_a_namesake():
+    sheet = moodle_sheet([Student("A-a B", 1), Student("Aa B", 2)])
+    grades, _, notes = filled(sheet, {"A-a B_1_assignsubmission_file/a.pdf": 0, "Aa B.py": 30})
+    assert (grades, "left alone: A-a B (1), not run" in notes) == ([None, None], True)

@@ -135,8 +135,10 @@ def test_a_team_gets_its_grade_and_a_student_with_its_number_does_not(fill):
 
 def test_work_without_an_id_is_found_by_a_name_or_login_that_one_row_has(fill):
     sheet = fill(CANVAS, "71", {Owner("student_a"): 50, Owner("sc"): 10, Owner("ML"): 0})
-    assert (grades_in(sheet), sheet.notes[0]) == (
+    assert (grades_in(sheet), *sheet.notes[:3]) == (
         ["15.00", "5.00", "3.00"],
+        "student_a is taken for the work of A, Student (11)",
+        "sc is taken for the work of C, Student (13)",
         "no grade for ML: no row has this name, login or address",
     )
 
@@ -167,7 +169,7 @@ def test_a_copy_that_the_teacher_has_edited_is_kept(fill):
         ("name,grade\nA,1\n", None, "neither Moodle's"),
         ("", None, "neither Moodle's"),
         (zipped({"xl/workbook.xml": ""}), None, "it is a workbook"),
-        (MOODLE.replace("Student", "Pupil"), None, "may be another assignment's"),
+        (MOODLE.replace("Student", "Pupil"), None, "no row fits the id and the name"),
     ],
 )
 def test_a_sheet_that_is_unclear_is_refused(fill, tmp_path, content, column, message):
