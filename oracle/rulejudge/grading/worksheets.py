@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
 from rulejudge.errors import InputError
@@ -67,6 +68,21 @@ class Worksheet:
     lock_column: int | None = None
     """It says whether a grade can be changed, and is known only if some cannot."""
 
+    @cached_property
+    def _identifying_columns(self) -> list[int]:
+        """Those of the id and the name, and any that differ in every row, as a department's does not."""
+        students = [row for row in self.rows if self.id_of(row).isdecimal()]
+        logins = [
+            place
+            for place in self.name_columns[1:]
+            if len({row[place].strip() for row in students} - {""}) == len(students)
+            or any("@" in row[place] for row in students)
+        ]
+        return [
+            self.id_column,
+            *(self.name_columns if self.system is System.CANVAS else [*self.name_columns[:1], *logins]),
+        ]
+
     def id_of(self, row: list[str]) -> str:
         found = PARTICIPANT.fullmatch(cell := row[self.id_column].strip())
         return found[2] if found else cell
@@ -81,7 +97,7 @@ class Worksheet:
 
     def aliases_of(self, row: list[str]) -> list[str]:
         """The names under which a teacher may file this student's work."""
-        cells = [row[place] for place in (self.id_column, *self.name_columns)]
+        cells = [row[place] for place in self._identifying_columns]
         cells += [cell.partition("@")[0] for cell in cells if "@" in cell]
         if self.system is System.MOODLE:
             return cells

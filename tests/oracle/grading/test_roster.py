@@ -268,3 +268,9 @@ def test_mail_does_not_stand_in_for_the_entry_of_a_namesake():
     sheet = moodle_sheet([Student("A-a B", 1), Student("Aa B", 2)])
     grades, _, notes = filled(sheet, {"A-a B_1_assignsubmission_file/a.pdf": 0, "Aa B.py": 30})
     assert (grades, "left alone: A-a B (1), not run" in notes) == ([None, None], True)
+
+
+def test_a_department_is_no_login():
+    heading = ["Identifier", "Full name", "Username", "Department", "Status", "Grade", "Maximum Grade"]
+    rows = [[f"Participant {n}", f"A{n} B", f"u{n}", "Physics" * (n == 1), "-", "", "100"] for n in (1, 2)]
+    assert filled([heading, *rows], {"physics.py": 70, "u2.py": 30})[0] == [None, 30]
