@@ -22,7 +22,7 @@ COLAB_SCRIPT = f"""{COLAB}!pip install numpy
 #{" "}
 # y = x
 
-\"""Text with $\\sum$
+\"""Text with $\\underline x$
 
 ls
 \"""
@@ -35,7 +35,8 @@ ls
 else:
   y = 0
 
-print(y)
+print("%d"
+#   % y)
 """
 _FOLDER = TemporaryDirectory()
 
@@ -76,6 +77,19 @@ CELLS = {
         "%%html\n1",
         ALONE,
     ],
+    "all values": [
+        "%config InteractiveShell.ast_node_interactivity = 'all'",
+        "1\n2",
+        "int(input())",
+        "print(2 * _)",
+    ],
+    "descriptor": ["print(2 * int(open(0).read()))"],
+    "folders": [
+        "!mkdir -p a/b",
+        "here = !pwd\nopen(here[0] + '/a/b/c', 'w')",
+        "import os\nos.chdir('/content')",
+        ALONE,
+    ],
     "prompt": ["x = int(input('A number: '))", WRITE],
     "colab": ["from google.colab import drive, files as f; drive.mount('/content')\nf.upload()", ALONE],
     "indented": [f"\n  {READ}\n  if x:\n    {WRITE}"],
@@ -93,6 +107,18 @@ WORKS = {
     **{name: {"a.ipynb": notebook(*cells)} for name, cells in CELLS.items()},
     "tags": {"a.ipynb": tagged("raises-exception", "1 / 0", ALONE)},
     "skipped": {"a.ipynb": tagged("skip-execution", "print(1)", ALONE)},
+    "saved as text": {"a.ipynb.txt": notebook(ALONE)},
+    "own subfolder": {
+        "a.ipynb": notebook(
+            "%cd lib", "import b\nprint(b.twice(int(open('input.txt').read())) * int(open('n.txt').read()))"
+        ),
+        "lib/b.py": TWICE,
+        "lib/n.txt": "1",
+    },
+    "exported writing": {
+        "a.py": f"get_ipython().run_cell_magic('writefile', 'b.py', {TWICE!r})\n\n"
+        "import b\nprint(b.twice(int(input())))"
+    },
     "UTF-16": {"a.ipynb": notebook(ALONE).encode("utf-16")},
     "run": {"a.ipynb": notebook("%run maths.py", "print(twice(int(input())))"), "maths.py": TWICE},
     "run a notebook": {

@@ -17,8 +17,9 @@ from rulejudge.grading.students import Gathering, Tops
 from rulejudge.grading.worksheets import System, Worksheet
 from rulejudge.running.assembling import read_work
 from rulejudge.running.language import Language, language_of
+from rulejudge.running.notebooks import is_notebook
 from rulejudge.running.sources import Source, read_source
-from rulejudge.running.work import is_notebook, is_tooling, is_wrapped
+from rulejudge.running.work import is_tooling, is_wrapped
 
 MAX_FILES = 100_000
 MAX_DOWNLOAD_MEMBERS = 1_000_000

@@ -16,11 +16,11 @@ from rulejudge.packs.manifest import ADDED_GROUP, Pack, sha256
 from rulejudge.packs.searching import Search
 from rulejudge.running.assembling import read_program
 from rulejudge.running.language import Language, language_of
+from rulejudge.running.notebooks import is_notebook
 from rulejudge.running.programs import CompileError, Program, Runner, build
 from rulejudge.running.results import JudgeConfig, Test, TestResult, judge_run
 from rulejudge.running.settings import Settings
 from rulejudge.running.verdicts import Verdict
-from rulejudge.running.work import is_notebook
 from rulejudge.workers import Progress, map_in_order
 
 MAX_LINES_SHOWN = 20

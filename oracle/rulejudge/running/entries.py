@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from rulejudge.errors import InputError
+from rulejudge.running.notebooks import is_notebook
 from rulejudge.running.references import References, reachable
-from rulejudge.running.work import is_notebook
 
 READS_INPUT = re.compile(
     r"(?i)stdin|\binput\s*\(|input\.txt(?!\W{3,6}w\W)|fileinput|\b(?:open|readFileSync|read)\(\s*0|\bcin\b|scan[f(]"

@@ -17,8 +17,8 @@ PERCENT_MARKER = re.compile(rb"(?m)^# ?%%")
 IPYTHON_LINE = re.compile(rb"(?m)^[ \t]*(?:[!%]%?[a-z]|display\()")
 COLAB_NOTE = b"# Commented out IPython magic to ensure Python compatibility.\n"
 COMMENTED_CELL = re.compile(rb"(?:# (?:#.*|[ \t]*)\n)*# %%\w.*\n(?:#.*\n)*")
-COMMENTED_MAGIC = re.compile(rb"(?m)^# (?=[ \t]*%(?:[a-z]| *\())")
-"""Colab also takes a line such as `% (a, b)` for a magic."""
+COMMENTED_MAGIC = re.compile(rb"(?m)^# (?=%[a-z]|[ \t]+%)")
+"""Colab also takes a line that goes on with `% (a, b)` for a magic."""
 
 RUNNER_FOLDER = ".notebook"
 START_FILE = f"{RUNNER_FOLDER}/start.py"

@@ -16,12 +16,14 @@ import re
 import sys
 import tokenize
 import traceback
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from functools import lru_cache, partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, ContextManager, Iterator, NamedTuple, Sequence
 
 import IPython
+from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magics import execution
@@ -33,9 +35,10 @@ PARAGRAPH_START = re.compile(r"(?<=\n\n)(?=(?:(?:#.*)?\n)*(?![\s#]|(?:else|elif|
 PLAIN_CELL_MAGICS = ("time", "prun", "python", "python3")
 PREAMBLE = re.compile(rf"(?:[ \t]*(?:#.*|%%(?:{'|'.join(PLAIN_CELL_MAGICS)})\b.*)?\n)*")
 RUNNING_LINE_MAGICS = ("time", "prun", "run")
-IDLE_LINE_MAGICS = ("cd", "pushd", "popd", "matplotlib", "pip", "conda", "debug")
-"""They concern the student's own machine. Leaving the folder would lose input.txt."""
+IDLE_LINE_MAGICS = ("pushd", "popd", "matplotlib", "pip", "conda", "debug")
+"""They concern the student's own machine."""
 REPEATS = re.compile(r"(?<!\S)-[nr] *([0-9]+)")
+FOLDER_WORD = re.compile(r"(?:\./)?[\w-][\w/-]*")
 JUDGES_FILES = ("input.txt", "output.txt")
 JUPYTER_RECURSION_LIMIT = 3000
 FRAMES_SHOWN = 30
@@ -62,6 +65,19 @@ class NoDisplay(DisplayPublisher):  # type: ignore[misc]
         pass
 
     def clear_output(self, wait: bool = False) -> None:
+        pass
+
+
+class NoResult(DisplayHook):  # type: ignore[misc]
+    """It keeps a cell's value as `_`, and shows nothing."""
+
+    def compute_format_data(self, result: object) -> tuple[dict[str, str], dict[str, str]]:
+        return {}, {}
+
+    def write_output_prompt(self) -> None:
+        pass
+
+    def finish_displayhook(self) -> None:
         pass
 
 
@@ -101,6 +117,23 @@ def muted() -> Iterator[None]:
         sys.stdin = stdin
 
 
+def enter_own_folder(path: str) -> None:
+    """Go into a folder below this one, with the judge's files. Any other was on the student's own machine."""
+    here, there = Path.cwd(), Path(path).resolve()
+    if here in there.parents and there.is_dir():
+        os.chdir(there)
+        sys.path.insert(0, str(there))
+        for name in JUDGES_FILES:
+            with suppress(OSError):
+                (there / name).symlink_to(here / name)
+
+
+def change_folder(path: Any, *, change: Any = os.chdir) -> None:
+    """`os.chdir`, which passes over Colab's folders."""
+    if not str(path).startswith("/content"):
+        change(path)
+
+
 def print_aside(*values: object, **options: Any) -> None:
     options["file"] = sys.stderr
     print(*values, **options)
@@ -117,6 +150,7 @@ class Shell(InteractiveShell):  # type: ignore[misc]
 
     error: BaseException | None = None
     frames: Sequence[traceback.FrameSummary] = ()
+    forgiven: tuple[BaseException, Sequence[traceback.FrameSummary]] | None = None
     cell: Cell | None = None
     """It is being run. Code that a magic gets as a string has none."""
 
@@ -131,7 +165,9 @@ class Shell(InteractiveShell):  # type: ignore[misc]
 
     def init_user_ns(self) -> None:
         super().init_user_ns()
-        self.user_ns.update(exit=sys.exit, quit=sys.exit)
+        self.user_ns.update(
+            exit=sys.exit, quit=sys.exit, open=open
+        )  # IPython's `open` refuses standard input.
 
     def cells_of(self, path: Path, of_notebook: str = "") -> list[Cell]:
         with tokenize.open(path) as file:
@@ -150,7 +186,8 @@ class Shell(InteractiveShell):  # type: ignore[misc]
         for paragraph in PARAGRAPH_START.split(script):
             text += paragraph
             if self.input_transformer_manager.check_complete(text)[0] != "incomplete":
-                yield Cell(text, place, lines_before)
+                # Colab quotes a cell of text without escaping its backslashes.
+                yield Cell("r" + text if text.startswith('"""') else text, place, lines_before)
                 text, lines_before = "", lines_before + text.count("\n")
         yield Cell(text + "\n", place, lines_before)
 
@@ -181,6 +218,8 @@ class Shell(InteractiveShell):  # type: ignore[misc]
         if magic_name == "run" and (notebook := line.strip("'\" ")).endswith(".ipynb"):
             found = (path for folder in sys.path if (path := Path(folder, f"{notebook}.py")).is_file())
             return self.run_cells(self.cells_of(next(found, Path(notebook)), f" of {notebook}"))
+        if magic_name == "cd":
+            return enter_own_folder(self.var_expand(line).strip("'\" "))
         if magic_name in RUNNING_LINE_MAGICS:
             return magic(line, _stack_depth + 1)
         if magic_name not in IDLE_LINE_MAGICS:
@@ -218,8 +257,8 @@ class Shell(InteractiveShell):  # type: ignore[misc]
 
     def _forgive(self) -> None:
         """Jupyter goes on after an error under %%capture. A missing library must show, as it is our fault."""
-        if not isinstance(self.error, (ImportError, SystemExit)):
-            self.error = None
+        if self.error and not isinstance(self.error, (ImportError, SystemExit)):
+            self.forgiven, self.error = self.forgiven or (self.error, self.frames), None
 
     def showtraceback(self, exc_tuple: Any = None, *arguments: Any, **options: Any) -> None:
         error = exc_tuple[1] if isinstance(exc_tuple, tuple) else sys.exc_info()[1]
@@ -230,10 +269,15 @@ class Shell(InteractiveShell):  # type: ignore[misc]
     showsyntaxerror = showindentationerror = showtraceback
 
     def system(self, cmd: str) -> None:
-        pass
+        """No command runs, but later cells may need the folders that one makes."""
+        program, *words = self.var_expand(cmd, depth=1).split() or [""]
+        for word in takewhile(FOLDER_WORD.fullmatch, words) if program == "mkdir" else ():
+            if not word.startswith("-"):
+                Path(word).mkdir(parents=True, exist_ok=True)
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
-        return SList() if split else ""
+        lines = [str(Path.cwd())] if cmd.strip() == "pwd" else []
+        return SList(lines) if split else "".join(lines)
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "agg"
@@ -244,6 +288,8 @@ class Shell(InteractiveShell):  # type: ignore[misc]
 
     def report(self) -> str:
         """The error's traceback, with each cell's number and lines, and without IPython's own frames."""
+        if self.forgiven and isinstance(self.error, NameError):  # The cell that would define the name failed.
+            self.error, self.frames = self.forgiven
         assert self.error is not None
         frames = [(each.filename, each.lineno, each.line) for each in self.frames]
         summary = traceback.format_exception_only(type(self.error), self.error)
@@ -254,6 +300,8 @@ class Shell(InteractiveShell):  # type: ignore[misc]
         lines = []
         for file, line, text in [each for each in frames[first:] if not each[0].startswith(OUR_FOLDERS)]:
             cell = self.cells.get(file, Cell("", ""))
+            typed = cell.text.split("\n")[(line or 1) - 1 :][:1]
+            text = typed[0].strip() if cell.place and typed else text
             place = cell.place or f'File "{file}"'
             lines.append(f"  {place}, line {cell.lines_before + (line or 1)}\n    {text or ''}\n")
         return "".join(["Traceback (most recent call last):\n", *lines[-FRAMES_SHOWN:], *summary])
@@ -270,7 +318,7 @@ class Notebook:
         self._shell = Shell.instance(
             config=config,
             ipython_dir=str(Path(__file__).parent),
-            ast_node_interactivity="none",
+            displayhook_class=NoResult,
             display_pub_class=NoDisplay,
         )
         sys.modules["__main__"] = main
@@ -301,6 +349,8 @@ class Notebook:
         for cell in self._cells:
             for statement in [] if cell.may_fail else self._statements(cell):
                 text = ast.dump(statement) if isinstance(statement, ast.Expr) else ""
+                if "'writefile'" in text:  # What follows may import that file.
+                    return found
                 if "'get_ipython'" in text:
                     found += ast.parse("import matplotlib.pylab" if "'pylab'" in text else "").body
                 elif not _is_from_colab(statement):
@@ -318,9 +368,9 @@ class Notebook:
         atexit.register(self._close, sys.modules["__main__"])
         sys.modules["__main__"] = shell.user_module
         sys.argv[0] = shell.user_ns["__file__"] = str(self._path)
-        sys.path[:0] = self._folders
+        sys.path[:0] = [*self._folders, str(Path.cwd())]
         sys.setrecursionlimit(JUPYTER_RECURSION_LIMIT)
-        builtins.input = prompted_input
+        builtins.input, os.chdir = prompted_input, change_folder
         shell.run_cells(self._cells)
         if isinstance(shell.error, SystemExit):
             raise shell.error

@@ -15,6 +15,8 @@ from typing import Any, Iterable, Iterator, NamedTuple
 from rulejudge.errors import InputError
 from rulejudge.files import encoding_of
 
+NOTEBOOK_NAME = re.compile(r"(?i)\.ipynb(?:\.txt|\.json)?$")
+"""A browser may add a suffix as it saves one."""
 MAX_NOTEBOOK_CHARS = 32 * 2**20
 """This bounds a notebook without its outputs."""
 OUTPUT_DEPTH = 5
@@ -33,7 +35,7 @@ KERNEL_SUFFIXES = {
 }
 CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)\n")
 RUNNING_MAGICS = ("time", "timeit", "prun", "capture", "python", "python3")
-IDLE_LINE = re.compile(r"\s*(?:[#!].*|%(?:cd|ls|pip|matplotlib)\b.*)?")
+IDLE_LINE = re.compile(r"\s*(?:(?:#|!(?!mkdir)|%(?:cd +/|ls\b|pip\b|matplotlib\b)).*)?")
 PYTHON_CELL = "#\f cell {number}{flag}\n{text}"
 """The runner splits the cells at these comments. No editor types a form feed."""
 R_CELL = '.run_cell({number}, r"-----(\n{text})-----")\n'
@@ -59,6 +61,10 @@ class CodeCell(NamedTuple):
     number: int
     text: str
     tags: list[str]
+
+
+def is_notebook(name: str) -> bool:
+    return bool(NOTEBOOK_NAME.search(name))
 
 
 def notebook_files(name: str, chunks: Iterator[bytes]) -> dict[str, bytes]:

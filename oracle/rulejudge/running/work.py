@@ -10,7 +10,7 @@ from rulejudge.errors import InputError
 from rulejudge.files import error_prefix
 from rulejudge.running.ipython_code import with_magics_restored
 from rulejudge.running.language import Language, language_of
-from rulejudge.running.notebooks import notebook_files
+from rulejudge.running.notebooks import is_notebook, notebook_files
 from rulejudge.running.settings import MB
 from rulejudge.running.sources import MAX_SOURCE_BYTES, unmarked
 
@@ -46,15 +46,11 @@ def language_in_work(name: str, languages: Sequence[Language]) -> Language | Non
     return language if language and (language.suffixes or not DOCUMENT.fullmatch(path.suffix)) else None
 
 
-def is_notebook(name: str) -> bool:
-    return name.lower().endswith(".ipynb")
-
-
 def is_wrapped(name: str, languages: Sequence[Language]) -> bool:
     """Course systems and mail refuse some suffixes, so a source may come as "main.py.txt"."""
     path = PurePosixPath(name)
     inner = language_of(PurePosixPath(path.stem), languages) if path.suffix.lower() == ".txt" else None
-    return path.suffix.lower() in (".zip", ".ipynb") or bool(inner and inner.suffixes)
+    return path.suffix.lower() == ".zip" or is_notebook(name) or bool(inner and inner.suffixes)
 
 
 class Work:
@@ -98,7 +94,7 @@ class Work:
             path, suffix = prefix + name, PurePosixPath(name).suffix.lower()
             if suffix == ".zip":
                 self._add_zip(path, readers[name], depth + 1)
-            elif suffix == ".ipynb":
+            elif is_notebook(name):
                 self._add_notebook(path, readers[name])
             else:
                 bare = name[: -len(suffix)] if is_wrapped(name, self._languages) else name

@@ -63,6 +63,7 @@ def test_the_fork_server_makes_the_imports_that_follow_magics(runner):
         ({"a.ipynb": notebook("%%time\n\ndef f():\n    1 / 0", "f()")}, "code cell 1, line 4"),
         ({"a.ipynb": notebook("pass", "x = 0\n%time 1 / x", "print(1)")}, "code cell 2, line 2"),
         ({"a.ipynb": notebook("%%capture\n\ndef f():\n    1 / 0", "f()")}, "code cell 1, line 4"),
+        ({"a.ipynb": notebook("%%capture\nx = 1 / 0", "x")}, "code cell 1, line 2"),
         ({"a.ipynb": notebook("import b\nb.twice(None)"), "b.py": TWICE}, "line 2 of b.py"),
         (
             {"a.ipynb": notebook("%run b.ipynb"), "b.ipynb": notebook("1", "1 / 0")},

@@ -25,7 +25,7 @@ from rulejudge.reports.wording import Wording, excerpt, failure_text
 from rulejudge.running.failures import Ending, failure_of
 from rulejudge.running.ipython_code import START_FILE, needs_ipython, runner_files, with_magics_restored
 from rulejudge.running.java import java_names
-from rulejudge.running.notebooks import notebook_files
+from rulejudge.running.notebooks import is_notebook, notebook_files
 
 MAX_OUTPUT_MB = 16
 MAX_NEIGHBOUR_BYTES = 2**20
@@ -55,7 +55,7 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
     if first.suffix.lower() == ".zip":
         raise InputError(say("Unpack {name}, and name its main file.", name=first.name))
     home = first.parent
-    if first.suffix.lower() == ".ipynb" or (first.suffix.lower() == ".txt" and Path(first.stem).suffix):
+    if is_notebook(first.name) or (first.suffix.lower() == ".txt" and Path(first.stem).suffix):
         first = script_of(first, folder / OWN_FILES)
     claims = [
         language
@@ -77,7 +77,7 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
         return filled(language["run"], [str(first)], names, folder)
 
     # Compilers leave files beside the source, so they get a copy.
-    copy_neighbours(first, folder)
+    copy_small_files(first.parent, folder)
     for path in [first, *sources[1:]]:
         shutil.copyfile(path, folder / path.name)
     for name, text in language["files"]:
@@ -99,9 +99,9 @@ def prepare(sources: Sequence[Path], folder: Path, config: Mapping[str, Any], sa
     raise BuildError(logs[0])
 
 
-def copy_neighbours(source: Path, folder: Path) -> None:
-    """Its headers and modules may be among them."""
-    for path in source.parent.iterdir():
+def copy_small_files(home: Path, folder: Path) -> None:
+    """A source's headers and modules may be among them."""
+    for path in home.iterdir():
         with suppress(OSError):
             if path.is_file() and path.stat().st_size <= MAX_NEIGHBOUR_BYTES:
                 shutil.copyfile(path, folder / path.name)
@@ -110,18 +110,11 @@ def copy_neighbours(source: Path, folder: Path) -> None:
 def script_of(wrapped: Path, folder: Path) -> Path:
     """The judge makes the same program of a notebook, or of a file such as "main.py.txt"."""
     folder.mkdir()
-    if wrapped.suffix.lower() == ".txt":
-        files = {wrapped.stem: wrapped.read_bytes()}
-    else:
-        files = read_notebook(wrapped)
+    files = read_notebook(wrapped) if is_notebook(wrapped.name) else {wrapped.stem: wrapped.read_bytes()}
     # A notebook may do nothing but write the program to a file.
     main = ([name for name in files if files[name].strip()] or list(files))[-1]
-    for other in wrapped.parent.glob("*.ipynb"):
-        if other != wrapped and os.fsencode(other.name) in files[main]:
-            with suppress(InputError):
-                files = {**read_notebook(other), **files}
     write_files(files, folder)
-    copy_neighbours(wrapped, folder)
+    copy_small_files(wrapped.parent, folder)
     return folder / main
 
 
@@ -136,13 +129,35 @@ def write_files(files: Mapping[str, bytes], folder: Path) -> None:
         (folder / name).write_bytes(content)
 
 
+def copy_own_files(code: bytes, home: Path, folder: Path) -> None:
+    """Copy a notebook's neighbours, with the folders and the other notebooks that its code names."""
+    folder.mkdir(exist_ok=True)
+    copy_small_files(home, folder)
+    for path in home.iterdir():
+        if path.name.startswith(".") or os.fsencode(path.name) not in code:
+            continue
+        with suppress(OSError, InputError):
+            if is_notebook(path.name):
+                write_files(
+                    {
+                        name: each
+                        for name, each in read_notebook(path).items()
+                        if not (folder / name).exists()
+                    },
+                    folder,
+                )
+            elif path.is_dir():
+                for inner in [path, *filter(Path.is_dir, path.rglob("*"))]:
+                    (folder / inner.relative_to(home)).mkdir(parents=True, exist_ok=True)
+                    copy_small_files(inner, folder / inner.relative_to(home))
+
+
 def ipython_command(script: Path, home: Path, folder: Path, runner: str, say: Wording) -> list[str]:
     """The judge's runner for a notebook's code. `home` is the student's own folder."""
     if not find_spec("IPython"):
         raise InputError(say("A notebook or its script needs IPython. Install it with: pip install ipython"))
-    (folder / OWN_FILES).mkdir(exist_ok=True)
-    copy_neighbours(home / script.name, folder / OWN_FILES)
-    files = runner_files(runner, script.name, [str(script.parent), str(home)])
+    copy_own_files(script.read_bytes(), home, folder / OWN_FILES)
+    files = runner_files(runner, script.name, [str(script.parent), str(home), str(home.parent)])
     write_files({**files, script.name: with_magics_restored(unmarked(script.read_bytes()))}, folder)
     command = [sys.executable, str(folder / START_FILE)]
     done = subprocess.run([*command, "--check"], capture_output=True, env=python_environment())
