@@ -102,11 +102,12 @@ def test_only_harmless_leading_imports_are_preloaded(forking, text):
 @pytest.mark.parametrize("number", ["SIGSTOP", "SIGKILL"])
 def test_the_server_is_out_of_a_forks_reach_or_is_replaced(forking, number):
     text = f"""
-        import os, signal
+        import contextlib, os, signal
         others = [pid for pid in os.listdir("/proc") if pid.isdigit() and int(pid) not in (1, os.getpid())]
         print(any(os.path.exists(f"/proc/{{pid}}/fd/0") for pid in others))
         for pid in others:
-            os.kill(int(pid), signal.{number})
+            with contextlib.suppress(ProcessLookupError):  # The fork's first parent may just have ended.
+                os.kill(int(pid), signal.{number})
     """
     with forking(text) as runner:
         runs = [runner.run(b"") for _ in range(3)]
