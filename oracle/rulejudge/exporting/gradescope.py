@@ -31,6 +31,7 @@ from rulejudge.packs.scoring import Scoring
 from rulejudge.reports.translations import wording_for
 from rulejudge.running.language import Language
 from rulejudge.running.languages import load_languages
+from rulejudge.running.programs import notebook_runner_sources
 from rulejudge.running.results import Test
 from rulejudge.running.settings import LEAST_MEMORY_MB, Channel, Limits
 from rulejudge.workers import local_processes, map_in_order, no_progress
@@ -38,7 +39,7 @@ from rulejudge.workers import local_processes, map_in_order, no_progress
 ROOT = Path(__file__).parents[2]
 SCRIPTS = [
     *(f"rulejudge.exporting.autograder.{name}" for name in ("grading", "worker")),
-    *(f"rulejudge.running.{name}" for name in ("supervisor", "forkserver", "notebook_runner")),
+    *(f"rulejudge.running.{name}" for name in ("supervisor", "forkserver")),
 ]
 DEFAULT_CPUS = 0.5
 START_COST_BYTES = 10_000
@@ -130,7 +131,8 @@ def _wrong_outputs(problem: Problem[Any], tolerance: Decimal, test: Test) -> str
 def library() -> Files:
     """The scripts, with our modules that they import. The packages' own files are left empty."""
     files: Files = {}
-    waiting = list(SCRIPTS)
+    runner = [f"rulejudge.running.notebook_runner.{Path(name).stem}" for name in notebook_runner_sources()]
+    waiting = [*SCRIPTS, *runner]
     while waiting:
         path = Path(*waiting.pop().split(".")).with_suffix(".py")
         if (ROOT / path).is_file() and path.as_posix() not in files:

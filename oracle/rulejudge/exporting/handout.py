@@ -16,7 +16,7 @@ from rulejudge.reports import wording
 from rulejudge.reports.translations import wording_for
 from rulejudge.running import failures, ipython_code, java, notebooks
 from rulejudge.running.languages import load_languages
-from rulejudge.running.programs import NOTEBOOK_RUNNER
+from rulejudge.running.programs import notebook_runner_sources
 from rulejudge.running.results import Test
 from rulejudge.workers import local_processes
 
@@ -71,7 +71,7 @@ def _script(contents: Contents, pool: Sequence[Test]) -> str:
             for each in load_languages()
         ],
         "wording": say._asdict(),
-        "notebook_runner": programs.source_of(NOTEBOOK_RUNNER),
+        "notebook_runner": notebook_runner_sources(),
     }
     return programs.program(
         [*sources, f"CONFIG = {pformat(config, width=110, compact=True)}\n"], "main(CONFIG)"

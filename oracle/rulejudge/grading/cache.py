@@ -16,7 +16,7 @@ from rulejudge.files import cache_folder, write_atomically
 from rulejudge.grading.gradebook import Result
 from rulejudge.grading.practising import Practice
 from rulejudge.running.language import Language
-from rulejudge.running.programs import NOTEBOOK_RUNNER
+from rulejudge.running.programs import notebook_runner_sources
 from rulejudge.running.results import JudgeConfig, Test
 from rulejudge.running.sources import Source
 from rulejudge.running.toolchains import JuryError, find_toolchain
@@ -51,7 +51,7 @@ class ResultCache:
             _release(),
             (problem.name, problem.digest, config.tolerance),
             (source.language, source.suffix, source.path, list(source.others), source.links),
-            source.runs_in_ipython and NOTEBOOK_RUNNER.read_bytes(),
+            source.runs_in_ipython and notebook_runner_sources(),
             (settings.limits, settings.io, settings.sandbox),
             _tools(source.language),
         )

@@ -6,7 +6,7 @@ Shipped scripts use this file too, so it keeps to the standard library and to Py
 from __future__ import annotations
 
 import re
-from typing import Sequence
+from typing import Mapping, Sequence
 
 NOTEBOOK_SIGNS = re.compile(
     rb"(?m)^(?:#\f cell |# In\[[ 0-9]*\]:|get_ipython\(\)"
@@ -28,11 +28,11 @@ import os, sys
 here = os.path.dirname(os.path.abspath(__file__))
 sys.path.insert(0, here)
 try:
-    import notebook_runner
+    from notebook_runner.notebook import opened
 except ImportError as error:
     print("a notebook needs IPython (pip install ipython):", error, file=sys.stderr)
     sys.exit({status})
-notebook = notebook_runner.opened(os.path.dirname(here), {path!r}, {folders!r})
+notebook = opened(os.path.dirname(here), {path!r}, {folders!r})
 if __name__ == "__main__":
     status = notebook.check() if sys.argv[1:] == ["--check"] else notebook.run()
     if status:  # A fork ends sooner without SystemExit.
@@ -65,10 +65,11 @@ def _restored(code: bytes) -> bytes:
     return COMMENTED_MAGIC.sub(b"", before) + text + rest
 
 
-def runner_files(runner: str, path: str, folders: Sequence[str]) -> dict[str, bytes]:
-    """The files with which `START_FILE` runs the code at a path, given the text of notebook_runner.py.
+def runner_files(runner: Mapping[str, str], path: str, folders: Sequence[str]) -> dict[str, bytes]:
+    """The files with which `START_FILE` runs the code at a path, given the files of `notebook_runner`.
 
     The code imports from `folders`. Paths start from the folder that gets these files.
     """
     start = START.format(status=NO_IPYTHON_STATUS, path=path, folders=tuple(folders))
-    return {START_FILE: start.encode(), f"{RUNNER_FOLDER}/notebook_runner.py": runner.encode()}
+    package = {f"{RUNNER_FOLDER}/notebook_runner/{name}": text.encode() for name, text in runner.items()}
+    return {START_FILE: start.encode(), **package}

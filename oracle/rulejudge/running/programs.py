@@ -35,7 +35,7 @@ MAX_LIBRARY_PROBES = 8
 ENCODING_ERROR = re.compile(r"(?i)utf-8|encoding|unmappable|multibyte|stray")
 MISSING_MODULE = re.compile(r"No module named '(\w+)'", re.ASCII)
 FORK_SERVER = Path(__file__).with_name("forkserver.py")
-NOTEBOOK_RUNNER = Path(__file__).with_name("notebook_runner.py")
+NOTEBOOK_RUNNER = Path(__file__).with_name("notebook_runner")
 FORKABLE = ("{python}", "{source}")
 
 
@@ -70,6 +70,12 @@ class Run(NamedTuple):
     """A fork is charged this much of its CPU time without spending it. A fresh process has None."""
 
 
+@cache
+def notebook_runner_sources() -> Mapping[str, str]:
+    """The text of each of the notebook runner's files, under its name."""
+    return {path.name: path.read_text("utf-8") for path in sorted(NOTEBOOK_RUNNER.glob("*.py"))}
+
+
 def build(source: Source, settings: Settings) -> Program:
     """CompileError is the submission's fault, and JuryError is this machine's."""
     try:
@@ -91,7 +97,7 @@ def _compile(source: Source, settings: Settings) -> Program:
     files, builds = {**source.others, name: source.content}, toolchain.builds
     if source.runs_in_ipython:
         folders = list(map(str, PurePosixPath(name).parents))
-        files |= runner_files(NOTEBOOK_RUNNER.read_text("utf-8"), name, folders)
+        files |= runner_files(notebook_runner_sources(), name, folders)
         names["source"] = f"./{START_FILE}"
         builds = [(*toolchain.run, "--check")] if builds else []
     program = Program(language, files, names, source.libraries(), own_files)

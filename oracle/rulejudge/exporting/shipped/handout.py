@@ -152,7 +152,9 @@ def copy_own_files(code: bytes, home: Path, folder: Path) -> None:
                     copy_small_files(inner, folder / inner.relative_to(home))
 
 
-def ipython_command(script: Path, home: Path, folder: Path, runner: str, say: Wording) -> list[str]:
+def ipython_command(
+    script: Path, home: Path, folder: Path, runner: dict[str, str], say: Wording
+) -> list[str]:
     """The judge's runner for a notebook's code. `home` is the student's own folder."""
     if not find_spec("IPython"):
         raise InputError(say("A notebook or its script needs IPython. Install it with: pip install ipython"))
