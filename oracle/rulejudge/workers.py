@@ -27,6 +27,12 @@ def no_progress(done: int, total: int) -> None:
     """The default, for callers that show none."""
 
 
+def begin_stage(progress: Progress, stage: str) -> None:
+    """Name the work that the next counts are of, for a display that has `begin_stage` too."""
+    if begin := getattr(progress, "begin_stage", None):
+        begin(stage)
+
+
 def core_count() -> int:
     count: int = loky.cpu_count()
     return count

@@ -11,6 +11,7 @@ from rulejudge.arithmetic.noisy import Lean, Noisy
 from rulejudge.arithmetic.signals import OutOfSteps, Overflow
 from rulejudge.define import Answer, Assessment, Input, Status
 from rulejudge.define.algorithm import describe_error
+from rulejudge.define.declarations import Declarations
 from rulejudge.define.prover import Proof, Prover
 from rulejudge.define.questions import StepNumerics
 from rulejudge.runtime.comparator import Comparator, match
@@ -37,15 +38,16 @@ class Measurement:
     """The seed and the input decide every run, so a status is the same on every machine."""
 
     def __init__(
-        self, prover: Prover, data: Input, comparator: Comparator, has_rule: bool, strictness: int = 1
+        self, prover: Prover, data: Input, comparator: Comparator, declared: Declarations, strictness: int = 1
     ) -> None:
-        self._prover, self._data, self._has_rule, self._strictness = prover, data, has_rule, strictness
+        self._prover, self._data, self._strictness = prover, data, strictness
+        self._has_rule = bool(declared.ties)
         fields = data.fields()
         self._rows = max(int(evaluate(block.count, fields)) for block, _, _ in data.declared())
         self._comparator, self._tolerance = comparator, comparator.tolerance
         self._room = room_for_error(self._tolerance) / SAFETY / strictness
 
-    def assess(self, digits: int, significant: int) -> Assessment:
+    def assess(self, digits: int, significant: int, explain: bool) -> Assessment:
         try:
             proof = self._prover.prove(self._data, digits, significant)
         except NoAnswerError as error:

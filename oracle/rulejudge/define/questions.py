@@ -70,6 +70,8 @@ class Assessment(NamedTuple):
     It is None if none is proven, or nothing is rounded.
     """
     steps: Sequence[StepNumerics] = ()
+    cure: str = ""
+    """What a teacher can change in the problem file, where most inputs are unfair for this reason."""
 
     def value_margin(self, tolerance: Tolerance) -> float | None:
         return float(tolerance.scale) / self.bound if self.bound else None
@@ -167,6 +169,8 @@ class Jury(Generic[Data]):
     closeness: Callable[[Data], float] | None = None
     """The gap of the closest comparison on an input, over its margin. A search narrows it, so that a coarse
     solution chooses wrongly."""
+    assess_quickly: Callable[[Data], Assessment] | None = None
+    """As `assess`, but an unfair input need get no answer, reason or cure, which take further runs."""
     confirm: Callable[[Data], bool] = lambda data: True
     """Where fairness is measured, a test that a search has found must pass this stricter check too."""
     check_before_build: Callable[[], None] = lambda: None
@@ -249,6 +253,10 @@ class Question(Generic[Data]):
             reason = "the answer is unique, and nothing is rounded"
             return Assessment(Status.FAIR, reason, jury.solve(data, digits))
         return jury.assess(data, self.tolerance, digits, following)
+
+    def assess_quickly(self, data: Data) -> Assessment:
+        """The same as `assess` for a fair input. Of an unfair one it tells only that it is not fair."""
+        return (self.jury().assess_quickly or self.assess)(data)
 
     def screened_answer(self, data: Data) -> Answer | None:
         """The fast path's answer, if it can vouch for one. It nearly always can on a fair input."""

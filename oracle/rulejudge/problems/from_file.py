@@ -106,10 +106,13 @@ class _FileJury:
         significant = jury_significant_digits(self._tolerance)
         return significant and significant + max(digits - jury_digits(self._tolerance), 0)
 
-    def _measure(self, data: Input, digits: int = 0, strictness: int = 1) -> Assessment:
+    def _measure(self, data: Input, digits: int = 0, strictness: int = 1, explain: bool = True) -> Assessment:
         file, digits = self._file, digits or jury_digits(self._tolerance)
-        measurement = Measurement(file.prover, data, self._comparator, bool(file.declared.ties), strictness)
-        return measurement.assess(digits, self._significant(digits))
+        measurement = Measurement(file.prover, data, self._comparator, file.declared, strictness)
+        return measurement.assess(digits, self._significant(digits), explain)
+
+    def _confirm(self, data: Input) -> bool:
+        return self._measure(data, strictness=CONFIRMING_STRICTNESS, explain=False).status is Status.FAIR
 
     @cached_property
     def record(self) -> Jury[Input]:
@@ -132,7 +135,8 @@ class _FileJury:
             mutants=lambda: file.mutants,
             steps=file.steps,
             closeness=file.closeness,
-            confirm=lambda data: self._measure(data, strictness=CONFIRMING_STRICTNESS).status is Status.FAIR,
+            assess_quickly=partial(self._measure, explain=False),
+            confirm=self._confirm,
             check_before_build=self.check_before_build,
         )
 

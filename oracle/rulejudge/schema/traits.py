@@ -6,6 +6,24 @@ from typing import Any
 
 from rulejudge.arithmetic.stream import Stream
 
+FEW_DECIMALS = {"decimals_lost": 30}
+TRAITS: dict[str, tuple[str, dict[str, Any]]] = {
+    "repeated-rows": ("Many rows repeat another.", {"repeated_rows": 40}),
+    "equal-values": ("Columns have few different values.", {"units": 4, "most_values": 4, **FEW_DECIMALS}),
+    "zeros": ("Many values are 0.", {"zeros": 40}),
+    "negatives": ("All values are negative.", {"sign": -1}),
+    "constant-columns": ("Some columns never vary.", {"odd_columns": 40}),
+    "copied-rows": ("Rows of a later table equal those of an earlier one.", {"copied_rows": 60}),
+    "clusters": ("Rows gather about a few points.", {"clusters": 3}),
+    "skew": ("Values crowd at one end, and classes are unequal.", {"skew": 4, "ones": 12}),
+    "outliers": ("A few values lie far from all the others.", {"narrowing": 50, "outliers": 2}),
+    "related-columns": ("Columns rise and fall with each other.", {"followers": 80, "strength": 85}),
+    "sorted-rows": ("Rows come in the order of their last field.", {"order": 1}),
+    "close-values": ("Values differ only in their last digits.", {"units": 30}),
+    "one-value": ("All the values of a field are equal.", {"units": 0}),
+    "extremes": ("Nearly every value is at an end of its range.", {"outliers": 2000}),
+    "far-from-zero": ("Values lie close together, far from 0.", {"narrowing": 50, "offset": 1}),
+}
 MIXTURE: dict[str, list[Any]] = {
     "ones": [10, 30, 70, 90],
     "skew": [1, 3],
