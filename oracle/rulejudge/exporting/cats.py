@@ -9,6 +9,7 @@ from rulejudge.exporting.contents import Contents, Files, Group
 from rulejudge.exporting.markup import render
 from rulejudge.exporting.settings import INPUT_FILE, OUTPUT_FILE
 from rulejudge.exporting.validator import validator
+from rulejudge.reports.translations import wording_for
 
 COMPILER_CODES = {".py": 502, ".cpp": 102}
 
@@ -21,6 +22,7 @@ def lay_out(contents: Contents) -> Files:
         settings=contents.settings,
         statement=contents.statements[0],
         groups=contents.groups,
+        say=wording_for(contents.statements[0].language),
         solutions=contents.solutions,
         streams=(INPUT_FILE, OUTPUT_FILE) if contents.settings.files else ("*STDIN", "*STDOUT"),
         rank=rank,

@@ -21,7 +21,9 @@ class Wording(NamedTuple):
     templates: Mapping[str, str]
     """The keys are the ids of messages."""
     names: Mapping[str, str]
-    """These are the names of verdicts and groups."""
+    """These are the names of verdicts."""
+    groups: Mapping[str, str]
+    """What each group tests, under its id."""
 
     def __call__(self, _id: str, **arguments: object) -> str:
         return self.translate(Message(_id, **arguments))
@@ -35,6 +37,10 @@ class Wording(NamedTuple):
 
     def name(self, english: str) -> str:
         return self.names.get(english, english)
+
+    def group(self, name: str) -> str:
+        """What a group tests, in words."""
+        return self.groups.get(name) or self.translate(Message("Tests of the group “{group}”", group=name))
 
 
 def split_at(text: str, token: int | None) -> tuple[str, str, str]:

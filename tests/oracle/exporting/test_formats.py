@@ -37,6 +37,7 @@ def test_cats_names_files_and_objects_that_exist(problem):
     sample, *others = (given.get("validate") for given in root.iter("In"))
     assert (sample, set(others)) == (None, {root.find("Validator").get("name")})
     assert sum(int(group.get("points", 0)) for group in root.iter("Testset")) == 100
+    assert root.find("Testset[@name='sample']").get("comment") == "The example in the statement"
 
 
 def test_groups_that_are_not_in_one_piece(tmp_path):

@@ -159,7 +159,10 @@ def test_a_notebook_runs_as_at_the_judge(name, service):
 
 def test_russian(service):
     results = service.grade({"mine.py": "print('0,4')"}, language="ru")
-    assert [test["name"] for test in results["tests"]][:2] == ["пример", "маленькие"]
+    assert [test["name"] for test in results["tests"]][:2] == [
+        "Пример из условия",
+        "Маленькие входные данные",
+    ]
     assert "содержит десятичную запятую" in practice_output(results)
 
 

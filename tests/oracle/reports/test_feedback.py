@@ -71,7 +71,12 @@ def test_every_student_has_one_page_that_moodle_takes_back(folder):
 
 def test_a_right_solution(folder):
     text = " ".join(text_of(folder, "right").split())
-    for words in ["Mark: 100 of 100", "small 3 / 3 70 / 70", "limits* 2 / 2 30 / 30", "fails none"]:
+    for words in [
+        "Mark: 100 of 100",
+        "Small inputs 3 / 3 70 / 70",
+        "of the limits* 2 / 2 30 / 30",
+        "fails none",
+    ]:
         assert words in text
 
 
@@ -94,7 +99,7 @@ def test_a_known_mistake_has_its_advice_and_a_test_of_the_handout_with_the_fault
         ("syntax", ["Mark: 0 of 100", "does not compile", "SyntaxError"]),
         ("essay", ["No mark yet", "Nothing was run"]),
         ("imports", ["No mark yet", "does not mean that it is wrong"]),
-        ("exits", ["small crash", "fails none of the practice tests"]),
+        ("exits", ["Small inputs crash", "fails none of the practice tests"]),
     ],
 )
 def test_each_outcome_is_explained(name, words, folder):

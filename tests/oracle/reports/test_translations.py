@@ -8,9 +8,12 @@ from string import Formatter
 import pytest
 
 import rulejudge
-from rulejudge.problems import PROBLEMS, find_question
+from rulejudge.define.questions import ADDED_GROUP
+from rulejudge.packs.audit import SECRET_GROUP
+from rulejudge.problems import PROBLEMS, find_problem, find_question
 from rulejudge.reports.translations import read_table, wording_for
 from rulejudge.runtime.messages import Message
+from tests.oracle.define.files import COURSE
 from tests.students import fair_tests
 
 PACKAGE = Path(rulejudge.__file__).parent
@@ -63,9 +66,22 @@ def test_the_messages_of_the_judge():
     assert all(id in ids and fields(id) == fields(text) for id, text in wording_for("en").templates.items())
 
 
-def test_the_names_of_groups():
-    groups = {case.group for name in PROBLEMS for case in find_question(name).jury().plan}
-    assert groups <= set(wording_for("ru").names)
+def test_every_group_is_put_in_words_of_its_own():
+    groups = {case.group for name in [*PROBLEMS, COURSE / "ridge.py"] for case in plan_of(name)}
+    groups |= {ADDED_GROUP, SECRET_GROUP, "searched", "large"}
+    english, russian = wording_for("en").groups, wording_for("ru").groups
+    assert groups <= english.keys() == russian.keys()
+    assert len({*english.values(), *russian.values()}) == 2 * len(english)
+    assert all(map(CYRILLIC.search, russian.values()))
+
+
+def plan_of(problem):
+    return find_problem(problem).question().jury().plan
+
+
+def test_any_other_group_is_named_and_not_taken_for_a_verdict():
+    assert wording_for("en").group("week-2") == "Tests of the group “week-2”"
+    assert wording_for("ru").group("crash") == "Тесты группы «crash»"
 
 
 def test_the_clues_of_any_problem():

@@ -80,7 +80,7 @@ def results(config: Config, findings: Findings) -> dict[str, Any]:
                 lines.append(say("The group gives its points only if every test passes."))
         groups.append(
             {
-                "name": say.name(group),
+                "name": say.group(group),
                 "score": mark({group: scoring}, passed),
                 "max_score": scoring.points,
                 "status": "passed" if passed[group] == scoring.tests else "failed",

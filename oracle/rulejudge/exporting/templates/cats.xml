@@ -40,7 +40,7 @@
   <Out src="tests/{{ test.name }}.ans"/>
 </Test>
 {% endfor %}
-<Testset name="{{ group.name }}"{% if group.all_or_nothing %} points="{{ group.points }}"{% endif %} tests="{{ ranks(group) }}"/>
+<Testset name="{{ group.name }}" comment="{{ say.group(group.name) }}"{% if group.all_or_nothing %} points="{{ group.points }}"{% endif %} tests="{{ ranks(group) }}"/>
 
 {% endfor %}
 <Testset name="all_groups" tests="{{ groups | join(',', attribute='name') }}"/>
