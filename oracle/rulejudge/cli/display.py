@@ -78,33 +78,55 @@ def _plain(value: Any) -> Any:
 
 @contextmanager
 def showing_progress(activity: str) -> Iterator[Progress]:
-    """A terminal gets a bar, and a log gets a line now and then."""
+    """A terminal gets a bar, and a log gets a line now and then. Both name the stage of the work."""
     console = Console(stderr=True, soft_wrap=True)
     if not console.is_terminal:
-        with _progress_notes(activity) as report:
-            yield report
+        log = _ProgressLog(activity)
+        with ticking(SECONDS_BETWEEN_NOTES, log.note_time):
+            yield log
         return
-    columns = bars.TextColumn(activity), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
-    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(activity, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    label = bars.TextColumn("{task.description}", markup=False)
+    columns = label, bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
+        yield _ProgressBar(activity, display)
 
 
-@contextmanager
-def _progress_notes(activity: str) -> Iterator[Progress]:
-    """The first stage's start and end get a line each. The clock prompts the others, so no step is silent."""
-    counts, is_first_stage = "", True
+class _ProgressBar:
+    def __init__(self, activity: str, display: bars.Progress) -> None:
+        self._activity, self._display = activity, display
+        self._task = display.add_task(activity, total=None)
 
-    def report(done: int, total: int) -> None:
-        nonlocal counts, is_first_stage
-        if not total:
-            return
-        is_start, counts = not counts, f"{done} of {total}"
-        if is_first_stage and (is_start or done == total):
-            note(f"{activity}: {counts}")
-        is_first_stage &= done < total
+    def __call__(self, done: int, total: int) -> None:
+        self._display.update(self._task, completed=done, total=total)
 
-    with ticking(
-        SECONDS_BETWEEN_NOTES, lambda time: note(f"{activity}: {counts or 'starting'}, after {time}")
-    ):
-        yield report
+    def begin_stage(self, stage: str) -> None:
+        # A finished task's clock has stopped, and a task cannot go back to an unknown total.
+        self._display.remove_task(self._task)
+        self._task = self._display.add_task(printable(f"{self._activity}: {stage}"), total=None)
+
+
+class _ProgressLog:
+    """A stage gets a line the first time it begins. The clock prompts the others, so no step is silent."""
+
+    def __init__(self, activity: str) -> None:
+        self._activity, self._stage, self._counts = activity, "", ""
+        self._begun: set[str] = set()
+
+    def __call__(self, done: int, total: int) -> None:
+        if total:
+            self._counts = f"{done} of {total}"
+            if not self._begun:
+                self._announce(self._counts)
+
+    def begin_stage(self, stage: str) -> None:
+        self._stage, self._counts = stage, ""
+        if stage not in self._begun:
+            self._announce(stage)
+
+    def note_time(self, elapsed: str) -> None:
+        state = ", ".join(filter(None, [self._stage, self._counts])) or "starting"
+        note(f"{self._activity}: {state}, after {elapsed}")
+
+    def _announce(self, text: str) -> None:
+        self._begun.add(self._stage)
+        note(f"{self._activity}: {text}")

@@ -24,7 +24,7 @@ from rulejudge.runtime.errors import InputError, RulejudgeError
 from rulejudge.runtime.files import StrPath, cache_folder, sha256
 from rulejudge.submissions.find import find_submissions
 from rulejudge.submissions.worksheet_parser import read_worksheet
-from rulejudge.workers import Progress, core_count, no_progress, workers_for
+from rulejudge.workers import Progress, begin_stage, core_count, no_progress, workers_for
 
 
 def judge(
@@ -90,11 +90,15 @@ def judge(
             if not opened.scored:
                 raise InputError(f"{root} holds no fair test; `rulejudge verify` says why")
             tests = _read_tests(opened, names)
-            pool = practice_pool(opened, workers, progress) if practice else []
+            pool = []
+            if practice:
+                begin_stage(progress, "preparing the practice tests")
+                pool = practice_pool(opened, workers, progress)
 
         settings = make_settings(limits, io, sandbox, [root, cache_folder(), *named, *opened.problem.secrets])
         config = JudgeConfig(opened.question, settings)
         run = JudgeRun(config, tests, trial_tests(tests), pool, found.submissions, fresh, cores, progress)
+        begin_stage(progress, "running the submissions")
         run.count(0)
         interleave(workers, map(run.job, range(len(found.submissions))), width=2 * cores)
 

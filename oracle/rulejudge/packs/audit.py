@@ -22,7 +22,7 @@ from rulejudge.runtime import comparator
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.errors import InputError, NoAnswerError, RulejudgeError
 from rulejudge.runtime.files import StrPath, decode
-from rulejudge.workers import Progress, map_in_order
+from rulejudge.workers import Progress, begin_stage, map_in_order
 
 SECRET_GROUP = "secret"
 UNPAIRED = (
@@ -107,6 +107,7 @@ def audit_set(
     unused: list[UnusedFile] = []
     found, tests = find_problem(problem), read_set(source, unused.append)
     question = found.question(tolerance, relative)
+    begin_stage(progress, "proving your tests")
     audits = map_in_order(workers, partial(_audit, question), tests, progress)
     records, findings = [], []
     for number, (test, audit) in enumerate(zip(tests, audits, strict=True), start=1):

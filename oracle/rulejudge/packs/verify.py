@@ -24,7 +24,7 @@ from rulejudge.runtime.equivalence import Freedom
 from rulejudge.runtime.errors import InputError
 from rulejudge.runtime.files import StrPath
 from rulejudge.schema.input import Data
-from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
+from rulejudge.workers import Progress, begin_stage, map_in_order, no_progress, workers_for
 
 
 class Extremes(NamedTuple):
@@ -125,6 +125,7 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
     whole = [test for test in pack.scored if damage.keys().isdisjoint(pack.hashes_of(test))]
     work = partial(_recheck, pack.question)
     contents = list(map(pack.read_test, whole))
+    begin_stage(progress, "proving each test again")
     results = map_in_order(workers, work, contents, progress)
     sound = [test for test, each in zip(contents, results, strict=True) if not each.faults]
     rechecks = {test.name: result for test, result in zip(whole, results, strict=True)}

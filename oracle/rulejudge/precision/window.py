@@ -24,7 +24,7 @@ from rulejudge.runtime.errors import RejectedError
 from rulejudge.runtime.files import error_prefix
 from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.schema.input import Data
-from rulejudge.workers import Progress, map_in_order
+from rulejudge.workers import Progress, begin_stage, map_in_order
 
 if TYPE_CHECKING:
     from rulejudge.precision.submission import BuiltSubmission
@@ -125,6 +125,7 @@ def measure_pack(
     printing = Printing.of(pack.tolerance, decimals)
     contents = [(test.case, pack.read_test(test)) for test in pack.scored]
     work = partial(_measure, question, pack.question, printing, submission)
+    begin_stage(progress, "bounding the error on each test")
     with error_prefix(pack.root):
         measured = map_in_order(workers, work, contents, progress)
     by_name = {each.summary.name: each for each in measured}

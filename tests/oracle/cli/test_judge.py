@@ -14,6 +14,7 @@ from functools import partial
 import pytest
 
 from rulejudge.cli.display import showing_progress
+from rulejudge.workers import begin_stage
 from tests.programs import (
     PLAIN,
     SOLUTIONS,
@@ -83,7 +84,28 @@ def test_a_log_gets_no_lines_for_later_quick_stages(capsys):
     with showing_progress("working") as progress:
         for done, total in [(0, 0), (0, 5), (2, 5), (5, 5), (0, 2), (2, 2)]:
             progress(done, total)
-    assert capsys.readouterr().err == "working: 0 of 5\nworking: 5 of 5\n"
+    assert capsys.readouterr().err == "working: 0 of 5\n"
+
+
+def test_a_log_names_each_stage_once_and_a_long_one_again_with_its_counts(capsys):
+    with showing_progress("working") as progress:
+        for stage in ["drawing", "searching", "drawing"]:
+            begin_stage(progress, stage)
+            progress(2, 5)
+        progress.note_time("10 s")
+    lines = ["working: drawing", "working: searching", "working: drawing, 2 of 5, after 10 s"]
+    assert capsys.readouterr().err.splitlines() == lines
+
+
+def test_the_bar_names_the_stage_as_text(monkeypatch, capsys):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    with showing_progress("working") as progress:
+        begin_stage(progress, "reading [bold]")
+        progress(2, 5)
+    shown = capsys.readouterr().err
+    assert "working: reading [bold]" in shown and "2/5" in shown
 
 
 def test_a_note_does_not_run_into_the_progress_bar(tmp_path):
