@@ -12,7 +12,7 @@ from rulejudge.schema.format import Rows, blocks
 from rulejudge.schema.input import Data, Input
 from rulejudge.schema.ragged import cells_of
 from rulejudge.schema.shapes import shape_of, shapes_by_order
-from rulejudge.schema.traits import Traits
+from rulejudge.schema.traits import ALL_DECIMALS, Traits
 
 POWERS = (0.3, 0.3, 0.5, 0.7)
 TRIES, PINNED_TRIES = 500, 25
@@ -40,7 +40,7 @@ def draw_input(
     Each item of `reach` is an end of a limit, a size or an order, as "x = -100", "m = 4" or "m < n". The
     length of all ragged rows is "every k = 9". The input may miss what the limits forbid, and may be illegal.
     """
-    traits = replace(Traits.mixed(stream) if mixed else Traits(zero_rows=True), **options)
+    traits = replace(Traits.mixed(stream) if mixed else Traits(), **options)
     pins: dict[str, str] = {}
     for goal in reach:
         if shapes := shapes_by_order(kind).get(goal):
@@ -95,7 +95,7 @@ def _aimed(
 def _decimals_lost(name: str, pins: Mapping[str, str], traits: Traits) -> int:
     if (decimals := pins.get(f"decimals of {name}")) is None:
         return traits.decimals_lost
-    return 30 if decimals == "0" else 0
+    return ALL_DECIMALS if decimals == "0" else 0
 
 
 def draw_parameters(

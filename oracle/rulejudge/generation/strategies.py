@@ -1,6 +1,5 @@
 """Hypothesis strategies for legal inputs, derived from their format."""
 
-import math
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -34,28 +33,6 @@ def strategies(kind: type[Data]) -> dict[str, st.SearchStrategy[Data]]:
     return {family: _inputs(kind, family).filter(lambda data: not data.violations) for family in FAMILIES}
 
 
-def _sometimes(most: int) -> st.SearchStrategy[int]:
-    return st.just(0) | st.integers(1, most)
-
-
-TRAITS = st.builds(
-    Traits,
-    ones=st.sampled_from([50, 40, 60, 30, 70, 15, 85, 2, 98]),
-    skew=_sometimes(3),
-    most_values=st.sampled_from([math.inf, math.inf, 2, 3, 5, 10, 20]),
-    spread=st.sampled_from([9, 99, 3, 1, 2000, math.inf]),
-    offset=st.sampled_from([0, 0, 0, 0, -1, 1]),
-    decimals_lost=st.sampled_from([0, 0, 1, 1, 2, 2, 3, 30]),
-    followers=_sometimes(100),
-    # An exact copy of a column often ends in a tie, and a tie tests little else.
-    strength=st.sampled_from([50, 10, 30, 70, 80, 90, 95, 98, 100]),
-    odd_columns=_sometimes(40),
-    repeated_rows=_sometimes(70),
-    outliers=_sometimes(4),
-    zero_rows=st.sampled_from([False] * 7 + [True]),
-)
-
-
 @cache
 def _evenly(least: int, most: int) -> st.SearchStrategy[int]:
     """Hypothesis' own integers lean low. These are even over the range, and often at its upper end."""
@@ -72,7 +49,7 @@ def _inputs(draw: st.DrawFn, kind: type[Data], family: str) -> Data:
     def size(least: int, most: int) -> int:
         return draw(_evenly(least, most))
 
-    traits, stream = replace(draw(TRAITS), **FAMILIES[family]._asdict()), Stream(between(0, 2**32))
+    traits, stream = replace(Traits.chosen(size), **FAMILIES[family]._asdict()), Stream(between(0, 2**32))
     fields: dict[str, Any] = {}
     vocabulary = Vocabulary()
     for block in blocks(kind.FORMAT):

@@ -15,6 +15,7 @@ from rulejudge.schema.bounds import evaluate
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.format import Rows
 from rulejudge.schema.input import Integers
+from rulejudge.schema.patterns import put_patterns
 from rulejudge.schema.ragged import Ragged, row_lengths
 from rulejudge.schema.structures import STRUCTURES
 from rulejudge.schema.traits import Traits
@@ -81,30 +82,33 @@ def draw_block(block: Rows, drawing: Drawing) -> dict[str, Any]:
     for name, kind in reversed(rest.items()):
         if name in counters:
             continue
+        own = drawing
+        # Rows that each avoid repeats, such as baskets, still share values with each other.
+        if kind.structure and STRUCTURES[kind.structure].has_no_repeats and block.is_column(name):
+            own = replace(drawing, traits=replace(traits, distinct=True))
         if block.is_ragged(name):
             lengths = row_lengths(block, name, {**fields, **counters})
-            tables[name] = Ragged(_draw_run(kind, drawing, lengths), lengths).take(rows)
+            tables[name] = Ragged(_draw_run(kind, own, lengths), lengths).take(rows)
             continue
         width = kind.width(fields)
-        if block.is_one_run(name, fields):
-            table = _draw_run(kind, drawing, [width] * distinct).reshape(distinct, width)
+        if block.is_line or block.is_one_run(name, fields):
+            table = _draw_run(kind, own, [width] * distinct).reshape(distinct, width)
+            if traits.order and block.is_line:
+                table = np.sort(table)[:, :: traits.order]
         else:
-            codes = kind.draw_table(drawing, distinct, width)
+            codes = kind.draw_table(own, distinct, width)
             if clusters is not None and not tables and kind.is_label(fields):
                 clusters = codes[:, 0] - codes.min()
             if traits.order and not tables:
                 rows = rows[np.argsort(traits.order * codes[rows, 0], kind="stable")]
-            table = kind.finish_table(drawing, codes, clusters)
+            table = kind.finish_table(own, codes, clusters)
         if kind.symbol in fields and np.shape(fields[kind.symbol])[1:] == table.shape[1:]:
             table = _like(fields[kind.symbol], table, stream)
         tables[name] = table[rows, 0] if kind.count is None else table[rows]
         if traits.copied_rows:
             _copy_rows(tables[name], kind, drawing)
     tables |= {name: lengths[rows] for name, lengths in counters.items()}
-    return {
-        name: with_drawn_structure(rest[name], block.value_of(table), fields, stream)
-        for name, table in tables.items()
-    }
+    return _finished(block, {name: block.value_of(table) for name, table in tables.items()}, drawing)
 
 
 def choose_block(block: Rows, drawing: Drawing, between: Callable[[int, int], int]) -> dict[str, Any]:
@@ -128,8 +132,17 @@ def choose_block(block: Rows, drawing: Drawing, between: Callable[[int, int], in
             value = Ragged(cells.ravel(), lengths)
         elif value.size:
             value = kind.choose_table(drawing, height, kind.width(fields), between).reshape(value.shape)
-        tables[name] = with_drawn_structure(kind, value, fields, drawing.stream)
-    return tables
+        tables[name] = value
+    return _finished(block, tables, drawing)
+
+
+def _finished(block: Rows, values: Mapping[str, Any], drawing: Drawing) -> dict[str, Any]:
+    """The values with the traits' patterns, and then with their structures."""
+    put_patterns(block, values, drawing.fields, drawing.traits, drawing.stream)
+    return {
+        name: with_drawn_structure(block.fields[name], value, drawing.fields, drawing.stream)
+        for name, value in values.items()
+    }
 
 
 def has_room(block: Rows, name: str, kind: Field, fields: Mapping[str, Any]) -> bool:
@@ -200,7 +213,7 @@ def _copy_rows(table: NDArray[Any], kind: Field, drawing: Drawing) -> None:
             isinstance(earlier, np.ndarray)
             and earlier.size
             and earlier.shape[1:] == table.shape[1:]
-            and isinstance(earlier.item(0), kind.value_type)
+            and not kind.has_own_columns
             and kind.can_copy(earlier, drawing.fields)
         ):
             places = np.flatnonzero(drawing.stream.chances(drawing.traits.copied_rows, len(table)))

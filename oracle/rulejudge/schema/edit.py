@@ -12,6 +12,9 @@ from rulejudge.schema.fields.base import Field
 from rulejudge.schema.input import Data, Input, Integers
 from rulejudge.schema.ragged import Ragged, cells_of, row_lengths, with_cells
 
+PARAMETER_PERCENT = 10
+"""So many of the small changes go to a parameter, where there are tables too."""
+
 
 def changed_input(data: Data, changes: Mapping[str, Any]) -> Data:
     """The input with these values, and with the other fields made to suit them.
@@ -71,18 +74,24 @@ def shuffle_input(data: Data, stream: Stream) -> Data:
 
 
 def mutate_cell(data: Data, stream: Stream) -> Data:
-    """The input with a row repeated or dropped, or with one cell changed. It need not be legal."""
-    fields = data.fields()
-    tables = [(block, name, kind) for block, name, kind in data.declared() if not block.is_line]
-    if not (tables := [(block, name, kind) for block, name, kind in tables if cells_of(fields[name]).size]):
+    """The input with a row repeated or dropped, or with one cell or parameter changed. It may be illegal."""
+    fields, sizes = data.fields(), data.sizes()
+    filled = [(block, name, kind) for block, name, kind in data.declared() if cells_of(fields[name]).size]
+    tables = [(block, name, kind) for block, name, kind in filled if not block.is_alone(name)]
+    parameters = [(name, kind) for block, name, kind in filled if block.is_alone(name)]
+    if tables:
+        parameters = [(name, kind) for name, kind in parameters if name not in sizes]
+    if parameters and (not tables or stream.between(1, 100) <= PARAMETER_PERCENT):
+        name, kind = stream.choice(parameters)
+        return changed_input(data, {name: kind.mutate_cell(fields[name], fields[name], fields, stream)})
+    if not tables:
         return data
     block, name, kind = stream.choice(tables)
-    value, table = fields[name], cells_of(fields[name]).copy()
+    value, table, size = fields[name], cells_of(fields[name]).copy(), str(block.axes(name)[0])
     row, other = stream.integers(len(value), 2).tolist()
-    if (move := stream.between(1, 5)) <= 2 and block.count in fields and len(value) > 1:
+    if (move := stream.between(1, 5)) <= 2 and size in sizes and len(value) > 1:
         rows = np.append(np.arange(len(value)), row) if move == 1 else np.delete(np.arange(len(value)), row)
-        size = str(block.count)
-        return changed_input(data, take_indices(fields, size, data.sizes()[size], rows))
+        return changed_input(data, take_indices(fields, size, sizes[size], rows))
     if block.is_ragged(name):
         row, other = stream.integers(len(table), 2).tolist()
     column = tuple(stream.between(0, width - 1) for width in table.shape[1:])

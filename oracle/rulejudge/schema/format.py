@@ -34,6 +34,10 @@ class Rows:
         """Whether the field has a single value in the whole input."""
         return not self.axes(name)
 
+    def is_column(self, name: str) -> bool:
+        """Whether the field is one sequence of values, down the rows or along a line."""
+        return len(self.axes(name)) == 1 and not self.is_ragged(name)
+
     def counters_of(self, name: str) -> list[str]:
         """The fields of its own line on which a field's count depends. Only such a count may be 0."""
         return [each for each in names_in(self.fields[name].count) if each in self.fields]

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 import numpy as np
@@ -84,9 +83,11 @@ class Input:
         """The input as a test holds it."""
         lines: list[str] = []
         for block in blocks(self.FORMAT):
-            tables = [_printable(block, kind, getattr(self, name)) for name, kind in block.fields.items()]
-            lines += (" ".join(map(str, chain(*parts))) + "\n" for parts in zip(*tables, strict=True))
-        return "".join(lines)
+            texts = [_row_texts(block, kind, getattr(self, name)) for name, kind in block.fields.items()]
+            rows = zip(*texts, strict=True)
+            # A field of no values leaves no space.
+            lines += map(" ".join, rows if all(map(all, texts)) else (filter(None, row) for row in rows))
+        return "\n".join([*lines, ""])
 
     def __repr__(self) -> str:
         """A failing example can be pasted in this form."""
@@ -161,12 +162,15 @@ def _table(block: Rows, kind: Field, value: ArrayLike) -> NDArray[Any]:
     return table[:, np.newaxis] if kind.count is None else table
 
 
-def _printable(block: Rows, kind: Field, value: Any) -> list[list[Any]]:
-    """What a field has on each row, as values that `str` turns into their tokens."""
+def _row_texts(block: Rows, kind: Field, value: Any) -> list[str]:
+    """What a field has on each row, as text."""
     if isinstance(value, Ragged):
-        return Ragged(kind.printable(value.cells), value.lengths).tolist()
-    rows: list[list[Any]] = kind.printable(_table(block, kind, value)).tolist()
-    return rows
+        rows = Ragged(kind.printable(value.cells), value.lengths).tolist()
+    elif kind.count is None:
+        return list(map(str, kind.printable(_table(block, kind, value)).ravel().tolist()))
+    else:
+        rows = kind.printable(_table(block, kind, value)).tolist()
+    return [" ".join(map(str, row)) for row in rows]
 
 
 def decimals_needed(values: Iterable[Decimal]) -> int:

@@ -1,6 +1,6 @@
-"""Simpler versions of an input, for the reducer, derived from its format."""
+"""Shrinking an input, by the simpler versions that its format suggests."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from math import ceil
 from typing import Any
@@ -16,6 +16,30 @@ from rulejudge.schema.ragged import Ragged, cells_of, with_cells
 
 MAX_CELLS_CHANGED = 2000
 """Cells are changed one at a time only in a field of at most so many."""
+
+
+def shrink(data: Data, fails: Callable[[Data], bool], is_spent: Callable[[], bool]) -> tuple[Data, bool]:
+    """The simplest input found that still fails, and whether none was left to try when the budget ended.
+
+    `fails` sees each candidate once, legal or not. The last one that it accepts is the result.
+    """
+    tried = {hash(str(data))}
+    # After a cut the search goes on from the same place: the bolder cuts before it have only just failed.
+    start = 0
+    while True:
+        for place, candidate in enumerate(islice(simpler_inputs(data), start, None), start):
+            if is_spent():
+                return data, False
+            if (key := hash(str(candidate))) in tried:
+                continue
+            tried.add(key)
+            if fails(candidate):
+                data, start = candidate, place
+                break
+        else:
+            if start == 0:
+                return data, True
+            start = 0
 
 
 def simpler_inputs(data: Data) -> Iterator[Data]:

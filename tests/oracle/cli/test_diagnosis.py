@@ -63,7 +63,7 @@ def test_a_random_solution_is_said_to_be_so(small_pack, tmp_path, threads):
 
 @needs("bwrap")
 def test_stress_names_only_what_other_inputs_bear_out(tmp_path, threads, monkeypatch):
-    monkeypatch.setattr("rulejudge.counterexamples.reduce.simpler_inputs", lambda data: ())
+    monkeypatch.setattr("rulejudge.schema.simplify.simpler_inputs", lambda data: ())
 
     def names(shown):
         source = write(tmp_path / "a.py", plain_with("print(best,", f"print({shown},"))

@@ -4,7 +4,7 @@ import pytest
 
 import rulejudge
 from rulejudge.arithmetic.stream import Stream
-from rulejudge.counterexamples.reduce import shrink
+from rulejudge.counterexamples.reduce import smallest_failure
 from rulejudge.counterexamples.search import PLANNED, Batch, search_with
 from rulejudge.counterexamples.trials import Trials
 from rulejudge.define import Answer
@@ -77,7 +77,7 @@ def test_the_planned_cases_reach_the_limits(tmp_path, threads, monkeypatch):
     script = write(tmp_path / "a.py", plain_with("    y = [row", "    assert m < 1750\n    y = [row"))
     boundary = [case for case in QUESTION.jury().plan if case.name == "most-rows-least-features"]
     problem = with_jury(QUESTION, plan=boundary)
-    monkeypatch.setattr("rulejudge.counterexamples.reduce.simpler_inputs", lambda data: ())
+    monkeypatch.setattr("rulejudge.schema.simplify.simpler_inputs", lambda data: ())
     report = rulejudge.stress(script, problem, only=["planned"], seed=1, **threads)
     assert report.failure.input.startswith("1750 ")
 
@@ -121,7 +121,7 @@ def test_the_reference_overrules_a_wrong_screen(tmp_path, threads):
 
 def test_a_reduced_input_is_legal_fair_and_fails_in_the_same_way():
     trials = Trials(CONFIG, Crashing(lambda data: "IndexError: 17" if data.m >= 13 else "KeyError"))
-    failure, finished = shrink(trials, trials.attempt(table(200, 12)), 600)
+    failure, finished = smallest_failure(trials, trials.attempt(table(200, 12)), 600)
     data = QUESTION.input.parse(failure.input)
     assert (finished, data.m, data.n, data.k, data.value_counts) == (True, 13, 5, 4, [3] * 5)
     assert "IndexError" in failure.result.message
@@ -132,7 +132,7 @@ def test_a_reduced_input_is_legal_fair_and_fails_in_the_same_way():
 def test_the_reducer_keeps_to_its_time():
     trials = Trials(CONFIG, Crashing(lambda data: "always"))
     failure = trials.attempt(table(30, 5))
-    assert shrink(trials, failure, 0) == (failure, False)
+    assert smallest_failure(trials, failure, 0) == (failure, False)
 
 
 @pytest.mark.parametrize("name", UNFAIR)

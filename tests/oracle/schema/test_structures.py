@@ -165,7 +165,7 @@ def test_positive_definiteness_is_decided_exactly():
 
 def test_positive_definite_matrices_are_varied_and_mostly_well_conditioned():
     kind = kind_of(square("positive definite"))
-    matrices = [draw_input(kind, Stream(seed), 1, mixed=True).x.astype(float) for seed in range(300)]
+    matrices = [draw_input(kind, Stream(seed), 1, mixed=True).x.astype(float) for seed in range(1200)]
     assert set(map(len, matrices)) == set(range(1, 13))
     large = [a for a in matrices if len(a) >= 4]
     dominant = sum(OF_MATRICES["diagonally dominant"](a.tolist()) for a in large)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Callable, ClassVar, Iterable, Mapping, Na
 import numpy as np
 
 from rulejudge.schema.bounds import Bound, Grid, evaluate
-from rulejudge.schema.structures import STRUCTURES, Structure
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from rulejudge.schema.format import Rows
     from rulejudge.schema.input import Integers
     from rulejudge.schema.limits import Column, LimitCheck
+    from rulejudge.schema.structures import Structure
     from rulejudge.schema.traits import Traits
 
     Table = NDArray[Any]
@@ -109,6 +109,11 @@ class Field(ABC):
     def is_flag(self) -> bool:
         """Whether the values are 0 and 1. That is the format, not a limit, so no others can be read."""
         return False
+
+    @property
+    def holds_classes(self) -> bool:
+        """Whether a column of this field may be the rows' classes."""
+        return self.value_type is str
 
     @property
     def choices(self) -> Sequence[str]:
@@ -237,9 +242,6 @@ class Field(ABC):
         """The codes of one column, for a kind that does not draw a whole table at once."""
         raise NotImplementedError
 
-    def avoids_repeats(self, traits: Traits) -> bool:
-        return traits.distinct or (self.structure is not None and STRUCTURES[self.structure].has_no_repeats)
-
     def finish_table(self, drawing: Drawing, codes: Integers, clusters: Integers | None) -> Table:
         """The values for a table of codes. `clusters` has the cluster of each row, if there are any."""
         return codes
@@ -256,7 +258,7 @@ class Field(ABC):
         return False
 
     def can_copy(self, table: Table, fields: Fields) -> bool:
-        """Whether another field's values, of the same type, would be legal here."""
+        """Whether another field's values would be legal here."""
         return False
 
     def pinned(self, pin: str) -> Field:

@@ -53,6 +53,11 @@ class Category(IntegerField):
     def is_flag(self) -> bool:
         return self.least == self.most == 2
 
+    @property
+    def holds_classes(self) -> bool:
+        """Otherwise the bounds forbid a column to lose a class."""
+        return self.least == 1
+
     def is_size(self, is_alone: bool) -> bool:
         return not self.is_flag
 
@@ -97,7 +102,8 @@ class Category(IntegerField):
             s, ranks = 2, drawing.flags(height)
         else:
             least, most = evaluate(self.least, drawing.fields), evaluate(self.most, drawing.fields)
-            s = stream.between(least, max(int(min(most, drawing.traits.most_values, height)), least))
+            most = max(int(min(most, drawing.traits.most_values, height)), least)
+            s = most if drawing.traits.distinct else stream.between(least, most)
             ranks = drawing.ranks(s, height, among=2 if is_odd else s)
         if len(np.unique(ranks)) < s:
             ranks[stream.permutation(height)[:s]] = np.arange(min(s, height))
@@ -118,6 +124,11 @@ class Category(IntegerField):
 
     def is_label(self, fields: Fields) -> bool:
         return self.count is None
+
+    def can_copy(self, table: Table, fields: Fields) -> bool:
+        if table.dtype != self.dtype or not np.array_equal(table, renumbered(table)):
+            return False
+        return bool(evaluate(self.least, fields) <= table.max() + 1 <= evaluate(self.most, fields))
 
     def pinned(self, pin: str) -> Field:
         return self if self.is_flag else replace(self, least=pin, most=pin)

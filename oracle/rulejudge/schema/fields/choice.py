@@ -143,6 +143,8 @@ class Choice(Field):
 
     def draw_column(self, drawing: Drawing, height: int) -> Integers:
         count = len(self.values)
+        if drawing.traits.distinct:
+            return drawing.stream.permutation(max(count, height))[:height] % count
         among = 1 if drawing.is_odd_column() else int(min(count, drawing.traits.most_values))
         # The traits favour low ranks, and no value may be favoured for being listed first.
         return drawing.stream.permutation(count)[drawing.ranks(count, height, among)]

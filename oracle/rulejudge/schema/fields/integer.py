@@ -14,6 +14,7 @@ from rulejudge.schema.input import Integers, renumbered
 from rulejudge.schema.structures import STRUCTURES
 
 if TYPE_CHECKING:
+    from rulejudge.arithmetic.stream import Stream
     from rulejudge.schema.drawing import Drawing
     from rulejudge.schema.fields.base import Between, Fields, Goal, Table
     from rulejudge.schema.format import Rows
@@ -32,6 +33,13 @@ class Int(IntegerField, NumberField):
     @property
     def is_flag(self) -> bool:
         return (self.least, self.most) == (0, 1)
+
+    @property
+    def holds_classes(self) -> bool:
+        """The values are few, or an earlier field says how many there are."""
+        if isinstance(self.least, str) or isinstance(self.most, str):
+            return True
+        return self.most - self.least < MAX_LABELS
 
     def is_size(self, is_alone: bool) -> bool:
         return is_alone and (isinstance(self.least, str) or self.least >= 0)
@@ -66,6 +74,11 @@ class Int(IntegerField, NumberField):
 
     def is_label(self, fields: Fields) -> bool:
         return self.count is None and evaluate(self.most, fields) - evaluate(self.least, fields) < MAX_LABELS
+
+    def mutate_cell(self, value: Any, other: Any, fields: Fields, stream: Stream) -> Any:
+        if self.is_flag or other != value:
+            return super().mutate_cell(value, other, fields, stream)
+        return self.nearest(value + stream.choice([-1, 1]), fields)
 
     def plainer_values(self, value: Any, fields: Fields) -> list[Any]:
         plainest = self.plainest_whole(fields)

@@ -64,7 +64,7 @@ class NumberField(Field):
         if traits.sign and least < 0 < most:
             least, most = (least, -1) if traits.sign < 0 else (1, most)
         narrowed = max((most - least) // traits.narrowing, MIN_NARROWED_UNITS)
-        width = int(min(traits.spread * 10**places, most - least, narrowed, traits.units))
+        width = int(min(most - least, narrowed, traits.units))
         start = {-1: least, 0: min(max(-(width // 2), least), most - width), 1: most - width}[traits.offset]
         return Grid(start, start + width, places)
 
@@ -125,15 +125,18 @@ class NumberField(Field):
     def draw_column(self, drawing: Drawing, height: int) -> Integers:
         stream, traits, is_odd = drawing.stream, drawing.traits, drawing.is_odd_column()
         if self.is_flag:
-            return drawing.flags(height)
-        # Few values of a real make ties, and a tie tests little else.
-        s = int(min(4 * height, traits.most_values if self.is_whole else math.inf))
-        ranks = drawing.ranks(s, height, among=1 if is_odd else s)
+            flags = drawing.flags(height)
+            return np.full(height, flags[0]) if is_odd else flags
         least, most, _ = self.window(traits, drawing.fields)
-        values = np.sort(least + stream.integers(most - least + 1, s))
-        if self.avoids_repeats(traits) and most - least + 1 >= height:
-            values = np.sort(least + stream.integers(most - least + 2 - height, height)) + np.arange(height)
-            ranks = np.argsort(np.argsort(ranks, kind="stable"))
+        size = most - least + 1
+        count = int(min(4 * height, traits.most_values if self.is_whole else traits.most_reals))
+        ranks = drawing.ranks(count, height, among=1 if is_odd else count)
+        if traits.distinct:
+            count, ranks = height, np.argsort(np.argsort(ranks, kind="stable"))
+        if count <= size:
+            values = least + np.sort(stream.integers(size - count + 1, count)) + np.arange(count)
+        else:
+            values = least + np.arange(count) * size // count
         return (values if stream.between(0, 1) else values[::-1])[ranks]
 
     def finish_table(self, drawing: Drawing, codes: Integers, clusters: Integers | None) -> Table:
@@ -154,6 +157,8 @@ class NumberField(Field):
         return self.from_units([[between(least, most) for _ in range(width)] for _ in range(height)], places)
 
     def can_copy(self, table: Table, fields: Fields) -> bool:
+        if not isinstance(table.item(0), self.value_type) or (self.decimals_in(table) or 0) > self.places:
+            return False
         return bool(evaluate(self.least, fields) <= table.min() <= table.max() <= evaluate(self.most, fields))
 
     def aimed_at(self, pin: str, traits: Traits) -> tuple[Field, Traits]:

@@ -141,7 +141,7 @@ class Word(Field):
         )
         columns = [
             stream.permutation(len(words))[:height]
-            if self.avoids_repeats(drawing.traits) and len(words) >= height
+            if drawing.traits.distinct and len(words) >= height
             else skewed.ranks(len(words), height, among=1 if drawing.is_odd_column() else len(words))
             for _ in range(width)
         ]
@@ -167,31 +167,27 @@ class Word(Field):
         known = self._legal(drawing.vocabulary.words, drawing.fields)
         drawing.vocabulary.percent = drawing.vocabulary.percent or stream.choice(VOCABULARY_PERCENTS)
         wanted = 2 + cells * drawing.vocabulary.percent // 100
-        wanted = (
-            2 * cells
-            if self.avoids_repeats(traits)
-            else int(min(wanted, traits.most_values, traits.units + 1))
-        )
+        wanted = 2 * cells if traits.distinct else int(min(wanted, traits.most_values, traits.units + 1))
         # A later field may have a few words that no earlier one has.
         count = max(wanted - len(known), stream.choice([0, 1, 2]))
         longest = traits.largest_size(lengths[0], lengths[-1])
-        if traits.power and stream.between(0, 1):
+        if traits.distinct or (traits.power and stream.between(0, 1)):
             longest = max(longest, lengths[:CHEAP_LENGTHS][-1])
         ends = np.cumsum(lengths[0] + stream.integers(longest - lengths[0] + 1, count)).tolist()
-        letters = _random_letters(ends[-1] if ends else 0, stream)
+        letters = _random_letters(ends[-1] if ends else 0, drawing)
         new = [letters[start:end] for start, end in zip([0, *ends], ends)]
         drawing.vocabulary.words = list(dict.fromkeys([*drawing.vocabulary.words, *new]))
         return list(dict.fromkeys([*known, *new]))
 
     def _new_word(self, drawing: Drawing, length: int) -> str:
         lengths = self._lengths(drawing.fields)
-        word = _random_letters(min(max(length, lengths[0]), lengths[-1]), drawing.stream)
+        word = _random_letters(min(max(length, lengths[0]), lengths[-1]), drawing)
         if word not in drawing.vocabulary.words:
             drawing.vocabulary.words.append(word)
         return word
 
     def can_copy(self, table: Table, fields: Fields) -> bool:
-        return len(self._legal(list(table.flat), fields)) == table.size
+        return isinstance(table.item(0), str) and len(self._legal(list(table.flat), fields)) == table.size
 
     def aimed_at(self, pin: str, traits: Traits) -> tuple[Field, Traits]:
         return self, replace(traits, outliers=2, copied_rows=0)
@@ -236,6 +232,7 @@ class Word(Field):
                     yield word, plainer
 
 
-def _random_letters(count: int, stream: Stream) -> str:
-    codes = stream.integers(stream.choice(ALPHABET_SIZES), count)
+def _random_letters(count: int, drawing: Drawing) -> str:
+    size = len(ALPHABET) if drawing.traits.distinct else drawing.stream.choice(ALPHABET_SIZES)
+    codes = drawing.stream.integers(size, count)
     return "".join(ALPHABET[code] for code in codes.tolist())
