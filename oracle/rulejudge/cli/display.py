@@ -25,7 +25,7 @@ from rulejudge.workers import Progress
 UNWRAPPED_WIDTH = 10_000
 
 
-def _width() -> int:
+def output_width() -> int:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else UNWRAPPED_WIDTH
 
 
@@ -35,14 +35,14 @@ def print_table(
     """Cells are never markup, and never cut short. The result says whether the `optional` columns fitted."""
     lines = [[Text(printable(str(cell))) for cell in line] for line in (headings, *rows)]
     columns = list(zip(*lines, strict=True))
-    fits = sum(max(cell.cell_len for cell in column) + 3 for column in columns) - 3 <= _width()
+    fits = sum(max(cell.cell_len for cell in column) + 3 for column in columns) - 3 <= output_width()
     columns = [column for place, column in enumerate(columns) if fits or place not in optional]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=not fits)
     for heading, *_ in columns:
         table.add_column(heading, overflow="fold")
     for row in zip(*(column[1:] for column in columns), strict=True):
         table.add_row(*row)
-    console = Console(width=_width())
+    console = Console(width=output_width())
     with console.capture() as capture:
         console.print(table)
     click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
@@ -52,7 +52,11 @@ def print_table(
 def say_wrapped(text: str, indent: str = "") -> None:
     """A terminal would break prose in the middle of a word."""
     for line in textwrap.wrap(
-        printable(text), _width(), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+        printable(text),
+        output_width(),
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
     ):
         say(line)
 

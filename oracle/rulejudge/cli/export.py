@@ -77,7 +77,7 @@ def _parts(package: Package) -> str:
     languages = " and ".join(package.languages)
     tests = counted(package.tests, "test")
     if package.format == "student":
-        return f"{package.tests} practice tests, check.py and the statement in {languages}"
+        return f"{counted(package.tests, 'practice test')}, check.py and the statement in {languages}"
     if package.format == "gradescope":
         return f"{tests} and feedback in {languages}"
     return f"{tests}, {counted(len(package.solutions), 'solution')} and the statement in {languages}"

@@ -100,7 +100,7 @@ def command(
     if unrun := [grade.name for grade in gradebook.grades if grade.verdict is Verdict.NOT_RUN]:
         note(f"not run, and so without a score: {', '.join(unrun)}")
     if gradebook.reused:
-        note(f"{gradebook.reused} results are from an earlier run; --fresh runs them again")
+        note(f"{counted(gradebook.reused, 'result')} from an earlier run; --fresh runs every test again")
 
     if as_json:
         print_json(gradebook)
@@ -120,11 +120,13 @@ def command(
     if sheet := gradebook.worksheet:
         for line in sheet.notes:
             note(f"worksheet: {line}")
-        note(f"wrote {sheet.path}, with {sheet.filled} grades out of {sheet.maximum} in {sheet.column!r}")
+        filled = counted(sheet.filled, "grade")
+        note(f"wrote {sheet.path}, with {filled} out of {sheet.maximum} in {sheet.column!r}")
         note(sheet.advice)
 
     if unjudged := sum(grade.verdict is Verdict.JURY_FAILURE for grade in gradebook.grades):
-        raise RulejudgeError(f"{unjudged} of {len(gradebook.grades)} submissions could not be judged here")
+        everyone = counted(len(gradebook.grades), "submission")
+        raise RulejudgeError(f"{unjudged} of {everyone} could not be judged here")
     if not gradebook.all_accepted:
         raise SystemExit(RejectedError.exit_status)
 
@@ -170,7 +172,7 @@ def _show_grade(grade: Grade, groups: Mapping[str, int], verbose: bool) -> None:
         say_wrapped(grade.message, "  ")
     say_traceback(grade.traceback, "    ")
     if skipped := [result for result in grade.results if result.verdict is Verdict.SKIPPED]:
-        say_wrapped(f"{len(skipped)} tests were {skipped[0].message}", "  ")
+        say_wrapped(f"{counted(len(skipped), 'test')} {skipped[0].message}", "  ")
     say_diagnosis(grade.diagnosis, "  ")
     if groups and grade.passed and grade.scored:
         scores = (f"{group} {grade.groups[group]}/{size}" for group, size in groups.items())

@@ -11,6 +11,7 @@ from rulejudge.cli.running import running_options, say_diagnosis, say_traceback
 from rulejudge.counterexamples.classes import ClassReport
 from rulejudge.counterexamples.findings import Counterexample, FirstDifference, StressReport
 from rulejudge.counterexamples.stress import stress
+from rulejudge.precision.figures import counted
 from rulejudge.runtime.errors import CompileError, RejectedError, RulejudgeError
 
 INPUT_LINES_SHOWN = 30
@@ -99,7 +100,7 @@ def command(submission: str, as_json: bool, **options: Any) -> None:
 
 
 def _announce(text: str) -> None:
-    note(f"an input of {len(text.splitlines())} lines fails; reducing it")
+    note(f"an input of {counted(len(text.splitlines()), 'line')} fails; reducing it")
 
 
 def _show_class(report: ClassReport, pack: str) -> None:
@@ -121,7 +122,7 @@ def _show_class(report: ClassReport, pack: str) -> None:
             elif failure.legal:
                 inputs.setdefault(failure.input, each.saved[0])
     say("")
-    counts = f"{len(report.accepted)} of {report.submissions} submissions"
+    counts = f"{len(report.accepted)} of {counted(report.submissions, 'submission')}"
     say(f"the pack accepts {counts}, and {len(report.failed)} of those failed; seed {report.seed}")
     if inputs:
         words = [word for path in inputs.values() for word in ("--add", path)]
@@ -140,7 +141,11 @@ def _show_failure(report: StressReport, failure: Counterexample) -> None:
     lines = failure.input.splitlines()
     say("")
     reduced = f", reduced from {failure.original_lines}" if failure.original_lines > len(lines) else ""
-    say(f"input of {len(lines)} lines{reduced}" + ("" if failure.minimal else " before time ran out") + ":")
+    say(
+        f"input of {counted(len(lines), 'line')}{reduced}"
+        + ("" if failure.minimal else " before time ran out")
+        + ":"
+    )
     for line in lines if len(lines) <= INPUT_LINES_SHOWN else [lines[0], "..."]:
         say(f"  {line}")
     if failure.parting:

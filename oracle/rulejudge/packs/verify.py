@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import partial
 from itertools import zip_longest
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import msgspec
 
@@ -14,8 +15,9 @@ from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, ToleranceLike
 from rulejudge.define.questions import SAMPLE_GROUP, Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
 from rulejudge.generation.draw import bounds_credited, margins, why_unfair
-from rulejudge.generation.kill_matrix import surviving_mutants
+from rulejudge.generation.surviving_mutants import SurvivingMutant, surviving_mutants
 from rulejudge.packs.audit import AuditFinding, audit_set, check_request, is_foreign
+from rulejudge.packs.extremes import Extremes, Ranges, extremes_over, ranges_on
 from rulejudge.packs.manifest import Pack, file_fault
 from rulejudge.packs.opening import read_manifest
 from rulejudge.problems import ProblemLike
@@ -27,11 +29,15 @@ from rulejudge.schema.input import Data
 from rulejudge.workers import Progress, begin_stage, map_in_order, no_progress, workers_for
 
 
-class Extremes(NamedTuple):
-    least: float
-    least_test: str
-    most: float
-    most_test: str
+class Cause(StrEnum):
+    """The kinds of fault in a stored pack, each with a cure of its own."""
+
+    DAMAGED = "damaged"
+    """A file is missing, changed or unknown."""
+    UNSOUND = "unsound"
+    """A test is as it was stored, but is illegal or unfair, or has a wrong answer."""
+    UNFAIR = "unfair"
+    """A test of an older format was found unfair on opening, and is void."""
 
 
 @dataclass(frozen=True)
@@ -58,11 +64,15 @@ class Verification:
     findings: Sequence[AuditFinding] = ()
     """These are the faults in the tests of a setter's own set."""
     mutants: Mapping[str, str] = field(default_factory=dict)
-    """These mutants of a teacher's `solve` pass every test, and each has its diff. Many are right."""
+    """Each of `surviving_mutants` has its diff."""
     measured: bool = False
     """Whether fairness is measured, and not proven."""
     unused: Sequence[str] = ()
     """These files of a setter's own set are no part of a test, and do not look like one."""
+    is_own_set: bool = False
+    faults_by_cause: Mapping[Cause, Sequence[str]] = field(default_factory=dict)
+    surviving_mutants: Sequence[SurvivingMutant] = ()
+    """At most five changes to a teacher's `solve` that pass every test, and that a fair input exposes."""
 
 
 class _Types(msgspec.Struct):
@@ -76,7 +86,7 @@ class _Recheck:
     margins: Mapping[str, float | None] = field(default_factory=dict)
     bounds: Mapping[str, bool] = field(default_factory=dict)
     errors: dict[str, float] = field(default_factory=dict)
-    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    ranges: Ranges = field(default_factory=dict)
 
 
 def verify(
@@ -98,21 +108,21 @@ def verify(
             check_request(
                 pack := read_manifest(directory, problem, workers), problem, tolerance, relative_tolerance
             )
-            return _verified(pack, workers, progress, is_tuned=True)
+            return _verified(pack, workers, progress, is_own_set=False)
         assert problem is not None
         with audit_set(directory, problem, tolerance, relative_tolerance, workers, progress) as (
             pack,
             findings,
             unused,
         ):
-            report = _verified(pack, workers, progress, is_tuned=False)
+            report = _verified(pack, workers, progress, is_own_set=True)
     faults = [f"{each.file}: {each.fault}: {each.reason}" for each in findings]
     return replace(
         report, ok=report.ok and not faults, faults=report.faults + faults, findings=findings, unused=unused
     )
 
 
-def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool) -> Verification:
+def _verified(pack: Pack, workers: Executor, progress: Progress, is_own_set: bool) -> Verification:
     hashes = pack.hashes()
     damage = {path: fault for path, digest in hashes.items() if (fault := file_fault(pack, path, digest))}
     damage |= {
@@ -120,7 +130,6 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
         for path in sorted(pack.root.glob("tests/*"))
         if path not in hashes and not is_litter(path.name)
     }
-    faults = [f"{path.relative_to(pack.root).as_posix()} {fault}" for path, fault in damage.items()]
 
     whole = [test for test in pack.scored if damage.keys().isdisjoint(pack.hashes_of(test))]
     work = partial(_recheck, pack.question)
@@ -129,10 +138,15 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
     results = map_in_order(workers, work, contents, progress)
     sound = [test for test, each in zip(contents, results, strict=True) if not each.faults]
     rechecks = {test.name: result for test, result in zip(whole, results, strict=True)}
-    faults += [f"test {name}: {fault}" for name, result in rechecks.items() for fault in result.faults]
 
-    if unfair := [test for test in pack.tests if is_tuned and test.void and not test.void_by_hand]:
-        faults += [f"test {test.name}: {test.void}" for test in unfair]
+    unfair = [test for test in pack.tests if test.void and not test.void_by_hand and not is_own_set]
+    by_cause = {
+        Cause.DAMAGED: [f"{path.relative_to(pack.root).as_posix()} {why}" for path, why in damage.items()],
+        Cause.UNSOUND: [f"test {name}: {why}" for name, each in rechecks.items() for why in each.faults],
+        Cause.UNFAIR: [f"test {test.name}: {test.void}" for test in unfair],
+    }
+    faults = [fault for each in by_cause.values() for fault in each]
+    if unfair:
         faults.append("`judge` and `export` leave the unfair tests out; `rulejudge pack DIR` replaces them")
 
     bounds: dict[str, list[str]] = {}
@@ -144,7 +158,7 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
             mistakes[mistake].append(name)
     passing = [mistake for mistake, tests in mistakes.items() if not tests]
     excused: set[str] = set()
-    if is_tuned and pack.tolerance != DEFAULT_TOLERANCE and not pack.question.is_measured:
+    if not is_own_set and pack.tolerance != DEFAULT_TOLERANCE and not pack.question.is_measured:
         at_default = float(pack.tolerance.abs / DEFAULT_TOLERANCE.abs)
         for result in results:
             excused |= caught({name: error * at_default for name, error in result.errors.items()})
@@ -155,6 +169,7 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
     for each in pack.question.jury().mistakes:
         if each.name in survivors:
             families.setdefault(each.advice, []).append(each.name)
+    mutants = surviving_mutants(pack.question, sound, pack.seed, workers, progress)
     return Verification(
         ok=not faults and not survivors,
         problem=pack.problem.name,
@@ -168,20 +183,15 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_tuned: bool)
         mistakes=mistakes,
         survivors=survivors,
         tolerated=[mistake for mistake in passing if mistake in excused],
-        extremes=_extremes(rechecks),
+        extremes=extremes_over({name: each.ranges for name, each in rechecks.items()}),
         void=pack.void,
         families=families,
-        mutants=surviving_mutants(pack.question, sound, workers, progress),
+        mutants={each.name: each.change for each in mutants},
         measured=pack.question.is_measured,
+        is_own_set=is_own_set,
+        faults_by_cause={cause: each for cause, each in by_cause.items() if each},
+        surviving_mutants=mutants,
     )
-
-
-def _extremes(rechecks: Mapping[str, _Recheck]) -> dict[str, Extremes]:
-    found: dict[str, list[tuple[float, str]]] = {}
-    for test, result in rechecks.items():
-        for name, ends in result.ranges.items():
-            found.setdefault(name, []).extend((float(end), test) for end in ends)
-    return {name: Extremes(*min(values), *max(values)) for name, values in found.items()}
 
 
 def _stored_freedoms(test: Test) -> list[Freedom] | None:
@@ -217,11 +227,5 @@ def _recheck(question: Question[Data], test: Test) -> _Recheck:
         margins(assessment, question.tolerance),
         bounds_credited(data, group),
         {} if reason else errors_of(question, question.jury().mistakes, data, assessment.answer),
-        {}
-        if faults
-        else {
-            name: (min(values), max(values))
-            for name, values in question.jury().quantities(data).items()
-            if values
-        },
+        {} if faults else ranges_on(question, data),
     )

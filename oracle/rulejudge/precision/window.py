@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,6 +15,7 @@ from rulejudge.define.questions import Question, Status, StepNumerics
 from rulejudge.diagnosis.mistakes import JURY_ROUNDING, caught, errors_of
 from rulejudge.generation.draw import bounds_credited
 from rulejudge.packs.audit import AuditFinding
+from rulejudge.packs.extremes import Extremes, Ranges, extremes_over, ranges_on
 from rulejudge.packs.manifest import Pack
 from rulejudge.precision.allowance import Allowance, ErrorOnTest, allowance, error_on_test
 from rulejudge.precision.figures import MEASURED, counted, figure
@@ -97,6 +98,8 @@ class PackReport:
     """Whether the statuses and the bounds are measured, and not proven."""
     unused: Sequence[str] = ()
     """These files of a setter's own set are no part of a test, and do not look like one."""
+    extremes: Mapping[str, Extremes] = field(default_factory=dict)
+    """Each quantity that a solution works out has the least and the most that it is in a fair test."""
 
     @property
     def ok(self) -> bool:
@@ -109,6 +112,7 @@ class _Measured(NamedTuple):
     steps: Sequence[StepNumerics]
     bounds: Mapping[str, bool]
     errors: dict[str, float]
+    ranges: Ranges
     submitted: ErrorOnTest | None
 
 
@@ -169,6 +173,7 @@ def measure_pack(
         mistakes,
         allowance(submission.name, submitted, tolerance, list(by_name)) if submission else None,
         measured=pack.question.is_measured,
+        extremes=extremes_over({name: each.ranges for name, each in by_name.items()}),
     )
 
 
@@ -205,6 +210,7 @@ def _measure(
         found.steps,
         bounds_credited(data, test.group),
         errors_of(question, question.jury().mistakes, data, answer),
+        ranges_on(question, data) if found.status == Status.FAIR else {},
         error_on_test(question, submission.attempt(text), answer, text) if submission else None,
     )
 

@@ -99,10 +99,7 @@ def test_a_search_catches_a_rare_mistake_and_verify_fails_for_one_that_survives(
     assert built.uncaught == ["harmless"] and "searched" in built.pack.groups()
     report = rulejudge.verify(built.pack.root, **threads)
     assert (report.ok, report.survivors, report.faults) == (False, ["harmless"], [])
-    kept, changed = (
-        f'{sign}    yield integers("the sum", sum(x) {each} 0 * m)' for sign, each in ["-+", "+-"]
-    )
-    assert f"{kept}\n{changed}" in report.mutants.values()
+    assert not any("- 0 * m" in diff for diff in report.mutants.values())
 
 
 def test_ties_that_the_statement_rules_on_are_tested(tmp_path, build, threads):

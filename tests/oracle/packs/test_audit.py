@@ -56,10 +56,10 @@ def test_verify_goes_on_past_every_fault_and_changes_nothing(own, threads):
 
 
 def test_the_command_gives_one_table_and_asks_for_the_problem(own):
-    result = run("verify", own, "--problem", "onerule", "-j1")
-    table = result.stdout[result.stdout.index("where ") :]
-    assert result.exit_code == 1
-    assert all(words in table for words in ["005 05.in", "coarse answer", "never reached", "1749-rows"])
+    result = run("verify", own, "--problem", "onerule", "-j1", "--verbose")
+    table = result.stdout[result.stdout.index("\nwhere ") : result.stdout.index("limit or order reached")]
+    assert result.exit_code == 1 and "never reached" in result.stdout
+    assert all(words in table for words in ["005 05.in", "coarse answer", "1749-rows"])
     assert "give --problem" in run("verify", own).stderr
 
 

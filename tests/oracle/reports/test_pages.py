@@ -113,3 +113,10 @@ def test_a_browser_shows_the_verdict_first_and_fits_each_page_to_a_phone_and_a_d
     assert [len(view["plots"]) for view in views[::2]] == [3, 2, 2, 0]
     assert all(width > 250 for view in views for width in view["plots"])
     assert [view for view in views if view["overflow"] > 0 or view["foreign"]] == []
+
+
+def test_the_page_of_a_pack_has_the_extremes_that_verify_finds(small_pack, tmp_path, threads):
+    report = rulejudge.tolerance(small_pack, html=tmp_path / "page.html", **threads)
+    assert report.extremes == rulejudge.verify(small_pack, **threads).extremes != {}
+    page = (tmp_path / "page.html").read_text()
+    assert all(f"<td>{each.most:.4g}<td>{each.most_test}" in page for each in report.extremes.values())

@@ -62,13 +62,13 @@ def results(config: Config, findings: Findings) -> dict[str, Any]:
     if findings.is_cut_short and deciding_tests(config, findings):
         notes.append(
             say(
-                "Time ran out with {count} tests not run, so your mark may be higher. Tell your teacher.",
+                "Time ran out (tests not run: {count}), so your mark may be higher. Tell your teacher.",
                 count=unrun,
             )
         )
     elif findings.is_cut_short and unrun:
         notes.append(
-            say("Time ran out with {count} tests not run, which could not change your mark.", count=unrun)
+            say("Time ran out (tests not run: {count}), which could not change your mark.", count=unrun)
         )
     groups = []
     for group, scoring in config.scoring.items():
@@ -98,6 +98,8 @@ def _practice(config: Config, findings: Findings) -> dict[str, str]:
     elif findings.practised == total:
         output = say("Your solution fails none of the practice tests.")
     else:
-        output = say("Time ran out after {count} practice tests, which all passed.", count=findings.practised)
+        output = say(
+            "Time ran out. The practice tests that ran all passed ({count} in all).", count=findings.practised
+        )
     status = "passed" if findings.practised == total else "failed"
     return {"name": say("Practice tests"), "status": status, "output": output}
