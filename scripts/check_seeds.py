@@ -11,7 +11,8 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.cli.display import showing_progress
 from rulejudge.cli.options import problem_option, workers_options
 from rulejudge.define.questions import SCREENING_MARGIN, Assessment, Question, Status
-from rulejudge.generation import draw, kill_matrix
+from rulejudge.diagnosis.mistakes import caught, errors_of
+from rulejudge.generation import draw
 from rulejudge.generation.draw import expand
 from rulejudge.problems import find_question
 from rulejudge.runtime.errors import NoAnswerError
@@ -43,7 +44,8 @@ def seldom_caught(question: Question[Data], seed: int) -> dict[str, int]:
         )
         lighter = replace(question, jury=partial(replace, question.jury(), mistakes=needed, assess=assess))
         if draft := draw.draw(lighter, seed, case):
-            counts.update(kill_matrix.with_catches(lighter, None, draft).catches)
+            data, answer = question.load(draft.test.input.decode()), question.read_answer(draft.test)
+            counts.update(caught(errors_of(question, needed, data, answer)))
     return {name: count for name, count in counts.items() if count < TIMES_CAUGHT}
 
 

@@ -30,7 +30,8 @@ def run(*arguments, stdin=None):
 
 
 def with_jury(problem, **changes):
-    """The problem, with another plan, catalogue or other part of its jury."""
+    """The problem, with another plan, catalogue or other part of its jury. A given plan is kept to."""
+    changes = {"effort": 0, **changes} if "plan" in changes else changes
     problem = Problem.of_program(problem) if isinstance(problem, Question) else problem
     question = problem.question()
     changed = replace(question, jury=lambda: replace(question.jury(), **changes))

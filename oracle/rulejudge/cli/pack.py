@@ -110,6 +110,8 @@ def command(
         note(f"the void test {test} no longer exists; check that no new test needs voiding in its place")
     if built.fair_tolerance:
         note(advice(built.fair_tolerance))
+    for weakness in built.weaknesses:
+        note(f"{weakness.fault}; {weakness.cure}")
     if made.void:
         note(void_note(made.void))
     if as_json:
@@ -132,6 +134,7 @@ def command(
                 **losses,
                 "reasons": built.reasons,
                 "surviving": built.surviving,
+                "weaknesses": built.weaknesses,
                 "measured": made.question.is_measured,
             }
         )
@@ -145,10 +148,11 @@ def command(
     ]
     print_table(["group", "tests", "points", "paid"], rows)
     say(f"seed: {made.seed} (it rebuilds these tests, so keep it and the manifest from students)")
+    losses["unreached"] = [bound for bound in built.unreached if bound not in built.reasons]
     for heading, names in zip(LOSSES, losses.values(), strict=True):
         if names:
             note(f"{heading}: {', '.join(names)}")
     for bound, reason in built.reasons.items():
-        note(f"{bound} cannot be reached fairly: {reason}")
+        note(f"{bound} is not reached: {reason}")
     for path in built.surviving:
         note(f"the wrong solution {path} survives: no fair test was found that it fails")

@@ -17,6 +17,7 @@ from rulejudge.arithmetic.digits import (
     jury_digits,
 )
 from rulejudge.define.diagnostics import Diagnostics
+from rulejudge.define.trace import Trace
 from rulejudge.runtime.answer import Answer, Test
 from rulejudge.runtime.comparator import Comparator, Comparison
 from rulejudge.runtime.errors import InputError, NoAnswerError, RulejudgeError
@@ -130,6 +131,9 @@ class Case:
     perturbed: bool = False
     """Whether its recipe only reorders a stored input, so that the builder must change that by the seed."""
 
+    scale: float = 0
+    """Its size as a fraction of the largest input's. Where that is costly, later cases are left out."""
+
     def targets(self, mistakes: Sequence[Mistake[Data]]) -> list[Mistake[Data]]:
         return [each for each in mistakes if any(fnmatchcase(each.name, p) for p in self.catches.split())]
 
@@ -162,8 +166,13 @@ class Jury(Generic[Data]):
     """The plain formula in floats that are the same on every machine. It screens inputs before the proof."""
     diagnostics: Diagnostics[Data] = field(default_factory=Diagnostics)
     mutants: Callable[[], Sequence[Mistake[Data]]] | None = None
-    """These are mechanical changes of the solution, each described by a diff, and some of them harmless.
-    Given any, the builder searches for tests of whatever the plan misses."""
+    """These are mechanical changes of the solution, each described by a diff, and some of them harmless."""
+    effort: float = 0.25
+    """It scales the builder's searches, of which a written plan needs little. At 0 there are none."""
+    modes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Each parameter that chooses a way of solving has the tokens of its values."""
+    trace: Callable[[Data], Trace] | None = None
+    """How the branches of the solution go on an input, and how far its values range."""
     steps: Callable[[Data], int] = lambda data: 0
     """It counts the work on an input, where the input's length is no guide. Budgets are spent by it."""
     closeness: Callable[[Data], float] | None = None
@@ -265,6 +274,10 @@ class Question(Generic[Data]):
             return self.solve_fast(data, jury_digits(self.tolerance), accuracy)
         except NoAnswerError:
             return None
+
+    def plain_answer(self, data: Data) -> Answer | None:
+        """An answer in floats that are the same on every machine. It screens inputs before the proof."""
+        return (self.jury().solve_plain or self.screened_answer)(data)
 
     def read_answer(self, test: Test) -> Answer:
         """A test's answer, with its types and labels."""

@@ -4,6 +4,7 @@ import ast
 import warnings
 from collections.abc import Iterable
 from copy import deepcopy
+from itertools import count
 from types import CodeType
 
 from rulejudge.arithmetic.numbers import FILENAME
@@ -13,10 +14,10 @@ ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 
 
 def compile_rewritten(
-    statements: Iterable[ast.stmt], is_native: bool, edited_line: int = 0, is_tallied: bool = False
+    statements: Iterable[ast.stmt], is_native: bool, edited_line: int = 0, is_traced: bool = False
 ) -> CodeType:
     """The statements are changed in place."""
-    rewriter = (_Tallying if is_tallied else _Counting if is_native else _Wrapping)(edited_line)
+    rewriter = (_Tracing if is_traced else _Counting if is_native else _Wrapping)(edited_line)
     module = rewriter.visit(ast.Module(list(statements), []))
     with warnings.catch_warnings(action="ignore"):  # Some mutants are nonsense, such as `1[i]`.
         return compile(ast.fix_missing_locations(module), FILENAME, "exec", dont_inherit=True)
@@ -103,12 +104,80 @@ class _Counting(ast.NodeTransformer):
         return _call("_bounded", value) if is_suspect else value
 
 
-class _Tallying(_Counting):
-    """Each comparison reports its outcome, with its place."""
+class _Tracing(_Counting):
+    """Each condition reports its outcome, and each product, sum and delicate argument its value."""
+
+    def __init__(self, edited_line: int) -> None:
+        super().__init__(edited_line)
+        self._places = count()
+
+    def _place(self, node: ast.expr | ast.stmt) -> ast.expr:
+        return ast.Constant(f"{node.lineno}.{next(self._places)}")
+
+    def _watched(self, value: ast.expr) -> ast.expr:
+        return _call("_watch", value, self._place(value))
+
+    def _condition(self, test: ast.expr) -> ast.expr:
+        """A comparison reports by itself."""
+        if isinstance(test, ast.BoolOp):
+            return ast.copy_location(ast.BoolOp(test.op, list(map(self._condition, test.values))), test)
+        if isinstance(test, ast.Compare | ast.Constant):
+            return test
+        return _call("_branch", test, self._place(test))
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.If | ast.IfExp | ast.While):
+            node.test = self._condition(node.test)
+        elif isinstance(node, ast.comprehension):
+            node.ifs = list(map(self._condition, node.ifs))
+        return super().generic_visit(node)
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
-        return _call("_tally", node, ast.Constant(f"{node.lineno}:{node.col_offset}"))
+        if len(node.ops) == 1 and type(node.ops[0]) in ORDERS:
+            return _call("_order", _order_of(node), node.left, node.comparators[0], self._place(node))
+        return _call("_branch", node, self._place(node))
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+        if name == "require":
+            return node
+        self.generic_visit(node)
+        if node.keywords or not node.args or any(isinstance(each, ast.Starred) for each in node.args):
+            return node
+        if name in ("min", "max") and len(node.args) == 2:
+            return _call("_pick", node.func, *node.args, self._place(node))
+        if name in ("exp", "log", "log2", "sqrt"):
+            node.args[0] = self._watched(node.args[0])
+        return self._watched(node) if name in ("sum", "prod") else node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        result = super().visit_BinOp(node)
+        if isinstance(node.op, ast.Div):
+            node.right = self._watched(node.right)
+        return self._watched(result) if isinstance(node.op, ast.Mult | ast.Div | ast.Pow) else result
+
+    def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        is_sum = isinstance(node.value, ast.BinOp) and isinstance(node.value.op, ast.Add | ast.Sub)
+        statements = super().visit_Assign(node)
+        if is_sum:
+            node.value = self._watched(node.value)
+        return statements
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST | list[ast.stmt]:
+        """The target is read again, unless that could have an effect."""
+        target = deepcopy(node.target)
+        statements = super().visit_AugAssign(node)
+        has_effect = any(isinstance(each, ast.Call | ast.NamedExpr) for each in ast.walk(target))
+        if has_effect or not isinstance(statements, list):
+            return statements
+        (value := deepcopy(target)).ctx = ast.Load()
+        return [*statements, ast.copy_location(ast.Assign([target], self._watched(value)), node)]
+
+
+def _order_of(node: ast.Compare) -> ast.expr:
+    """The function of `operator` that a comparison applies."""
+    return ast.copy_location(ast.Attribute(_name("_operator"), ORDERS[type(node.ops[0])], ast.Load()), node)
 
 
 class _Wrapping(_Counting):
@@ -145,10 +214,7 @@ class _Contests(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         if id(node) not in self._contests:
             return node
-        holds = ast.copy_location(
-            ast.Attribute(_name("_operator"), ORDERS[type(node.ops[0])], ast.Load()), node
-        )
-        return _call("_contest", holds, node.left, node.comparators[0])
+        return _call("_contest", _order_of(node), node.left, node.comparators[0])
 
 
 def keeps_the_best(test: ast.AST, branch: ast.If) -> bool:

@@ -15,6 +15,7 @@ from rulejudge.define.declarations import Declarations
 from rulejudge.define.prover import Prover
 from rulejudge.define.rewrite import SELECTING_METHODS, keeps_the_best
 from rulejudge.define.source import ProblemSource, is_definition
+from rulejudge.define.trace import Int32
 from rulejudge.diagnosis.mistakes import TIE_MUTANT
 from rulejudge.diagnosis.mutations import mutations
 from rulejudge.runtime.messages import Message
@@ -48,6 +49,8 @@ def mutants(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
     same = partial(_answer, prover, prover.program)
     # These go first, since a teacher would overlook them among the many harmless edits.
     found = [Mistake("float32", "Every real is a float32.", run=partial(same, lambda: Rounded(FLOAT32_BITS)))]
+    wrapping = partial(_answer, prover, Algorithm(source, True), Int32)
+    found.append(Mistake("int32", "Every sum and product of integers wraps around at 32 bits.", run=wrapping))
     for lines in sorted(set(_choices(source)), key=min) if declared.ties else ():
         leaning = partial(Noisy, "", lean=Lean.LESS, lines=lines)
         found.append(Mistake(f"{TIE_MUTANT} {lines[0]}", OTHER_TIES, run=partial(same, leaning)))

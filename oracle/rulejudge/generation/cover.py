@@ -1,50 +1,37 @@
-"""Packs of another size than the plan's."""
+"""Greedy set cover, by which every choice among tests is made."""
 
+import heapq
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from fractions import Fraction
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from typing import TypeVar
 
-from rulejudge.define.questions import SAMPLE_GROUP, Case
-from rulejudge.generation.draw import Draft
-
-RANDOM_GROUP = "random"
+Goal = TypeVar("Goal", bound=Hashable)
 
 
-def extend_plan(plan: Sequence[Case], size: int) -> list[Case]:
-    """The plan, with its random cases drawn again under new names until there are `size` cases."""
-    places = [place for place, case in enumerate(plan) if case.group == RANDOM_GROUP]
-    extras = []
-    for number in range(size - len(plan)):
-        lap, index = divmod(number, len(places))
-        case = plan[places[index]]
-        extras.append(replace(case, name=f"{case.name}-again-{lap + 1}"))
-    end = places[-1] + 1 if extras else 0
-    return [*plan[:end], *extras, *plan[end:]]
+def greedy_cover(
+    candidates: Sequence[Collection[Goal]],
+    worth: Callable[[Goal, int], int],
+    covered: Counter[Goal],
+    accept: Callable[[int], bool] = lambda index: True,
+) -> Iterator[int]:
+    """The index of the candidate that gains most, again and again, for as long as any gains something.
 
+    `worth` is what a goal is worth once it is covered so many times, and must not grow with that number.
+    `covered` counts those times as the cover grows. `accept` may turn the best candidate down, so that a
+    costly check is made on few. Of equal candidates the earlier wins.
+    """
 
-def strongest(drafts: Sequence[Draft], size: int) -> list[Draft]:
-    """The sample and the tests that catch most, in their own order."""
-    chosen: set[int] = set()
-    catches: Counter[str] = Counter()
-    bounds: set[str] = set()
-    groups: set[str] = set()
+    def gain(index: int) -> int:
+        return sum(worth(goal, covered.get(goal, 0)) for goal in candidates[index])
 
-    def merit(index: int) -> tuple[bool, int, int, bool, Fraction, int]:
-        draft = drafts[index]
-        return (
-            draft.case.group == SAMPLE_GROUP,
-            sum(not catches[name] for name in draft.catches),
-            len(draft.bounds - bounds),
-            draft.case.group not in groups,
-            sum((Fraction(1, 4 ** catches[name]) for name in draft.catches), Fraction()),
-            -index,
-        )
-
-    for _ in range(min(size, len(drafts))):
-        best = max(set(range(len(drafts))) - chosen, key=merit)
-        chosen.add(best)
-        catches.update(drafts[best].catches)
-        bounds |= drafts[best].bounds
-        groups.add(drafts[best].case.group)
-    return [drafts[index] for index in sorted(chosen)]
+    # Gains only fall, so a candidate needs a new figure only when its old one comes to the top.
+    heap = sorted((-gain(index), index) for index in range(len(candidates)))
+    while heap:
+        stale, index = heapq.heappop(heap)
+        if (fresh := -gain(index)) > stale:
+            heapq.heappush(heap, (fresh, index))
+        elif not fresh:
+            return
+        elif accept(index):
+            covered.update(candidates[index])
+            yield index

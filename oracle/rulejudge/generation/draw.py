@@ -1,7 +1,7 @@
 """Making one test: drawn from its recipe, or taken from a teacher, and proven fair either way."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -10,6 +10,8 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Input, Mistake
 from rulejudge.define.questions import ADDED_GROUP, SAMPLE_GROUP, Assessment, Case, Question, Recipe, Status
 from rulejudge.diagnosis.mistakes import caught, errors_of
+from rulejudge.generation.budget import run_cost
+from rulejudge.generation.lazy import lazy_catches, lazy_solutions
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.errors import NoAnswerError, RejectedError
@@ -20,8 +22,11 @@ from rulejudge.schema.input import Data, as_stored
 from rulejudge.schema.shapes import orders_reached
 
 MAX_DRAWS = 400
+MAX_DERIVED_DRAWS = 10
+"""A derived plan has cases that a problem rules out, and a search makes up for them."""
 MAX_PERMUTATIONS = 24
 MIN_DRAWS = 6
+MIN_DERIVED_DRAWS = 2
 MAX_MUTATIONS = 300
 PERTURBATIONS = 5
 """A stored input is changed so many times, each time to another answer."""
@@ -37,10 +42,21 @@ class Draft:
     case: Case
     test: Test
     margins: dict[str, float | None]
-    bounds: frozenset[str]
+    bounds: Mapping[str, bool]
+    """Each end of a limit and each order of sizes, and whether the input is there."""
+    reached: frozenset[str]
+    """Those of them that it counts for."""
+    lazy_catches: frozenset[str]
     catches: frozenset[str]
     """It is known to catch these. Trying the whole catalogue is slow, and is left to `kill_matrix.py`."""
-    work: int = 0
+    cost: int
+    """The cost of one plain run on it."""
+
+
+def all_bounds(drafts: Sequence[Draft]) -> dict[str, bool]:
+    """Each bound that these drafts know of, and whether any of them reaches it."""
+    reached = {bound for draft in drafts for bound in draft.reached}
+    return {bound: bound in reached for draft in drafts for bound in draft.bounds}
 
 
 def expand(question: Question[Data], recipe: Recipe, stream: Stream) -> Data:
@@ -66,22 +82,22 @@ def legal_draws(
         if case.group == SAMPLE_GROUP or not data.violations:
             yield attempt, data
         cost = len(str(data)) + (0 if data.broken_limits else RUNS_PER_DRAW * question.jury().steps(data))
-        if attempt + 1 >= max(MAX_WORK_PER_CASE // cost, MIN_DRAWS):
+        if attempt + 1 >= max(
+            MAX_WORK_PER_CASE // cost, MIN_DERIVED_DRAWS if question.is_measured else MIN_DRAWS
+        ):
             return
 
 
-def work(question: Question[Data], data: Data) -> int:
-    """The cost of an input, in characters and steps."""
-    return len(str(data)) + question.jury().steps(data)
-
-
-def draw(question: Question[Data], seed: int, case: Case) -> Draft | None:
+def draw(question: Question[Data], seed: int | str, case: Case, most_cost: float = math.inf) -> Draft | None:
     """The first fair draw that catches what the case should or, failing that, the first fair one."""
     targets = case.targets(question.jury().mistakes)
     few = case.perturbed or (case.tuned and question.tolerance != DEFAULT_TOLERANCE)
+    most = MAX_DERIVED_DRAWS if question.is_measured else MAX_PERMUTATIONS if few else MAX_DRAWS
     fallback = None
-    for attempt, data in legal_draws(question, case, seed, MAX_PERMUTATIONS if few else MAX_DRAWS):
-        assessment = question.assess(data)
+    for attempt, data in legal_draws(question, case, seed, most):
+        if most_cost < math.inf and run_cost(question, data, len(str(data))) > most_cost:
+            break
+        assessment = question.assess_quickly(data)
         if assessment.answer is not None and not why_unfair(question, assessment):
             exposed = caught(errors_of(question, targets, data, assessment.answer))
             if not fallback or len(exposed) == len(targets):
@@ -170,6 +186,20 @@ def bounds_credited(data: Input, group: str) -> dict[str, bool]:
     }
 
 
+def bounds_counted(data: Input, group: str, is_telling: bool) -> frozenset[str]:
+    """The bounds that a test counts for, which are those that its answer depends on.
+
+    The commonest answer shows nothing of a limit, except that a least size often forces it.
+    """
+    there = frozenset(bound for bound, is_there in bounds_credited(data, group).items() if is_there)
+    least_sizes = {
+        f"{field.symbol_for(name)} = {field.least}"
+        for block, name, field in data.declared()
+        if field.is_size(block.is_alone(name)) or block.is_row_length(name)
+    }
+    return there if is_telling else there & least_sizes
+
+
 def margins(assessment: Assessment, tolerance: Tolerance) -> dict[str, float | None]:
     found = {"values": assessment.value_margin(tolerance), "choices": assessment.choice_margin}
     return {key: None if x is None or math.isinf(x) else float(f"{x:.3g}") for key, x in found.items()}
@@ -183,12 +213,28 @@ def make_draft(
     catches: Iterable[str] = (),
 ) -> Draft:
     assert assessment.answer is not None
-    bounds = bounds_credited(data, case.group)
+    test = Test.of(data, assessment.answer, group=case.group)
+    return describe_test(question, case, data, test, margins(assessment, question.tolerance), catches)
+
+
+def describe_test(
+    question: Question[Data],
+    case: Case,
+    data: Data,
+    test: Test,
+    margins: dict[str, float | None],
+    catches: Iterable[str] = (),
+) -> Draft:
+    """The draft of a proven test, with what it reaches and the lazy solutions that it catches."""
+    lazy = lazy_solutions(question)
+    names = lazy_catches(question, data, question.read_answer(test), lazy)
     return Draft(
         Case(case.name, case.group, case.why, case.recipe),
-        Test.of(data, assessment.answer, group=case.group),
-        margins(assessment, question.tolerance),
-        frozenset(bound for bound, reached in bounds.items() if reached),
+        test,
+        margins,
+        bounds_credited(data, case.group),
+        bounds_counted(data, case.group, is_telling=lazy[0].name in names),
+        names,
         frozenset(catches),
-        work(question, data),
+        run_cost(question, data, len(test.input)),
     )

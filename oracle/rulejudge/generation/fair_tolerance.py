@@ -8,16 +8,17 @@ from typing import Any
 
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, LOOSEST, TIGHTEST
 from rulejudge.define.questions import SAMPLE_GROUP, Question, Status
-from rulejudge.generation.draw import Draft, legal_draws, work
+from rulejudge.generation.budget import run_cost
+from rulejudge.generation.draw import Draft, legal_draws
 from rulejudge.runtime.errors import NoAnswerError, ProblemFileError, RulejudgeError
 from rulejudge.runtime.tolerance import Tolerance, figure_of
 
 DRAWS = 16
-MAX_WORK = 30_000
+MAX_COST = 20_000
 """Larger inputs would take too long to try at several tolerances."""
 
 
-def check_before_build(question: Question[Any], seed: int) -> None:
+def check_before_build(question: Question[Any], seed: int | str) -> None:
     """Refuse a problem that can have no pack, and name a tolerance at which it could."""
     try:
         question.jury().check_before_build()
@@ -42,7 +43,7 @@ def check_before_build(question: Question[Any], seed: int) -> None:
 
 
 def tolerance_to_suggest(
-    question: Question[Any], seed: int, drawn: Sequence[Draft | None]
+    question: Question[Any], seed: int | str, drawn: Sequence[Draft | None]
 ) -> Tolerance | None:
     """A fair tolerance, which is searched for only if many cases had to be drawn again."""
     if question.tolerance == DEFAULT_TOLERANCE and not question.is_measured:
@@ -53,7 +54,7 @@ def tolerance_to_suggest(
     return fair_tolerance(question, seed) if 3 * redrawn > len(drawn) else None
 
 
-def fair_tolerance(question: Question[Any], seed: int) -> Tolerance | None:
+def fair_tolerance(question: Question[Any], seed: int | str) -> Tolerance | None:
     """The nearest tolerance at which few draws are fragile, if most are at the question's own.
 
     It is None where most draws are fair already, or where no tolerance helps. Under a check a tighter
@@ -79,10 +80,10 @@ def fair_tolerance(question: Question[Any], seed: int) -> Tolerance | None:
     return min(found, key=lambda each: each[0])[1] if found else None
 
 
-def _is_too_tight(question: Question[Any], seed: int) -> bool:
+def _is_too_tight(question: Question[Any], seed: int | str) -> bool:
     """Whether not even a small draw is fair."""
     draws = _small_draws(question, seed)
-    return bool(draws) and not any(question.assess(data).status is Status.FAIR for data in draws)
+    return bool(draws) and not any(question.assess_quickly(data).status is Status.FAIR for data in draws)
 
 
 def advice(tolerance: Tolerance) -> str:
@@ -91,13 +92,15 @@ def advice(tolerance: Tolerance) -> str:
     return f"most draws are unfair at this tolerance, and would be fair with {options}"
 
 
-def _small_draws(question: Question[Any], seed: int) -> list[Any]:
+def _small_draws(question: Question[Any], seed: int | str) -> list[Any]:
     cases = [case for case in question.jury().plan if case.group != SAMPLE_GROUP and not case.tuned]
     draws = []
     for case in cases[:: len(cases) // (2 * DRAWS) + 1]:
         with suppress(RulejudgeError):  # The build itself reports it.
             draws += [
-                data for _, data in legal_draws(question, case, seed, 1) if work(question, data) < MAX_WORK
+                data
+                for _, data in legal_draws(question, case, seed, 1)
+                if run_cost(question, data, len(str(data))) < MAX_COST
             ]
     return draws[:: len(draws) // DRAWS + 1]
 

@@ -1,86 +1,84 @@
-"""Which of the catalogue's mistakes some drafts catch."""
+"""Which wrong solutions each test catches. Only the cells that a choice depends on are worked out."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from rulejudge.define import Mistake
-from rulejudge.define.questions import SAMPLE_GROUP, Question
+from rulejudge.define.questions import Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
 from rulejudge.generation.draw import Draft
 from rulejudge.runtime.answer import Test
 from rulejudge.workers import Progress, map_in_order, no_progress
 
-BATCH = 8
-LANES = 8
-"""Number of mutant batches. Fixed, so that the pack does not depend on `--jobs`."""
+LANES = 4
+"""Number of batches of wrong solutions. Fixed, so that the pack does not depend on `--jobs`."""
 
 
-def with_catches(question: Question[Any], names: Collection[str] | None, draft: Draft) -> Draft:
-    """The named mistakes are tried on the draft, or else all of them."""
-    tried = [each for each in question.jury().mistakes if names is None or each.name in names]
-    return replace(draft, catches=draft.catches | catches(question, tried, draft.test))
+def wrong_solutions(question: Question[Any], names: Collection[str]) -> list[Mistake[Any]]:
+    """The mistakes and mutants that have these names."""
+    mistakes = [each for each in question.jury().mistakes if each.name in names]
+    mutants = question.jury().all_mutants() if len(mistakes) < len(names) else []
+    return [*mistakes, *(each for each in mutants if each.name in names)]
 
 
-def catches(question: Question[Any], mistakes: Sequence[Mistake[Any]], test: Test) -> frozenset[str]:
-    return caught(
-        errors_of(question, mistakes, question.load(test.input.decode()), question.read_answer(test))
-    )
+def still_wanted(wanted: Mapping[str, int], drafts: Sequence[Draft]) -> dict[str, int]:
+    """How many more catches of each are wanted, once those of the drafts are counted."""
+    return Counter(wanted) - Counter(name for draft in drafts for name in draft.catches)
+
+
+def lanes_of(wanted: Mapping[str, int], lanes: int = LANES) -> Iterator[dict[str, int]]:
+    items = list(wanted.items())
+    return (dict(items[lane::lanes]) for lane in range(min(lanes, len(items))))
+
+
+def with_catches(
+    question: Question[Any],
+    drafts: Sequence[Draft],
+    wanted: Mapping[str, int],
+    workers: Executor,
+    progress: Progress = no_progress,
+    steps: float = math.inf,
+) -> list[Draft]:
+    """The drafts, with what they catch of the wrong solutions that are wanted.
+
+    Each is run on the cheapest tests first, until it is caught as often as wanted or the steps are spent.
+    """
+    work = partial(_catches, question, drafts, steps / LANES)
+    lanes = map_in_order(workers, work, list(lanes_of(still_wanted(wanted, drafts))), progress)
+    return [
+        replace(draft, catches=draft.catches.union(*(lane.get(index, ()) for lane in lanes)))
+        for index, draft in enumerate(drafts)
+    ]
+
+
+def _catches(
+    question: Question[Any], drafts: Sequence[Draft], steps: float, wanted: Mapping[str, int]
+) -> dict[int, frozenset[str]]:
+    found, left, mistakes = {}, Counter(wanted), wrong_solutions(question, wanted)
+    for index, draft in sorted(enumerate(drafts), key=lambda each: each[1].cost):
+        tried = [each for each in mistakes if left[each.name] > 0 and each.name not in draft.catches]
+        if (steps := steps - len(tried) * draft.cost) < 0:
+            break
+        if tried:
+            data, answer = question.load(draft.test.input.decode()), question.read_answer(draft.test)
+            found[index] = caught(errors_of(question, tried, data, answer))
+            left.subtract(found[index])
+    return found
 
 
 def surviving_mutants(
-    question: Question[Any],
-    tests: Sequence[Test],
-    workers: Executor,
-    progress: Progress,
+    question: Question[Any], tests: Sequence[Test], workers: Executor, progress: Progress
 ) -> dict[str, str]:
     """Each mutant that passes all these tests, and its diff."""
-    if (mutants := question.jury().mutants) is None:
-        return {}
-    work = partial(_survivors, question, sorted(tests, key=lambda test: len(test.input)))
-    alive = {name for lane in map_in_order(workers, work, range(LANES), progress) for name in lane}
-    return {each.name: each.description for each in mutants() if each.name in alive}
-
-
-def _survivors(question: Question[Any], tests: Sequence[Test], lane: int) -> list[str]:
-    left = question.jury().all_mutants()[lane::LANES]
-    for test in tests:
-        names = catches(question, left, test) if left else frozenset()
+    left = question.jury().all_mutants()
+    for test in sorted(tests, key=lambda test: len(test.input)):
+        names = caught(
+            errors_of(question, left, question.load(test.input.decode()), question.read_answer(test))
+        )
         left = [each for each in left if each.name not in names]
-    return [each.name for each in left]
-
-
-def uncaught(question: Question[Any], drafts: Sequence[Draft], workers: Executor) -> list[str]:
-    """The short inputs go first, so that few mistakes are left for the long ones."""
-    left = [each.name for each in question.jury().mistakes]
-    waiting, tried = sorted(drafts, key=lambda draft: len(draft.test.input)), drafts
-    while (left := [name for name in left if not any(name in draft.catches for draft in tried)]) and waiting:
-        batch, waiting = waiting[:BATCH], waiting[BATCH:]
-        tried = map_in_order(workers, partial(with_catches, question, left), batch, no_progress)
-    return left
-
-
-def gap_fillers(
-    question: Question[Any],
-    held: Sequence[Draft],
-    planned: Sequence[Draft],
-    workers: Executor,
-) -> list[Draft]:
-    """Few of the planned drafts, which give the held ones the sample, limits and catches that they lack."""
-    missed = set(uncaught(question, held, workers))
-    unreached = {bound for draft in planned for bound in draft.bounds}.difference(
-        *(each.bounds for each in held)
-    )
-    tried = map_in_order(workers, partial(with_catches, question, missed), planned, no_progress)
-    chosen = {place for place, draft in enumerate(planned) if draft.case.group == SAMPLE_GROUP}
-
-    def gain(place: int) -> int:
-        return len(tried[place].catches & missed) + len(tried[place].bounds & unreached)
-
-    while tried and gain(best := max(range(len(tried)), key=gain)):
-        chosen.add(best)
-        missed -= tried[best].catches
-        unreached -= tried[best].bounds
-    return [tried[place] for place in sorted(chosen)]
+    return {each.name: each.description for each in left}

@@ -1,21 +1,43 @@
 """The default pack of a problem that has no plan written, derived from its format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import cycle
 from typing import Any
 
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Case, Input
+from rulejudge.define.questions import Question
+from rulejudge.generation.budget import run_cost
 from rulejudge.generation.cases import shape_cases
-from rulejudge.schema.traits import FEW_DECIMALS, TRAITS
+from rulejudge.generation.extents import counting_sizes, ends, largest_input
+from rulejudge.schema.bounds import names_in
+from rulejudge.schema.fields.base import Field
+from rulejudge.schema.traits import FEW_DECIMALS, TRAITS, applicable_traits
 
 SMALL, MEDIUM, LARGE = 0.3, 0.55, 0.85
 """Sizes pass their least by up to these powers of their range."""
-NEED_NUMBERS = "zeros", "clusters", "outliers", "close-values", "one-value", "extremes", "far-from-zero"
+SPREAD_TENTHS = (1, 6, 3, 8, 2, 5, 9, 4, 7)
+LARGE_GROUP = "large"
+LARGE_SHAPES: dict[str, tuple[str, dict[str, Any]]] = {
+    "most-everything": ("Every size is the most, and values seldom repeat.", {"distinct": True}),
+    "large-one-sign": ("Values are large, of one sign, and few.", {"offset": 1, "units": 1, "skew": 1}),
+    "large-sorted": ("Rows come in order, and values are large.", {"order": 1, "offset": 1, "narrowing": 2}),
+    "large-few-values": ("Columns have few different values.", {"most_values": 3}),
+    "large-negative": ("Values are at the low end.", {"offset": -1, "narrowing": 10, "order": -1}),
+    "large-related": ("Columns follow each other.", {"followers": 100, "strength": 100, "distinct": True}),
+    "large-clusters": ("Rows gather about a few points.", {"clusters": 3, "skew": 2}),
+    "large-mixed": ("It has random traits.", {"mixed": True}),
+}
+"""These make a slow method slow, or a 32-bit sum overflow. The likeliest to do so come first."""
+LARGE_STEPS, MAX_LARGE_STEPS = 200_000, 2_500_000
+FEWEST_LARGE_CASES = 3
 
 
-def derived_plan(kind: type[Input], has_rule_for_ties: bool) -> list[Case]:
+def derived_plan(
+    kind: type[Input], has_rule_for_ties: bool, modes: Mapping[str, Sequence[str]]
+) -> list[Case]:
     small: list[dict[str, Any]] = [
         FEW_DECIMALS | {"units": 9},
         {"decimals_lost": 1, "narrowing": 10},
@@ -34,13 +56,29 @@ def derived_plan(kind: type[Input], has_rule_for_ties: bool) -> list[Case]:
             _case(
                 "random", f"random-{number}", "It has random sizes and traits.", power, mixed=number % 2 == 0
             )
-            for number, power in enumerate([MEDIUM] * 4 + [0.7] * 4 + [LARGE] * 2, start=1)
+            for number, power in enumerate([MEDIUM] * 4 + [0.7] * 2, start=1)
         ),
+        *_spread_cases(kind),
+        *_large_cases(kind, modes),
     ]
-    for block, name, field in kind.declared():
-        if field.choices and block.is_alone(name):
-            plan = _with_choices_dealt(plan, name, field.choices)
+    for name, tokens in modes.items():
+        plan = _with_choices_dealt(plan, name, tokens)
     return plan
+
+
+def affordable(question: Question[Any], cases: Sequence[Case]) -> list[Case]:
+    """The cases, less the later ones of great size where the largest input is costly to prove."""
+    if not any(case.scale for case in cases) or (largest := largest_input(question.input)).broken_limits:
+        return list(cases)
+    cost = run_cost(question, largest, len(str(largest)))
+    kept = set()
+    # The first few large shapes catch what nothing else can, so only a very costly problem goes without.
+    allowance = {LARGE_GROUP: max(LARGE_STEPS, min(FEWEST_LARGE_CASES * cost, MAX_LARGE_STEPS), cost)}
+    for case in cases:
+        if (left := allowance.get(case.group, LARGE_STEPS // 2) - int(case.scale * cost)) >= 0:
+            allowance[case.group] = left
+            kept.add(case.name)
+    return [case for case in cases if case.name in kept]
 
 
 def _with_choices_dealt(plan: Sequence[Case], name: str, choices: Sequence[str]) -> list[Case]:
@@ -51,7 +89,7 @@ def _with_choices_dealt(plan: Sequence[Case], name: str, choices: Sequence[str])
     stream, dealt = Stream("choices", name), []
     left: list[str] = []
     for case in plan:
-        if case.recipe["kind"] == "contested":
+        if case.group not in ("sample", "limits"):
             left = left or [choices[index] for index in stream.permutation(len(choices))]
             reach = [*case.recipe.get("reach", ()), f"{name} = {left.pop()}"]
             case = replace(case, recipe={**case.recipe, "reach": reach})
@@ -59,44 +97,21 @@ def _with_choices_dealt(plan: Sequence[Case], name: str, choices: Sequence[str])
     return dealt
 
 
-def _case(group: str, name: str, why: str, power: float | None, **options: Any) -> Case:
-    return Case(
-        name, group, why, {"kind": "drawn" if group == "limits" else "contested", "power": power, **options}
-    )
+def _case(group: str, name: str, why: str, power: float | None, scale: float = 0, **options: Any) -> Case:
+    kind = "drawn" if group in ("limits", LARGE_GROUP) else "balanced"
+    return Case(name, group, why, {"kind": kind, "power": power, **options}, scale=scale)
 
 
 def _trait_cases(kind: type[Input], has_rule_for_ties: bool) -> Iterator[Case]:
-    tables = [
-        (block, field)
-        for block, name, field in kind.declared()
-        if not block.is_alone(name) and not block.is_row_length(name)
-    ]
-    numbers = [field for _, field in tables if field.is_number]
-    applies = {
-        "negatives": any(not field.is_unsigned for field in numbers),
-        "copied-rows": len({id(block) for block, _ in tables}) > 1,
-        **dict.fromkeys(NEED_NUMBERS, bool(numbers)),
-    }
-    for name, (why, options) in TRAITS.items():
-        for size, power in [("small", SMALL), ("medium", MEDIUM)] if applies.get(name, bool(tables)) else []:
-            yield _case("traits", f"{name}-{size}", why, power, **options)
+    for name, power in zip(applicable_traits(kind), cycle([MEDIUM, SMALL])):
+        why, options = TRAITS[name]
+        # The search crosses each trait with other sizes.
+        yield _case("traits", name, why, power, **options)
     for units in (1, 2, 3) if has_rule_for_ties else ():
         why = "It is full of the ties that the statement rules on."
         yield _case(
             "traits", f"ties-{units}", why, MEDIUM, units=units, most_values=units + 1, **FEW_DECIMALS
         )
-
-
-def ends(kind: type[Input], end: str) -> list[str]:
-    """All the sizes at their least or their most. A category's number of values is only at its least."""
-    goals = []
-    for block, name, field in kind.declared():
-        goal = f"{field.symbol_for(name)} = {getattr(field, end)}"
-        if block.is_row_length(name):
-            goals.append(f"every {name} = {getattr(field, end)}")
-        elif field.is_whole if block.is_alone(name) else field.is_size(is_alone=False) and end == "least":
-            goals.append(goal)
-    return goals
 
 
 def _limit_cases(kind: type[Input]) -> Iterator[Case]:
@@ -105,8 +120,46 @@ def _limit_cases(kind: type[Input]) -> Iterator[Case]:
     )
     for block, name, field in kind.declared():
         for goal in field.goals(name, block):
-            yield _case("limits", goal.name, goal.why, None, reach=[goal.end])
+            # With one size, its most is that of the large cases.
+            if _sizes(kind) != [name] or not goal.name.startswith("most"):
+                yield _case("limits", goal.name, goal.why, None, reach=[goal.end])
     if any(field.value_type is Decimal for *_, field in kind.declared()):
         yield _case("limits", "whole-numbers", "No real has a decimal point.", SMALL, **FEW_DECIMALS)
     yield from shape_cases(kind)
-    yield _case("limits", "most-everything", "Every size is the most.", LARGE, reach=ends(kind, "most"))
+
+
+def _spread_cases(kind: type[Input]) -> Iterator[Case]:
+    """Draws crowd at small sizes, so these fill the rest of the range."""
+    for number, tenths in enumerate(SPREAD_TENTHS, start=1):
+        reach = [
+            _part_of_range(name, field, tenths) for _, name, field in kind.declared() if name in _sizes(kind)
+        ]
+        why = f"Its sizes are {tenths} tenths of the way up their ranges."
+        yield _case("random", f"spread-{number}", why, 1, tenths / 10, reach=reach, mixed=number % 2 == 0)
+
+
+def _large_cases(kind: type[Input], modes: Collection[str]) -> Iterator[Case]:
+    """At its most, a window or a number of neighbours leaves little to do, so all but one case have half."""
+    most = [end for end in ends(kind, "most") if end.partition(" = ")[0] not in modes]
+    halves = [
+        _part_of_range(name, field, 5)
+        for block, name, field in kind.declared()
+        if block.is_alone(name)
+        and field.is_whole
+        and names_in(field.most)
+        and name not in (*modes, *_sizes(kind))
+    ]
+    for name, (why, options) in LARGE_SHAPES.items():
+        reach = most if name == "most-everything" else [*most, *halves]
+        if name == "most-everything" or _sizes(kind):
+            yield _case(LARGE_GROUP, name, why, LARGE, 1, reach=reach, **options)
+
+
+def _sizes(kind: type[Input]) -> list[str]:
+    return [
+        name for block, name, _ in kind.declared() if block.is_alone(name) and name in counting_sizes(kind)
+    ]
+
+
+def _part_of_range(name: str, field: Field, tenths: int) -> str:
+    return f"{field.symbol_for(name)} = ({field.least}) + (({field.most}) - ({field.least})) * {tenths} / 10"

@@ -1,151 +1,202 @@
-"""Searching for fair tests that catch wrong solutions. Budgets are in steps, so a seed fixes the finds."""
+"""Searching for fair tests on which wrong solutions fail, or that reach a limit."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, cycle
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
-from rulejudge.arithmetic.stream import Stream
-from rulejudge.define import Answer, Case, Input, Mistake
+from rulejudge.define import Answer, Input, Mistake
 from rulejudge.define.questions import Question
-from rulejudge.diagnosis.mistakes import caught, errors_of
-from rulejudge.generation import draw
-from rulejudge.generation.draw import Draft, expand
-from rulejudge.runtime.files import sha256
-from rulejudge.schema.edit import mutate_cell, mutate_input
+from rulejudge.diagnosis.mistakes import caught
+from rulejudge.generation.candidates import Candidate, Candidates
+from rulejudge.generation.climb import climb
+from rulejudge.generation.draw import Draft
+from rulejudge.generation.recipes import draw_input
+from rulejudge.schema.edit import mutate_cell
 
-POWERS = (0, 0.3, 0.3, 0.45, 0, 0.3, 0.6)
-DRAWING_STEPS = 3_000_000
-CLIMBING_STEPS = 1_000_000
-MAX_CLIMBING_STEPS = 6_000_000
-GAP_STEPS = 8_000_000
-WRAPPED_COST = 8
-"""Watching a run's comparisons costs as much as so many plain runs."""
+SEARCHED_GROUP = "searched"
+MIN_DRAWS = 4
+"""So many are drawn whatever they cost, since a target may need the largest inputs."""
 PATIENCE = 120
 SMALLEST_GAP, WIDEST_GAP = 30, 1e6
-"""A closer race is not confirmed as fair, and even float32 decides a wider one rightly."""
-STEPS_PER_INPUT = 5000
-"""Making an input costs about as much as these."""
+"""A closer comparison is not confirmed as fair, and even float32 decides a wider one rightly."""
+CLOSENESS_RUNS = 12
+"""Watching a run's comparisons costs as much as so many plain runs."""
 MAX_UNFAIR = 25
 """A solution that errs only on unfair inputs, as by another rule for ties, is given up after so many."""
+MISSES_KEPT = 12
 LEAST_ERROR = 1e-8
 """A smaller fraction of what is allowed is rounding, which no climb can turn into a fair test."""
 CLEARLY = 2
-"""A found test shows its mistake by so many times the tolerance, so that other spellings of it fail too."""
+"""A found test shows its mistake by so many times the tolerance, so that other versions of it fail too."""
+
+
+class Target(NamedTuple):
+    """Something that tests should catch."""
+
+    name: str
+    error: Callable[[Input, Answer], float]
+    """Its error on an input with this answer, as a multiple of what is allowed."""
+    wanted: int = 1
+    aims: Sequence[Sequence[str]] = ((),)
+    """Draws take turns to reach these lists of ends."""
+    concerns: Callable[[Input], bool] = lambda data: True
+    """Whether it can err on an input at all."""
+    least_error: float = LEAST_ERROR
+
+    @classmethod
+    def of(cls, question: Question[Any], mistake: Mistake[Any], wanted: int = 1) -> "Target":
+        def error(data: Input, answer: Answer) -> float:
+            return question.comparator.error(mistake.run(data), answer, data)
+
+        return cls(mistake.name, error, wanted)
+
+
+class Misses:
+    """Why the inputs that concern a target have not become its tests."""
+
+    def __init__(self) -> None:
+        self.passed = 0
+        """It was within the tolerance on so many."""
+        self.nearest: tuple[float, Input] | None = None
+        """The largest of those errors, with its input."""
+        self.refused = 0
+        """So many were illegal or unfair."""
+        self.examples: list[Input] = []
+        """The first of those."""
+
+    def refuse(self, data: Input) -> None:
+        self.refused += 1
+        if len(self.examples) < MISSES_KEPT:
+            self.examples.append(data)
 
 
 class Search:
     def __init__(
-        self,
-        question: Question[Any],
-        targets: Sequence[Mistake[Any]],
-        wanted: Mapping[str, int],
-        group: str,
-        *seeds: str | int,
+        self, candidates: Candidates, targets: Iterable[Target], group: str = SEARCHED_GROUP
     ) -> None:
-        """Each target is wanted so many times. The tests join the group, and the seeds fix the draws."""
-        self._question, self._jury = question, question.jury()
-        self._group, self._seeds = group, (question.name, *seeds)
-        self._targets, self._wanted = targets, Counter(wanted)
+        self._candidates, self._group, self._targets = candidates, group, list(targets)
+        self._wanted = Counter({each.name: each.wanted for each in self._targets})
         self._unfair: Counter[str] = Counter()
-        self._seen: set[str] = set()
         self._found: list[Draft] = []
+        self.misses: defaultdict[str, Misses] = defaultdict(Misses)
 
-    def by_errors(self) -> list[Draft]:
-        """Random inputs go first, and then each target's largest error is climbed."""
-        best: dict[str, tuple[float, Input]] = {}
-        left = DRAWING_STEPS
-        for data in self._draws():
-            if left < 0 or not self._open():
-                break
-            left -= self._cost(data, 1 + len(self._open()))
-            for name, error in self._try(data, self._open()).items():
-                if error > best.get(name, (LEAST_ERROR,))[0]:
-                    best[name] = error, data
-        for target in self._targets:
-            if target.name in best:
-                self._climb(target, *best[target.name])
+    def by_errors(self, starts: Iterable[Input] = ()) -> list[Draft]:
+        """Changes of the starting inputs and random draws go first. Then each largest error is climbed."""
+        candidates = self._candidates
+        for start in starts:
+            for _ in range(PATIENCE):
+                if self._open() and candidates.left > candidates.steps * 3 // 4:
+                    self._try(candidates.screen(candidates.neighbour(start)), self._open())
+        self._draw(candidates.steps // 2)
+        climbs = [each for each in self._open() if self._nearest_error(each) > each.least_error]
+        for done, target in enumerate(sorted(climbs, key=self._nearest_error, reverse=True)):
+            self._climb(target, candidates.left // min(len(climbs) - done, 4))
+        self._draw(0)
         return self._found
 
     def by_small_gaps(self) -> list[Draft]:
         """A solution that only chooses coarsely errs by nothing or by much, so the climb is on the gap."""
-        closeness, stream, left = self._jury.closeness, Stream(*self._seeds, "races"), GAP_STEPS
-        while closeness and left > 0 and self._open():
-            recipe = {"kind": "drawn", "power": 0, "narrowing": stream.choice([1, 1, 10, 1000])}
-            data, least, failures = expand(self._question, recipe, stream), math.inf, 0
-            candidate = data
-            while left > 0 and failures < (PATIENCE if least < math.inf else 1):
-                left -= self._cost(candidate, WRAPPED_COST)
-                gap = math.inf if candidate.broken_limits else closeness(candidate)
-                failures += 1
-                if SMALLEST_GAP < gap <= least and gap < math.inf:
-                    if gap < min(least, WIDEST_GAP):
-                        left -= self._cost(candidate, len(targets := self._open()))
-                        self._try(candidate, targets)
-                    data, least, failures = candidate, gap, 0 if gap < least else failures
-                candidate = mutate_cell(data, stream)
+        candidates, stream = self._candidates, self._candidates.stream
+        closeness = candidates.question.jury().closeness
+        while closeness and candidates.left > 0 and self._open():
+            start = draw_input(
+                candidates.question.input, stream, 0, narrowing=stream.choice([1, 1, 10, 1000])
+            )
+            measure = partial(self._narrowness, closeness)
+            if (height := measure(start)) == -math.inf:
+                continue
+            for data, reached in climb(start, height, partial(mutate_cell, stream=stream), measure, PATIENCE):
+                if candidates.left < 0:
+                    break
+                if reached > max(height, -WIDEST_GAP):
+                    height = reached
+                    self._try(
+                        Candidate(data, candidates.question.plain_answer(data), self._cost), self._open()
+                    )
         return self._found
 
-    def _open(self) -> list[Mistake[Any]]:
+    def _narrowness(self, closeness: Callable[[Input], float], data: Input) -> float:
+        if not (candidate := self._candidates.screen(data)) or not candidate.answer:
+            return -math.inf
+        self._cost = candidate.cost
+        self._candidates.left -= CLOSENESS_RUNS * candidate.cost
+        return -gap if (gap := closeness(data)) > SMALLEST_GAP else -math.inf
+
+    def _open(self) -> list[Target]:
         return [
             each
             for each in self._targets
             if self._wanted[each.name] > 0 and self._unfair[each.name] < MAX_UNFAIR
         ]
 
-    def _draws(self) -> Iterator[Input]:
-        for number, power in zip(count(), cycle(POWERS)):
-            recipe = {"kind": "drawn", "power": power, "mixed": True}
-            yield expand(self._question, recipe, Stream(*self._seeds, "search", number))
+    def _nearest_error(self, target: Target) -> float:
+        nearest = self.misses[target.name].nearest
+        return nearest[0] if nearest else 0.0
 
-    def _cost(self, data: Input, runs: int) -> int:
-        return STEPS_PER_INPUT + len(str(data)) + (0 if data.broken_limits else runs * self._jury.steps(data))
+    def _draw(self, until: int) -> None:
+        """Draw until the budget is down to so many steps."""
+        candidates = self._candidates
+        draws = candidates.draws(self._aim)
+        least = MIN_DRAWS if until else 0
+        while self._open() and (candidates.left > until or least > 0):
+            self._try(next(draws), self._open())
+            least -= 1
 
-    def _climb(self, target: Mistake[Any], error: float, data: Input) -> None:
-        """A climb goes on for as long as it keeps doubling the error."""
-        stream, spent = Stream(*self._seeds, "climb", target.name), 0
-        goal, end = 2 * error, CLIMBING_STEPS
-        while spent < min(end, MAX_CLIMBING_STEPS) and any(each is target for each in self._open()):
-            candidate = mutate_input(data, stream)
-            spent += self._cost(candidate, runs=2)
-            if (found := self._try(candidate, [target]).get(target.name, 0)) >= error:
-                error, data = found, candidate
-            if error > goal:
-                goal, end = 2 * error, spent + CLIMBING_STEPS
+    def _aim(self) -> list[str]:
+        """Half of the draws aim at all the targets at once, since one test for all makes a smaller pack."""
+        stream, targets = self._candidates.stream, [each for each in self._open() if any(each.aims)]
+        if not targets:
+            return []
+        chosen = targets if stream.between(0, 1) else [stream.choice(targets)]
+        return [end for each in chosen for end in stream.choice(each.aims)]
 
-    def _try(self, data: Input, targets: Sequence[Mistake[Any]]) -> dict[str, float]:
-        """A catch becomes a test. The result is the errors of the targets that fall short of that."""
-        if data.broken_limits or (text := str(data)) in self._seen:
+    def _climb(self, target: Target, steps: int) -> None:
+        candidates, nearest = self._candidates, self.misses[target.name].nearest
+        assert nearest is not None
+        until = candidates.left - steps
+
+        def measure(data: Input) -> float:
+            return self._try(candidates.screen(data), [target]).get(target.name, -math.inf)
+
+        for _ in climb(nearest[1], nearest[0], candidates.neighbour, measure, PATIENCE):
+            if candidates.left < until or target not in self._open():
+                break
+
+    def _try(self, candidate: Candidate | None, targets: Sequence[Target]) -> dict[str, float]:
+        """Make a test of a catch, and return the errors of the targets that fall short of that."""
+        if not candidate or not candidate.cost:
             return {}
-        self._seen.add(text)
-        if (answer := self._screened(data)) is None:
+        data, answer = candidate.data, candidate.answer
+        targets = [each for each in targets if each.concerns(data)]
+        if answer is None:
+            for each in targets:
+                self.misses[each.name].refuse(data)
             return {}
-        errors = {
-            each.name: self._question.comparator.error(each.run(data), answer, data) for each in targets
-        }
+        self._candidates.left -= len(targets) * candidate.cost
+        errors = {each.name: each.error(data, answer) for each in targets}
         hits = [name for name, error in errors.items() if error > CLEARLY]
-        if hits and not self._keep(data):
+        if hits and not self._keep(candidate, hits):
             self._unfair.update(hits)
-        return {name: error for name, error in errors.items() if name not in hits and error < math.inf}
+            for name in hits:
+                self.misses[name].refuse(data)
+        near = {name: error for name, error in errors.items() if name not in hits}
+        for name, error in near.items():
+            misses = self.misses[name]
+            misses.passed += 1
+            if not misses.nearest or error > misses.nearest[0]:
+                misses.nearest = error, data
+        return near
 
-    def _screened(self, data: Input) -> Answer | None:
-        if self._jury.solve_plain:
-            return self._jury.solve_plain(data)
-        return self._question.screened_answer(data)
+    def _keep(self, candidate: Candidate, hits: Sequence[str]) -> bool:
+        def catches(answer: Answer) -> frozenset[str]:
+            return caught(
+                {each.name: each.error(candidate.data, answer) for each in self._targets if each.name in hits}
+            )
 
-    def _keep(self, data: Input) -> bool:
-        if data.violations:
-            return False
-        found = self._question.assess(data)
-        if found.answer is None or draw.why_unfair(self._question, found):
-            return False
-        targets = self._open()
-        names = caught(errors_of(self._question, targets, data, found.answer))
-        if not names or not self._jury.confirm(data):
-            return False
-        self._wanted.subtract(names)
-        name, why = f"search-{sha256(str(data).encode())[:12]}", f"A search found it for {min(names)}."
-        case = Case(name, self._group, why, {"kind": "searched"})
-        self._found.append(draw.make_draft(self._question, case, data, found, names))
-        return True
+        draft = self._candidates.prove(candidate, self._group, f"A search found it for: {hits[0]}.", catches)
+        if draft:
+            self._wanted.subtract(draft.catches)
+            self._found.append(draft)
+        return draft is not None

@@ -14,6 +14,7 @@ from rulejudge.packs.originals import check_original, is_version_of
 from rulejudge.packs.points import allotted, with_points, with_rules
 from rulejudge.packs.update import Built, Entry
 from rulejudge.packs.voids import lost_voids, with_tests_void
+from rulejudge.packs.weakness import pack_weaknesses
 from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.running.languages import load_languages
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
@@ -107,16 +108,22 @@ def pack(
         if fill:
             entries, built = update.fill_gaps(entries, built, workers, progress)
             entries = entries if is_kept else update.with_voids_of(earlier, entries)
+        is_regrouped = bool(asked.question.jury().effort and (added or wrong or fill or not is_kept))
+        if solutions:
+            made, files = update.number_tests(built.pack, entries)
+            found, surviving = solutions.search_for_wrong(made, files, workers, progress)
+            entries, built = [*entries, *map(Entry.drawn, found)], replace(built, surviving=surviving)
+        if is_regrouped:
+            entries = update.regroup(asked.question, entries)
         made, files = update.number_tests(built.pack, entries)
         if solutions:
-            found, surviving = solutions.search_for_wrong(made, files, workers, progress)
-            made, files = update.number_tests(built.pack, [*entries, *map(Entry.drawn, found)])
-            made, built = with_tests_void(made, late_void, ()), replace(built, surviving=surviving)
+            made = with_tests_void(made, late_void, ())
             solutions.check_accepted(made, files, workers, progress)
         made = _with_scoring(made, earlier, points or {}, all_or_nothing or {})
         store.store(made, files)
         lost = lost_voids(earlier, made) if earlier and not is_kept else []
-        return replace(built, pack=made, left_out=left_out, lost_voids=lost)
+        weak = pack_weaknesses(made) if made.question.jury().effort else []
+        return replace(built, pack=made, left_out=left_out, lost_voids=lost, weaknesses=weak)
 
 
 def _paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:

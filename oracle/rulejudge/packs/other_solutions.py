@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from rulejudge.define import Answer, Input, Mistake
 from rulejudge.define.questions import ADDED_GROUP
+from rulejudge.generation.candidates import Candidates
 from rulejudge.generation.draw import Draft
-from rulejudge.generation.search import Search
+from rulejudge.generation.search import Search, Target
 from rulejudge.packs.manifest import Pack
 from rulejudge.running.programs import Runner, build
 from rulejudge.running.results import JudgeConfig, TestResult, judge_run
@@ -33,6 +34,7 @@ from rulejudge.workers import Progress, map_in_order
 
 MAX_LINES_SHOWN = 20
 MAX_FAILURES = 10
+SEARCH_STEPS = 5_000_000
 
 
 class Solution(NamedTuple):
@@ -122,9 +124,12 @@ def _search(pack: Pack, settings: Settings, tests: Sequence[Test], wrong: Soluti
             return None if run.fault else read_output(run.output)
 
         name = "a wrong solution of the setter's"  # Its file's name might give away what the test is for.
-        targets = [Mistake(name, run=output_on)]
-        search = Search(pack.question, targets, {name: 1}, ADDED_GROUP, pack.seed, "wrong")
-        return search.by_errors() or search.by_small_gaps()
+        targets = [Target.of(pack.question, Mistake(name, run=output_on))]
+        for way in (Search.by_errors, Search.by_small_gaps):
+            candidates = Candidates(pack.question, SEARCH_STEPS, pack.seed, "wrong")
+            if found := way(Search(candidates, targets, ADDED_GROUP)):
+                return found
+        return []
 
 
 def _dispute(pack: Pack, failures: Mapping[str, Sequence[tuple[Test, TestResult]]]) -> RejectedError:

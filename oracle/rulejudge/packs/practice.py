@@ -1,17 +1,18 @@
 """The practice tests, which students may see. Feedback, the handout and the autograder share them.
 
-They are the problem's plan, drawn under a seed that is public and the same for every pack. So they
+They are built as a pack is, search included, under a seed that is public and the same for every pack. So they
 depend on no secret, and a pack's seed cannot be searched for by them, however small it is.
 """
 
 import gzip
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
+from itertools import compress, islice
 from typing import Any
 
 import msgspec
@@ -19,37 +20,51 @@ import msgspec
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Case
 from rulejudge.define.questions import SAMPLE_GROUP, Question
-from rulejudge.generation import draw, kill_matrix
+from rulejudge.generation.builder import Builder
 from rulejudge.generation.draw import Draft, expand
+from rulejudge.generation.plan import LARGE_GROUP
+from rulejudge.generation.search import SEARCHED_GROUP
+from rulejudge.generation.selection import WORTH, gap_fillers
+from rulejudge.generation.strength import guessable_constants, passes
 from rulejudge.packs.manifest import Pack
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.files import cache_folder, sha256, write_to_cache
 from rulejudge.workers import Progress, map_in_order, no_progress
 
-PUBLIC_SEED = 0
+PUBLIC_SEED = "practice"
+"""No pack has it, as a pack's seed is a number."""
 SMALLEST_KEPT = 12
 """So many of the smallest tests stay whatever they catch, for the mistakes that no catalogue has."""
+LARGE_CASES = 2
 
 
 def practice_pool(pack: Pack, workers: Executor, progress: Progress = no_progress) -> list[Test]:
     """Fair tests with proven answers, the smallest first. The sample is among them.
 
-    One that the pack holds as a secret is left out. The others keep their names, so that a handout stays
-    good when tests are added to the pack.
+    One that the pack holds as a secret is left out. So is one that is much like a secret, unless a constant
+    would pass without it. The others keep their names, so that a handout stays good when the pack grows.
     """
-    question = pack.question
-    secret: set[tuple[Any, ...]] = set()
-    for test in pack.tests:
-        secret |= _fingerprints(question, pack.read_test(test))
-    return [
+    question, secrets = pack.question, list(map(pack.read_test, pack.tests))
+    inputs = {test.input for test in secrets}
+    fingerprints = {each for test in secrets for each in _fingerprints(question, test)}
+    numbered = [
         test._replace(name=f"{number:02}")
         for number, test in enumerate(_cached(question, workers, progress), 1)
-        if test.group == SAMPLE_GROUP or secret.isdisjoint(_fingerprints(question, test))
     ]
+    allowed = [test for test in numbered if test.group == SAMPLE_GROUP or test.input not in inputs]
+    kept = [
+        test
+        for test in allowed
+        if test.group == SAMPLE_GROUP or fingerprints.isdisjoint(_fingerprints(question, test))
+    ]
+    for constant in guessable_constants(question, allowed) if len(kept) < len(allowed) else ():
+        if all(passes(question, constant, test) for test in kept):
+            kept += islice((test for test in allowed if not passes(question, constant, test)), 1)
+    return sorted(kept, key=lambda test: int(test.name))
 
 
 def _fingerprints(question: Question[Any], test: Test) -> set[tuple[Any, ...]]:
-    """Two tests count as one if they have the same lines in any order, or the same reals in their answers."""
+    """Tests are much alike if they have the same lines in any order, or the same reals in their answers."""
     reals = tuple(sorted(question.read_answer(test).reals))
     return {_lines(test.input.decode()), reals} - {()}
 
@@ -71,38 +86,44 @@ def _cached(question: Question[Any], workers: Executor, progress: Progress) -> l
 
 
 def _drawn(question: Question[Any], workers: Executor, progress: Progress) -> list[Draft]:
+    plan = question.jury().plan
     # Tuned cases are costly, and come in sets that are made for the same mistakes.
-    cases = {(case.why, case.catches) if case.tuned else case.name: case for case in question.jury().plan}
-    drawn = map_in_order(workers, partial(_draw, question), list(cases.values()), progress)
-    drafts = {draft.test.input: draft for draft in reversed(drawn) if draft}
-    by_size = [drafts[text] for text in sorted(drafts, key=lambda text: (len(text), text))]
-    return _thinned(question, by_size, workers)
+    cases = list({(case.why, case.catches) if case.tuned else case.name: case for case in plan}.values())
+    too_large = [case for case in cases if case.group == LARGE_GROUP][LARGE_CASES:]
+    cases = [case for case in cases if case not in too_large]
+    is_public = map_in_order(workers, partial(_varies, question), cases, no_progress)
+    builder = Builder(question, PUBLIC_SEED, workers, progress)
+    drafts = builder.whole(list(compress(cases, is_public)), must_be_sound=False).drafts
+
+    def size(draft: Draft) -> tuple[int, str]:
+        """In the order of their text, a gap in the numbers would show which input is a secret one."""
+        return len(draft.test.input), sha256(question.digest.encode() + draft.test.input)
+
+    return _thinned(sorted(drafts, key=size))
 
 
-def _draw(question: Question[Any], case: Case) -> Draft | None:
-    """A case that hardly depends on the seed is a secret test of every pack, so it has no draw here."""
-    if case.group != SAMPLE_GROUP and not case.perturbed:
-        draws = {_lines(str(expand(question, case.recipe, Stream(PUBLIC_SEED, each)))) for each in range(2)}
-        if len(draws) == 1 or case.recipe["kind"] == "hard":
-            return None
-    # A case's name seeds it too, so a pack with the same seed still has other tests.
-    return draw.draw(question, PUBLIC_SEED, replace(case, name=f"practice/{case.name}"))
+def _varies(question: Question[Any], case: Case) -> bool:
+    """Whether a case depends enough on the seed. A written one that does not is a secret of every pack."""
+    if case.group == SAMPLE_GROUP or case.perturbed or question.is_measured:
+        return True
+    draws = {_lines(str(expand(question, case.recipe, Stream(PUBLIC_SEED, each)))) for each in range(2)}
+    return len(draws) > 1 and case.recipe["kind"] != "hard"
 
 
-def _thinned(question: Question[Any], drafts: Sequence[Draft], workers: Executor) -> list[Draft]:
-    """The first draft with each mistake, limit and group stays. So does the largest, for the time limit."""
-    left = {each.name for each in question.jury().mistakes}
-    kept: list[Draft] = []
-    for start in range(0, len(drafts), kill_matrix.BATCH):
-        work = partial(kill_matrix.with_catches, question, frozenset(left))
-        for draft in map_in_order(workers, work, drafts[start : start + kill_matrix.BATCH], no_progress):
-            if (
-                len(kept) < SMALLEST_KEPT
-                or draft.catches & left
-                or draft.bounds.difference(*(each.bounds for each in kept))
-                or all(each.case.group != draft.case.group for each in kept)
-                or draft.test.input == drafts[-1].test.input
-            ):
-                kept.append(draft)
-                left -= draft.catches
-    return kept
+def _thinned(drafts: Sequence[Draft]) -> list[Draft]:
+    """The smallest drafts and those that a search found stay, and so does the largest, for the time limit.
+
+    Of the others, those stay that catch or reach something more. Every one that catches a lazy solution
+    which few others catch stays too, as some may be left out for being secrets.
+    """
+    catches = Counter(name for draft in drafts for name in draft.lazy_catches)
+    kept = [
+        draft
+        for place, draft in enumerate(drafts)
+        if place < SMALLEST_KEPT
+        or draft is drafts[-1]
+        or draft.case.group == SEARCHED_GROUP
+        or any(catches[name] < SMALLEST_KEPT for name in draft.lazy_catches)
+    ]
+    inputs = {draft.test.input for draft in [*kept, *gap_fillers(kept, drafts, WORTH)]}
+    return [draft for draft in drafts if draft.test.input in inputs]

@@ -1,5 +1,6 @@
 """Deciding which tests a pack holds: drawn anew, kept, or filled in."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
@@ -9,14 +10,17 @@ from typing import Any, NamedTuple
 
 from rulejudge.define import Case
 from rulejudge.define.questions import ADDED_GROUP, Question
-from rulejudge.generation import cover, draw, kill_matrix
+from rulejudge.generation import draw
+from rulejudge.generation.builder import STEPS, Builder, Tests
 from rulejudge.generation.draw import Draft
 from rulejudge.generation.fair_tolerance import (
     check_before_build,
-    tolerance_to_suggest,
 )
+from rulejudge.generation.kill_matrix import still_wanted, with_catches
+from rulejudge.generation.selection import extend_plan, gap_fillers, strongest
+from rulejudge.generation.strength import Weakness
+from rulejudge.packs.groups import groups_without_free_points
 from rulejudge.packs.manifest import MAX_TESTS, Pack, PackTest, file_hashes
-from rulejudge.packs.searched_tests import add_searched_tests
 from rulejudge.packs.voids import is_same_test
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.errors import (
@@ -51,6 +55,8 @@ class Built:
     """These tests of an added set are not fair. Each comes with the reason."""
     lost_voids: Sequence[str] = ()
     """These tests were voided by hand, and the new pack has neither their input nor their case."""
+    weaknesses: Sequence[Weakness] = ()
+    """Lazy solutions pass a pack that was kept, cut to size or made of the setter's own tests alone."""
     fair_tolerance: Tolerance | None = None
     """Where the pack's tolerance makes most draws unfair, this one would not."""
 
@@ -73,10 +79,9 @@ class Entry(NamedTuple):
         return cls(replace(record, **file_hashes(test)), test)
 
     def as_draft(self, question: Question[Any]) -> Draft:
-        record = self.record
-        bounds = draw.bounds_credited(question.load(self.test.input.decode()), record.group)
+        record, data = self.record, question.load(self.test.input.decode())
         case = Case(record.case, record.group, record.why, record.recipe)
-        return Draft(case, self.test, record.margins, frozenset(filter(bounds.get, bounds)), frozenset())
+        return draw.describe_test(question, case, data, self.test, record.margins)
 
 
 def draw_tests(
@@ -97,20 +102,40 @@ def draw_tests(
         error.add_note("To rebuild without this added test, move its file out of the pack.")
         raise
 
-    jury = asked.question.jury()
-    size = len(jury.plan) if asked.size is None else asked.size
-    _check_size(size + len(added) + len(void))
-    cases = cover.extend_plan(jury.plan, size) if size else []
-    planned, built = _planned(asked, cases, workers, progress) if cases else ([], Built(asked))
-    drafts = (
-        _strongest(asked, planned, len(planned) if asked.size is None else size, workers, progress) + added
-    )
+    _check_size((asked.size or 0) + len(added) + len(void))
+    drawn = Tests([]) if asked.size == 0 else _generated(asked, asked.size, added, workers, progress)
+    drafts = [*drawn.drafts, *added]
     entries = with_voids_of(earlier, map(Entry.drawn, drafts))
     drafts = [draft for draft, entry in zip(drafts, entries, strict=True) if not entry.record.void]
-    return [*entries, *void], replace(
+    built = _with_losses(Built(asked), drawn, drafts, workers)
+    return [*entries, *void], replace(built, unreached=[]) if asked.size == 0 else built
+
+
+def _generated(
+    pack: Pack, size: int | None, given: Sequence[Draft], workers: Executor, progress: Progress
+) -> Tests:
+    check_before_build(pack.question, pack.seed)
+    tests = Builder(pack.question, pack.seed, workers, progress).build(size, given)
+    if tests.weakness:
+        error = RejectedError(f"nothing was written, as {tests.weakness.fault}")
+        error.add_note(f"To cure that, {tests.weakness.cure}.")
+        raise error
+    return tests
+
+
+def _with_losses(built: Built, drawn: Tests, drafts: Sequence[Draft], workers: Executor) -> Built:
+    """The report, with what these drafts of the pack neither catch nor reach."""
+    question = built.pack.question
+    wanted = {each.name: 1 for each in question.jury().mistakes}
+    unreached = [bound for bound, is_reached in draw.all_bounds(drafts).items() if not is_reached]
+    reached = {bound for draft in drafts for bound in draft.reached}
+    return replace(
         built,
-        uncaught=kill_matrix.uncaught(asked.question, drafts, workers),
-        unreached=sorted({*_bounds(planned), *built.reasons} - _bounds(drafts)),
+        uncaught=list(still_wanted(wanted, with_catches(question, drafts, wanted, workers))),
+        unreached=sorted(unreached),
+        reasons={bound: reason for bound, reason in drawn.reasons.items() if bound not in reached},
+        dropped=drawn.dropped,
+        fair_tolerance=drawn.fair_tolerance,
     )
 
 
@@ -124,19 +149,6 @@ def with_voids_of(earlier: Pack | None, entries: Iterable[Entry]) -> list[Entry]
             entry._replace(record=replace(entry.record, void=reason, void_by_hand=True)) if reason else entry
         )
     return result
-
-
-def _planned(
-    pack: Pack, cases: Sequence[Case], workers: Executor, progress: Progress
-) -> tuple[list[Draft], Built]:
-    check_before_build(pack.question, pack.seed)
-    drawn = _draw(pack, cases, workers, progress)
-    fairer = tolerance_to_suggest(pack.question, pack.seed, drawn)
-    drafts, reasons = add_searched_tests(pack, [draft for draft in drawn if draft], workers, progress)
-    dropped = [case.name for case, draft in zip(cases, drawn, strict=True) if not draft]
-    # Where the builder searches for the limits that are left, the reasons say all that matters of the rest.
-    dropped = [] if pack.question.jury().mutants else dropped
-    return drafts, Built(pack, reasons=reasons, dropped=dropped, fair_tolerance=fairer)
 
 
 def keep_tests(
@@ -166,21 +178,33 @@ def fill_gaps(
     entries: list[Entry], built: Built, workers: Executor, progress: Progress
 ) -> tuple[list[Entry], Built]:
     """The stored tests keep their numbers, so the new ones go last."""
-    pack, plan = built.pack, built.pack.question.jury().plan
-    held = [entry.as_draft(pack.question) for entry in entries if not entry.record.void]
-    planned, losses = _planned(pack, plan, workers, progress)
-    void = {entry.test.input for entry in entries if entry.record.void}
-    usable = [each for each in planned if each.test.input not in void]
-    drafts = kill_matrix.gap_fillers(pack.question, held, usable, workers)
+    pack, question = built.pack, built.pack.question
+    held = [entry.as_draft(question) for entry in entries if not entry.record.void]
+    drawn = _generated(pack, None, held, workers, progress)
+    taken = {entry.test.input for entry in entries}
+    usable = [each for each in drawn.drafts if each.test.input not in taken]
+    wrong = {each.name: 1 for each in [*question.jury().mistakes, *question.jury().all_mutants()]}
+    held = with_catches(
+        question, held, wrong, workers, steps=STEPS["trying"] if question.is_measured else math.inf
+    )
+    missed = still_wanted({each.name: 1 for each in question.jury().mistakes}, held)
+    usable = with_catches(question, usable, dict.fromkeys(missed, len(usable)), workers)
+    drafts = gap_fillers(held, usable, ("sample", "lazy", "mistake", "bound"))
     entries = [*entries, *map(Entry.drawn, drafts)]
     generated = len({entry.test.input for entry in entries if entry.record.group != ADDED_GROUP})
-    return entries, replace(
-        built,
-        pack=replace(pack, size=None if pack.size is None else generated),
-        uncaught=kill_matrix.uncaught(pack.question, [*drafts, *held], workers),
-        dropped=losses.dropped,
-        fair_tolerance=losses.fair_tolerance,
-    )
+    built = replace(built, pack=replace(pack, size=None if pack.size is None else generated))
+    return entries, _with_losses(built, drawn, [*held, *drafts], workers)
+
+
+def regroup(question: Question[Any], entries: Sequence[Entry]) -> list[Entry]:
+    """The entries, in groups of which a constant passes none."""
+    scored = [entry for entry in entries if not entry.record.void]
+    groups = groups_without_free_points(question, [entry.test for entry in scored])
+    group_of = {entry.test.input: group for entry, group in zip(scored, groups, strict=True)}
+    return [
+        entry._replace(record=replace(entry.record, group=group_of.get(entry.test.input, entry.record.group)))
+        for entry in entries
+    ]
 
 
 def _replacements(
@@ -190,31 +214,21 @@ def _replacements(
     own = [test for test in stale if test.group == ADDED_GROUP]
     texts = [(str(pack.input_path(test)), read_text(pack.input_path(test))) for test in own]
     admitted = map_in_order(workers, partial(draw.admit, pack.question), texts, no_progress)
-    plan = cover.extend_plan(pack.question.jury().plan, pack.size or 0)
+    plan = extend_plan(pack.question.jury().plan, pack.size or 0)
     wanted, held = {test.case for test in stale if test not in own}, {test.case for test in pack.tests}
     orphans = wanted - {case.name for case in plan}
     cases = [case for case in plan if case.name in wanted or (orphans and case.name not in held)]
-    drafts = {draft.case.name: draft for draft in _draw(pack, cases, workers, progress) if draft}
+    drawn = map_in_order(workers, partial(draw.draw, pack.question, pack.seed), cases, progress)
+    drafts = {draft.case.name: draft for draft in drawn if draft}
     found = {test.name: drafts.pop(test.case) for test in stale if test.case in drafts}
     found |= {test.name: draft for test, draft in zip(own, admitted, strict=True)}
     left = [test.name for test in stale if test.name not in found]
-    found |= dict(
-        zip(left, _strongest(pack, list(drafts.values()), len(left), workers, progress), strict=False)
+    wanted_catches = {each.name: len(drafts) for each in pack.question.jury().mistakes}
+    spare = with_catches(
+        pack.question, list(drafts.values()), wanted_catches, workers, steps=STEPS["choosing"] * len(left)
     )
+    found |= dict(zip(left, strongest(spare, len(left)), strict=False))
     return dict(sorted(found.items()))
-
-
-def _draw(pack: Pack, cases: Sequence[Case], workers: Executor, progress: Progress) -> list[Draft | None]:
-    return map_in_order(workers, partial(draw.draw, pack.question, pack.seed), cases, progress)
-
-
-def _strongest(
-    pack: Pack, drafts: list[Draft], size: int, workers: Executor, progress: Progress
-) -> list[Draft]:
-    if not 0 < size < len(drafts):
-        return drafts[:size]
-    work = partial(kill_matrix.with_catches, pack.question, None)
-    return cover.strongest(map_in_order(workers, work, drafts, progress), size)
 
 
 def _check_size(size: int) -> None:
@@ -238,7 +252,3 @@ def number_tests(pack: Pack, entries: Iterable[Entry]) -> tuple[Pack, dict[Path,
     for test, entry in zip(tests, distinct.values(), strict=True):
         files |= result.files_of(test, entry.test)
     return result, files
-
-
-def _bounds(drafts: Sequence[Draft]) -> set[str]:
-    return {bound for draft in drafts for bound in draft.bounds}

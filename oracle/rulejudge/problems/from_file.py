@@ -1,7 +1,5 @@
 """The record of a problem, derived from a teacher's file."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, lru_cache, partial
@@ -15,25 +13,27 @@ from rulejudge.arithmetic.digits import (
     jury_significant_digits,
 )
 from rulejudge.arithmetic.numbers import Arithmetic
-from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Assessment, Input, Jury, Problem, Status, explain, standalone
 from rulejudge.define.algorithm import Algorithm, describe_error
 from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.named_mistakes import mistake_error
 from rulejudge.define.questions import Question
 from rulejudge.define.sections import Section
+from rulejudge.define.switches import is_switch
+from rulejudge.define.trace import Trace
 from rulejudge.define.trust import digest_of
 from rulejudge.generation import plan
-from rulejudge.generation.branch_coverage import draw_covering_branches
-from rulejudge.generation.recipes import draw_input
+from rulejudge.generation.balanced import draw_balanced
+from rulejudge.generation.extents import largest_input, modes_of
+from rulejudge.generation.obstacles import commonest_refusal
+from rulejudge.generation.sample import small_fair_input
 from rulejudge.problems.loaded_file import LoadedFile, load_file
 from rulejudge.runtime.answer import LabelledAnswer
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.errors import InputError
 from rulejudge.runtime.tolerance import Tolerance
 
-SAMPLE_DRAWS = 600
-SAMPLE_STEPS = 3_000_000
+REFUSALS_EXPLAINED = 20
 CONFIRMING_STRICTNESS = 10
 SECONDS_PER_STEP = 2e-6
 
@@ -43,6 +43,7 @@ class _FileJury:
 
     def __init__(self, file: LoadedFile, comparator: Comparator) -> None:
         self._file, self._comparator, self._tolerance = file, comparator, comparator.tolerance
+        self._traced = Algorithm(file.source, True)
 
     @cached_property
     def sample(self) -> Input:
@@ -50,33 +51,22 @@ class _FileJury:
 
     @cached_property
     def _small_fair_input(self) -> Input:
-        """Plain small inputs are tried first, and then ever stranger and larger ones."""
-        file, reasons, left = self._file, Counter[str](), SAMPLE_STEPS
-        examples: dict[str, str] = {}
-        for attempt in range(SAMPLE_DRAWS):
-            options: dict[str, Any] = (
-                {"units": 99, "decimals_lost": attempt % 3} if attempt < 30 else {"mixed": True}
-            )
-            data = draw_input(file.kind, Stream("sample", attempt), attempt / SAMPLE_DRAWS, **options)
-            if violations := data.violations:
-                reason = violations[0].message
-            elif (found := self._measure(data)).status is Status.FAIR:
-                return data
-            else:
-                reason = f"the input is {found.status}: {found.reason}"
-            reasons[key := re.sub(r"[\d.e+-]+", "", reason)] += 1
-            examples.setdefault(key, reason)
-            if (left := left - len(str(data)) - (0 if data.broken_limits else file.steps(data))) < 0:
-                break
-        reason = examples[reasons.most_common(1)[0][0]]
-        line = next((at for sentence, at in file.declared.guarantees.items() if sentence in reason), None)
-        cure = "loosen that, or write a function `repair` that mends a drawn input"
-        if line is None:
-            cure = "state a rule for exact ties in TIES, or change the limits or the tolerance"
-        fault = (
-            f"nothing satisfies the limits fairly: in most of {reasons.total()} draws, {reason.rstrip('.')}"
+        file, refused = self._file, list[Input]()
+        question = _question("", file, self._tolerance)
+        if (found := small_fair_input(question, refused)) is not None:
+            return found
+        refusal = commonest_refusal(question, refused[:: len(refused) // REFUSALS_EXPLAINED + 1])
+        assert refusal is not None
+        line = next(
+            (
+                at
+                for sentence, at in file.declared.guarantees.items()
+                if sentence.rstrip(".") in refusal.cause
+            ),
+            None,
         )
-        raise file.source.error(line or file.source.line_of("INPUT"), f"{fault}; {cure}")
+        fault = f"nothing satisfies the limits fairly: in most of {len(refused)} draws, {refusal.cause}"
+        raise file.source.error(line or file.source.line_of("INPUT"), f"{fault}; {refusal.cure}")
 
     def check_before_build(self) -> None:
         """Check the sample, the named mistakes and the step limit before a build starts."""
@@ -94,7 +84,7 @@ class _FileJury:
             if isinstance(failure, NameError):
                 fault = f"cannot run; mend its `new`: {describe_error(failure)}"
                 raise mistake_error(file.source, mistake, fault)
-        largest = draw_input(file.kind, Stream("largest"), 1, plan.ends(file.kind, "most"))
+        largest = largest_input(file.kind)
         if not largest.broken_limits:
             file.prover.check_steps(largest)
 
@@ -111,21 +101,24 @@ class _FileJury:
         measurement = Measurement(file.prover, data, self._comparator, file.declared, strictness)
         return measurement.assess(digits, self._significant(digits), explain)
 
+    def _trace(self, data: Input) -> Trace:
+        self._traced.run(data, trace := Trace())
+        return trace
+
     def _confirm(self, data: Input) -> bool:
         return self._measure(data, strictness=CONFIRMING_STRICTNESS, explain=False).status is Status.FAIR
 
     @cached_property
     def record(self) -> Jury[Input]:
         file = self._file
+        modes = modes_of(
+            file.kind, [name for name in file.declared.parameters if is_switch(file.source, name)]
+        )
         return Jury(
             self.solve,
             partial(explain.explain, file.prover, significant=jury_significant_digits(self._tolerance)),
-            plan.derived_plan(file.kind, bool(file.declared.ties)),
-            {
-                "contested": partial(
-                    draw_covering_branches, file.kind, Algorithm(file.source, is_tallied=True)
-                )
-            },
+            plan.derived_plan(file.kind, bool(file.declared.ties), modes),
+            {"balanced": partial(draw_balanced, file.kind, self._traced)},
             file.mistakes,
             file.quantities,
             lambda data, tolerance, digits, following: self._measure(data, digits),
@@ -133,6 +126,9 @@ class _FileJury:
             lambda data, digits: file.steps(data) * SECONDS_PER_STEP * (1 + digits / 200),
             file.solve_plain,
             mutants=lambda: file.mutants,
+            effort=1,
+            modes=modes,
+            trace=self._trace,
             steps=file.steps,
             closeness=file.closeness,
             assess_quickly=partial(self._measure, explain=False),

@@ -4,7 +4,7 @@ import textwrap
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from rulejudge.generation import search
+from rulejudge.generation import builder
 from tests.support import ROOT
 
 COURSE = ROOT / "examples" / "course"
@@ -41,7 +41,5 @@ def column(*values):
 
 @contextmanager
 def short_searches():
-    """This reaches only workers that are threads."""
-    steps = {"DRAWING_STEPS": 200_000, "CLIMBING_STEPS": 50_000, "GAP_STEPS": 100_000}
-    with patch.multiple(search, **steps):
+    with patch.dict(builder.STEPS, {name: steps // 20 for name, steps in builder.STEPS.items()}):
         yield

@@ -1,0 +1,71 @@
+"""A run of a teacher's `solve` that records how its branches go and how far its values range."""
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from rulejudge.arithmetic.numbers import Arithmetic
+
+INT32_BOUND = 2**31
+
+
+class Trace(Arithmetic):
+    """Plain floats, for code that is compiled as traced. A place names one expression of the code."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.outcomes: Counter[tuple[str, bool]] = Counter()
+        """How often each condition was true, and how often false."""
+        self.equalities: set[str] = set()
+        """At these places, an order such as `<` was asked of equal values."""
+        self.ranges: dict[str, list[Any]] = {}
+        """Each place has the least and the most size of its values, other than 0."""
+        self.zeros: set[str] = set()
+
+    def replacements(self) -> dict[str, Any]:
+        return {"_branch": self._branch, "_order": self._order, "_pick": self._pick, "_watch": self.watch}
+
+    def _branch(self, outcome: Any, place: str) -> Any:
+        self.outcomes[place, bool(outcome)] += 1
+        return outcome
+
+    def _order(self, holds: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:
+        if left == right:
+            self.equalities.add(place)
+        return self._branch(holds(left, right), place)
+
+    def _pick(self, pick: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:
+        self._order(operator.lt, left, right, place)
+        return pick(left, right)
+
+    def watch(self, value: Any, place: str) -> Any:
+        if type(value) not in (int, float) or not (size := abs(value)) < math.inf:
+            return value
+        if not size:
+            self.zeros.add(place)
+        elif (ends := self.ranges.get(place)) is None:
+            self.ranges[place] = [size, size]
+        elif size > ends[1]:
+            ends[1] = size
+        elif size < ends[0]:
+            ends[0] = size
+        return value
+
+    def balance(self) -> int:
+        """How evenly the conditions went. Each counts by the order of magnitude of its rarer outcome."""
+        return sum(
+            min(count, self.outcomes[place, False]).bit_length()
+            for (place, outcome), count in self.outcomes.items()
+            if outcome
+        )
+
+
+class Int32(Trace):
+    """Sums and products of integers wrap around, as an `int` does in C or Java."""
+
+    def watch(self, value: Any, place: str) -> Any:
+        if type(value) is not int:
+            return value
+        return (value + INT32_BOUND) % (2 * INT32_BOUND) - INT32_BOUND

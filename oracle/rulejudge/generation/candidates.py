@@ -1,0 +1,127 @@
+"""The supply of inputs for a search: drawn, changed, screened and proven, all within one budget."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import Any, NamedTuple
+
+from rulejudge.arithmetic.stream import Stream
+from rulejudge.define import Answer, Case, Input
+from rulejudge.define.questions import Question
+from rulejudge.generation.budget import DRAW_STEPS, PROOF_RUNS, run_cost
+from rulejudge.generation.draw import Draft, make_draft, why_unfair
+from rulejudge.generation.recipes import draw_input
+from rulejudge.runtime.errors import ProblemFileError
+from rulejudge.runtime.files import sha256
+from rulejudge.schema.degenerate import degenerate
+from rulejudge.schema.edit import mutate_input
+
+POWERS = (0, 0.3, 0.45, 0.6, 0.8, 1)
+"""The scales of the draws. Sizes pass their least by up to these powers of their range."""
+RUNS_AFFORDED = 300
+"""The next scale is drawn at only while the budget would pay for so many runs at this one."""
+FAULT_STEPS = 300_000
+"""The cost of an input on which `solve` fails, which the prover shrinks for its message."""
+
+
+class Candidate(NamedTuple):
+    """A new input within the limits."""
+
+    data: Input
+    answer: Answer | None
+    """Its plain answer. There is none where it breaks a guarantee, or floats break down."""
+    cost: int
+    """The cost of one plain run."""
+
+
+class Candidates:
+    def __init__(self, question: Question[Any], steps: int, *seeds: str | int) -> None:
+        """The budget is so many steps, and the seeds fix all that is drawn."""
+        self.question, self.steps, self.left = question, steps, steps
+        self.stream = Stream(question.name, *seeds)
+        self._jury = question.jury()
+        self._seen: set[str] = set()
+        self._ends = [
+            goal.end
+            for block, name, field in question.input.declared()
+            for goal in field.goals(name, block)
+            if goal.name.startswith(("least", "ends")) or name not in question.input.sizes()
+        ]
+
+    def draws(self, aim: Callable[[], Sequence[str]] = tuple) -> Iterator[Candidate]:
+        """Random inputs for ever, and degenerate forms of them. `aim` gives the ends that each must reach.
+
+        Each scale gets an equal part of the budget, with what the caller spends on its draws.
+        """
+        spent = [0]
+        for number in count():
+            scale, before = spent.index(min(spent)), self.left
+            data = draw_input(
+                self.question.input,
+                self.stream,
+                POWERS[scale],
+                [*self._random_ends(), *aim()],
+                number % 4 > 0,
+            )
+            candidate = self.screen(data)
+            yield candidate or Candidate(data, None, 0)
+            if candidate and candidate.answer:
+                if scale + 1 == len(spent) < len(POWERS) and candidate.cost * RUNS_AFFORDED < self.steps:
+                    spent.append(spent[scale])
+                if number % 3 == 0 and (form := self.screen(degenerate(data, self.stream))):
+                    yield form
+            spent[scale] += before - self.left
+
+    def _random_ends(self) -> list[str]:
+        """Every mode gets an even share of the draws, and some draws are at an end of a limit."""
+        stream = self.stream
+        modes = [f"{name} = {stream.choice(tokens)}" for name, tokens in self._jury.modes.items()]
+        return [stream.choice(self._ends), *modes] if self._ends and not stream.between(0, 2) else modes
+
+    def neighbour(self, data: Input) -> Input:
+        """A small change to an input, and now and then a large one."""
+        way = self.stream.between(1, 12)
+        changed = degenerate(data, self.stream) if way == 1 else mutate_input(data, self.stream)
+        with suppress(ProblemFileError):  # `repair` is written for drawn inputs.
+            return changed.repaired() if way % 3 == 0 and not changed.broken_limits else changed
+        return changed
+
+    def screen(self, data: Input) -> Candidate | None:
+        """The input with its plain answer, unless it breaks a limit or has been seen."""
+        text = str(data)
+        self.left -= DRAW_STEPS + len(text)
+        if text in self._seen or data.broken_limits:
+            return None
+        self._seen.add(text)
+        cost = run_cost(self.question, data, len(text))
+        self.left -= cost
+        return Candidate(data, self.question.plain_answer(data), cost)
+
+    def prove(
+        self,
+        candidate: Candidate,
+        group: str,
+        why: str,
+        catches: Callable[[Answer], Collection[str]] | None = None,
+    ) -> Draft | None:
+        """The candidate as a test, if it is legal and fair and, given `catches`, catches something.
+
+        A search favours the inputs that fool the measurement, so they must pass a stricter one too.
+        """
+        question, data = self.question, candidate.data
+        self.left -= PROOF_RUNS * candidate.cost
+        try:
+            if data.violations:
+                return None
+            found = question.assess_quickly(data)
+        except ProblemFileError:
+            self.left -= FAULT_STEPS
+            return None
+        if found.answer is None or why_unfair(question, found):
+            return None
+        names = catches(found.answer) if catches else ()
+        if (catches and not names) or not self._jury.confirm(data):
+            return None
+        self.left -= PROOF_RUNS * candidate.cost
+        case = Case(f"search-{sha256(str(data).encode())[:12]}", group, why, {"kind": "searched"})
+        return make_draft(question, case, data, found, names)

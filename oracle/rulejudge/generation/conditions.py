@@ -1,0 +1,94 @@
+"""The conditions that hold of an input and of a run on it. Real faults need two or three at once."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulejudge.define import Input
+from rulejudge.define.trace import INT32_BOUND, Trace
+from rulejudge.generation.extents import widest_bounds
+from rulejudge.schema.bounds import evaluate
+from rulejudge.schema.fields.base import Field
+from rulejudge.schema.ragged import cells_of
+
+BITS = (4, 8, 12, 16, 24, 32, 53, 64, 128, 256, 512)
+"""Values are sorted by how many of these powers of two they pass, upwards or downwards."""
+
+
+def input_conditions(data: Input) -> Iterator[str]:
+    """The ends that an input reaches, its large sizes, and the traits of its tables."""
+    fields = data.fields()
+    yield from (
+        end for end, is_reached in data.bounds_reached.items() if is_reached and "decimals" not in end
+    )
+    for block, name, field in data.declared():
+        cells = cells_of(fields[name])
+        if block.is_alone(name) and field.is_number:
+            least, most = widest_bounds(type(data))[name]
+            if 2 * fields[name] > least + most:
+                yield f"{name} is large"
+            if fields[name] == 0:
+                yield f"{name} = 0"
+        elif cells.size > 1:
+            traits = _traits(field, cells)
+            if field.is_label(fields):
+                traits["lacks a class"] = len(set(cells)) <= evaluate(
+                    f"{field.most} - ({field.least})", fields
+                )
+            yield from (f"{name} {trait}" for trait, holds in traits.items() if holds)
+
+
+def _traits(field: Field, cells: NDArray[Any]) -> dict[str, Any]:
+    ranks = np.unique(cells.astype(float if field.is_number else str), return_inverse=True)[1]
+    table = ranks.reshape(len(cells), -1)
+    counts = [len(set(column)) for column in table.T.tolist()]
+    traits = {
+        "has no repeats": min(counts) == len(table),
+        "has a constant column": min(counts) == 1 < len(table),
+        "has equal rows": len({row.tobytes() for row in table}) < len(table),
+        "has equal columns": len({column.tobytes() for column in table.T}) < table.shape[1],
+        "is sorted": len(table) > 2 and (np.diff(table[:, 0]) >= 0).all(),
+        "has a lone first value": len(table) > 2
+        and table[0, 0] not in table[1:, 0]
+        and counts[0] < len(table),
+        "has a lone last value": len(table) > 2
+        and table[-1, 0] not in table[:-1, 0]
+        and counts[0] < len(table),
+    }
+    if field.is_number and not field.is_flag:
+        values = cells.astype(float)
+        traits["has a zero"] = not values.all()
+        traits["is negative"] = values.max() < 0
+        traits["is positive"] = values.min() > 0 and not field.is_unsigned
+    return traits
+
+
+def run_conditions(trace: Trace) -> Iterator[str]:
+    """The ways that each branch went, and the places where an integer passed 32 bits."""
+    for place, outcome in trace.outcomes:
+        yield f"{place} is {outcome}"
+        if (place, not outcome) not in trace.outcomes:
+            yield f"{place} is always {outcome}"
+    yield from (f"{place} meets equal values" for place in trace.equalities)
+    for place, (_, most) in trace.ranges.items():
+        if isinstance(most, int) and most >= INT32_BOUND:
+            yield f"{place} passes 32 bits"
+
+
+def extremes(trace: Trace) -> Iterator[str]:
+    """Each power of two that the values at a place pass, and whether they reach 0."""
+    yield from (f"{place} is 0" for place in trace.zeros)
+    for place, (least, most) in trace.ranges.items():
+        yield from (f"{place} is over 2^{bits}" for bits in BITS if binary_magnitude(most) > bits)
+        yield from (f"{place} is under 2^-{bits}" for bits in BITS if binary_magnitude(least) < -bits)
+
+
+def binary_magnitude(size: int | float) -> float:
+    """About the binary logarithm, but the same on every machine."""
+    if isinstance(size, int) and size > 2**1000:
+        return size.bit_length()
+    mantissa, exponent = math.frexp(size)
+    return exponent + 2 * mantissa - 2

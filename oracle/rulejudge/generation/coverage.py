@@ -1,0 +1,130 @@
+"""Searching for tests that cover behaviour: every branch, pairs of conditions, and extreme values."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from rulejudge.define import Input
+from rulejudge.define.trace import Trace
+from rulejudge.generation import conditions
+from rulejudge.generation.candidates import RUNS_AFFORDED, Candidate, Candidates
+from rulejudge.generation.climb import climb
+from rulejudge.generation.cover import greedy_cover
+from rulejudge.generation.draw import Draft
+from rulejudge.generation.lazy import is_telling
+from rulejudge.generation.search import SEARCHED_GROUP
+
+TRACED_RUNS = 4
+"""A traced run costs as much as so many plain ones."""
+OBSERVING_STEPS = 1000
+PATIENCE, MAX_TRIES = 12, 40
+CONDITION, PAIR_WITH_MODE, EXTREME, PAIR = 1000, 80, 30, 2
+"""What each kind of goal is worth."""
+LEAST_GAIN = 20
+COMMON_ANSWER = "the answer is the commonest"
+
+Goal = tuple[int, str, str]
+"""Its worth, and the one or two things that must hold."""
+
+
+class _Observed(NamedTuple):
+    candidate: Candidate
+    trace: Trace
+    goals: frozenset[Goal]
+
+
+class Coverage:
+    def __init__(self, candidates: Candidates) -> None:
+        self._candidates, self._question = candidates, candidates.question
+        self._jury = self._question.jury()
+        self._modes = {f"{name} = {token}" for name, tokens in self._jury.modes.items() for token in tokens}
+        self._pool: list[_Observed] = []
+
+    def search(self, held: Sequence[Draft], most: int) -> list[Draft]:
+        """Up to so many tests that cover most of what the held ones do not."""
+        candidates = self._candidates
+        for draft in held:
+            if draft.cost * RUNS_AFFORDED < candidates.steps:
+                self._observe(candidates.screen(self._question.load(draft.test.input.decode())))
+        covered = Counter(goal for each in self._pool for goal in each.goals)
+        first_new, steps = len(self._pool), candidates.left
+
+        draws = candidates.draws()
+        while candidates.left > steps * 3 // 5:
+            self._observe(next(draws))
+        self._climb_extremes(until=steps * 2 // 5)
+        pool = sorted(self._pool[first_new:], key=lambda each: each.candidate.cost)
+        return list(islice(self._proven_cover(pool, covered), most))
+
+    def _observe(self, candidate: Candidate | None) -> Trace | None:
+        if not candidate or not candidate.answer:
+            return None
+        self._candidates.left -= OBSERVING_STEPS + (TRACED_RUNS * candidate.cost if self._jury.trace else 0)
+        data = candidate.data
+        trace = self._jury.trace(data) if self._jury.trace else Trace()
+        holding = {*conditions.input_conditions(data), *conditions.run_conditions(trace)}
+        holding.update(f"{name} = {getattr(data, name)}" for name in self._jury.modes)
+        goals = {(CONDITION, each, "") for each in holding}
+        if not is_telling(self._question, data, candidate.answer):
+            goals.update((PAIR, each, COMMON_ANSWER) for each in holding)
+        else:
+            goals.update(self._pair(*pair) for pair in combinations(sorted(holding), 2))
+            goals.update((EXTREME, each, "") for each in conditions.extremes(trace))
+        self._pool.append(_Observed(candidate, trace, frozenset(goals)))
+        return trace
+
+    def _pair(self, first: str, second: str) -> Goal:
+        return PAIR_WITH_MODE if first in self._modes or second in self._modes else PAIR, first, second
+
+    def _climb_extremes(self, until: int) -> None:
+        """Each place's values are driven up and down. The changed inputs meet rare branches too."""
+        candidates = self._candidates
+        places = sorted({place for each in self._pool for place in each.trace.ranges})
+        while self._pool and candidates.left > until:
+            if not places:
+                self._observe(candidates.screen(candidates.neighbour(self._any_input())))
+                continue
+            self._climb(candidates.stream.choice(places), candidates.stream.choice([1, -1]), until)
+
+    def _climb(self, place: str, direction: int, until: int) -> None:
+        candidates = self._candidates
+
+        def height(trace: Trace | None) -> float:
+            if trace is None or place not in trace.ranges:
+                return -math.inf
+            least, most = trace.ranges[place]
+            return direction * conditions.binary_magnitude(most if direction > 0 else least)
+
+        def measure(data: Input) -> float:
+            return height(self._observe(candidates.screen(data)))
+
+        start = max(self._pool, key=lambda each: (height(each.trace), -each.candidate.cost))
+        tries = climb(start.candidate.data, height(start.trace), candidates.neighbour, measure, PATIENCE)
+        for _ in islice(tries, MAX_TRIES):
+            if candidates.left < until:
+                break
+
+    def _any_input(self) -> Input:
+        return self._candidates.stream.choice(self._pool).candidate.data
+
+    def _proven_cover(self, pool: Sequence[_Observed], covered: Counter[Goal]) -> Iterable[Draft]:
+        """Only the inputs that the cover picks are proven."""
+        proven: dict[int, Draft | None] = {}
+
+        def accept(index: int) -> bool:
+            candidate, _, goals = pool[index]
+            if (
+                self._candidates.left > 0
+                and sum(goal[0] for goal in goals if goal not in covered) >= LEAST_GAIN
+            ):
+                why = "It has branches, values or pairs of conditions that the others lack."
+                proven[index] = self._candidates.prove(candidate, SEARCHED_GROUP, why)
+            return proven.get(index) is not None
+
+        goals = [each.goals for each in pool]
+        for index in greedy_cover(goals, lambda goal, times: 0 if times else goal[0], covered, accept):
+            draft = proven[index]
+            assert draft is not None
+            yield draft

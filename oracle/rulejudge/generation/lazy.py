@@ -1,0 +1,267 @@
+"""Lazy solutions, which earn points without solving the problem. They follow from any question."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from rulejudge.arithmetic.stream import Stream
+from rulejudge.define import Answer, Input
+from rulejudge.define.questions import Question
+from rulejudge.diagnosis.mistakes import caught
+from rulejudge.generation.extents import counting_sizes, ends, widest_bounds
+from rulejudge.generation.recipes import draw_input
+from rulejudge.runtime.answer import Values
+from rulejudge.runtime.equivalence import ORDER
+from rulejudge.runtime.tokens import is_real
+from rulejudge.schema.bounds import names_in
+from rulejudge.schema.fields.base import Field
+from rulejudge.schema.ragged import cells_of
+
+PROBE_POWERS = (0, 0.3, 0.45) * 8
+PROBE_STEPS = 300_000
+MAX_PARTS = 12
+COMMON_FRACTION = 0.2
+"""An answer that at least this fraction of the inputs have is common."""
+CHARS_SHOWN = 30
+
+
+@dataclass(frozen=True)
+class LazySolution:
+    """This base prints 0 for every value. A subclass does so on some inputs only, or prints another thing."""
+
+    name: str = "always prints 0"
+    """It completes "a solution that ..."."""
+    subject: str = ""
+    """It completes "inputs with ...", for those on which the solution gives up."""
+    aims: Sequence[Sequence[str]] = ((),)
+    """A draw that reaches one of these lists of ends is likely to be such an input."""
+    may_be_right: bool = False
+    """Whether an ordinary problem can have the very answers that it prints."""
+
+    def gives_up_on(self, data: Input) -> bool:
+        return True
+
+    def output(self, answer: Answer) -> Answer:
+        return Answer([[_zero(value) for value in row] for row in answer.rows])
+
+    def error(self, question: Question[Any], data: Input, answer: Answer) -> float:
+        """Its error on an input, as a multiple of what is allowed."""
+        return question.comparator.error(self.output(answer), answer, data) if self.gives_up_on(data) else 0.0
+
+
+ZERO = LazySolution()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Constant(LazySolution):
+    rows: tuple[tuple[Any, ...], ...]
+
+    @classmethod
+    def of(cls, answer: Answer) -> "Constant":
+        text = " ".join(f"{float(value):.6g}" if is_real(value) else str(value) for value in answer.values)
+        shown = text if len(text) <= CHARS_SHOWN else f"{text[:CHARS_SHOWN]}…"
+        return cls(f"always prints {shown}", rows=tuple(map(tuple, answer.rows)))
+
+    def output(self, answer: Answer) -> Answer:
+        return Answer(self.rows)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrongPart(LazySolution):
+    """It is right but for the values under one label, which it multiplies by 0 or by -1."""
+
+    label: str
+    factor: int
+
+    def output(self, answer: Answer) -> Answer:
+        rows: list[list[Any]] = [list(row) for row in answer.rows]
+        for line, start, run in _runs(answer):
+            if run.type != "word" and general_label(run.label) == self.label:
+                places = slice(start, start + len(run.values))
+                rows[line][places] = [-each if self.factor else _zero(each) for each in rows[line][places]]
+        return Answer(rows)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UpToHalf(LazySolution):
+    """It gives up where a size or a value is past half of its limit."""
+
+    field: str
+    half: Any
+    is_category: bool
+
+    def gives_up_on(self, data: Input) -> bool:
+        cells = cells_of(getattr(data, self.field))
+        return bool(cells.size and abs(cells).max() + self.is_category > self.half)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AllButOneChoice(LazySolution):
+    field: str
+    token: str
+
+    def gives_up_on(self, data: Input) -> bool:
+        return self.token in map(str, cells_of(getattr(data, self.field)).flat)
+
+
+@lru_cache(32)
+def lazy_solutions(question: Question[Any]) -> list[LazySolution]:
+    """A question's lazy solutions. The first prints the commonest answer, or 0 if no answer is common."""
+    sample = question.plain_answer(question.sample())
+    answers = [answer for _, answer in probes(question)]
+    constants = [
+        *common_constants(question, probes(question)),
+        ZERO,
+        *([Constant.of(sample)] if sample else []),
+    ]
+    found = [
+        *constants,
+        *_wrong_parts([sample, sample, *answers] if sample else answers),
+        *_up_to_half(question),
+        *_all_but_one_choice(question),
+    ]
+    by_name: dict[str, LazySolution] = {}
+    for each in found:
+        by_name.setdefault(each.name, each)
+    return list(by_name.values())
+
+
+def is_constant(lazy: LazySolution) -> bool:
+    return type(lazy) in (LazySolution, Constant)
+
+
+def is_telling(question: Question[Any], data: Input, answer: Answer) -> bool:
+    """Whether an answer is another than the commonest, behind which a slip in the working seldom shows."""
+    return bool(lazy_catches(question, data, answer, lazy_solutions(question)[:1]))
+
+
+def lazy_catches(
+    question: Question[Any], data: Input, answer: Answer, solutions: Iterable[LazySolution]
+) -> frozenset[str]:
+    """The names of those lazy solutions that fail on an input."""
+    zero = ZERO.error(question, data, answer)
+    errors = {}
+    for each in solutions:
+        if isinstance(each, Constant | WrongPart):
+            errors[each.name] = each.error(question, data, answer)
+        elif each.gives_up_on(data):
+            errors[each.name] = zero
+    return caught(errors)
+
+
+@lru_cache(32)
+def probes(question: Question[Any]) -> list[tuple[Input, Answer]]:
+    """A few small inputs with their plain answers. They depend on no seed, and need not be fair."""
+    found, left = [], PROBE_STEPS
+    for number, power in enumerate(PROBE_POWERS):
+        data = draw_input(question.input, Stream("probe", number), power, mixed=number % 2 == 1)
+        if left > 0 and not data.broken_limits:
+            left -= question.jury().steps(data)
+            if answer := question.plain_answer(data):
+                found.append((data, answer))
+    return found
+
+
+def common_constants(question: Question[Any], solved: Sequence[tuple[object, Answer]]) -> list[LazySolution]:
+    """The constants that many of these inputs have as their answer, the commonest first."""
+    constants = [
+        ZERO if question.comparator.error(ZERO.output(answer), answer, given) <= 1 else Constant.of(answer)
+        for given, answer in solved
+    ]
+    counts, by_name = Counter(each.name for each in constants), {each.name: each for each in constants}
+    least = max(COMMON_FRACTION * len(solved), 2)
+    return [by_name[name] for name, count in counts.most_common() if count >= least]
+
+
+def general_label(label: str) -> str:
+    """A label without its numbers, so that "row 1" and "row 2" name one part."""
+    return re.sub(r"-?\b\d[\d.e+-]*", "…", label)
+
+
+def _zero(value: Any) -> Any:
+    return 0.0 if is_real(value) else 0
+
+
+def _runs(answer: Answer) -> Iterator[tuple[int, int, Values]]:
+    """Each labelled run of values, after its line and its first position there."""
+    for line, row in enumerate(answer.rows):
+        start = 0
+        for run in answer.label(line, row):
+            yield line, start, run
+            start += len(run.values)
+
+
+def _wrong_parts(answers: Iterable[Answer]) -> Iterator[LazySolution]:
+    counts: Counter[tuple[str, str]] = Counter()
+    signless = set()
+    for answer in answers:
+        starts, parts = answer.line_starts, dict[tuple[str, str], None]()
+        for line, start, run in _runs(answer):
+            parts[general_label(run.label), run.type] = None
+            if any(
+                each.kind != ORDER and each.start <= starts[line] + start < each.end
+                for each in answer.freedoms
+            ):
+                signless.add(general_label(run.label))
+        counts.update(list(parts))
+    # A label that only one input has is made from that input's own words.
+    for (label, kind), count in counts.most_common(MAX_PARTS):
+        if kind == "word" or count == 1:
+            continue
+        # A real may be 0 by an identity, as a mean is after centring.
+        if len(counts) > 1:
+            yield WrongPart(f"prints 0 for “{label}”", may_be_right=kind == "real", label=label, factor=0)
+        if label not in signless:
+            yield WrongPart(f"negates “{label}”", may_be_right=True, label=label, factor=-1)
+
+
+def _up_to_half(question: Question[Any]) -> Iterator[LazySolution]:
+    kind = question.input
+    for block, name, field in kind.declared():
+        is_category = not field.is_number and field.is_size(is_alone=False)
+        if not (field.is_number or is_category) or field.is_flag or name in question.jury().modes:
+            continue
+        least, most = widest_bounds(kind)[name]
+        end = most if abs(most) >= abs(least) else least
+        half = abs(end) // 2 if field.value_type is int else Decimal(str(float(abs(end) / 2)))
+        if not half or half < least or most < -half:
+            continue
+        symbol = field.symbol_for(name)
+        subject = f"{f'|{symbol}|' if least < 0 else symbol} > {float(half):.15g}"
+        yield UpToHalf(
+            f"prints 0 when {subject}",
+            subject,
+            list(_aims_past_half(kind, name, field, end, is_exact=block.is_alone(name) or is_category)),
+            may_be_right=name not in counting_sizes(kind),
+            field=name,
+            half=half,
+            is_category=is_category,
+        )
+
+
+def _aims_past_half(
+    kind: type[Input], name: str, field: Field, end: Any, is_exact: bool
+) -> Iterator[list[str]]:
+    """A bound that depends on other fields is far only where those are large."""
+    others = ends(kind, "most") if names_in(field.least) or names_in(field.most) else []
+    symbol = field.symbol_for(name)
+    if not is_exact:
+        yield from [others, [*others, f"{symbol} = {field.most}"]]
+        return
+    for percent in (55, 75, 100):
+        value = float(end) * percent / 100
+        yield [*others, f"{symbol} = {math.ceil(value) if field.value_type is int else value}"]
+
+
+def _all_but_one_choice(question: Question[Any]) -> Iterator[LazySolution]:
+    for _, name, field in question.input.declared():
+        for token in question.jury().modes.get(name, field.choices):
+            subject = f"{name} = {token}"
+            yield AllButOneChoice(
+                f"prints 0 when {subject}", subject, [[subject]], True, field=name, token=token
+            )

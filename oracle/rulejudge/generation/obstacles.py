@@ -1,0 +1,115 @@
+"""Why a search found no fair test for a target, and the change to the problem file that cures it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from rulejudge.arithmetic.digits import PROGRAM_RELATIVE_TOLERANCE
+from rulejudge.arithmetic.stream import Stream
+from rulejudge.define import Input
+from rulejudge.define.questions import Question, Status
+from rulejudge.generation.draw import why_unfair
+from rulejudge.generation.lazy import LazySolution, probes
+from rulejudge.generation.search import CLEARLY, Misses
+from rulejudge.runtime.tolerance import Tolerance
+from rulejudge.schema.degenerate import structures_for, with_structure
+
+ABSOLUTE_PARTS = ("0", "1e-12", "1e-9", "1e-6")
+PROBES_TRIED = 8
+FEW_LEGAL_DRAWS = 5
+REPAIR = "write a function `repair` that makes a drawn input keep it"
+
+
+class Obstacle(NamedTuple):
+    cause: str
+    cure: str
+
+
+def commonest_refusal(question: Question[Any], inputs: Sequence[Input]) -> Obstacle | None:
+    """The reason for which most of these inputs are no tests."""
+    found = [(data, refusal) for data in inputs if (refusal := _refusal(question, data))]
+    kinds = [re.sub(r"[\d.e+-]+", "", refusal.cause) for _, refusal in found]
+    if not kinds:
+        return None
+    data, refusal = found[kinds.index(Counter(kinds).most_common(1)[0][0])]
+    if data.violations and not data.broken_limits:
+        illegal = [each for each, _ in found if each.violations and not each.broken_limits]
+        return refusal._replace(cure=_cure_for_guarantee(illegal))
+    return refusal
+
+
+def _refusal(question: Question[Any], data: Input) -> Obstacle | None:
+    if violations := data.violations:
+        return Obstacle(violations[0].message.rstrip("."), REPAIR)
+    found = question.assess(data)
+    reason = why_unfair(question, found)
+    return Obstacle(reason, found.cure or "narrow the limits, or loosen the tolerance") if reason else None
+
+
+def _cure_for_guarantee(illegal: Sequence[Input]) -> str:
+    """Each structure is tried on the inputs, and the one that makes most of them legal is named."""
+    cured: Counter[tuple[str, str]] = Counter()
+    for number, data in enumerate(illegal):
+        for _, name, _ in data.declared():
+            for structure in structures_for(data, name):
+                changed = with_structure(data, name, structure, Stream("cure", number))
+                cured[name, structure] += not changed.violations
+    for (name, structure), count in cured.most_common(1):
+        if 2 * count > len(illegal):
+            return f'give `{name}` the keyword `structure="{structure}"`, or {REPAIR}'
+    return f"declare that with `structure=` if it is one of the structures, or {REPAIR}"
+
+
+def obstacle_to(question: Question[Any], lazy: LazySolution, misses: Misses) -> Obstacle | None:
+    """Why no fair test catches a lazy solution. There is none if, as measured, the solution is right."""
+    illegal = [data for data in misses.examples if data.violations]
+    unfair = [data for data in misses.examples if not data.violations and _is_wrong(question, lazy, data)]
+    draws = f"draws with {lazy.subject}" if lazy.subject else "draws"
+    is_near = misses.nearest is not None and misses.nearest[0] > 0
+    within = f"in most {draws}, the answer is within the tolerance of that, which is {question.tolerance}"
+
+    are_most_unfair = len(unfair) * misses.refused > misses.passed * len(misses.examples)
+    if is_near and not are_most_unfair and (tolerance := _finer_tolerance(question, lazy, misses)):
+        line = f"@question(tolerance={tolerance})"
+        return Obstacle(within, f"import `question` and `Tolerance`, and put `{line}` above `solve`")
+    if refusal := commonest_refusal(question, unfair or (illegal if misses.passed < FEW_LEGAL_DRAWS else [])):
+        which = draws if lazy.subject or not unfair else "draws on which it fails"
+        return refusal._replace(cause=f"in most {which}, {refusal.cause}")
+    if lazy.may_be_right or not misses.passed:
+        return None
+    if is_near:
+        return Obstacle(
+            within, "narrow the limits, or ask for a quantity that varies more, such as a logarithm"
+        )
+    cure = "write a function `repair` that gives some drawn inputs another answer, or give one with --add"
+    return Obstacle(f"it is right on all {misses.passed} legal {draws}", cure)
+
+
+def _is_wrong(question: Question[Any], lazy: LazySolution, data: Input) -> bool:
+    """Whether the proven answer is another than the lazy one, or a limit that it gives up at has none."""
+    answer = question.assess(data).answer
+    return lazy.error(question, data, answer) > 1 if answer else bool(lazy.subject)
+
+
+def _finer_tolerance(question: Question[Any], lazy: LazySolution, misses: Misses) -> str | None:
+    """The text of a tolerance at which the nearest miss is a fair catch, and most draws stay fair."""
+    if not question.is_measured or misses.nearest is None:
+        return None
+
+    def fair_probes(at: Question[Any]) -> int:
+        legal = (data for data, _ in probes(question)[:PROBES_TRIED] if not data.violations)
+        return sum(at.assess_quickly(data).status is Status.FAIR for data in legal)
+
+    data, relative = misses.nearest[1], question.tolerance.rel or PROGRAM_RELATIVE_TOLERANCE
+    for absolute in ABSOLUTE_PARTS if not data.violations else ():
+        at = question.at(Tolerance(abs=absolute, rel=relative))
+        found = at.assess_quickly(data)
+        is_catch = (
+            found.status is Status.FAIR and found.answer and lazy.error(at, data, found.answer) > CLEARLY
+        )
+        if is_catch and 2 * fair_probes(at) >= fair_probes(question):
+            parts = f"abs={absolute}, " if Decimal(absolute) else ""
+            return f"Tolerance({parts}rel={relative:e})"
+    return None

@@ -1,0 +1,128 @@
+"""Degenerate forms of an input, which chance never draws: an identity, a zero pivot, a gain of 0."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulejudge.arithmetic.stream import Stream
+from rulejudge.schema.arrange import with_drawn_structure
+from rulejudge.schema.edit import changed_input
+from rulejudge.schema.input import Data, Input
+from rulejudge.schema.structures import STRUCTURES
+
+Table = NDArray[Any]
+
+
+def degenerate(data: Data, stream: Stream) -> Data:
+    """The input with one table in a random degenerate form. It need not be legal."""
+    tables = _tables(data)
+    if not tables:
+        return data
+    name = stream.choice(list(tables))
+    way = stream.between(1, 10)
+    if way <= 3 and (structures := list(structures_for(data, name))):
+        return with_structure(data, name, stream.choice(structures), stream)
+    if way == 4:
+        return _with_twin_rows(data, name)
+    table = tables[name].copy()
+    alike = [each for each in tables.values() if each is not tables[name] and each.shape == table.shape]
+    if way == 5 and alike and (other := stream.choice(alike)).dtype == table.dtype:
+        return changed_input(data, {name: other[:: stream.choice([1, 1, -1])].copy()})
+    rows = table.reshape(len(table), -1)
+    stream.choice(VECTOR_FORMS if table.ndim == 1 else MATRIX_FORMS)(rows, stream)
+    return changed_input(data, {name: table})
+
+
+def structures_for(data: Input, name: str) -> Iterator[str]:
+    """The structures that a field could be given, at the shape that it has in this input."""
+    table = _tables(data).get(name)
+    for _, own_name, field in data.declared():
+        if own_name == name and table is not None and field.structure is None:
+            is_square = table.ndim == 2 and table.shape[0] == table.shape[1]
+            yield from (
+                each for each in field.ALLOWED_STRUCTURES if is_square or not STRUCTURES[each].is_matrix
+            )
+
+
+def with_structure(data: Data, name: str, structure: str, stream: Stream) -> Data:
+    """The input with a field drawn again in a structure. A permutation starts at the field's least value."""
+    fields = data.fields()
+    field = next(field for _, own_name, field in data.declared() if own_name == name)
+    shift = field.plainest(fields) if structure == "permutation" else 0
+    structured = replace(field, structure=structure, least=0 if shift else field.least)
+    return changed_input(data, {name: with_drawn_structure(structured, fields[name], fields, stream) + shift})
+
+
+def _tables(data: Input) -> dict[str, Table]:
+    """The rectangles of numbers that have more than one cell."""
+    values = {
+        name: getattr(data, name)
+        for block, name, field in data.declared()
+        if field.is_number and not block.is_row_length(name)
+    }
+    return {name: each for name, each in values.items() if isinstance(each, np.ndarray) and each.size > 1}
+
+
+def _with_twin_rows(data: Data, name: str) -> Data:
+    """Rows come in equal pairs, but for their last field, which alternates. So no split gains anything."""
+    block = next(block for block, own_name, _ in data.declared() if own_name == name)
+    if block.is_line or any(map(block.is_ragged, block.fields)):
+        return data
+    *features, target = block.fields
+    places = np.arange(len(getattr(data, name)))
+    changes = {each: getattr(data, each)[places // 2] for each in features}
+    changes[target] = getattr(data, target)[-(places % 2)]
+    return changed_input(data, changes)
+
+
+def _scaled_identity(rows: Table, stream: Stream) -> None:
+    scale = abs(rows.flat[stream.between(0, rows.size - 1)])
+    rows -= rows
+    np.fill_diagonal(rows, scale)
+
+
+def _zero_pivot(rows: Table, stream: Stream) -> None:
+    """A row starts as an earlier one does, so elimination leaves it zeros there."""
+    row, length = stream.between(0, len(rows) - 1), stream.between(1, rows.shape[1])
+    rows[row, :length] = rows[row - 1, :length] if row else rows[row, :length] * 0
+
+
+def _dependent_row(rows: Table, stream: Stream) -> None:
+    row, first, second = stream.integers(len(rows), 3)
+    rows[row] = rows[first] + stream.choice([1, -1]) * rows[second]
+
+
+def _dependent_column(rows: Table, stream: Stream) -> None:
+    _dependent_row(rows.T, stream)
+
+
+def _zero_diagonal(rows: Table, stream: Stream) -> None:
+    np.fill_diagonal(rows, rows.flat[0] * 0)
+
+
+def _evenly_spaced(rows: Table, stream: Stream) -> None:
+    """The rows lie on a straight line, from the least value of each column and by its least gap."""
+    for column in rows.T:
+        values = sorted(set(column))
+        column[:] = values[0] + min(np.diff(values), default=0) * np.arange(len(column)).astype(column.dtype)
+
+
+def _mirrored(rows: Table, stream: Stream) -> None:
+    """The second half repeats the first in reverse, perhaps negated so that the sum is 0."""
+    half = len(rows) // 2
+    rows[len(rows) - half :] = stream.choice([1, -1]) * rows[:half][::-1]
+
+
+Form = Callable[[Table, Stream], None]
+VECTOR_FORMS: list[Form] = [_evenly_spaced, _mirrored]
+MATRIX_FORMS = [
+    *VECTOR_FORMS,
+    _scaled_identity,
+    _zero_pivot,
+    _dependent_row,
+    _dependent_column,
+    _zero_diagonal,
+]
