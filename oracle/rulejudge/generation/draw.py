@@ -26,7 +26,8 @@ MAX_DERIVED_DRAWS = 10
 """A derived plan has cases that a problem rules out, and a search makes up for them."""
 MAX_PERMUTATIONS = 24
 MIN_DRAWS = 6
-MIN_DERIVED_DRAWS = 2
+MIN_DERIVED_DRAWS = 4
+NARROWING_PER_DRAW = 5
 MAX_MUTATIONS = 300
 PERTURBATIONS = 5
 """A stored input is changed so many times, each time to another answer."""
@@ -78,7 +79,7 @@ def legal_draws(
 ) -> Iterator[tuple[int, Data]]:
     """A case's draws with their numbers, for as long as they are affordable. The sample counts as legal."""
     for attempt in range(most):
-        data = expand(question, case.recipe, Stream(question.name, seed, case.name, attempt))
+        data = expand(question, _recipe_of(case, attempt), Stream(question.name, seed, case.name, attempt))
         if case.group == SAMPLE_GROUP or not data.violations:
             yield attempt, data
         cost = len(str(data)) + (0 if data.broken_limits else RUNS_PER_DRAW * question.jury().steps(data))
@@ -86,6 +87,13 @@ def legal_draws(
             MAX_WORK_PER_CASE // cost, MIN_DERIVED_DRAWS if question.is_measured else MIN_DRAWS
         ):
             return
+
+
+def _recipe_of(case: Case, attempt: int) -> Recipe:
+    """A large draw is seldom unfair by chance, so each further one has narrower values."""
+    if not (case.scale and attempt):
+        return case.recipe
+    return {**case.recipe, "narrowing": case.recipe.get("narrowing", 1) * NARROWING_PER_DRAW**attempt}
 
 
 def draw(question: Question[Data], seed: int | str, case: Case, most_cost: float = math.inf) -> Draft | None:
@@ -112,7 +120,7 @@ def draw(question: Question[Data], seed: int | str, case: Case, most_cost: float
         if not (changed := _perturbed(question, data, assessment, targets, stream)):
             return None
         data, assessment = changed
-    case = replace(case, recipe={**case.recipe, "draw": attempt})
+    case = replace(case, recipe={**_recipe_of(case, attempt), "draw": attempt})
     return make_draft(question, case, data, assessment, [each.name for each in targets])
 
 

@@ -1,9 +1,9 @@
 """How far a format's fields reach: their largest values, their choices, and the largest input."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.generation.recipes import NoRoomError, draw_input, draw_parameters
@@ -13,6 +13,14 @@ from rulejudge.schema.input import Input
 from rulejudge.schema.traits import Traits
 
 MAX_MODES = 16
+
+
+Result = TypeVar("Result")
+
+
+def _cached(function: Callable[[type[Input]], Result]) -> Callable[[type[Input]], Result]:
+    """`lru_cache`, whose own annotations take a class of inputs for unhashable."""
+    return cast(Callable[[type[Input]], Result], lru_cache(8)(function))
 
 
 def ends(kind: type[Input], end: str) -> list[str]:
@@ -27,8 +35,8 @@ def ends(kind: type[Input], end: str) -> list[str]:
     return goals
 
 
-@lru_cache(8)
-def largest_input(kind: Any) -> Input:
+@_cached
+def largest_input(kind: type[Input]) -> Input:
     """A draw with every size at its most. It need not be legal."""
     return draw_input(kind, Stream("largest"), 1, ends(kind, "most"))
 
@@ -39,8 +47,8 @@ def counting_sizes(kind: type[Input]) -> list[str]:
     return [name for _, name, _ in kind.declared() if name in re.findall(r"\w+", counts)]
 
 
-@lru_cache(8)
-def widest_bounds(kind: Any) -> dict[str, tuple[Any, Any]]:
+@_cached
+def widest_bounds(kind: type[Input]) -> dict[str, tuple[Any, Any]]:
     """The bounds of each field, as numbers, in an input whose parameters are all at their most."""
     alone = [(name, field) for block, name, field in kind.declared() if block.is_alone(name)]
     pins = {field.symbol_for(name): str(field.most) for name, field in alone}

@@ -22,17 +22,26 @@ SPREAD_TENTHS = (1, 6, 3, 8, 2, 5, 9, 4, 7)
 LARGE_GROUP = "large"
 LARGE_SHAPES: dict[str, tuple[str, dict[str, Any]]] = {
     "most-everything": ("Every size is the most, and values seldom repeat.", {"distinct": True}),
-    "large-one-sign": ("Values are large, of one sign, and few.", {"offset": 1, "units": 1, "skew": 1}),
-    "large-sorted": ("Rows come in order, and values are large.", {"order": 1, "offset": 1, "narrowing": 2}),
-    "large-few-values": ("Columns have few different values.", {"most_values": 3}),
-    "large-negative": ("Values are at the low end.", {"offset": -1, "narrowing": 10, "order": -1}),
-    "large-related": ("Columns follow each other.", {"followers": 100, "strength": 100, "distinct": True}),
+    "large-two-values": (
+        "Each field has only its two greatest values.",
+        {"offset": 1, "units": 1, "skew": 1},
+    ),
+    "large-one-class": (
+        "Rows have one class, and large values.",
+        {"offset": 1, "narrowing": 4, "one_class": True},
+    ),
+    "large-sorted": ("Rows come in order, and a class is empty.", {"order": 1, "empty_class": True}),
+    "large-negative": (
+        "Values are at the low end, in falling order.",
+        {"offset": -1, "narrowing": 10, "order": -1},
+    ),
+    "large-equal-columns": ("Two columns are equal.", {"equal_columns": 1, "distinct": True}),
+    "large-few-values": ("Columns have three values.", {"most_values": 3, "most_reals": 3}),
     "large-clusters": ("Rows gather about a few points.", {"clusters": 3, "skew": 2}),
-    "large-mixed": ("It has random traits.", {"mixed": True}),
 }
 """These make a slow method slow, or a 32-bit sum overflow. The likeliest to do so come first."""
-LARGE_STEPS, MAX_LARGE_STEPS = 200_000, 2_500_000
-FEWEST_LARGE_CASES = 3
+LARGE_STEPS, MAX_LARGE_STEPS = 400_000, 2_500_000
+FEWEST_LARGE_CASES = 4
 
 
 def derived_plan(
