@@ -38,6 +38,13 @@ def checked_tolerance(absolute: object, relative: object) -> Tolerance:
     return Tolerance(**parts)
 
 
+def program_tolerance(absolute: Decimal = DEFAULT_TOLERANCE.abs) -> Tolerance:
+    """The tolerance of a problem file that sets none, with the relative part that goes with `absolute`."""
+    return Tolerance(
+        abs=absolute, rel=min(absolute, PROGRAM_RELATIVE_TOLERANCE) or PROGRAM_RELATIVE_TOLERANCE
+    )
+
+
 def solution_digits(tolerance: Tolerance) -> int:
     """The decimals that use at most half of the absolute part, or 0 if there is none."""
     return -tolerance.abs.adjusted()

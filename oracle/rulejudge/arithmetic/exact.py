@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from rulejudge.arithmetic.noisy import GUARD_MATTERS_BELOW, MAX_THRESHOLD
 from rulejudge.arithmetic.numbers import CONSTANT, Number, Operation, Rational, Wrapped, current_line
 from rulejudge.arithmetic.signals import Imprecise, Overflow
 
@@ -18,6 +19,9 @@ TIE_RADIUS = 2.0**-520
 LARGE_EXPONENT = 150
 """After `exp` of a larger argument, two values can truly differ by less than that radius."""
 MAX_EXPONENT = 1e6
+MAX_DECAY = 1e18
+"""`exp` of a negative argument is merely tiny, so that one may be larger."""
+SMALL = fmpq(*GUARD_MATTERS_BELOW.as_integer_ratio())
 LOGARITHMS = ("log", "log2", "log10")
 WHOLE_VALUES = {("exp", 0): 1, ("cos", 0): 1, ("cosh", 0): 1, ("acos", 1): 0}
 WHOLE_VALUES |= {(name, 1): 0 for name in LOGARITHMS}
@@ -36,6 +40,11 @@ class Exact(Wrapped):
         super().__init__()
         self.ties: set[int] = set()
         """On these lines, two different numbers were found equal."""
+        self.computed_ties: set[int] = set()
+        """On these, one of the two was computed, so that floats need not find them equal."""
+        self.thresholds: set[int] = set()
+        """On these, a computed 0 was compared with a tiny threshold, as in `abs(pivot) < 1e-9`."""
+        self.has_small_denominator = False
         self._bits, self._is_last_try = bits, is_last_try
         self._is_extreme = False
 
@@ -50,25 +59,25 @@ class Exact(Wrapped):
                 ctx.prec = earlier
 
     def value_of(self, rational: Rational) -> Any:
-        return fmpq(*rational.as_integer_ratio())
+        return fmpq(rational) if type(rational) is int else fmpq(*rational.as_integer_ratio())
 
     def apply(self, operation: Operation, a: Number, b: Number) -> Number:
         x, y = a.value, b.value
         if type(x) is float or type(y) is float:
             return self._with_infinity(operation, a, b)
-        if operation is operator.truediv and type(y) is arb and y.contains(0):
-            if self._is_extreme or not y.rad() < TIE_RADIUS:
+        if operation is operator.truediv and not abs(y) > SMALL:
+            self._check_small_denominator(y)
+        value = operation(x, y)
+        if type(value) is fmpq and value.height_bits() > MAX_FRACTION_BITS:
+            value = arb(value)
+        return Number(self, value)
+
+    def _check_small_denominator(self, value: Any) -> None:
+        self.has_small_denominator = True
+        if _may_be_zero(value):
+            if type(value) is arb and (self._is_extreme or not value.rad() < TIE_RADIUS):
                 raise Imprecise("a denominator cannot be told from 0")
             raise ZeroDivisionError("division by zero")
-        try:
-            value = operation(x, y)
-        except ZeroDivisionError:
-            raise ZeroDivisionError("division by zero") from None
-        if type(value) is fmpq:
-            return Number(self, arb(value) if value.height_bits() > MAX_FRACTION_BITS else value)
-        if operation is operator.truediv and type(y) is fmpq and not y:
-            raise ZeroDivisionError("division by zero")
-        return Number(self, value)
 
     def _with_infinity(self, operation: Operation, a: Number, b: Number) -> Number:
         """Beside an infinity, only the other number's sign matters."""
@@ -89,8 +98,9 @@ class Exact(Wrapped):
         ball = arb(value)
         if name in ("exp", "expm1", "sinh", "cosh", "tanh") and not abs(ball) < LARGE_EXPONENT:
             self._is_extreme = True
-            if abs(ball) > MAX_EXPONENT and name != "tanh":
-                raise Overflow(f"the argument of {name} is past {MAX_EXPONENT:,.0f} in size")
+            limit = MAX_DECAY if name in ("exp", "expm1") and ball < 0 else MAX_EXPONENT
+            if abs(ball) > limit and name != "tanh":
+                raise Overflow(f"the argument of {name} is past {limit:,.0f} in size")
         result = BALL_FUNCTIONS[name](ball) if name in BALL_FUNCTIONS else getattr(ball, name)()
         if result.is_finite():
             return Number(self, result)
@@ -120,14 +130,24 @@ class Exact(Wrapped):
         if type(x) is float or type(y) is float:
             x, y = (each if type(each) is float else 0 for each in (x, y))
         if x < y:
+            self._note_threshold(a, y)
             return -1
         if x > y:
+            self._note_threshold(b, x)
             return 1
         is_doubtful = type(gap := x - y) is arb and not gap.is_zero()
         if is_doubtful and (not gap.rad() < TIE_RADIUS or (self._is_extreme and not self._is_last_try)):
             raise Imprecise("two values cannot be told apart")
-        self.ties.add(current_line())
+        self.ties.add(line := current_line())
+        if not (a.origin and b.origin):
+            self.computed_ties.add(line)
         return 0
+
+    def _note_threshold(self, lesser: Number, greater: Any) -> None:
+        if lesser.origin or type(value := lesser.value) is float:
+            return
+        if _may_be_zero(value) and 0 < arb(greater) < MAX_THRESHOLD:
+            self.thresholds.add(current_line())
 
     def magnitude(self, x: Number) -> float:
         """About the decimal logarithm of a number's size. It is -inf where the number may be 0."""
@@ -145,3 +165,7 @@ class Exact(Wrapped):
         if not (value.rad() < 1 and abs(value) < 2**self._bits):
             raise Imprecise("a value is too large or too uncertain")
         return int((value.mid() + fmpq(1, 2)).mid().floor().unique_fmpz())
+
+
+def _may_be_zero(value: Any) -> bool:
+    return bool(value.contains(0)) if type(value) is arb else not value

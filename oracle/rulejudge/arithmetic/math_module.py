@@ -17,6 +17,8 @@ PRIMITIVES = (
 UNCHANGED = ("inf", "floor", "ceil", "trunc", "comb", "perm", "factorial", "gcd", "lcm", "isqrt", "prod")
 MAX_INTEGER_BITS = 100_000
 MAX_WHOLE_POWER = 2**53
+MAX_SQUARED_EXPONENT = 480
+"""A float with a binary exponent up to this in size can be squared safely."""
 
 
 class Math:
@@ -99,6 +101,11 @@ class Math:
         return self._real(self._total(terms))
 
     def hypot(self, *sides: Any) -> Any:
+        if self._arithmetic.has_safe_hypot:
+            longest = max((abs(self._arithmetic.approximate(side)) for side in sides), default=0.0)
+            if abs(exponent := math.frexp(longest)[1]) > MAX_SQUARED_EXPONENT:
+                unit = self._real(Fraction(2) ** (exponent - 1))
+                return unit * self.hypot(*(side / unit for side in sides))
         return self.sqrt(self._total(side * side for side in sides))
 
     def dist(self, p: Iterable[Any], q: Iterable[Any]) -> Any:
@@ -146,12 +153,12 @@ class Math:
 
     def _power(self, x: Any, y: Any, modulus: int | None = None) -> Any:
         """This stands for `**`, which gives a float even for two integers, as in `2 ** -1`."""
+        if type(y) is int and y == 2 and not isinstance(x, int):
+            return x * x
         if isinstance(x, int) and isinstance(y, int) and (y >= 0 or modulus):
             if not modulus and (abs(x) - 1).bit_length() * y > MAX_INTEGER_BITS:
                 raise OverflowError("the power is too large")
             return pow(x, y, modulus)
-        if type(y) is int and y == 2:
-            return x * x
         x, y = self._real(x), self._real(y)
         approximate = self._arithmetic.approximate
         if self.isinf(x) or self.isinf(y):

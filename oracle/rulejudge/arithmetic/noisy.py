@@ -1,10 +1,12 @@
-"""Floats that err as another correct solution's might: by rounding, by habitual guards and in close calls."""
+"""Floats that err as another correct solution's might: by rounding, by epsilons and in close calls."""
 
 import math
 import operator
 import random
+import sys
+from collections import Counter
 from collections.abc import Container, Sequence
-from enum import Enum
+from enum import Enum, Flag, auto
 from itertools import cycle
 from typing import Any, TypeVar
 
@@ -43,15 +45,41 @@ RELATIVE_MARGIN = 1e-11
 MAX_SIZE = 1e150
 MAX_EXPONENT = 345
 """This is the logarithm of `MAX_SIZE`. The sign is of no help, as the other spelling has the other one."""
+CANCELLATION = 1e-2
+"""A sum cancels if it is below this fraction of its terms."""
+DRIFT = 2.0**-55
+"""A running mean moves by this fraction with each update. Times the safety factor, it is the worst case."""
+MAX_THRESHOLD = 2e-6
+"""Comparing a computed 0 with a positive value below this is a test for 0, as in `abs(pivot) < 1e-9`."""
+RESIDUE = 2.0**-53
+UNDERFLOW = 1e-300
+"""Below this, libraries differ in the digits that they keep."""
+
+
+class Hazard(Flag):
+    """A way in which another correct solution may differ from `solve`."""
+
+    NONE = 0
+    ROUNDING = auto()
+    """Each operation errs by up to `NOISE`."""
+    EXPANSION = auto()
+    """A product of differences errs as it would if it were multiplied out."""
+    GUARDS = auto()
+    """Epsilons are added to denominators and to the arguments of `log` and `sqrt`."""
+    RANGE = auto()
+    """A value overflows at `MAX_SIZE`, as it would if it were squared."""
+    DRIFT = auto()
+    """A computed value that is subtracted again and again drifts, as the running mean of Welford does."""
 
 
 class Lean(Enum):
-    """How a close call is decided. The value is the sign that it gets."""
+    """How a close call is decided. Where that is fixed, the value is the sign that it gets."""
 
     EQUAL = 0
     LESS = -1
     GREATER = 1
-    RANDOM = None
+    RANDOM = "random"
+    FLOATS = "as the floats fall"
 
 
 class Noisy(Wrapped):
@@ -59,21 +87,29 @@ class Noisy(Wrapped):
         self,
         seed: str,
         *,
-        is_noisy: bool = False,
-        is_guarded: bool = False,
+        hazards: Hazard = Hazard.NONE,
         only_guard: Site | None = None,
         lean: Lean = Lean.EQUAL,
         lines: Container[int] | None = None,
         has_rule: bool = False,
+        margin_lines: Container[int] | None = None,
+        thresholds: Container[int] = (),
+        noise: float = NOISE,
         strictness: int = 1,
         rows: int = 1,
     ) -> None:
-        """Given `lines`, close calls lean only there. With a rule, exact ties are left as they fall."""
+        """With a rule, exact ties are left as they fall. The other options name lines of the teacher's file.
+
+        Given `lines`, close calls lean only there. Given `margin_lines`, only there are any two tiny values
+        close. On the lines of `thresholds`, the residue of a cancellation is not taken for 0.
+        """
         super().__init__()
         self.close_calls: dict[int, float] = {}
         """Each line that had one has its widest gap here."""
         self.ties: set[int] = set()
         """On these lines, a close call was between integers or input values."""
+        self.has_computed_call = False
+        """Whether any other close call was met."""
         self.gaps: list[tuple[float, float] | None] = []
         """Each line of output has the gap and the margin of its closest clear comparison."""
         self.guards_that_matter: dict[Site, None] = {}
@@ -81,12 +117,18 @@ class Noisy(Wrapped):
         self.tiny_denominator: tuple[int, float] | None = None
         """This is the line and the value of the first that a guard swamps."""
         self._closest: tuple[float, float] | None = None
-        self._chance = random.Random(seed).random
-        self._noise = cycle(
-            [NOISE * (2 * self._chance() - 1) for _ in range(NOISE_PERIOD * is_noisy)] or [0.0]
-        )
-        self.is_guarded, self._only_guard, self._rows = is_guarded, only_guard, rows
+        self._chance = chance = random.Random(seed).random
+        # A short run draws only as much noise as it uses.
+        period = (noise * (2 * chance() - 1) for _ in range(NOISE_PERIOD))
+        self._noise = cycle(period if Hazard.ROUNDING in hazards else [0.0])
+        self._expands, self._drifts = Hazard.EXPANSION in hazards, Hazard.DRIFT in hazards
+        self._is_guarded, self._only_guard, self._rows = Hazard.GUARDS in hazards, only_guard, rows
+        self.has_safe_hypot = Hazard.RANGE not in hazards
+        self._max_size = MAX_SIZE if Hazard.RANGE in hazards else sys.float_info.max
+        self._max_exponent = MAX_EXPONENT if Hazard.RANGE in hazards else math.inf
         self._lean, self._lines, self._has_rule, self._strictness = lean, lines, has_rule, strictness
+        self._margin_lines, self._thresholds = margin_lines, thresholds
+        self._subtractions = Counter[float]()
 
     def replacements(self) -> dict[str, Any]:
         return {} if self._has_rule else Selections(self._reordered).replacements()
@@ -99,41 +141,54 @@ class Noisy(Wrapped):
         return float(rational)
 
     def apply(self, operation: Operation, a: Number, b: Number) -> Number:
-        if operation is operator.truediv:
-            return self._quotient(a, b)
         x, y = a.value, b.value
-        value = operation(x, y)
         if operation is operator.mul:
-            # A product of differences errs as it would if it were multiplied out.
-            reach, span = (a.span or abs(x)) * (b.span or abs(y)), 0.0
+            value, span = x * y, 0.0
+            reach = (a.span or abs(x)) * (b.span or abs(y)) if self._expands else abs(value)
             if not reach:
-                return Number(
-                    self, value, EXACT_RESULT if (a.origin and not x) or (b.origin and not y) else COMPUTED
-                )
+                is_exact = (a.origin and not x) or (b.origin and not y)
+                return Number(self, value, EXACT_RESULT if is_exact else COMPUTED)
+            if a is b and reach < self._max_size:
+                return Number(self, abs(value + reach * next(self._noise)))
+        elif operation is operator.truediv:
+            return self._quotient(a, b)
         else:
+            value = operation(x, y)
             reach = span = abs(x) + abs(y)
             if not value and a.origin and b.origin:
                 return Number(self, value, EXACT_RESULT, span)
-        if not reach < MAX_SIZE:
+            if self._drifts and abs(value) < CANCELLATION * reach and not (a.origin and b.origin):
+                self._subtractions[centre := x if b.origin else y] += 1
+                value += DRIFT * centre * self._subtractions[centre]
+        if not reach < self._max_size:
             return self._beyond_range(value, a, b)
-        value += reach * next(self._noise)
-        return Number(self, abs(value) if a is b and operation is operator.mul else value, COMPUTED, span)
+        return Number(self, value + reach * next(self._noise), COMPUTED, span)
 
     def _quotient(self, a: Number, b: Number) -> Number:
-        value = a.value / b.value
-        is_halving = b.origin in (CONSTANT, EXACT_RESULT) and abs(math.frexp(b.value)[0]) == 0.5
-        if a.origin and (is_halving or not a.value):
-            return Number(self, value, EXACT_RESULT)
-        if not abs(value) < MAX_SIZE:
+        denominator = b.value or self._residue(b)
+        value = a.value / denominator
+        if a.origin:
+            is_halving = b.origin in (CONSTANT, EXACT_RESULT) and abs(math.frexp(denominator)[0]) == 0.5
+            if is_halving or not a.value:
+                return Number(self, value, EXACT_RESULT)
+        if not abs(value) < self._max_size:
             return self._beyond_range(value, a, b)
-        if self.is_guarded:
-            true, value = value, a.value / (b.value + self._guard("denominator", b.value))
+        if self._is_guarded:
+            true, value = value, a.value / (denominator + self._guard("denominator", denominator))
             if abs(value - true) > MAX_GUARDED_CHANGE * max(abs(true), 1) and not self.tiny_denominator:
-                self.tiny_denominator = current_line(), b.value
+                self.tiny_denominator = current_line(), denominator
             # Such a quotient may be a probability, and guards keep those off 0 and 1.
             if 0 < value <= 1:
                 value += 2 * self._guard("probability", min(value, 1 - value)) * (1 - 2 * value)
         return Number(self, value + value * next(self._noise))
+
+    def _residue(self, zero: Number) -> float:
+        """The denominator that a computed 0 stands for, once a close call has leant away from equality.
+
+        A program that finds a pivot to differ from 0 does not then divide by 0.
+        """
+        has_leant = self.has_computed_call and self._lean not in (Lean.EQUAL, Lean.FLOATS)
+        return RESIDUE * (zero.span or 1) if has_leant and not zero.origin else 0.0
 
     def _guard(self, kind: str, guarded: float) -> float:
         if abs(guarded) >= GUARD_MATTERS_BELOW:
@@ -146,16 +201,19 @@ class Noisy(Wrapped):
     def _beyond_range(self, value: float, a: Number, b: Number) -> Number:
         if math.isinf(a.value) or math.isinf(b.value):
             return Number(self, value, CONSTANT)
-        raise Overflow(f"a value passes {MAX_SIZE:g} in size")
+        raise Overflow(f"a value passes {self._max_size:.2g} in size")
 
     def evaluate(self, name: str, x: Number) -> Number:
-        if name in ("exp", "expm1", "sinh", "cosh") and MAX_EXPONENT < abs(x.value) < math.inf:
+        if name in ("exp", "expm1", "sinh", "cosh") and self._max_exponent < abs(x.value) < math.inf:
             raise Overflow(f"the argument of {name} is {x.value:.3g}")
-        guard = self._guard(name, x.value) if self.is_guarded and name in GUARDED_FUNCTIONS else 0.0
-        value = scalars.function(name)(x.value + guard)
+        guard = self._guard(name, x.value) if self._is_guarded and name in GUARDED_FUNCTIONS else 0.0
+        try:
+            value = scalars.function(name)(x.value + guard)
+        except OverflowError:
+            raise Overflow(f"the argument of {name} is {x.value:.3g}") from None
         if math.isinf(value):
             return Number(self, value, CONSTANT)
-        if x.origin and not value:
+        if x.origin and not value and (name != "exp" or x.is_infinite):
             return Number(self, value, EXACT_RESULT)
         value += value * next(self._noise)
         return Number(self, min(max(value, -1.0), 1.0) if name in WITHIN_ONE else value)
@@ -169,21 +227,33 @@ class Noisy(Wrapped):
             if sign or self._has_rule or not (is_order and are_rivals):
                 return sign
             return self._close_call(None)
-        gap, margin = abs(x - y), self._strictness * (MARGIN + RELATIVE_MARGIN * max(abs(x), abs(y)))
+        gap, size = abs(x - y), max(abs(x), abs(y))
+        if self._thresholds and size < MAX_THRESHOLD and current_line() in self._thresholds:
+            residue = a if abs(x) < abs(y) else b
+            return -sign if residue.value and not residue.origin else sign
+        margin = self._strictness * (MARGIN + RELATIVE_MARGIN * size)
+        if self._margin_lines is not None and (gap > margin or current_line() not in self._margin_lines):
+            if not size and CONSTANT in (a.origin, b.origin):
+                return 0  # Underflow to 0 is harmless.
+            margin = self._strictness * (UNDERFLOW + RELATIVE_MARGIN * size + NOISE * (a.span + b.span))
         if gap <= margin < math.inf:
-            return self._close_call(gap)
+            return self._close_call(gap, sign)
         if margin < math.inf and (not self._closest or gap * self._closest[1] < self._closest[0] * margin):
             self._closest = gap, margin
         return sign
 
-    def _close_call(self, gap: float | None) -> int:
+    def _close_call(self, gap: float | None, sign: int = 0) -> int:
         line = current_line()
         if gap is None:
             self.ties.add(line)
+        else:
+            self.has_computed_call = True
         self.close_calls[line] = max(gap or 0.0, self.close_calls.get(line, 0.0))
         if self._lines is not None and line not in self._lines:
             return 0
-        return int(3 * self._chance()) - 1 if self._lean is Lean.RANDOM else int(self._lean.value)
+        if self._lean is Lean.RANDOM:
+            return int(3 * self._chance()) - 1
+        return sign if self._lean is Lean.FLOATS else int(self._lean.value)
 
     def _reordered(self, tied: Sequence[Item]) -> Sequence[Item]:
         """The items come in the order that the teacher's code gives them."""

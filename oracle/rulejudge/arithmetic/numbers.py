@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from rulejudge.arithmetic import scalars
@@ -46,6 +46,8 @@ class Arithmetic:
     """One run's kind of number. This base is plain floats, which need no `Number` around them."""
 
     is_native = True
+    has_safe_hypot = True
+    """Whether `hypot` avoids overflow and underflow, as a library's does."""
 
     def __init__(self) -> None:
         self.literal = cache(lambda text: self.real(Decimal(text)))
@@ -71,6 +73,11 @@ class Wrapped(Arithmetic):
     """An arithmetic that sees every operation and comparison, even those inside `sorted` or a set."""
 
     is_native = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.integer = lru_cache(256)(self.real)
+        """It converts an operand. The same few integers come up again and again."""
 
     def value_of(self, rational: Rational) -> Any:
         raise NotImplementedError
@@ -113,9 +120,12 @@ class Wrapped(Arithmetic):
 def _arithmetic(operation: Operation, is_reflected: bool = False) -> Callable[[Number, Any], Any]:
     def method(self: Number, other: Any) -> Any:
         if type(other) is not Number:
-            if not isinstance(other, (int, float, Fraction)):
+            if type(other) is int:
+                other = self.arithmetic.integer(other)
+            elif isinstance(other, (int, float, Fraction)):
+                other = self.arithmetic.real(other)
+            else:
                 return NotImplemented
-            other = self.arithmetic.real(other)
         if is_reflected:
             return self.arithmetic.apply(operation, other, self)
         return self.arithmetic.apply(operation, self, other)
@@ -128,9 +138,12 @@ def _comparison(holds: Operation) -> Callable[[Number, Any], Any]:
 
     def method(self: Number, other: Any) -> Any:
         if type(other) is not Number:
-            if not isinstance(other, (int, float, Fraction)):
+            if type(other) is int:
+                other = self.arithmetic.integer(other)
+            elif isinstance(other, (int, float, Fraction)):
+                other = self.arithmetic.real(other)
+            else:
                 return NotImplemented
-            other = self.arithmetic.real(other)
         return holds(0 if other is self else self.arithmetic.compare(self, other, is_order), 0)
 
     return method
@@ -187,7 +200,7 @@ class Number:
         if digits is not None:
             unit = Fraction(10) ** -digits
             return self.arithmetic.real(round(self / unit) * unit)
-        shifted = self + Fraction(1, 2)
+        shifted = self + self.arithmetic.literal("0.5")
         whole = self.arithmetic.nearest(shifted.value)
         side = self.arithmetic.compare(shifted, self.arithmetic.real(whole), True)
         return whole - (side < 0 or (side == 0 and whole % 2 == 1))

@@ -53,6 +53,8 @@ class Declarations:
     """This code defines the function `repair`, if the file has one."""
     tolerance: Tolerance | None
     check: CheckFunction | None
+    is_stable: bool
+    """Whether a correct solution must be about as accurate as `solve`."""
 
     def fields(self) -> Iterator[tuple[Rows, str, Field]]:
         return ((block, name, field) for block in self.format for name, field in block.fields.items())
@@ -91,6 +93,7 @@ def read_declarations(source: ProblemSource) -> Declarations:
         _repair(source, names, options, fields),
         options.tolerance,
         _check(source, names, options, fields),
+        options.stable,
     )
 
 

@@ -23,7 +23,7 @@ SHORT.maxlevel, SHORT.maxlist, SHORT.maxtuple, SHORT.maxdict, SHORT.maxset = 2, 
 
 def explain(prover: Prover, data: Input, significant: int = 0) -> list[Step]:
     """A variable is shown where it has changed since the line before."""
-    answer, states = prover.prove(data, significant=significant).answer, []
+    answer, states = prover.prove(data, DEFAULT_DIGITS, significant).answer, []
     given = data.fields()
 
     def watch(variables: Mapping[str, Any]) -> None:

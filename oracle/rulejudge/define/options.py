@@ -15,6 +15,7 @@ ATTRIBUTE = "question_options"
 @dataclass(frozen=True)
 class Options:
     tolerance: Tolerance | None = None
+    stable: bool = False
     check: Callable[..., Any] | None = None
     ties: str | None = None
     repair: Callable[..., Any] | None = None
@@ -25,7 +26,7 @@ class Options:
 
 
 def question(function: Callable[..., Any] | None = None, /, **keywords: Any) -> Any:
-    """A decorator for `solve`, with the keywords `tolerance`, `check`, `ties` and `repair`."""
+    """A decorator for `solve`, with the keywords `tolerance`, `stable`, `check`, `ties` and `repair`."""
     known = [each.name for each in fields(Options)]
     for name in keywords:
         if name not in known:
@@ -42,6 +43,8 @@ def question(function: Callable[..., Any] | None = None, /, **keywords: Any) -> 
             checked_tolerance(f"{options.tolerance.abs:g}", f"{options.tolerance.rel:g}")
         except RulejudgeError as error:
             raise ValueError(error) from None
+    if not isinstance(options.stable, bool):
+        raise TypeError("`stable` must be True or False")
     if not isinstance(options.ties or "", str):
         raise TypeError("`ties` must be a sentence")
     return options if function is None else options(function)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rulejudge.arithmetic.digits import exact_decimal
+from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, exact_decimal, jury_digits, jury_significant_digits
 from rulejudge.arithmetic.exact import Exact
 from rulejudge.arithmetic.numbers import COMPUTED, FILENAME, Arithmetic, Number
 from rulejudge.arithmetic.signals import BrokenGuarantee, Imprecise, OutOfSteps, Overflow
@@ -15,6 +15,7 @@ from rulejudge.define import Input
 from rulejudge.define.algorithm import MAX_STEPS, Algorithm, Execution, describe_error
 from rulejudge.runtime.answer import DEFAULT_DIGITS, LabelledAnswer
 from rulejudge.runtime.errors import InputError, NoAnswerError, RulejudgeError
+from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.schema.simplify import simpler_inputs
 
 BITS = 768
@@ -33,6 +34,14 @@ class BrokenGuaranteeError(InputError):
     """The input is illegal by a `require`."""
 
 
+class DivergenceError(NoAnswerError):
+    """The values of an input grow too large, or too uncertain, to be proven."""
+
+    def __init__(self, message: str, is_overflow: bool = False) -> None:
+        super().__init__(message)
+        self.is_overflow = is_overflow
+
+
 class Proof(NamedTuple):
     answer: LabelledAnswer
     floats: LabelledAnswer
@@ -40,6 +49,11 @@ class Proof(NamedTuple):
     steps: int
     ties: frozenset[int]
     """On these lines, two different numbers were equal."""
+    computed_ties: frozenset[int]
+    """On these, one of the two was computed."""
+    thresholds: frozenset[int]
+    """On these, a computed 0 was compared with a tiny threshold."""
+    has_small_denominator: bool
     too_small: int | None
     """The index of the first real that is a computed 0, or too near 0 for a float."""
 
@@ -47,14 +61,12 @@ class Proof(NamedTuple):
 class Prover:
     """It remembers its last few inputs, since limits, fairness and mistakes all ask about the same one."""
 
-    def __init__(self, program: Algorithm) -> None:
+    def __init__(self, program: Algorithm, tolerance: Tolerance = DEFAULT_TOLERANCE) -> None:
+        """Whoever asks for no digits gets those of this tolerance, and so shares the jury's proof."""
         self.program, self.source = program, program.source
         self.plain_run = lru_cache(4)(lambda data: program.run(data, Arithmetic(), requires=True))
-        self._proof = lru_cache(4)(self._prove)
-
-    def prove(self, data: Input, digits: int = DEFAULT_DIGITS, significant: int = 0) -> Proof:
-        """Each real has `digits` decimals, or as many more as give it so many significant digits."""
-        return self._proof(data, digits, significant)
+        self._remembered_run = lru_cache(4)(self._checked_run)
+        self._default_digits = jury_digits(tolerance), jury_significant_digits(tolerance)
 
     def allowance(self, data: Input) -> int:
         """A variant of the solution that takes more steps than this is not going to end."""
@@ -65,9 +77,14 @@ class Prover:
         if isinstance((run := self.plain_run(data)).error, OutOfSteps):
             raise self._too_long(data, run)
 
-    def _prove(self, data: Input, digits: int, significant: int) -> Proof:
+    def _checked_run(self, data: Input, digits: int, significant: int) -> tuple[Execution, Proof | None]:
         self.check_steps(data)
-        run, proof = self.exact_run(data, digits, self.allowance(data), significant=significant)
+        return self.exact_run(data, digits, self.allowance(data), significant=significant)
+
+    def prove(self, data: Input, digits: int | None = None, significant: int = 0) -> Proof:
+        """Each real has `digits` decimals, or as many more as give it so many significant digits."""
+        precision = self._default_digits if digits is None else (digits, significant)
+        run, proof = self._remembered_run(data, *precision)
         match run.error:
             case None if proof and proof.answer.values:
                 return proof
@@ -76,7 +93,8 @@ class Prover:
             case BrokenGuarantee():
                 raise BrokenGuaranteeError(f"the input breaks a guarantee: {run.error}")
             case Imprecise() | Overflow():
-                raise NoAnswerError(f"the input diverges: at {self.source.place(run.line)}, {run.error}")
+                fault = f"the input diverges: at {self.source.place(run.line)}, {run.error}"
+                raise DivergenceError(fault, isinstance(run.error, Overflow))
         raise self._failure(data, run)
 
     def exact_run(
@@ -180,15 +198,16 @@ def _rounded(run: Execution, exact: Exact, digits: int, significant: int) -> Pro
         return exact_decimal(units, decimals)
 
     least_units = 10**significant // 10
-    ties = frozenset(exact.ties)
+    # Rounding compares too, and its ties are not those of `solve`.
+    lines = frozenset(exact.ties), frozenset(exact.computed_ties), frozenset(exact.thresholds)
+    answer, floats = run.output.answer(printed, digits), run.output.answer(exact.approximate)
     values = run.output.answer(lambda value: value).values
     too_small = (
         index
         for index, value in enumerate(values if significant else ())
         if isinstance(value, Number) and value.origin == COMPUTED and exact.magnitude(value) < LEAST_MAGNITUDE
     )
-    answer, floats = run.output.answer(printed, digits), run.output.answer(exact.approximate)
-    return Proof(answer, floats, run.steps, ties, next(too_small, None))
+    return Proof(answer, floats, run.steps, *lines, exact.has_small_denominator, next(too_small, None))
 
 
 def _smallest(data: Input, fails: Callable[[Input], tuple[bool, int]]) -> Input:

@@ -28,6 +28,9 @@ PHRASES = {
         "fair": "The tests are chosen so that ordinary 64-bit floating-point arithmetic is enough. "
         "No guard is needed, but one of $10^{-12}$ or finer, in a denominator or a comparison, does no harm. "
         "Coarser ones can fail.",
+        "stable": "Numerical stability matters. Ordinary 64-bit floating-point arithmetic is enough for a "
+        "stable formula, but the naive one can overflow, underflow or lose its digits to cancellation. "
+        "Add no epsilon: even a tiny one can fail.",
         "ties": "In no test does it matter how a tie is broken.",
         "sample": "The sample does not keep these limits; all other tests do.",
     },
@@ -43,6 +46,9 @@ PHRASES = {
         "fair": "Тесты подобраны так, что обычной 64-битной арифметики достаточно. "
         "Поправки не нужны, но поправка не больше $10^{-12}$ в знаменателе или сравнении не повредит. "
         "Более грубая может привести к ошибке.",
+        "stable": "Важна численная устойчивость. Для устойчивой формулы достаточно обычной 64-битной "
+        "арифметики, а наивная может привести к переполнению, исчезновению порядка или потере точности "
+        "при вычитании близких чисел. Не добавляйте поправок: даже очень малая может привести к ошибке.",
         "ties": "Ни в одном тесте не важно, как разрешается ничья.",
         "sample": "Пример не соблюдает эти ограничения; остальные тесты соблюдают.",
     },
@@ -81,7 +87,7 @@ def statement(
     )
     derived = Section(phrases["constraints"], limits).ending_with(" ".join(declared.guarantees))
     notes = [
-        phrases["fair"],
+        phrases["stable" if declared.is_stable else "fair"],
         "" if declared.ties else phrases["ties"],
         "" if is_sample_legal else phrases["sample"],
     ]

@@ -8,8 +8,8 @@ from importlib.util import decode_source
 from itertools import islice
 from typing import Any
 
-from rulejudge.arithmetic.digits import nearest_float
-from rulejudge.arithmetic.noisy import Noisy
+from rulejudge.arithmetic.digits import nearest_float, program_tolerance
+from rulejudge.arithmetic.noisy import Hazard, Noisy
 from rulejudge.arithmetic.rounded import Rounded
 from rulejudge.define import (
     Answer,
@@ -37,7 +37,8 @@ class LoadedFile:
         except (SyntaxError, UnicodeError, LookupError):
             raise ProblemFileError(f"{path}: this is not text that Python reads; save it as UTF-8") from None
         self.content, self.source, self.declared = content, source, read_declarations(source)
-        self.prover = Prover(Algorithm(source))
+        self.tolerance = self.declared.tolerance or program_tolerance()
+        self.prover = Prover(Algorithm(source), self.tolerance)
         self.kind = input_kind(self.declared, self.prover)
         check_limits(source, self.kind)
         self.given_sample = (
@@ -81,7 +82,7 @@ class LoadedFile:
 
     def closeness(self, data: Input) -> float:
         """It is infinite where the run fails, or has a close call, which is likely to be unfair."""
-        noisy = Noisy("", has_rule=True)
+        noisy = Noisy("", hazards=Hazard.NONE if self.declared.is_stable else Hazard.RANGE, has_rule=True)
         if self.prover.program.run(data, noisy, self.prover.allowance(data), requires=True).error:
             return math.inf
         return min(

@@ -78,8 +78,8 @@ def test_what_is_exact_in_every_language_is_no_tie(tmp_path, expression):
     ("expression", "cause"),
     [
         ("(1e15 + x[0]) - 1e15", "moves by"),
-        ("1e-11 / (x[0] * 1e-11)", "habitual guards"),
-        ("math.log(x[0] * 1e-11)", "habitual guards"),
+        ("1e-11 / (x[0] * 1e-11)", "an epsilon of 1e-12"),
+        ("math.log(x[0] * 1e-11)", "an epsilon of 1e-12"),
         ("x[0] * 1e160 / 1e160", "may overflow"),
         ("1 / (1 + math.exp(-4000 * x[0]))", "may overflow"),
         ("x[0] + 1e-13 > x[0] + 0", "differ by only 1e-13"),
@@ -124,7 +124,7 @@ def test_a_guard_is_not_excused_by_another_that_cancels_it(tmp_path):
     # Both logarithms move by 0.001, so only a guard on one of them shows.
     path = problem_file(tmp_path, 'yield reals("it", math.log(x[0] * 1e-9) - math.log(x[1] * 1e-9))')
     found = rulejudge.assess(column(1, 1), path)
-    assert (found.status, "habitual guards" in found.reason) == ("fragile", True), found.reason
+    assert (found.status, "an epsilon of 1e-12" in found.reason) == ("fragile", True), found.reason
 
 
 def test_a_denominator_that_a_guard_swamps_is_fragile_even_if_the_output_recovers(tmp_path):
