@@ -9,6 +9,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Input
 from rulejudge.define.questions import Question
@@ -97,7 +99,7 @@ class UpToHalf(LazySolution):
 
     def gives_up_on(self, data: Input) -> bool:
         cells = cells_of(getattr(data, self.field))
-        return bool(cells.size and abs(cells).max() + self.is_category > self.half)
+        return bool(cells.size and np.abs(cells.ravel()).max() + self.is_category > self.half)
 
 
 @dataclass(frozen=True, kw_only=True)
