@@ -157,6 +157,10 @@ class Noisy(Wrapped):
             reach = span = abs(x) + abs(y)
             if not value and a.origin and b.origin:
                 return Number(self, value, EXACT_RESULT, span)
+            if not self._expands and ((a.origin == CONSTANT and not x) or (b.origin == CONSTANT and not y)):
+                # Starting from 0 rounds nothing, which the first step of Welford's method relies on.
+                origin = EXACT_RESULT if a.origin and b.origin else COMPUTED
+                return Number(self, value, origin, a.span + b.span)
             if self._drifts and abs(value) < CANCELLATION * reach and not (a.origin and b.origin):
                 self._subtractions[centre := x if b.origin else y] += 1
                 value += DRIFT * centre * self._subtractions[centre]

@@ -2,30 +2,43 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
 from itertools import islice
 from typing import Any
 
-from rulejudge.arithmetic.digits import nearest_float, program_tolerance
+from rulejudge.arithmetic.digits import jury_digits, jury_significant_digits, nearest_float, program_tolerance
 from rulejudge.arithmetic.noisy import Hazard, Noisy
 from rulejudge.arithmetic.rounded import Rounded
+from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import (
     Answer,
     Input,
     Mistake,
+    Status,
+    standalone,
     statement,
 )
 from rulejudge.define.algorithm import Algorithm
 from rulejudge.define.declarations import read_declarations
 from rulejudge.define.file_input import input_kind
+from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.prover import Prover
 from rulejudge.define.sections import Section
 from rulejudge.define.source import ProblemSource
 from rulejudge.diagnosis import mutants
+from rulejudge.diagnosis.naive_formulas import catchable, naive_formulas
 from rulejudge.generation.feasibility import check_limits
-from rulejudge.runtime.errors import InputError, ProblemFileError
+from rulejudge.generation.recipes import draw_input
+from rulejudge.runtime.comparator import Comparator
+from rulejudge.runtime.errors import InputError, ProblemFileError, RulejudgeError
+
+PROBES = 200
+PROBING_STEPS = 100_000
+"""These many draws, within these many steps, decide which naive formulas can be caught."""
+PROBING_STRICTNESS = 10
 
 
 class LoadedFile:
@@ -71,7 +84,40 @@ class LoadedFile:
 
     @cached_property
     def mistakes(self) -> list[Mistake[Any]]:
-        return mutants.named_mistakes(self.declared, self.prover)
+        """The catalogue at the file's own tolerance."""
+        return self.mistakes_for(
+            Comparator(self.tolerance, standalone.check_source(self.source, self.declared))
+        )
+
+    def mistakes_for(self, comparator: Comparator) -> list[Mistake[Any]]:
+        """The named mistakes and, in a stable question, the naive formulas that a fair test can catch."""
+        named = mutants.named_mistakes(self.declared, self.prover)
+        if not self.declared.is_stable:
+            return named
+        digits = jury_digits(comparator.tolerance), jury_significant_digits(comparator.tolerance)
+
+        def is_fair(data: Input) -> bool:
+            with suppress(RulejudgeError):  # A fault of the file is for the build to report.
+                measurement = Measurement(self.prover, data, comparator, self.declared, PROBING_STRICTNESS)
+                return measurement.assess(*digits, explain=False).status is Status.FAIR
+            return False
+
+        names = {mistake.name for mistake in named}
+        formulas = [each for each in naive_formulas(self.prover) if each.name not in names]
+        return named + catchable(formulas, self._probes(), comparator, is_fair)
+
+    def _probes(self) -> Iterator[tuple[Input, Answer]]:
+        """Different inputs of growing size, with their answers in floats."""
+        seen, left = set(), PROBING_STEPS
+        for number in range(PROBES):
+            data = draw_input(self.kind, Stream("probe", number), (number + 1) / PROBES, mixed=True)
+            if data in seen or data.broken_limits:
+                continue
+            seen.add(data)
+            if answer := self.solve_plain(data):
+                yield data, answer
+            if (left := left - self.steps(data)) < 0:
+                return
 
     @cached_property
     def mutants(self) -> list[Mistake[Any]]:
@@ -82,7 +128,8 @@ class LoadedFile:
 
     def closeness(self, data: Input) -> float:
         """It is infinite where the run fails, or has a close call, which is likely to be unfair."""
-        noisy = Noisy("", hazards=Hazard.NONE if self.declared.is_stable else Hazard.RANGE, has_rule=True)
+        hazards = Hazard.NONE if self.declared.is_stable else Hazard.EXPANSION | Hazard.RANGE
+        noisy = Noisy("", hazards=hazards, has_rule=True)
         if self.prover.program.run(data, noisy, self.prover.allowance(data), requires=True).error:
             return math.inf
         return min(
