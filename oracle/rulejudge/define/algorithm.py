@@ -30,15 +30,15 @@ class Execution(NamedTuple):
 
 
 class Algorithm:
-    def __init__(self, source: ProblemSource, is_tallied: bool = False) -> None:
-        self.source, self._is_tallied = source, is_tallied
+    def __init__(self, source: ProblemSource, is_traced: bool = False) -> None:
+        self.source, self._is_traced = source, is_traced
         self._code: dict[bool, CodeType] = {}
 
     def code(self, is_native: bool) -> CodeType:
         if is_native not in self._code:
             statements = self.source.algorithm(self.source.parse())
             self._code[is_native] = compile_rewritten(
-                statements, is_native, self.source.edited_line, self._is_tallied
+                statements, is_native, self.source.edited_line, self._is_traced
             )
         return self._code[is_native]
 

@@ -16,7 +16,7 @@ from rulejudge.define.algorithm import MAX_STEPS, Algorithm, Execution, describe
 from rulejudge.runtime.answer import DEFAULT_DIGITS, LabelledAnswer
 from rulejudge.runtime.errors import InputError, NoAnswerError, RulejudgeError
 from rulejudge.runtime.tolerance import Tolerance
-from rulejudge.schema.simplify import simpler_inputs
+from rulejudge.schema.simplify import shrink
 
 BITS = 768
 LEAST_MAGNITUDE = -290
@@ -213,17 +213,14 @@ def _rounded(run: Execution, exact: Exact, digits: int, significant: int) -> Pro
 def _smallest(data: Input, fails: Callable[[Input], tuple[bool, int]]) -> Input:
     """`fails` also says how many steps it took to tell."""
     left = SHRINKING_STEPS
-    while True:
-        for candidate in simpler_inputs(data):
-            if left < 0:
-                return data
-            is_failing, steps = (False, 0) if candidate.broken_limits else fails(candidate)
-            left -= steps + STEPS_PER_TRY
-            if is_failing:
-                data = candidate
-                break
-        else:
-            return data
+
+    def still_fails(candidate: Input) -> bool:
+        nonlocal left
+        is_failing, steps = (False, 0) if candidate.broken_limits else fails(candidate)
+        left -= steps + STEPS_PER_TRY
+        return is_failing
+
+    return shrink(data, still_fails, lambda: left < 0)[0]
 
 
 def _showing(error: RulejudgeError, data: Input, cure: str) -> RulejudgeError:
