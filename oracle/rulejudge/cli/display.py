@@ -5,7 +5,7 @@ import math
 import shutil
 import sys
 import textwrap
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -49,7 +49,7 @@ def print_table(
     return fits
 
 
-def say_wrapped(text: str, indent: str = "") -> None:
+def say_wrapped(text: str, indent: str = "", write: Callable[[str], None] = say) -> None:
     """A terminal would break prose in the middle of a word."""
     for line in textwrap.wrap(
         printable(text),
@@ -58,7 +58,7 @@ def say_wrapped(text: str, indent: str = "") -> None:
         subsequent_indent=indent,
         break_on_hyphens=False,
     ):
-        say(line)
+        write(line)
 
 
 def print_json(report: object) -> None:

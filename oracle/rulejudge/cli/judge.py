@@ -18,6 +18,7 @@ from rulejudge.grading.gradebook import Grade, Gradebook
 from rulejudge.grading.judge import judge
 from rulejudge.packs.opening import read_manifest
 from rulejudge.packs.voids import void_note
+from rulejudge.packs.weakness import weakness_note
 from rulejudge.precision.figures import counted
 from rulejudge.problems import find_problem
 from rulejudge.reports.feedback import claim_folder, write_feedback
@@ -124,6 +125,8 @@ def command(
         note(f"wrote {sheet.path}, with {filled} out of {sheet.maximum} in {sheet.column!r}")
         note(sheet.advice)
 
+    if gradebook.weaknesses:
+        say_wrapped(f"warning: {weakness_note(gradebook.weaknesses)}", write=note)
     if unjudged := sum(grade.verdict is Verdict.JURY_FAILURE for grade in gradebook.grades):
         everyone = counted(len(gradebook.grades), "submission")
         raise RulejudgeError(f"{unjudged} of {everyone} could not be judged here")

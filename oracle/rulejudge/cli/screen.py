@@ -10,7 +10,7 @@ from rulejudge.reports.verification import Action
 from rulejudge.runtime.printable import printable
 
 ROWS, COLUMNS = 24, 100
-FINDING_ROWS, CURE_ROWS = 2, 6
+VERDICT_ROWS, FAULT_ROWS, NOTE_ROWS, CURE_ROWS = 2, 4, 2, 6
 CONTEXT = 30
 """A long line of a diff keeps so many characters before its change."""
 INDENT = "  "
@@ -21,7 +21,7 @@ JOINER = "\0"
 
 def screen(verdict: str, actions: Sequence[Action], columns: int) -> list[str]:
     """The lines of the verdict and of the first actions. The last line counts any that had no room."""
-    lines = [*_cut(_wrapped(verdict, columns), FINDING_ROWS, columns), ""]
+    lines = [*_cut(_wrapped(verdict, columns), VERDICT_ROWS, columns), ""]
     for place, action in enumerate(actions):
         block = _block(action, columns)
         if len(lines) + len(block) >= ROWS:
@@ -45,7 +45,7 @@ def _heading(action: Action) -> str:
 def _block(action: Action, columns: int) -> list[str]:
     cure = [row for line in f"To do: {action.cure}".splitlines() for row in _wrapped(line, columns, INDENT)]
     return [
-        *_cut(_wrapped(_heading(action), columns), FINDING_ROWS, columns),
+        *_cut(_wrapped(_heading(action), columns), FAULT_ROWS if action.is_failure else NOTE_ROWS, columns),
         *(INDENT + line for line in _excerpt(action.diff, columns - len(INDENT))),
         *_cut(cure, CURE_ROWS, columns),
     ]

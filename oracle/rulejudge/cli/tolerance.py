@@ -43,7 +43,7 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
 
     For an input, or "-" for standard input: whether it is a fair test, how far a correct solution can err in
     each step, and the bits that it needs. For a pack: the window of tolerances that pass every correct
-    solution and no catalogued mistake.
+    solution, and no catalogued mistake or lazy solution.
 
     \b
     Examples:
@@ -101,6 +101,8 @@ def _show_pack(report: PackReport, verbose: bool) -> None:
         print_table(["test", "file", "fault", "reason"], report.findings)
     if not report.safe:
         say(f"The window is {span(report.tightest, report.loosest)}.")
+    if report.weaknesses:
+        say(f"To do: {report.weaknesses[0].cure}.")
     say("")
     for end, cause in describe_ends(report).items():
         say(f"{end}: {cause}")

@@ -24,6 +24,7 @@ from rulejudge.packs.audit import check_request
 from rulejudge.packs.manifest import Pack
 from rulejudge.packs.opening import open_pack
 from rulejudge.packs.voids import void_note
+from rulejudge.packs.weakness import cached_weaknesses, weakness_note
 from rulejudge.problems import ProblemLike
 from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.runtime.files import StrPath
@@ -111,6 +112,8 @@ def export(
 
     name = short_name(pack.problem.name)
     notes += [void_note(pack.void)] if pack.void and not judge.is_public else []
+    if weaknesses := cached_weaknesses(pack):
+        notes.append(weakness_note(weaknesses))
     if format == "gradescope":
         notes += gradescope.time_note(len(pack.scored), settings)
     if write.is_zip(path):

@@ -12,7 +12,6 @@ from rulejudge.define import Mistake
 from rulejudge.define.questions import Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
 from rulejudge.generation.draw import Draft
-from rulejudge.runtime.answer import Test
 from rulejudge.workers import Progress, map_in_order, no_progress
 
 LANES = 4
@@ -69,16 +68,3 @@ def _catches(
             found[index] = caught(errors_of(question, tried, data, answer))
             left.subtract(found[index])
     return found
-
-
-def surviving_mutants(
-    question: Question[Any], tests: Sequence[Test], workers: Executor, progress: Progress
-) -> dict[str, str]:
-    """Each mutant that passes all these tests, and its diff."""
-    left = question.jury().all_mutants()
-    for test in sorted(tests, key=lambda test: len(test.input)):
-        names = caught(
-            errors_of(question, left, question.load(test.input.decode()), question.read_answer(test))
-        )
-        left = [each for each in left if each.name not in names]
-    return {each.name: each.description for each in left}

@@ -19,6 +19,7 @@ from rulejudge.runtime.printable import printable
 from rulejudge.runtime.scoring import Scoring, mark
 
 if TYPE_CHECKING:
+    from rulejudge.generation.strength import Weakness
     from rulejudge.grading.practice import Practice
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -145,6 +146,8 @@ class Gradebook:
     worksheet: FilledWorksheet | None = None
     notes: Sequence[str] = ()
     """They say what became of work that lies beside a download, under a name from it."""
+    weaknesses: Sequence[Weakness] = ()
+    """These lazy solutions earn points, so the marks may be too high. It is for the teacher alone."""
 
     @property
     def identical(self) -> list[list[Grade]]:

@@ -14,6 +14,7 @@ from rulejudge.packs.audit import AuditFinding, audit_set, check_request, is_for
 from rulejudge.packs.manifest import Pack
 from rulejudge.packs.opening import open_pack
 from rulejudge.packs.practice import practice_pool
+from rulejudge.packs.weakness import cached_weaknesses
 from rulejudge.problems import ProblemLike
 from rulejudge.running.languages import load_languages
 from rulejudge.running.results import JudgeConfig
@@ -90,6 +91,7 @@ def judge(
             if not opened.scored:
                 raise InputError(f"{root} holds no fair test; `rulejudge verify` says why")
             tests = _read_tests(opened, names)
+            weaknesses = cached_weaknesses(opened, progress)
             pool = []
             if practice:
                 begin_stage(progress, "preparing the practice tests")
@@ -121,6 +123,7 @@ def judge(
         scoring,
         fill_worksheet(sheet, grades, rows) if sheet else None,
         found.notes,
+        weaknesses,
     )
 
 

@@ -14,12 +14,14 @@ from rulejudge.archives import is_litter
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, ToleranceLike
 from rulejudge.define.questions import SAMPLE_GROUP, Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
-from rulejudge.generation.draw import bounds_credited, margins, why_unfair
+from rulejudge.generation.draw import margins, why_unfair
+from rulejudge.generation.strength import Weakness, limits_reached
 from rulejudge.generation.surviving_mutants import SurvivingMutant, surviving_mutants
 from rulejudge.packs.audit import AuditFinding, audit_set, check_request, is_foreign
 from rulejudge.packs.extremes import Extremes, Ranges, extremes_over, ranges_on
 from rulejudge.packs.manifest import Pack, file_fault
 from rulejudge.packs.opening import read_manifest
+from rulejudge.packs.weakness import STAGE, pack_weaknesses
 from rulejudge.problems import ProblemLike
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.equivalence import Freedom
@@ -73,6 +75,8 @@ class Verification:
     faults_by_cause: Mapping[Cause, Sequence[str]] = field(default_factory=dict)
     surviving_mutants: Sequence[SurvivingMutant] = ()
     """At most five changes to a teacher's `solve` that pass every test, and that a fair input exposes."""
+    weaknesses: Sequence[Weakness] = ()
+    """These lazy solutions pass every test, or earn a group's points. Any of them fails the pack."""
 
 
 class _Types(msgspec.Struct):
@@ -84,7 +88,6 @@ class _Types(msgspec.Struct):
 class _Recheck:
     faults: list[str]
     margins: Mapping[str, float | None] = field(default_factory=dict)
-    bounds: Mapping[str, bool] = field(default_factory=dict)
     errors: dict[str, float] = field(default_factory=dict)
     ranges: Ranges = field(default_factory=dict)
 
@@ -99,7 +102,7 @@ def verify(
     executor: Executor | None = None,
     progress: Progress = no_progress,
 ) -> Verification:
-    """Recheck a pack's hashes, limits, answers and fairness, and run the catalogued mistakes on it.
+    """Recheck a pack's hashes, limits, answers and fairness, and run lazy solutions and mistakes on it.
 
     With a `problem`, it also takes a setter's own set: a folder or zip of tests, or a judge system's package.
     """
@@ -149,11 +152,8 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_own_set: boo
     if unfair:
         faults.append("`judge` and `export` leave the unfair tests out; `rulejudge pack DIR` replaces them")
 
-    bounds: dict[str, list[str]] = {}
     mistakes: dict[str, list[str]] = {mistake.name: [] for mistake in pack.question.jury().mistakes}
     for name, result in rechecks.items():
-        for bound, reached in result.bounds.items():
-            bounds.setdefault(bound, []).extend([name] if reached else [])
         for mistake in caught(result.errors):
             mistakes[mistake].append(name)
     passing = [mistake for mistake, tests in mistakes.items() if not tests]
@@ -169,9 +169,13 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_own_set: boo
     for each in pack.question.jury().mistakes:
         if each.name in survivors:
             families.setdefault(each.advice, []).append(each.name)
+    begin_stage(progress, STAGE)
+    # A test that cannot be trusted may be the very one that catches a lazy solution.
+    is_complete = 0 < len(sound) == len(pack.scored)
+    lazy = pack_weaknesses(pack) if is_complete else []
     mutants = surviving_mutants(pack.question, sound, pack.seed, workers, progress)
     return Verification(
-        ok=not faults and not survivors,
+        ok=not faults and not survivors and not lazy,
         problem=pack.problem.name,
         tests=len(pack.tests),
         faults=faults,
@@ -179,7 +183,7 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_own_set: boo
             kind: min((x for result in results if (x := result.margins.get(kind)) is not None), default=None)
             for kind in ("values", "choices")
         },
-        bounds=bounds,
+        bounds=limits_reached(pack.question, sound),
         mistakes=mistakes,
         survivors=survivors,
         tolerated=[mistake for mistake in passing if mistake in excused],
@@ -191,6 +195,7 @@ def _verified(pack: Pack, workers: Executor, progress: Progress, is_own_set: boo
         is_own_set=is_own_set,
         faults_by_cause={cause: each for cause, each in by_cause.items() if each},
         surviving_mutants=mutants,
+        weaknesses=lazy,
     )
 
 
@@ -225,7 +230,6 @@ def _recheck(question: Question[Data], test: Test) -> _Recheck:
     return _Recheck(
         faults,
         margins(assessment, question.tolerance),
-        bounds_credited(data, group),
         {} if reason else errors_of(question, question.jury().mistakes, data, assessment.answer),
         {} if faults else ranges_on(question, data),
     )

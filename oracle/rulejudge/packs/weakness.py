@@ -1,9 +1,52 @@
 """The lazy solutions that pass a stored pack."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
+
+import msgspec
+
 from rulejudge.generation.strength import Weakness, weaknesses
 from rulejudge.packs.manifest import Pack
+from rulejudge.runtime.errors import RulejudgeError
+from rulejudge.runtime.files import cache_folder, sha256, write_to_cache
+from rulejudge.workers import Progress, begin_stage, no_progress
+
+STAGE = "trying lazy solutions"
 
 
 def pack_weaknesses(pack: Pack) -> list[Weakness]:
-    paid = [group for group, scoring in pack.scoring().items() if scoring.points]
-    return weaknesses(pack.question, list(map(pack.read_test, pack.scored)), paid)
+    """The lazy solutions that earn points. To tell takes a search, which a jury of no effort does without."""
+    if not pack.question.jury().effort:
+        return []
+    return weaknesses(pack.question, list(map(pack.read_test, pack.scored)), paid_groups(pack))
+
+
+def cached_weaknesses(pack: Pack, progress: Progress = no_progress) -> list[Weakness]:
+    """The weaknesses of a pack whose files are whole. The user's cache keeps them by content."""
+    question, paid = pack.question, paid_groups(pack)
+    tests = [(test.group, test.input_sha256, test.answer_sha256, test.types_sha256) for test in pack.scored]
+    key = version("rulejudge"), question.name, question.digest, question.tolerance, tests, paid
+    path = cache_folder() / "weaknesses" / f"{sha256(repr(key).encode())}.json"
+    with suppress(OSError, UnicodeError, msgspec.DecodeError):
+        return msgspec.json.decode(path.read_bytes(), type=list[Weakness])
+    begin_stage(progress, STAGE)
+    try:
+        found = pack_weaknesses(pack)
+    except RulejudgeError as error:  # A warning that cannot be worked out must not stop the grading.
+        return [Weakness("", f"lazy solutions could not be tried: {error}", "run `rulejudge verify`")]
+    write_to_cache(path, msgspec.json.encode(found))
+    return found
+
+
+def paid_groups(pack: Pack) -> list[str]:
+    return [group for group, each in pack.scoring().items() if each.points]
+
+
+def first_fault(found: Sequence[Weakness]) -> str:
+    return found[0].fault + (f" (and {len(found) - 1} more)" if found[1:] else "")
+
+
+def weakness_note(found: Sequence[Weakness]) -> str:
+    """One line for the teacher. Students must not see it, since it tells how to pass."""
+    return f"the tests are weak: {first_fault(found)}; `rulejudge verify` says what to do"

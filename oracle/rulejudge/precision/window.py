@@ -1,11 +1,11 @@
-"""The safe window of a pack: the tolerances that pass every correct solution and no catalogued mistake."""
+"""The safe window of a pack: the tolerances that pass every correct solution and no known wrong one."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from rulejudge.arithmetic.digits import jury_digits
 from rulejudge.define.questions import Question, Status, StepNumerics
 from rulejudge.diagnosis.mistakes import JURY_ROUNDING, caught, errors_of
-from rulejudge.generation.draw import bounds_credited
+from rulejudge.generation.strength import Weakness, limits_reached
 from rulejudge.packs.audit import AuditFinding
 from rulejudge.packs.extremes import Extremes, Ranges, extremes_over, ranges_on
 from rulejudge.packs.manifest import Pack
+from rulejudge.packs.weakness import STAGE, first_fault, pack_weaknesses, paid_groups
 from rulejudge.precision.allowance import Allowance, ErrorOnTest, allowance, error_on_test
 from rulejudge.precision.figures import MEASURED, counted, figure
+from rulejudge.precision.lazy_end import first_lazy_pass
 from rulejudge.precision.printing import Printing, printed_error
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.errors import RejectedError
@@ -37,6 +39,10 @@ class End(NamedTuple):
     tolerance: float
     test: str | None = None
     mistake: str | None = None
+    lazy: str | None = None
+    """Where a lazy solution sets the end, this completes "a solution that ..."."""
+    group: str | None = None
+    """From this end up, the lazy solution earns this group's points; if there is none, all the points."""
 
 
 class TestReport(NamedTuple):
@@ -80,7 +86,7 @@ class PackReport:
     tightest_unrounded: End
     """This is the tightest end for solutions that print all their digits."""
     loosest: End
-    """Below this, every catalogued mistake is caught. It is infinite if no tolerance lets one pass."""
+    """Below this, every catalogued mistake and lazy solution is caught. It is infinite if none can pass."""
     bound: float | None
     """No correct solution errs by more on any test, before it rounds for printing."""
     tests: Sequence[TestReport]
@@ -100,6 +106,8 @@ class PackReport:
     """These files of a setter's own set are no part of a test, and do not look like one."""
     extremes: Mapping[str, Extremes] = field(default_factory=dict)
     """Each quantity that a solution works out has the least and the most that it is in a fair test."""
+    weaknesses: Sequence[Weakness] = ()
+    """These lazy solutions earn points at the tolerance in question, which is then not safe."""
 
     @property
     def ok(self) -> bool:
@@ -110,7 +118,6 @@ class _Measured(NamedTuple):
     summary: TestReport
     is_bounded: bool
     steps: Sequence[StepNumerics]
-    bounds: Mapping[str, bool]
     errors: dict[str, float]
     ranges: Ranges
     submitted: ErrorOnTest | None
@@ -148,7 +155,12 @@ def measure_pack(
     loosest = End(math.inf)
     if mistakes and mistakes[0].worst_error < math.inf:
         loosest = End(mistakes[0].worst_error, mistakes[0].worst_test, mistakes[0].name)
-    objections = _objections(tolerance, printing, tightest, tests, mistakes)
+    begin_stage(progress, STAGE)
+    stored, paid = [test for _, test in contents], paid_groups(pack)
+    weak = pack_weaknesses(replace(pack, tolerance=tolerance))
+    if (lazy := first_lazy_pass(question, stored, paid, weak)) and lazy.error * scale < loosest.tolerance:
+        loosest = End(lazy.error * scale, lazy.test, lazy=lazy.name, group=lazy.group)
+    objections = _objections(tolerance, printing, tightest, tests, mistakes, weak)
     submitted = [each.submitted for each in measured if each.submitted]
     return PackReport(
         str(pack.root),
@@ -165,15 +177,12 @@ def measure_pack(
         tests,
         pack.question.step_name,
         _worst_steps([each.steps for each in measured]),
-        # A test with an empty table lists none of that table's ends.
-        {
-            bound: [name for name in by_name if by_name[name].bounds.get(bound)]
-            for bound in dict.fromkeys(bound for each in measured for bound in each.bounds)
-        },
+        limits_reached(pack.question, stored),
         mistakes,
         allowance(submission.name, submitted, tolerance, list(by_name)) if submission else None,
         measured=pack.question.is_measured,
         extremes=extremes_over({name: each.ranges for name, each in by_name.items()}),
+        weaknesses=weak,
     )
 
 
@@ -208,7 +217,6 @@ def _measure(
         TestReport(test.name, case, found.status, found.reason, error, printed, found.choice_margin),
         found.bound is not None,
         found.steps,
-        bounds_credited(data, test.group),
         errors_of(question, question.jury().mistakes, data, answer),
         ranges_on(question, data) if found.status == Status.FAIR else {},
         error_on_test(question, submission.attempt(text), answer, text) if submission else None,
@@ -240,6 +248,7 @@ def _objections(
     tightest: End,
     tests: Sequence[TestReport],
     mistakes: Sequence[Catch],
+    weak: Sequence[Weakness],
 ) -> list[str]:
     found = []
     if tightest.tolerance > float(tolerance.scale):
@@ -248,6 +257,8 @@ def _objections(
         found.append(f"test {unfair[0].name} is {unfair[0].status}{_and_others(unfair)}")
     if passing := [mistake for mistake in mistakes if not mistake.tests]:
         found.append(f"the mistake {passing[0].name} passes{_and_others(passing)}")
+    if weak:
+        found.append(first_fault(weak))
     return found
 
 
@@ -287,7 +298,7 @@ def describe_ends(report: PackReport) -> dict[str, str]:
         "loosest": "No tolerance lets a mistake pass.",
     }
     if not report.mistakes:
-        ends["loosest"] = "The problem names no mistake, so nothing sets this end."
+        ends["loosest"] = "The problem names no mistake, and no tolerance lets a lazy solution pass."
     if tightest.test:
         printing = Printing(report.decimals, report.significant_digits)
         ends["tightest"] = (
@@ -304,4 +315,12 @@ def describe_ends(report: PackReport) -> dict[str, str]:
             f"The mistake {loosest.mistake} {shown if loosest.tolerance else 'shows on no test'}. "
             f"It is a solution that {report.mistakes[0].description}."
         )
+    if loosest.lazy:
+        where = f"on the group {loosest.group}" if loosest.group else "on any test"
+        error = (
+            f"errs by at most {figure(loosest.tolerance, ROUND_CEILING)}"
+            if loosest.tolerance
+            else "never errs"
+        )
+        ends["loosest"] = f"A solution that {loosest.lazy} {error} {where}."
     return ends

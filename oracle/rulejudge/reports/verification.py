@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rulejudge.generation.strength import FILL
 from rulejudge.generation.surviving_mutants import SurvivingMutant
 from rulejudge.packs.audit import summary
 from rulejudge.packs.verify import Cause, Verification
-from rulejudge.precision.figures import counted
+from rulejudge.precision.figures import counted, sentence
 
 PACK_OWN_SET = "`rulejudge pack NEW --problem PROBLEM --add DIR --fill`"
 SUBJECTS = {Cause.DAMAGED: "damaged file", Cause.UNSOUND: "test error", Cause.UNFAIR: "unfair test"}
@@ -43,6 +44,7 @@ def _filling(report: Verification) -> str:
 
 
 def _failures(report: Verification) -> Iterator[Action]:
+    yield from _of_weaknesses(report)
     for cause, faults in report.faults_by_cause.items():
         yield Action(f"{counted(len(faults), SUBJECTS[cause])}: {'; '.join(faults)}", CURES[cause])
     if findings := report.findings:
@@ -58,6 +60,20 @@ def _failures(report: Verification) -> Iterator[Action]:
         yield Action(
             f"{counted(len(survivors), 'named mistake')} that no test catches: {', '.join(survivors)}", cure
         )
+
+
+def _of_weaknesses(report: Verification) -> Iterator[Action]:
+    """Those that share a cure are one finding."""
+    by_cure: dict[str, list[str]] = {}
+    for each in report.weaknesses:
+        by_cure.setdefault(each.cure, []).append(each.fault)
+    for cure, faults in by_cure.items():
+        count = f"{len(faults)} ways to earn points without solving the problem: " if faults[1:] else ""
+        is_for_pack = report.is_own_set and cure == FILL
+        advice = (
+            f"Run {PACK_OWN_SET}, which adds the tests that are lacking." if is_for_pack else sentence(cure)
+        )
+        yield Action(count + "; ".join(faults), advice)
 
 
 def _warnings(report: Verification) -> Iterator[Action]:

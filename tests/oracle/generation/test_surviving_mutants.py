@@ -18,8 +18,7 @@ ABSOLUTE_SUM = 'yield integers("it", sum(abs(value) for value in x) + 0 * m)'
 
 @pytest.fixture(autouse=True)
 def short_budgets(monkeypatch):
-    monkeypatch.setattr(module, "DRAWING_STEPS", 200_000)
-    monkeypatch.setattr(module, "CLIMBING_STEPS", 100_000)
+    monkeypatch.setattr(module, "SEARCH_STEPS", 1_500_000)
 
 
 def listed(question, texts, jobs=1):

@@ -50,7 +50,9 @@ def test_it_opens_with_its_tests_points_voids_and_marks_and_is_left_as_it_is(sto
     right, coarse, wrong = grades(stored, threads)
     assert [each.points for each in (right, coarse, wrong)] == list(MARKS.values())
     assert wrong.message.startswith("column 1, the count: ") and wrong.mistakes[0].name == "zero-counts"
-    assert rulejudge.verify(stored, **threads).ok
+    report = rulejudge.verify(stored, **threads)
+    assert (report.faults, report.survivors) == ([], [])
+    assert "earns the points of the group traits" in report.weaknesses[-1].fault
     assert tree(stored) == before
 
 

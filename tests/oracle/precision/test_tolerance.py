@@ -1,3 +1,4 @@
+import html
 import math
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -115,12 +116,12 @@ def shifted(data, shift, digits=9):
 
 
 def measured(executor, tolerance="0.001", decimals=3):
-    """The stored pack, with two mistakes whose sizes are known."""
+    """The stored pack, with two mistakes whose sizes are known. It is too small to try lazy solutions on."""
     mistakes = [
         Mistake("crashes", "crashes", "", lambda data: None),
         Mistake("drifts", "drifts", "", lambda data: shifted(data, 0.02 if data.n == 4 else 0.005)),
     ]
-    pack = replace(open_pack(PACK), problem=with_jury(ONERULE, mistakes=mistakes))
+    pack = replace(open_pack(PACK), problem=with_jury(ONERULE, mistakes=mistakes, effort=0))
     return measure_pack(
         pack, pack.question.overridden(tolerance, None), decimals, None, executor, no_progress
     )
@@ -158,7 +159,7 @@ def test_a_test_that_a_tighter_tolerance_makes_fragile_is_named(executor):
     def assess(data, tolerance, digits, following):
         return ONERULE.question(tolerance.abs / 10**12).assess(data, digits)
 
-    pack = replace(open_pack(PACK), problem=with_jury(ONERULE, assess=assess, mistakes=[]))
+    pack = replace(open_pack(PACK), problem=with_jury(ONERULE, assess=assess, mistakes=[], effort=0))
     report = measure_pack(pack, pack.question, 3, None, executor, no_progress)
     assert report.verdict.endswith("is not safe for this pack: test 001 is fragile, like 2 others.")
 
@@ -184,7 +185,7 @@ def test_every_problem_gets_reports_and_pages(tmp_path, executor, name):
     assert (one.status, one.bits_needed is not None, bool(one.steps)) == ("fair", rounds, rounds)
     assert (pack.tightest.tolerance > 0) == rounds
     assert one.verdict in (tmp_path / "input.html").read_text(encoding="utf-8")
-    assert pack.verdict in (tmp_path / "pack.html").read_text(encoding="utf-8")
+    assert pack.verdict in html.unescape((tmp_path / "pack.html").read_text(encoding="utf-8"))
 
 
 def test_an_error_can_tip_the_printing_to_the_far_side():
