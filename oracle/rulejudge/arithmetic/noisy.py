@@ -5,7 +5,7 @@ import operator
 import random
 import sys
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from enum import Enum, Flag, auto
 from itertools import cycle
 from typing import Any, TypeVar
@@ -167,6 +167,22 @@ class Noisy(Wrapped):
         if not reach < self._max_size:
             return self._beyond_range(value, a, b)
         return Number(self, value + reach * next(self._noise), COMPUTED, span)
+
+    def total(self, terms: Iterable[Any], start: Any) -> Any:
+        """It gives what `apply` would, but sums are most of the work, so it updates one number in place."""
+        result, own = start, object()
+        noise, max_size = self._noise, self._max_size
+        for term in terms:
+            if result is own and type(term) is Number:
+                x, y = result.value, term.value
+                value, span = x + y, abs(x) + abs(y)
+                if y and CANCELLATION * span <= abs(value) and span < max_size:
+                    result.value, result.span = value + span * next(noise), span
+                    continue
+            result = result + term
+            if type(result) is type(term) is Number and not result.origin:
+                own = result
+        return result
 
     def _quotient(self, a: Number, b: Number) -> Number:
         denominator = b.value or self._residue(b)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import Any
 
 from rulejudge.arithmetic import scalars
@@ -61,6 +61,10 @@ class Arithmetic:
     def approximate(self, value: Any) -> float:
         return float(value)
 
+    def total(self, terms: Iterable[Any], start: Any) -> Any:
+        """The sum from first to last. Python's own `sum` rounds floats otherwise since 3.12."""
+        return reduce(operator.add, terms, start)
+
     def replacements(self) -> dict[str, Any]:
         """An arithmetic may stand in for some of the names that the rewritten code uses."""
         return {}
@@ -99,7 +103,7 @@ class Wrapped(Arithmetic):
     def real(self, value: Any, origin: int = CONSTANT) -> Number:
         if type(value) is Number:
             return value
-        if isinstance(value, Rational):
+        if type(value) is int or isinstance(value, Rational):
             return Number(self, self.value_of(value), origin)
         if not isinstance(value, float):
             raise TypeError(f"must be a number, not {type(value).__name__}")

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from rulejudge.arithmetic.numbers import Number, Operation
@@ -30,7 +31,7 @@ class Selections:
     def _best(self, choose: Callable[..., Any], *given: Any, key: Key = None, **options: Any) -> Any:
         items = list(given[0] if len(given) == 1 else given)
         if not _can_tie(items, key):
-            return choose(items, **options)
+            return choose(items, key=_plain_key(items), **options)
         keys = items if key is None else list(map(key, items))
         best = choose(range(len(items)), key=keys.__getitem__)
         lead = _lead(keys[best])
@@ -40,7 +41,7 @@ class Selections:
     def _sorted(self, given: Iterable[Any], key: Key = None, reverse: bool = False) -> list[Any]:
         items = list(given)
         if not _can_tie(items, key):
-            return sorted(items, reverse=reverse)
+            return sorted(items, key=_plain_key(items), reverse=reverse)
         keys = items if key is None else list(map(key, items))
         order = sorted(range(len(items)), key=keys.__getitem__, reverse=reverse)
         runs = groupby(order, key=lambda place: _lead(keys[place]))
@@ -79,6 +80,12 @@ class Selections:
 def _can_tie(items: Sequence[Any], key: Key) -> bool:
     """It makes no difference which of two equal numbers is taken."""
     return bool(items) and (key is not None or isinstance(items[0], tuple | list))
+
+
+def _plain_key(items: Sequence[Any]) -> Key:
+    """A key that ranks exact reals by their values, so that two equal ones make no close call."""
+    are_exact = all(type(item) is Number and item.origin for item in items)
+    return attrgetter("value") if are_exact else None
 
 
 def _lead(key: Any) -> Any:

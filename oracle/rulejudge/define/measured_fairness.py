@@ -90,7 +90,7 @@ class Measurement:
         return None
 
     def _all_trials(self, proof: Proof, screening: Run | None) -> Iterator[Trial]:
-        is_close, is_computed = bool(proof.ties), False
+        is_close, is_computed = bool(proof.computed_ties), False
         for trial in self._noisy_trials(proof, screening):
             yield trial
             is_close |= bool(trial.run.arithmetic.close_calls)
@@ -171,13 +171,15 @@ class Measurement:
     def _unfair(self, proof: Proof, trials: Sequence[Trial]) -> Assessment:
         """The assessment of an input whose last trial is faulty. A close call is blamed before noise."""
         steps = _by_line(proof, trials, self._comparator.tolerance)
-        finder = CauseFinder(self._trials, proof, self._declared.is_stable)
+        finder = CauseFinder(
+            self._trials, proof, self._declared.is_stable, lambda: self._is_fair_if_stable(proof)
+        )
         leaning = None if _is_noisy(trials[-1]) else trials[-1]
-        if not leaning and (proof.ties or any(trial.run.arithmetic.close_calls for trial in trials)):
+        if not leaning and (proof.computed_ties or any(trial.run.arithmetic.close_calls for trial in trials)):
             leaning = next((trial for trial in self._leaning_trials(proof) if trial.fault), None)
         if leaning and (cause := finder.close_call(leaning)):
             return Assessment(cause.status, cause.reason, proof.answer, None, steps, cause.cure)
-        cause = finder.arithmetic(trials[-1], lambda: self._is_fair_if_stable(proof))
+        cause = finder.arithmetic(trials[-1])
         bound = max(step.bound for step in steps)
         return Assessment(
             cause.status, cause.reason, proof.answer, None if math.isinf(bound) else bound, steps, cause.cure

@@ -5,7 +5,7 @@ import importlib
 import itertools
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -30,8 +30,7 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
     """The built-ins of one run, with the helpers that the rewritten code calls."""
 
     def total(terms: Iterable[Any], start: Any = 0) -> Any:
-        """Python's own `sum` rounds floats otherwise since 3.12."""
-        return reduce(operator.add, itertools.compress(terms, steps), start)
+        return arithmetic.total(itertools.compress(terms, steps), start)
 
     def import_module(name: str, _globals: Any, _locals: Any, fromlist: Any, level: int) -> Any:
         if name == "math":

@@ -41,8 +41,11 @@ def of_divergence(error: NoAnswerError) -> Cause:
 class CauseFinder:
     """It reruns a faulty trial with less and less of what made it differ from `solve`."""
 
-    def __init__(self, trials: Trials, proof: Proof, is_stable: bool) -> None:
+    def __init__(
+        self, trials: Trials, proof: Proof, is_stable: bool, is_fair_if_stable: Callable[[], bool]
+    ) -> None:
         self._trials, self._proof, self._is_stable = trials, proof, is_stable
+        self._is_fair_if_stable = is_fair_if_stable
         self._place = trials.prover.source.place
 
     def _fault(self, variant: Variant, **changes: Any) -> str | None:
@@ -59,9 +62,10 @@ class CauseFinder:
         is_exact = line in trial.run.arithmetic.ties
         if not (is_exact or line in self._proof.ties):
             gap = f"only {calls[line]:.2g}" if calls[line] else "less than float64 can tell"
+            cure = f"{NARROW} so that those reals stay apart, or accept either outcome with `check=`"
             return Cause(
                 f"{self._place(line)} compares reals that differ by {gap}, {outcome}",
-                f"{NARROW} so that those reals stay apart, or accept either outcome with `check=`",
+                self._or_stable(cure),
             )
         if is_exact and not self._fault(variant, lines={line}, has_rule=True):
             cure = "state the rule for ties in TIES, or accept every outcome with `unordered` or `check=`"
@@ -72,7 +76,7 @@ class CauseFinder:
             )
         return Cause(f"{self._place(line)} meets a tie, {outcome}", cure, Status.TIED)
 
-    def arithmetic(self, trial: Trial, is_fair_if_stable: Callable[[], bool]) -> Cause:
+    def arithmetic(self, trial: Trial) -> Cause:
         """The cause of a fault that no close call explains."""
         variant, error = trial.run.variant, trial.run.execution.error
         hazards = variant.hazards
@@ -86,21 +90,23 @@ class CauseFinder:
             cure = f"declare {STABLE}, which makes that formula a mistake"
             return Cause(
                 f"{reason}one-pass variance, and then {fault}",
-                cure if is_fair_if_stable() else self._cure_for_cancellation,
+                cure if self._is_fair_if_stable() else self._cure_for_cancellation,
             )
         if Hazard.GUARDS in hazards and (fault := self._fault(variant, hazards=Hazard.GUARDS)):
             cure = f"{NARROW} so that denominators and the arguments of `log` and `sqrt` stay away from 0"
-            return Cause(
-                f"with an epsilon of 1e-12, which a correct solution may add, {fault}",
-                f"declare {STABLE}, which makes an epsilon a mistake, or {cure}"
-                if is_fair_if_stable()
-                else cure,
-            )
+            reason = f"with an epsilon of 1e-12, which a correct solution may add, {fault}"
+            return Cause(reason, self._or_stable(cure))
         if Hazard.DRIFT in hazards:
             reason = f"with the cancellation of a running mean, as in Welford's method, {trial.fault}"
         else:
             reason = f"with rounding noise and an epsilon of 1e-12 together, {trial.fault}"
-        return Cause(reason, f"loosen the tolerance, or {NARROW}")
+        return Cause(reason, self._or_stable(f"loosen the tolerance, or {NARROW}"))
+
+    def _or_stable(self, cure: str) -> str:
+        """The cure, led by `stable=True` if that alone makes the input fair."""
+        if self._is_stable or not self._is_fair_if_stable():
+            return cure
+        return f"declare {STABLE}, which makes an epsilon a mistake, or {cure}"
 
     @property
     def _stable_solve(self) -> str:

@@ -35,8 +35,8 @@ from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.errors import InputError, ProblemFileError, RulejudgeError
 
-PROBES = 200
-PROBING_STEPS = 100_000
+PROBES = 120
+PROBING_STEPS = 50_000
 """These many draws, within these many steps, decide which naive formulas can be caught."""
 PROBING_STRICTNESS = 10
 

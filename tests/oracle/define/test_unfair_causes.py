@@ -56,6 +56,24 @@ def test_a_harmless_cancellation_or_close_call_is_not_blamed(tmp_path):
     assert found.reason.startswith(f"line {FIRST_LINE + 1} of {path} loses digits to cancellation")
 
 
+def test_a_tiny_likelihood_that_is_compared_with_0_needs_a_stable_question(tmp_path):
+    body = 'total = math.prod(x) * 1e-70\nyield reals("it", total if total > 0 else 0)'
+    before = "@question(tolerance=Tolerance(rel=1e-6), stable={})"
+    found = rulejudge.assess(column(0.2, 0.2), problem_file(tmp_path, body, before=before.format(False)))
+    assert "differ by only 4e-72" in found.reason and found.cure.startswith(f"declare `{STABLE}`")
+    cured = problem_file(tmp_path, body, before=before.format(True))
+    assert rulejudge.assess(column(0.2, 0.2), cured).status == "fair"
+
+
+@pytest.mark.parametrize(("values", "status"), [((1, 3, 3, 1), "fair"), ((1, 3, 2, 2), "tied")])
+def test_a_gain_of_exactly_0_is_fair_unless_it_decides_a_choice(tmp_path, values, status):
+    body = """
+        gain = (sum(x[:2]) / 2 - sum(x[2:]) / 2) ** 2
+        yield reals("gain", gain if gain > 0 else 0), integers("splits", x[0] != x[3] and gain > 0)
+    """
+    assert rulejudge.assess(column(*values), problem_file(tmp_path, body)).status == status
+
+
 def test_a_rule_is_the_cure_for_an_exact_tie(tmp_path):
     path = problem_file(tmp_path, 'yield integers("place", x.index(max(x)))', WHOLE)
     assert "state the rule for ties in TIES" in rulejudge.assess(column(5, 5), path).cure
