@@ -170,10 +170,11 @@ class Noisy(Wrapped):
 
     def total(self, terms: Iterable[Any], start: Any) -> Any:
         """It gives what `apply` would, but sums are most of the work, so it updates one number in place."""
-        result, own = start, object()
+        result = start
+        own: Number | None = None
         noise, max_size = self._noise, self._max_size
         for term in terms:
-            if result is own and type(term) is Number:
+            if own is not None and result is own and type(term) is Number:
                 x, y = result.value, term.value
                 value, span = x + y, abs(x) + abs(y)
                 if y and CANCELLATION * span <= abs(value) and span < max_size:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import rulejudge
 from rulejudge.arithmetic.exact import Exact
 from rulejudge.arithmetic.math_module import PRIMITIVES
-from rulejudge.arithmetic.noisy import Noisy
+from rulejudge.arithmetic.noisy import Hazard, Noisy
 from rulejudge.arithmetic.numbers import COMPUTED, Arithmetic, Number
 from rulejudge.arithmetic.rounded import Rounded
 from rulejudge.arithmetic.signals import Overflow
@@ -136,3 +136,14 @@ def test_noise_keeps_a_sine_in_the_domain_of_its_inverse(tmp_path):
 def test_an_answer_that_depends_on_the_sign_of_a_zero_is_unfair(tmp_path):
     path = problem_file(tmp_path, 'yield reals("angle", math.atan2(-x[0], -1))')
     assert [rulejudge.assess(column(x), path).status for x in (0, 1)] == ["fragile", "fair"]
+
+
+@pytest.mark.parametrize("hazards", [Hazard.ROUNDING | Hazard.EXPANSION, Hazard.ROUNDING | Hazard.DRIFT])
+def test_a_noisy_sum_is_that_of_its_additions_and_changes_no_term(hazards):
+    def outcome(add_up):
+        noisy = Noisy("seed", hazards=hazards)
+        terms = [noisy.real(each) / 3 if each % 2 else each for each in [7, 5, -11, -1, 0, 4, 9, 9, 1]]
+        total = add_up(noisy, terms)
+        return total.value, total.span, [getattr(term, "value", term) for term in terms]
+
+    assert outcome(lambda noisy, terms: noisy.total(terms, 0)) == outcome(lambda noisy, terms: sum(terms))
