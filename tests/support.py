@@ -11,6 +11,7 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.cli.main import main
 from rulejudge.define.problem import Problem
 from rulejudge.define.questions import Question
+from rulejudge.generation.cases import drawn_recipe
 from rulejudge.generation.draw import expand
 from rulejudge.problems import find_question
 from rulejudge.runtime.answer import Answer
@@ -27,6 +28,11 @@ def case(name):
 def run(*arguments, stdin=None):
     """The command line, in this process; an uncaught exception fails the test."""
     return CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+
+
+def drawn_table(seed, **options):
+    """An input of OneRule, with the sizes and the traits that `drawn_recipe` takes."""
+    return expand(find_question("onerule"), drawn_recipe(**options), Stream(seed))
 
 
 def with_jury(problem, **changes):

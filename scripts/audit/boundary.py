@@ -10,12 +10,13 @@ import rulejudge
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, room_for_error
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Integers
-from rulejudge.define.questions import Assessment, Status
+from rulejudge.define.questions import Assessment, Recipe, Status
+from rulejudge.generation.cases import drawn_recipe
+from rulejudge.generation.draw import expand
 from rulejudge.problems.onerule import QUESTION
 from rulejudge.problems.onerule.bounds import GUARD
 from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.problems.onerule.plain import Solver
-from rulejudge.problems.onerule.recipes import Random
 from rulejudge.schema.format import named_limits
 
 LIMITS = named_limits(Dataset.FORMAT)
@@ -72,14 +73,13 @@ def _rows(stream: Stream, least: int, most: int) -> int:
 
 def _separable(stream: Stream) -> Iterator[Example]:
     """Scores grow by about 1 a round, until 1 - F cancels."""
-    recipe = Random(
+    recipe = drawn_recipe(
         m=_rows(stream, 20, 50),
         n=44,
         k=44,
-        s_least=4,
-        s_most=stream.between(6, 14),
-        ones_percent=stream.between(20, 80),
-        informative=44,
+        x=(4, stream.between(6, 14)),
+        ones=stream.between(20, 80),
+        followers=100,
         strength=stream.between(90, 97),
     )
     return _cut_near_the_edge("separable", recipe, stream)
@@ -88,22 +88,21 @@ def _separable(stream: Stream) -> Iterator[Example]:
 def _rare_class(stream: Stream) -> Iterator[Example]:
     """A small group of the rare class overshoots, and its scores jump."""
     n, rare = stream.between(6, 12), stream.between(3, 10)
-    recipe = Random(
+    recipe = drawn_recipe(
         m=_rows(stream, 50, 120),
         n=n,
         k=n,
-        s_least=3,
-        s_most=stream.between(15, int(LIMITS["s"].most)),
-        ones_percent=stream.choice([rare, 100 - rare]),
+        x=(3, stream.between(15, int(LIMITS["s"].most))),
+        ones=stream.choice([rare, 100 - rare]),
         skew=stream.between(0, 4),
     )
     return _cut_near_the_edge("rare class", recipe, stream)
 
 
-def _cut_near_the_edge(family: str, recipe: Random, stream: Stream) -> Iterator[Example]:
+def _cut_near_the_edge(family: str, recipe: Recipe, stream: Stream) -> Iterator[Example]:
     """Draw until some round looks close to the boundary, and make that round the last."""
     for _ in range(MAX_DRAWS):
-        data = recipe.draw(stream)
+        data = expand(QUESTION, recipe, stream)
         winners, close = _scout(data)
         if close := [k for k in close if 4 * k // 3 >= int(LIMITS["n"].least)]:
             k = stream.choice(close)
@@ -131,7 +130,8 @@ def _scout(data: Dataset) -> tuple[list[int], list[int]]:
 def _close_race(stream: Stream) -> Iterator[Example]:
     """The last winner gets a twin, whose error differs by 0.01 to 1,000 times the guards' size."""
     k = stream.between(5, 6)
-    data = Random(_rows(stream, 220, 300), k, k, 3, 6, ones_percent=stream.between(25, 75)).draw(stream)
+    recipe = drawn_recipe(m=_rows(stream, 220, 300), n=k, k=k, x=(3, 6), ones=stream.between(25, 75))
+    data = expand(QUESTION, recipe, stream)
     lines = [line.split() for line in rulejudge.solve(str(data), digits=17).splitlines()]
     scores = np.full(data.m, float(lines[0][0]))
     for feature, *leaves in lines[1:-1]:

@@ -13,6 +13,7 @@ import mpmath
 import rulejudge
 from benchmarks import Comparison, best_time, best_times
 from rulejudge.arithmetic.stream import Stream
+from rulejudge.generation.cases import drawn_recipe
 from rulejudge.generation.draw import expand
 from rulejudge.problems.onerule import QUESTION
 
@@ -28,7 +29,7 @@ print(max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, re
 
 
 def measure() -> Iterator[Comparison]:
-    recipe = {"kind": "random", "m": 1750, "n": 60, "k": 60, "s_least": 49, "s_most": 49}
+    recipe = drawn_recipe(m=1750, n=60, k=60, x=49)
     text = str(expand(QUESTION, recipe, Stream("benchmark")))
     with tempfile.TemporaryDirectory() as scratch:
         program, test = Path(scratch, "plain"), Path(scratch, "test.in")

@@ -7,18 +7,20 @@ from functools import partial
 import rulejudge
 from benchmarks import Comparison, best_times
 from rulejudge.arithmetic.stream import Stream
-from rulejudge.problems.onerule.recipes import Random
+from rulejudge.generation.cases import drawn_recipe
+from rulejudge.generation.draw import expand
+from rulejudge.problems.onerule import QUESTION
 
 RECIPES = {
-    "fair": Random(m=1750, n=60, k=60, s_least=3, s_most=49),
-    "fragile": Random(m=1750, n=60, k=60, s_least=4, s_most=49, informative=60, strength=99),
-    "divergent": Random(m=1750, n=60, k=60, s_least=49, s_most=49, ones_percent=2, skew=3),
+    "fair": drawn_recipe(m=1750, n=60, k=60),
+    "fragile": drawn_recipe(m=1750, n=60, k=60, x=(4, 49), followers=100, strength=99),
+    "divergent": drawn_recipe(m=1750, n=60, k=60, x=49, ones=2, skew=3),
 }
 
 
 def measure() -> Iterator[Comparison]:
     for status, recipe in RECIPES.items():
-        text = str(recipe.draw(Stream("benchmark")))
+        text = str(expand(QUESTION, recipe, Stream("benchmark")))
         ours, reference = best_times([partial(_analyse, text, status), partial(_solve, text)], 2)
         yield Comparison(f"Tolerance of a full-size {status} input", ours, "the reference", reference, 3)
 

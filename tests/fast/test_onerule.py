@@ -6,9 +6,8 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.generation.draw import expand
 from rulejudge.problems.onerule import QUESTION
 from rulejudge.problems.onerule.formats import Dataset
-from rulejudge.problems.onerule.recipes import Random
 from rulejudge_fast.onerule import PrecisionError, fit
-from tests.support import case
+from tests.support import case, drawn_table
 
 
 @pytest.mark.parametrize("name", ["sample", "tied", "fragile"])
@@ -39,5 +38,5 @@ def test_a_gap_too_small_to_see_is_refused_and_not_taken_for_a_tie():
 
 
 def test_the_largest_input_agrees_with_the_reference():
-    data = Random(m=1750, n=60, k=60, s_least=3, s_most=49, ones_percent=40).draw(Stream("largest"))
+    data = drawn_table("largest", m=1750, n=60, k=60, ones=40)
     assert crosscheck(QUESTION, data).error < 1e-11

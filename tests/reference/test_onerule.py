@@ -14,10 +14,9 @@ from rulejudge.generation.draw import expand
 from rulejudge.generation.strategies import strategies
 from rulejudge.problems.onerule import QUESTION
 from rulejudge.problems.onerule.formats import Dataset
-from rulejudge.problems.onerule.recipes import Random
 from rulejudge_reference.enclosures import Enclosure
 from rulejudge_reference.onerule import DivergenceError, fit
-from tests.support import case
+from tests.support import case, drawn_table
 
 
 def fitted(data, digits=9, preferred=None):
@@ -130,7 +129,7 @@ class StartFrom(ClassifierMixin, BaseEstimator):
     "data",
     [
         Dataset.parse(case("sample.in")),
-        Random(m=200, n=8, k=8, s_least=3, s_most=12, ones_percent=35, informative=2).draw(Stream("witness")),
+        drawn_table("witness", m=200, n=8, k=8, x=(3, 12), ones=35, followers=30),
         expand(QUESTION, {"kind": "tic-tac-toe", "percent": 80, "k": 9}, Stream("witness")),
     ],
     ids=["sample", "random", "tic-tac-toe"],

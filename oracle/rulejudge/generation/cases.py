@@ -1,8 +1,46 @@
 """The planned cases that every problem writes in the same way."""
 
+from typing import Any
+
 from rulejudge.define.questions import Case
 from rulejudge.schema.input import Input
 from rulejudge.schema.shapes import covering_shapes, orders
+from rulejudge.schema.traits import FIRST, LAST, Traits
+
+
+def drawn_recipe(**options: Any) -> dict[str, Any]:
+    """A recipe for the shared generator. An option is a trait, or else names a field of the input.
+
+    A field takes its one value, as in `m=12`, or its least and its most, as in `x=(3, 5)`.
+    """
+    recipe: dict[str, Any] = {"kind": "drawn", "bounds": []}
+    for name, value in options.items():
+        if name in ("kind", "reach", *vars(Traits())):
+            recipe[name] = value
+        else:
+            least, most = value if isinstance(value, tuple) else (value, value)
+            recipe["bounds"].append([name, least, most])
+    return recipe
+
+
+def drawn_case(group: str, name: str, why: str, catches: str = "", **options: Any) -> Case:
+    return Case(name, group, why, drawn_recipe(**options), catches)
+
+
+def lone_row_cases(mistakes: str, **options: Any) -> list[Case]:
+    """Three small cases each for the first and the last row, which catch `mistakes` with that word for {}."""
+    return [
+        drawn_case(
+            "small",
+            f"lone-{end}-{number}",
+            f"The {end} row has a value that no other has.",
+            mistakes.format(end),
+            lone_row=row,
+            **options,
+        )
+        for end, row in [("first", FIRST), ("last", LAST)]
+        for number in (1, 2, 3)
+    ]
 
 
 def shape_cases(kind: type[Input]) -> list[Case]:

@@ -8,11 +8,15 @@ from typing import Any
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.schema.drawing import Drawing, Vocabulary, draw_block, has_room
+from rulejudge.schema.fields.base import Field
 from rulejudge.schema.format import Rows, blocks
 from rulejudge.schema.input import Data, Input
 from rulejudge.schema.ragged import cells_of
 from rulejudge.schema.shapes import shape_of, shapes_by_order
 from rulejudge.schema.traits import ALL_DECIMALS, Traits
+
+Bounds = Sequence[Sequence[Any]]
+"""Names of fields, each with a least and a most, such as [["m", 12, 12], ["x", 3, 5]]."""
 
 POWERS = (0.3, 0.3, 0.5, 0.7)
 TRIES, PINNED_TRIES = 500, 25
@@ -33,12 +37,14 @@ def draw_input(
     power: float | None = None,
     reach: Sequence[str] = (),
     mixed: bool = False,
+    bounds: Bounds = (),
     **options: Any,
 ) -> Data:
     """Sizes pass their least by up to this power of their range. The options are fields of `Traits`.
 
     Each item of `reach` is an end of a limit, a size or an order, as "x = -100", "m = 4" or "m < n". The
     length of all ragged rows is "every k = 9". The input may miss what the limits forbid, and may be illegal.
+    `bounds` replaces the limits of the fields that it names, which may take them past the format's.
     """
     traits = replace(Traits.mixed(stream) if mixed else Traits(), **options)
     pins: dict[str, str] = {}
@@ -51,20 +57,33 @@ def draw_input(
     traits = replace(traits, power=stream.choice(POWERS) if power is None else power)
     vocabulary = Vocabulary()
     try:
-        fields = draw_parameters(kind, stream, pins, traits, vocabulary)
+        fields = draw_parameters(kind, stream, pins, traits, vocabulary, bounds)
     except NoRoomError:
-        fields, pins = draw_parameters(kind, stream, {}, traits, vocabulary), {}
+        fields, pins = draw_parameters(kind, stream, {}, traits, vocabulary, bounds), {}
     for _ in range(PINNED_TRIES):
-        drawn = kind.of(_with_tables(kind, pins, Drawing(traits, fields, stream, vocabulary)))
+        drawing = Drawing(traits, fields, stream, vocabulary)
+        drawn = kind.of(_with_tables(_bounded_blocks(kind, bounds), pins, drawing))
         # A repair may drop a class, and with it a pinned size.
-        if shape_of(data := drawn.repaired()) == shape_of(drawn) or not pins:
+        if shape_of(data := drawn.repaired()) == shape_of(drawn) or not (pins or bounds):
             break
     return data
 
 
-def _with_tables(kind: type[Input], pins: Mapping[str, str], drawing: Drawing) -> dict[str, Any]:
+def _bounded_blocks(kind: type[Input], bounds: Bounds) -> list[Rows]:
+    limits = {name: {"least": least, "most": most} for name, least, most in bounds}
+
+    def bounded(name: str, field: Field) -> Field:
+        return replace(field, **limits[name]) if name in limits else field
+
+    return [
+        block.with_fields({name: bounded(name, field) for name, field in block.fields.items()})
+        for block in blocks(kind.FORMAT)
+    ]
+
+
+def _with_tables(format: Sequence[Rows], pins: Mapping[str, str], drawing: Drawing) -> dict[str, Any]:
     fields, stream = dict(drawing.fields), drawing.stream
-    for block in blocks(kind.FORMAT):
+    for block in format:
         aimed, traits = _aimed(block, fields, pins, drawing.traits)
         tables = draw_block(aimed, Drawing(traits, fields, stream, drawing.vocabulary))
         for name, field in block.fields.items():
@@ -99,15 +118,21 @@ def _decimals_lost(name: str, pins: Mapping[str, str], traits: Traits) -> int:
 
 
 def draw_parameters(
-    kind: type[Input], stream: Stream, pins: Mapping[str, str], traits: Traits, vocabulary: Vocabulary
+    kind: type[Input],
+    stream: Stream,
+    pins: Mapping[str, str],
+    traits: Traits,
+    vocabulary: Vocabulary,
+    bounds: Bounds = (),
 ) -> dict[str, Any]:
     """The fields that stand alone on a line. Where they leave no room for the rest, the sizes grow."""
-    counts = " ".join(f"{block.count} {field.count}" for block, _, field in kind.declared())
+    declared = [(block, *each) for block in _bounded_blocks(kind, bounds) for each in block.fields.items()]
+    counts = " ".join(f"{block.count} {field.count}" for block, _, field in declared)
     sizes = set(re.findall(r"\w+", counts))
     for attempt in range(PINNED_TRIES if pins else TRIES):
         fields: dict[str, Any] = {}
         power = min(traits.power + (1 - traits.power) * max(attempt % PINNED_TRIES - 5, 0) / 15, 1)
-        for block, name, field in kind.declared():
+        for block, name, field in declared:
             pin = pins.get(field.symbol_for(name))
             if not has_room(block, name, field if pin is None else field.pinned(pin), fields):
                 break

@@ -16,7 +16,7 @@ from rulejudge.schema.fields.base import Field
 from rulejudge.schema.format import Format, Rows, blocks
 from rulejudge.schema.limits import LimitCheck, Violation
 from rulejudge.schema.parser import read_fields
-from rulejudge.schema.ragged import Ragged, as_lists
+from rulejudge.schema.ragged import Ragged, as_lists, cells_of
 
 Integers = NDArray[np.int64]
 Decimals = NDArray[np.object_]
@@ -110,10 +110,13 @@ class Input:
         """A subclass may add the statement's guarantees that only running the algorithm can check."""
         return self.broken_limits
 
-    @property
+    @cached_property
     def bounds_reached(self) -> dict[str, bool]:
         """Every end of every limit, such as "m = 10", and whether this input is at it."""
-        return self._check.ends
+        ends, fields = dict(self._check.ends), self.fields()
+        for _, name, kind in self.declared():
+            ends |= kind.table_ends(name, cells_of(fields[name]), fields)
+        return ends
 
     def repaired(self) -> Self:
         """Inputs that are generated or cut pass through this hook, which may mend what breaks a `Rule`."""

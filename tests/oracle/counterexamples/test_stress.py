@@ -3,22 +3,21 @@ from dataclasses import replace
 import pytest
 
 import rulejudge
-from rulejudge.arithmetic.stream import Stream
 from rulejudge.counterexamples.reduce import smallest_failure
 from rulejudge.counterexamples.search import PLANNED, Batch, search_with
 from rulejudge.counterexamples.trials import Trials
 from rulejudge.define import Answer
 from rulejudge.define.problem import Problem
-from rulejudge.define.questions import Case, Mistake, Status
+from rulejudge.define.questions import Mistake, Status
+from rulejudge.generation.cases import drawn_case
 from rulejudge.problems.onerule import QUESTION
-from rulejudge.problems.onerule.recipes import Random
 from rulejudge.running.programs import Run
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.settings import Settings
 from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.errors import NoAnswerError, RejectedError, RulejudgeError
 from tests.programs import PLAIN, SOLUTIONS, needs, plain_with, write
-from tests.support import CASES, case, quick_plan, with_jury
+from tests.support import CASES, case, drawn_table, quick_plan, with_jury
 
 pytestmark = needs("bwrap")
 
@@ -40,7 +39,7 @@ class Crashing:
 
 
 def table(m, n):
-    return Random(m=m, n=n, k=n, s_least=3, s_most=6).draw(Stream("stress"))
+    return drawn_table("stress", m=m, n=n, k=n, x=(3, 6))
 
 
 @pytest.mark.slow
@@ -89,9 +88,7 @@ def test_a_planned_case_is_drawn_again_until_it_exposes_its_target():
     def rarely_wrong(data):
         return None if is_rare(data) else QUESTION.jury().solve(data, 9)
 
-    planned = Case(
-        "x", "small", "", {"kind": "random", "m": 40, "n": 5, "k": 4, "s_least": 3, "s_most": 3}, "rare"
-    )
+    planned = drawn_case("small", "x", "", "rare", m=40, n=5, k=4, x=3)
     config = CONFIG._replace(
         question=with_jury(QUESTION, mistakes=[Mistake("rare", "", "", rarely_wrong)]).question()
     )

@@ -5,13 +5,11 @@ import json
 import pytest
 
 import rulejudge
-from rulejudge.arithmetic.stream import Stream
 from rulejudge.problems.onerule import QUESTION
-from rulejudge.problems.onerule.recipes import Random
 from tests.programs import SOLUTIONS, write
-from tests.support import CASES, case, run, with_jury
+from tests.support import CASES, case, drawn_table, run, with_jury
 
-FAIR = [str(Random(m=60, n=5, k=4, s_least=3, s_most=4).draw(Stream(n))) for n in range(3)]
+FAIR = [str(drawn_table(n, m=60, n=5, k=4, x=(3, 4))) for n in range(3)]
 SHORT = with_jury(QUESTION, plan=QUESTION.jury().plan[:9])
 FAULTS = [
     ("03.in", "wrong answer"),

@@ -10,20 +10,19 @@ import pytest
 import rulejudge
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define.questions import Case
+from rulejudge.generation.cases import drawn_recipe
 from rulejudge.packs.opening import open_pack
 from rulejudge.packs.store import LOCK
 from rulejudge.problems.onerule import QUESTION
-from rulejudge.problems.onerule.recipes import Random
 from rulejudge.runtime.files import sha256
-from tests.support import CASES, with_jury
+from tests.support import CASES, drawn_table, with_jury
 
 
 def tiny_plan():
-    recipe = {"kind": "random", "m": 30, "n": 5, "k": 4, "s_least": 3, "s_most": 5}
     return [
         Case("sample", "sample", "The sample.", {"kind": "sample"}),
-        Case("first", "random", "Noise.", recipe),
-        Case("second", "limits", "The least m.", {**recipe, "m": 10}),
+        Case("first", "random", "Noise.", drawn_recipe(m=30, n=5, k=4, x=(3, 5))),
+        Case("second", "limits", "The least m.", drawn_recipe(m=10, n=5, k=4, x=(3, 5))),
     ]
 
 
@@ -43,7 +42,7 @@ def contents(folder):
 @pytest.fixture
 def own_input(tmp_path):
     path = tmp_path / "own.in"
-    text = str(Random(m=50, n=5, k=4, s_least=3, s_most=6).draw(Stream("own")))
+    text = str(drawn_table("own", m=50, n=5, k=4, x=(3, 6)))
     path.write_text(text.replace("\n", "\r\n"), encoding="utf-16")
     return path
 
@@ -100,7 +99,7 @@ def test_added_inputs_are_cleaned_and_outlive_a_rebuild(tmp_path, own_input):
 def own_inputs(folder, count):
     paths = [folder / f"own-{number}.in" for number in range(count)]
     for path in paths:
-        path.write_text(str(Random(m=80, n=5, k=4, s_least=3, s_most=4).draw(Stream(path.name))))
+        path.write_text(str(drawn_table(path.name, m=80, n=5, k=4, x=(3, 4))))
     return paths
 
 

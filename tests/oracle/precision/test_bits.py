@@ -5,14 +5,12 @@ import mpmath
 import pytest
 
 from absolute_error import absolute_error
-from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer
 from rulejudge.define.questions import StepNumerics
 from rulejudge.precision.bits import find_precision
 from rulejudge.problems.onerule import QUESTION
-from rulejudge.problems.onerule.recipes import Random
 from rulejudge.runtime.tolerance import Tolerance
-from tests.support import case
+from tests.support import case, drawn_table
 
 TOLERANCE = Tolerance(abs="0.001")
 
@@ -81,7 +79,7 @@ def plain_formula(data, bits, seed):
     [
         QUESTION.input.parse(case("sample.in")),
         QUESTION.input.parse(case("fragile.in")),
-        Random(40, 12, 12, 4, 9, informative=12, strength=90).draw(Stream(1)),
+        drawn_table(1, m=40, n=12, k=12, x=(4, 9), followers=100, strength=90),
     ],
     ids=["sample", "fragile", "separable"],
 )
@@ -96,7 +94,7 @@ def test_the_emulation_needs_the_bits_that_mpmath_needs(data):
 
 
 def test_at_53_bits_it_errs_like_float64_and_at_100_not_at_all():
-    data = Random(200, 8, 8, 3, 9).draw(Stream(2))
+    data = drawn_table(2, m=200, n=8, k=8, x=(3, 9))
     answer = QUESTION.jury().solve(data, 20)
     assert 1e-17 < absolute_error(answer, QUESTION.jury().solve_rounded(data, 53, None)) < 1e-14
     assert absolute_error(answer, QUESTION.jury().solve_rounded(data, 100, 1)) == 0

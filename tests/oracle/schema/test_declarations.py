@@ -101,3 +101,11 @@ def test_the_exported_validator_needs_only_the_standard_library(python, format, 
     assert run_alone(path, stdin=text.encode(), python=python).returncode == 0
     spoiled = run_alone(path, stdin=f"{text.rpartition(' ')[0]} {token}\n".encode(), python=python)
     assert spoiled.returncode == 1 and fault in spoiled.stderr.decode()
+
+
+def test_decimals_are_credited_as_the_text_has_them():
+    format = '[Line(n=Int(1, 3)), Rows("n", x=Real(0, 9, decimals=2, count=2))]'
+    kind = kind_of(format, 'def repair(x):\n    return {"x": [[1.5, 2]] * len(x)}')
+    for data in kind.parse("1\n0 0\n").repaired(), kind.parse("1\n1.5 2\n"), kind.parse("1\n1.50 2.00\n"):
+        assert not data.bounds_reached["decimals of x = 0"] and not data.bounds_reached["decimals of x = 2"]
+    assert kind.parse("1\n1.25 2\n").bounds_reached["decimals of x = 2"]

@@ -124,6 +124,7 @@ def test_inputs_survive_their_text_and_every_edit(data, seed):
         again = KIND.parse(text := str(each))
         assert (values(again), str(again)) == (values(each), text)
         assert is_valid(text) == (not each.violations)
+        assert again.bounds_reached == each.bounds_reached
 
 
 @settings(max_examples=300)

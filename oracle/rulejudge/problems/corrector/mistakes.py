@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rulejudge.arithmetic.floats import total
 from rulejudge.define import Integers, Mistake
-from rulejudge.diagnosis.mistakes import catalogue, first_of_each
+from rulejudge.diagnosis.mistakes import Run, catalogue, first_of_each
 from rulejudge.problems.corrector.formats import Dataset, Output
 from rulejudge.problems.corrector.plain import Score, Solver, minimum_covers, share, winner
 from rulejudge.problems.covers.plain import Rows, Search, greedy_cover, smallest, without_supersets
@@ -43,6 +43,18 @@ def _one_value_a_feature(data: Dataset) -> Output:
 
 def _is_seen(data: Dataset) -> NDArray[np.bool_]:
     return np.asarray((data.queries[:, np.newaxis] == data.x).any(axis=1))
+
+
+def _terms_of(objects: slice) -> Run[Dataset]:
+    def run(data: Dataset) -> Output:
+        known = {term for item in data.x[objects].tolist() for term in enumerate(item)}
+        return Solver(term=lambda *term: term if term in known else None)(data)
+
+    return run
+
+
+def _classes_of(objects: slice) -> Run[Dataset]:
+    return lambda data: Solver()(data) if data.y.max() in data.y[objects] else None
 
 
 def _narrow_products(data: Dataset) -> Output:
@@ -172,6 +184,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          lambda data: Solver()(data) if _is_seen(data).all() else None),
         ("unseen-as-first", "reads a value that no object has as the feature's first value",
          Solver(read=lambda data: replace(data, queries=np.where(_is_seen(data), data.queries, data.x[0])))),
+        ("terms-without-first-object", "lists the terms without the first object", _terms_of(slice(1, None))),
+        ("terms-without-last-object", "lists the terms without the last object", _terms_of(slice(-1))),
     ],
     "Count the votes from 0 for each query and each class. [[0] * c] * t is one list, not t of them.": [
         ("votes-run-over-classes", "does not clear the votes between classes",
@@ -194,5 +208,8 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          Solver(read=lambda data: replace(data, y=np.argsort(data.y[first_of_each(data.y)])[data.y]))),
         ("two-classes", "takes every class but 0 for class 1",
          Solver(read=lambda data: replace(data, y=data.y.clip(max=1)))),
+        ("classes-without-first-object", "counts the classes without the first object",
+         _classes_of(slice(1, None))),
+        ("classes-without-last-object", "counts the classes without the last object", _classes_of(slice(-1))),
     ],
 })

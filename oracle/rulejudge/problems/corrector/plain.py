@@ -39,7 +39,7 @@ def winner(scores: Sequence[Score]) -> int:
 class Solver:
     read: Callable[[Dataset], Dataset] = lambda data: data
     term: Callable[[int, int], Hashable] = lambda feature, value: (feature, value)
-    """It gives what tells one term from another."""
+    """It gives what tells one term from another, or None for a term that is overlooked."""
     rivals: Callable[[int, int, int], bool] = lambda label, other, c: other != label
     """It says whether a class must be told from another, among c."""
     row: Callable[[int, int], int] = lambda own, other: own & ~other
@@ -58,7 +58,7 @@ class Solver:
 
         def terms(item: Iterable[int]) -> int:
             keys = (self.term(feature, value) for feature, value in enumerate(item))
-            return sum({1 << numbers.setdefault(key, len(numbers)) for key in keys})
+            return sum({1 << numbers.setdefault(key, len(numbers)) for key in keys if key is not None})
 
         objects = list(zip(map(terms, data.x.tolist()), data.y.tolist(), strict=True))
         queries = list(map(terms, data.queries.tolist()))

@@ -1,13 +1,12 @@
-"""Turning a recipe and a seeded stream into an input."""
+"""The matrices that the shared generator cannot draw, whose rows are chosen as sets of columns."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from rulejudge.arithmetic.stream import Stream
-from rulejudge.problems.covers.formats import Cells, Matrix
+from rulejudge.problems.covers.formats import Matrix
 
 
 def blocks(stream: Stream, shapes: Sequence[Sequence[int]]) -> Matrix:
@@ -32,44 +31,19 @@ def _fano(stream: Stream, planes: int) -> Matrix:
     return _from_sets(stream, lines, 7 * planes)
 
 
+def _weighted(stream: Stream, m: int, n: int, ones: Sequence[int]) -> Matrix:
+    """Each row's number of ones lies between the two given. One short row would remove most covers."""
+    return _from_sets(stream, [stream.permutation(n)[: stream.between(*ones)].tolist() for _ in range(m)], n)
+
+
 def _from_sets(stream: Stream, rows: Iterable[Sequence[int]], n: int) -> Matrix:
-    return _shuffled(stream, np.array([[column in row for column in range(n)] for row in rows]))
+    cells = np.array([[column in row for column in range(n)] for row in rows], dtype=np.int64)
+    return Matrix(cells[stream.permutation(len(cells))][:, stream.permutation(n)])
 
 
-def _shuffled(stream: Stream, cells: Cells) -> Matrix:
-    return Matrix(cells[stream.permutation(len(cells))][:, stream.permutation(len(cells.T))].astype(np.int64))
-
-
-@dataclass(frozen=True)
-class Random:
-    """A matrix of the given size, whatever the other options."""
-
-    m: int
-    n: int
-    ones_least: int
-    ones_most: int
-    """The number of ones in a row lies between these two."""
-    duplicate_rows: int = 0
-    duplicate_columns: int = 0
-    zero_columns: int = 0
-    full_columns: int = 0
-    zero_rows: int = 0
-
-    def draw(self, stream: Stream) -> Matrix:
-        height = max(self.m - self.duplicate_rows, 1)
-        width = max(self.n - self.duplicate_columns - self.zero_columns - self.full_columns, 1)
-        ones = [stream.between(self.ones_least, self.ones_most) for _ in range(height)]
-        cells = np.array([stream.permutation(width) < count for count in ones])
-        extras = [
-            np.ones((height, self.full_columns), dtype=bool),
-            np.zeros((height, self.zero_columns), dtype=bool),
-            cells[:, stream.integers(width, self.duplicate_columns)],
-        ]
-        cells = np.hstack([cells, *extras])[:, : self.n]
-        cells = np.vstack([cells, cells[stream.integers(height, self.m - height)]])
-        cells[: self.zero_rows] = False
-        return _shuffled(stream, cells)
-
-
-KINDS: dict[str, Callable[..., Matrix]] = {"blocks": blocks, "threshold": _threshold, "fano": _fano}
-KINDS["random"] = lambda stream, **options: Random(**options).draw(stream)
+KINDS: dict[str, Callable[..., Matrix]] = {
+    "blocks": blocks,
+    "threshold": _threshold,
+    "fano": _fano,
+    "weighted": _weighted,
+}

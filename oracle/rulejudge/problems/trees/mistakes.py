@@ -34,6 +34,11 @@ def _columns(changed: Callable[[Integers], Integers]) -> Solver:
     return Solver(read=lambda data: replace(data, x=changed(data.x)))
 
 
+def _within_range_of(rows: slice) -> Solver:
+    """No threshold lies outside the range of these rows. A lone row is its own range."""
+    return _columns(lambda x: x.clip(x[rows].min(axis=0), x[rows].max(axis=0)) if len(x) > 1 else x)
+
+
 def _cuts(kept: Callable[[Node], Mask]) -> Solver:
     return Solver(allowed=lambda node: node.distinct & kept(node))
 
@@ -200,6 +205,10 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("first-feature-only", "tries feature 0 alone", _features(lambda node, features: features == 0)),
         ("first-cut-skipped", "never cuts off a feature's first row alone",
          _cuts(lambda node: node.sizes()[0] > 1)),
+        ("range-without-first-row", "finds a feature's least and greatest value without the first row",
+         _within_range_of(slice(1, None))),
+        ("range-without-last-row", "finds a feature's least and greatest value without the last row",
+         _within_range_of(slice(-1))),
     ],
     "Send left the rows up to the lower of the two values; a middle in integers may equal either.": [
         ("middle-rounded-down", "sends left the values below a middle that is rounded down",

@@ -198,6 +198,10 @@ class Field(ABC):
     def check_column(self, check: LimitCheck, name: str, column: Column) -> None:
         """Report to the check the limits that a column breaks, and the ends that it reaches."""
 
+    def table_ends(self, name: str, table: Table, fields: Fields) -> dict[str, bool]:
+        """The ends that only all the field's values together can be at, and whether they are."""
+        return {}
+
     def goals(self, name: str, block: Rows) -> list[Goal]:
         symbol = self.symbol_for(name)
         return [

@@ -101,15 +101,19 @@ class Real(NumberField):
         self.check_extremes(check, name, column, values)
         written = [max(-int(value.as_tuple().exponent), 0) for value in values]
         most = max(written)
-        has_whole = evaluate(self.most, check.fields) // 1 >= evaluate(self.least, check.fields)
-        for end in [0, self.decimals] if has_whole else [self.decimals]:
-            check.reach(f"decimals of {name} = {end}", most == end)
         if most > self.decimals:
             # A value that needs its decimals is more to blame than one padded to match it.
             longest = (row for row, count in enumerate(written) if count == most)
             row = max(longest, key=lambda row: len(f"{values[row]:f}".partition(".")[2].rstrip("0")))
             fault = f"{name} = {values[row]:f} has more than {self.decimals} decimals"
             check.report(f"{column.place(row)}: {fault}")
+
+    def table_ends(self, name: str, table: Table, fields: Fields) -> dict[str, bool]:
+        """The text gives all the values as many decimals as any of them needs."""
+        needed = decimals_needed(table.flat)
+        has_whole = evaluate(self.most, fields) // 1 >= evaluate(self.least, fields)
+        ends = [0, self.decimals] if has_whole else [self.decimals]
+        return {f"decimals of {name} = {end}": needed == end for end in ends if table.size}
 
     def limit_phrases(self, is_alone: bool) -> list[str]:
         return [*super().limit_phrases(is_alone), "one decimal" if self.decimals == 1 else "decimals"]

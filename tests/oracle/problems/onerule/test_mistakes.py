@@ -38,13 +38,14 @@ def test_the_plain_solver_is_right(name):
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_a_mistake_prints_the_same_on_every_machine(name):
-    outputs = "".join(str(CATALOGUE[name].run(drawn(planned))) for planned in ("tiny", "error-growth-1"))
+    inputs = QUESTION.load(case("tiny.in")), drawn("error-growth-1")
+    outputs = "".join(str(CATALOGUE[name].run(data)) for data in inputs)
     assert sha256(outputs.encode())[:12] == DIGESTS[name]
 
 
 def test_the_recipes_for_hard_inputs_never_change():
-    texts = "".join(str(drawn(name)) for name in PLAN if PLAN[name].recipe["kind"] != "random")
-    assert sha256(texts.encode())[:16] == "1e844df0ebbd0b4a"
+    texts = "".join(str(drawn(name)) for name in PLAN if PLAN[name].recipe["kind"] != "drawn")
+    assert sha256(texts.encode())[:16] == "2914458db1049f2f"
 
 
 @pytest.mark.parametrize("name", ["divergent.in", "fragile.in", "tied.in"])
