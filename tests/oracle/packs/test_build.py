@@ -57,8 +57,8 @@ def test_a_seed_gives_the_same_bytes_for_any_worker_count_and_version(tmp_path):
     for jobs in (1, 3):
         rulejudge.pack(tmp_path / str(jobs), TINY, seed=7, jobs=jobs)
     assert contents(tmp_path / "1") == contents(tmp_path / "3")
-    assert sha256((tmp_path / "1/tests/002.in").read_bytes())[:16] == "e6a1033d8acb318e"
-    assert sha256((tmp_path / "1/tests/002.ans").read_bytes())[:16] == "62332ff9112338bf"
+    assert sha256((tmp_path / "1/tests/002.in").read_bytes())[:16] == "2f2ba7f6c3d3706c"
+    assert sha256((tmp_path / "1/tests/002.ans").read_bytes())[:16] == "30e7c1fc943d8fd0"
 
 
 def test_without_a_seed_the_secret_tests_are_secret(tmp_path):
@@ -82,7 +82,7 @@ def test_a_case_without_a_fair_draw_is_dropped_and_named(tmp_path, monkeypatch):
         "twins",
         "random",
         "Always tied.",
-        {**tiny_plan()[1].recipe, "k": 5, "duplicate_features": 1},
+        drawn_recipe(m=30, n=5, k=5, x=(3, 5), equal_columns=1),
     )
     built = build(tmp_path, with_jury(TINY, plan=[*tiny_plan(), twins]), seed=1)
     assert (built.dropped, len(built.pack.tests)) == (["twins"], 3)
@@ -113,7 +113,7 @@ def test_adding_keeps_every_stored_byte_and_draws_nothing(tmp_path, own_input, m
 
 def test_a_pack_that_dropped_a_case_keeps_its_size_and_tolerance(tmp_path, monkeypatch):
     monkeypatch.setattr("rulejudge.generation.draw.MAX_DRAWS", 5)
-    twins = Case("twins", "small", "Always tied.", {**tiny_plan()[1].recipe, "k": 5, "duplicate_features": 1})
+    twins = Case("twins", "small", "Always tied.", drawn_recipe(m=30, n=5, k=5, x=(3, 5), equal_columns=1))
     problem = with_jury(TINY, plan=[*tiny_plan(), twins])
     first = build(tmp_path, problem, seed=1, tests=5, tolerance="1e-5").pack
     assert len(first.tests) == 4

@@ -3,6 +3,7 @@
 from functools import cache
 
 from rulejudge.arithmetic.stream import Stream
+from rulejudge.generation.extents import modes_of
 from rulejudge.generation.plan import derived_plan
 from rulejudge.generation.recipes import draw_input
 from rulejudge.problems.from_file import derive
@@ -29,7 +30,7 @@ def kind_of(format, after=RUSSIAN):
 
 def planned_inputs(kind, seed=0):
     """One draw of each case of the default plan."""
-    recipes = [dict(case.recipe) for case in derived_plan(kind, has_rule_for_ties=True)[1:]]
+    recipes = [dict(case.recipe) for case in derived_plan(kind, True, modes_of(kind, ()))[1:]]
     return [
         draw_input(kind, Stream(seed, number), **{key: each for key, each in recipe.items() if key != "kind"})
         for number, recipe in enumerate(recipes)

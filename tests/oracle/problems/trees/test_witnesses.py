@@ -11,7 +11,8 @@ from sklearn.ensemble import GradientBoostingRegressor
 import rulejudge
 from absolute_error import absolute_error
 from example_programs import example_folder
-from rulejudge.generation.draw import draw
+from rulejudge.arithmetic.stream import Stream
+from rulejudge.generation.draw import draw, expand
 from rulejudge.generation.kill_matrix import with_catches
 from rulejudge.problems.trees import QUESTION, exact
 from rulejudge.problems.trees.bounds import bounds
@@ -26,11 +27,12 @@ TOOLS = {".py": "python3", ".cpp": "g++", ".go": "go", ".js": "node"}
 @cache
 def drafts(seed):
     """The quick cases."""
-    cases = [
-        case
-        for case in QUESTION.jury().plan
-        if case.recipe.get("m", 0) * case.recipe.get("t", 0) <= 2000 or case.group == "precision"
-    ]
+
+    def is_quick(case):
+        data = expand(QUESTION, case.recipe, Stream())
+        return data.m * data.t <= 2000 or case.group == "precision"
+
+    cases = filter(is_quick, QUESTION.jury().plan)
     return [draw(QUESTION, seed, case) for case in cases]
 
 
@@ -46,8 +48,10 @@ def test_scikit_learn_fits_the_same_values(seed):
 
 
 @pytest.mark.parametrize("seed", [2, 3])
-def test_three_cases_catch_each_mistake_among_the_quick(seed):
-    catches = Counter(name for draft in drafts(seed) for name in with_catches(QUESTION, None, draft).catches)
+def test_three_cases_catch_each_mistake_among_the_quick(seed, threads):
+    wanted = {mistake.name: 3 for mistake in QUESTION.jury().mistakes}
+    tried = with_catches(QUESTION, drafts(seed), wanted, threads["executor"])
+    catches = Counter(name for draft in tried for name in draft.catches)
     assert [mistake.name for mistake in QUESTION.jury().mistakes if catches[mistake.name] < 3] == []
 
 
