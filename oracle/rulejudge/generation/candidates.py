@@ -18,8 +18,9 @@ from rulejudge.schema.edit import mutate_input
 
 POWERS = (0, 0.3, 0.45, 0.6, 0.8, 1)
 """The scales of the draws. Sizes pass their least by up to these powers of their range."""
-RUNS_AFFORDED = 300
-"""The next scale is drawn at only while the budget would pay for so many runs at this one."""
+DRAWS_PER_SCALE, RUNS_AFFORDED = 5, 300
+"""After so many draws the next scale is added, if the budget would pay for so many runs at the last."""
+FEWEST_PIECES = 12
 FAULT_STEPS = 300_000
 """The cost of an input on which `solve` fails, which the prover shrinks for its message."""
 
@@ -53,7 +54,7 @@ class Candidates:
 
         Each scale gets an equal part of the budget, with what the caller spends on its draws.
         """
-        spent = [0]
+        spent, greatest_cost = [0], 0
         for number in count():
             scale, before = spent.index(min(spent)), self.left
             data = draw_input(
@@ -66,11 +67,17 @@ class Candidates:
             candidate = self.screen(data)
             yield candidate or Candidate(data, None, 0)
             if candidate and candidate.answer:
-                if scale + 1 == len(spent) < len(POWERS) and candidate.cost * RUNS_AFFORDED < self.steps:
-                    spent.append(spent[scale])
+                greatest_cost = max(greatest_cost, candidate.cost)
                 if number % 3 == 0 and (form := self.screen(degenerate(data, self.stream))):
                     yield form
             spent[scale] += before - self.left
+            is_cheap = greatest_cost * RUNS_AFFORDED < self.steps
+            if is_cheap and len(spent) < len(POWERS) and number >= DRAWS_PER_SCALE * len(spent):
+                spent.append(min(spent))
+
+    def can_afford(self, steps: int) -> bool:
+        """Whether one piece of work is a small enough part of the budget."""
+        return steps * FEWEST_PIECES < self.steps
 
     def _random_ends(self) -> list[str]:
         """Every mode gets an even share of the draws, and some draws are at an end of a limit."""

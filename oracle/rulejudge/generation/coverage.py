@@ -9,7 +9,8 @@ from typing import NamedTuple
 from rulejudge.define import Input
 from rulejudge.define.trace import Trace
 from rulejudge.generation import conditions
-from rulejudge.generation.candidates import RUNS_AFFORDED, Candidate, Candidates
+from rulejudge.generation.budget import PROOF_RUNS
+from rulejudge.generation.candidates import Candidate, Candidates
 from rulejudge.generation.climb import climb
 from rulejudge.generation.cover import greedy_cover
 from rulejudge.generation.draw import Draft
@@ -22,7 +23,6 @@ OBSERVING_STEPS = 1000
 PATIENCE, MAX_TRIES = 12, 40
 CONDITION, PAIR_WITH_MODE, EXTREME, PAIR = 1000, 80, 30, 2
 """What each kind of goal is worth."""
-LEAST_GAIN = 20
 COMMON_ANSWER = "the answer is the commonest"
 
 Goal = tuple[int, str, str]
@@ -46,7 +46,7 @@ class Coverage:
         """Up to so many tests that cover most of what the held ones do not."""
         candidates = self._candidates
         for draft in held:
-            if draft.cost * RUNS_AFFORDED < candidates.steps:
+            if candidates.can_afford(draft.cost * PROOF_RUNS):
                 self._observe(candidates.screen(self._question.load(draft.test.input.decode())))
         covered = Counter(goal for each in self._pool for goal in each.goals)
         first_new, steps = len(self._pool), candidates.left
@@ -59,7 +59,11 @@ class Coverage:
         return list(islice(self._proven_cover(pool, covered), most))
 
     def _observe(self, candidate: Candidate | None) -> Trace | None:
-        if not candidate or not candidate.answer:
+        if (
+            not candidate
+            or not candidate.answer
+            or not self._candidates.can_afford(candidate.cost * PROOF_RUNS)
+        ):
             return None
         self._candidates.left -= OBSERVING_STEPS + (TRACED_RUNS * candidate.cost if self._jury.trace else 0)
         data = candidate.data
@@ -114,13 +118,9 @@ class Coverage:
         proven: dict[int, Draft | None] = {}
 
         def accept(index: int) -> bool:
-            candidate, _, goals = pool[index]
-            if (
-                self._candidates.left > 0
-                and sum(goal[0] for goal in goals if goal not in covered) >= LEAST_GAIN
-            ):
+            if self._candidates.left > 0:
                 why = "It has branches, values or pairs of conditions that the others lack."
-                proven[index] = self._candidates.prove(candidate, SEARCHED_GROUP, why)
+                proven[index] = self._candidates.prove(pool[index].candidate, SEARCHED_GROUP, why)
             return proven.get(index) is not None
 
         goals = [each.goals for each in pool]

@@ -174,7 +174,10 @@ class Search:
             for each in targets:
                 self.misses[each.name].refuse(data)
             return {}
-        self._candidates.left -= len(targets) * candidate.cost
+        cost = len(targets) * candidate.cost
+        if not self._candidates.can_afford(cost // 4) and not any(any(each.aims) for each in targets):
+            return {}
+        self._candidates.left -= cost
         errors = {each.name: each.error(data, answer) for each in targets}
         hits = [name for name, error in errors.items() if error > CLEARLY]
         if hits and not self._keep(candidate, hits):
