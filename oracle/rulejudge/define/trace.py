@@ -4,11 +4,13 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from rulejudge.arithmetic.numbers import Arithmetic
 
 INT32_BOUND = 2**31
+NUMBERS = int, float
 
 
 class Trace(Arithmetic):
@@ -18,10 +20,10 @@ class Trace(Arithmetic):
         super().__init__()
         self.outcomes: Counter[tuple[str, bool]] = Counter()
         """How often each condition was true, and how often false."""
-        self.equalities: set[str] = set()
-        """At these places, an order such as `<` was asked of equal values."""
+        self.equalities: Counter[str] = Counter()
+        """How often each order, such as `<`, was asked of equal values."""
         self.ranges: dict[str, list[Any]] = {}
-        """Each place has the least and the most size of its values, other than 0."""
+        """Each place has the least and the most size of its values, other than 0. An order's are its gaps."""
         self.zeros: set[str] = set()
 
     def replacements(self) -> dict[str, Any]:
@@ -33,7 +35,10 @@ class Trace(Arithmetic):
 
     def _order(self, holds: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:
         if left == right:
-            self.equalities.add(place)
+            self.equalities[place] += 1
+        elif type(left) in NUMBERS and type(right) in NUMBERS:
+            with suppress(OverflowError):  # No float holds the gap to a huge integer.
+                self.watch(left - right, place)
         return self._branch(holds(left, right), place)
 
     def _pick(self, pick: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:
@@ -41,7 +46,7 @@ class Trace(Arithmetic):
         return pick(left, right)
 
     def watch(self, value: Any, place: str) -> Any:
-        if type(value) not in (int, float) or not (size := abs(value)) < math.inf:
+        if type(value) not in NUMBERS or not (size := abs(value)) < math.inf:
             return value
         if not size:
             self.zeros.add(place)

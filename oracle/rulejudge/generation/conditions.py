@@ -14,6 +14,7 @@ from rulejudge.schema.bounds import evaluate
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.ragged import cells_of
 
+SELDOM = 4
 BITS = (4, 8, 12, 16, 24, 32, 53, 64, 128, 256, 512)
 """Values are sorted by how many of these powers of two they pass, upwards or downwards."""
 
@@ -72,7 +73,10 @@ def run_conditions(trace: Trace) -> Iterator[str]:
         yield f"{place} is {outcome}"
         if (place, not outcome) not in trace.outcomes:
             yield f"{place} is always {outcome}"
-    yield from (f"{place} meets equal values" for place in trace.equalities)
+    # Where most values are equal, a solution may well have a special case that hides its slip.
+    for place, count in trace.equalities.items():
+        is_seldom = SELDOM * count < trace.outcomes[place, True] + trace.outcomes[place, False]
+        yield f"{place} {'seldom' if is_seldom else 'often'} meets equal values"
     for place, (_, most) in trace.ranges.items():
         if isinstance(most, int) and most >= INT32_BOUND:
             yield f"{place} passes 32 bits"

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from rulejudge.arithmetic.digits import (
-    DEFAULT_TOLERANCE,
-    PROGRAM_RELATIVE_TOLERANCE,
     jury_digits,
     jury_significant_digits,
+    program_tolerance,
 )
 from rulejudge.arithmetic.numbers import Arithmetic
 from rulejudge.define import Answer, Assessment, Input, Jury, Problem, Status, explain, standalone
@@ -77,7 +76,9 @@ class _FileJury:
             except InputError as error:
                 raise file.sample_error(f"is not legal: {error}") from None
             if found.status is not Status.FAIR:
-                raise file.sample_error(f"is {found.status}: {found.reason}; choose another, or delete it")
+                raise file.sample_error(
+                    f"is {found.status}: {found.reason}; choose another or delete it, or {found.cure}"
+                )
         small = self._small_fair_input
         for mistake, edited in file.declared.mistakes:
             failure = Algorithm(edited).run(small, Arithmetic(), file.prover.allowance(small)).error
@@ -153,8 +154,10 @@ class FileQuestion(Question[Input]):
 
     def relative_part_for(self, absolute: Decimal) -> Decimal:
         """A default follows the absolute part. One that was chosen, or that an older pack has, stays."""
-        is_default = self.file.declared.tolerance is None and self.tolerance == _default(self.tolerance.abs)
-        return _default(absolute).rel if is_default else self.tolerance.rel
+        is_default = self.file.declared.tolerance is None and self.tolerance == program_tolerance(
+            self.tolerance.abs
+        )
+        return program_tolerance(absolute).rel if is_default else self.tolerance.rel
 
     def sample(self) -> Input:
         return _jury(self.file, self.comparator).sample
@@ -183,16 +186,10 @@ class FileProblem(Problem):
 def derive(name: str, path: str, content: bytes, secrets: tuple[Path, ...]) -> FileProblem:
     """The problem in a file's content, which this runs. `path` is only for messages."""
     file = load_file(path, content)
-    question = _question(name, file, file.declared.tolerance or _default(DEFAULT_TOLERANCE.abs))
+    question = _question(name, file, file.tolerance)
     languages = tuple(file.declared.statements)
     return FileProblem(
         name, Path(), (question,), languages, content, digest_of(content), secrets, loaded=file
-    )
-
-
-def _default(absolute: Decimal) -> Tolerance:
-    return Tolerance(
-        abs=absolute, rel=min(absolute, PROGRAM_RELATIVE_TOLERANCE) or PROGRAM_RELATIVE_TOLERANCE
     )
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.schema.arrange import with_drawn_structure
 from rulejudge.schema.edit import changed_input
+from rulejudge.schema.fields.base import Field
 from rulejudge.schema.input import Data, Input
 from rulejudge.schema.structures import STRUCTURES
 
@@ -30,30 +31,34 @@ def degenerate(data: Data, stream: Stream) -> Data:
     table = tables[name].copy()
     alike = [each for each in tables.values() if each is not tables[name] and each.shape == table.shape]
     if way == 5 and alike and (other := stream.choice(alike)).dtype == table.dtype:
-        return changed_input(data, {name: other[:: stream.choice([1, 1, -1])].copy()})
-    rows = table.reshape(len(table), -1)
-    stream.choice(VECTOR_FORMS if table.ndim == 1 else MATRIX_FORMS)(rows, stream)
-    return changed_input(data, {name: table})
+        table = other[:: stream.choice([1, 1, -1])].copy()
+    else:
+        stream.choice(VECTOR_FORMS if table.ndim == 1 else MATRIX_FORMS)(
+            table.reshape(len(table), -1), stream
+        )
+    # No other value of a flag can even be read.
+    return changed_input(data, {name: table % 2 if _field(data, name).is_flag else table})
 
 
 def structures_for(data: Input, name: str) -> Iterator[str]:
     """The structures that a field could be given, at the shape that it has in this input."""
-    table = _tables(data).get(name)
-    for _, own_name, field in data.declared():
-        if own_name == name and table is not None and field.structure is None:
-            is_square = table.ndim == 2 and table.shape[0] == table.shape[1]
-            yield from (
-                each for each in field.ALLOWED_STRUCTURES if is_square or not STRUCTURES[each].is_matrix
-            )
+    table, field = _tables(data).get(name), _field(data, name)
+    if table is not None and field.structure is None:
+        is_square = table.ndim == 2 and table.shape[0] == table.shape[1]
+        yield from (each for each in field.ALLOWED_STRUCTURES if is_square or not STRUCTURES[each].is_matrix)
 
 
 def with_structure(data: Data, name: str, structure: str, stream: Stream) -> Data:
     """The input with a field drawn again in a structure. A permutation starts at the field's least value."""
     fields = data.fields()
-    field = next(field for _, own_name, field in data.declared() if own_name == name)
+    field = _field(data, name)
     shift = field.plainest(fields) if structure == "permutation" else 0
     structured = replace(field, structure=structure, least=0 if shift else field.least)
     return changed_input(data, {name: with_drawn_structure(structured, fields[name], fields, stream) + shift})
+
+
+def _field(data: Input, name: str) -> Field:
+    return next(field for _, own_name, field in data.declared() if own_name == name)
 
 
 def _tables(data: Input) -> dict[str, Table]:
