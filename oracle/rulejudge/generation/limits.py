@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 
-from rulejudge.define import Input
+from rulejudge.define import Answer, Input
 from rulejudge.generation.candidates import Candidates
-from rulejudge.generation.draw import Draft, bounds_credited
+from rulejudge.generation.draw import Draft, bounds_counted, bounds_credited
 from rulejudge.generation.lazy import lazy_solutions
 from rulejudge.generation.obstacles import commonest_refusal
-from rulejudge.generation.search import Search, Target
+from rulejudge.generation.search import Misses, Search, Target
 
 LIMITS_GROUP = "limits"
 DRAWS_EXPLAINED = 5
@@ -26,17 +25,19 @@ def reach_limit(
     def is_there(data: Input) -> bool:
         return bounds_credited(data, LIMITS_GROUP).get(bound, False)
 
-    candidates = new_candidates()
-    question = candidates.question
-    commonest = lazy_solutions(question)[0]
-    target = Target(bound, partial(commonest.error, question), 1, [[bound]], is_there)
-    search = Search(candidates, [target], LIMITS_GROUP)
-    found, misses = search.by_errors(), search.misses[bound]
-    is_held = any(draft.bounds.get(bound) for draft in held)
+    def search_for(error: Callable[[Input, Answer], float]) -> tuple[list[Draft], Misses]:
+        search = Search(new_candidates(), [Target(bound, error, 1, [[bound]], is_there)], LIMITS_GROUP)
+        return search.by_errors(), search.misses[bound]
+
+    def telling(data: Input, answer: Answer) -> float:
+        counts_anyway = bound in bounds_counted(data, LIMITS_GROUP, is_telling=False)
+        return math.inf if counts_anyway else commonest.error(question, data, answer)
+
+    question = new_candidates().question
+    commonest, is_held = lazy_solutions(question)[0], any(draft.bounds.get(bound) for draft in held)
+    found, misses = search_for(telling)
     if not found and not is_held and misses.passed:
-        found = Search(
-            new_candidates(), [target._replace(error=lambda data, answer: math.inf)], LIMITS_GROUP
-        ).by_errors()
+        found, misses = search_for(lambda data, answer: math.inf)
     if found or is_held:
         return found, f"it is tested only where a solution that {commonest.name} passes"
     if refusal := commonest_refusal(question, misses.examples[:DRAWS_EXPLAINED]):

@@ -60,17 +60,21 @@ def weaknesses(
     It takes a search only where a lazy solution passes, to tell whether that is wrong and what cures it.
     """
     found: list[Weakness] = []
+    # A written plan is known to catch them all.
+    catchable = set() if question.is_measured else {each.name for each in lazy_solutions(question)}
     for lazy in passing_lazy_solutions(question, tests):
         fault = f"a solution that {lazy.name} passes every test"
-        match catch_or_obstacle(question, lazy.name):
+        match None if lazy.name in catchable else catch_or_obstacle(question, lazy.name):
             case Obstacle(cause, cure):
                 # The same obstacle would stop the rest, each after a search of its own.
                 return [
                     Weakness(lazy.name, f"{fault}: {cause}", f"{cure}; then build the pack again"),
                     *found,
                 ]
-            case Draft():
-                found.append(Weakness(lazy.name, fault, FILL))
+            case Draft() as catch:
+                catchable |= catch.lazy_catches
+        if lazy.name in catchable:
+            found.append(Weakness(lazy.name, fault, FILL))
     names = {each.name for each in found}
     for group, lazy in free_groups(question, tests, paid_groups):
         if lazy.name not in names:

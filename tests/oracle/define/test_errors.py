@@ -190,6 +190,6 @@ def test_limits_that_take_too_long(tmp_path, few_steps):
 )
 def test_faults_that_only_a_pack_meets(tmp_path, body, after, line, words):
     path = problem_file(tmp_path, body, REALS, after)
-    with patch("rulejudge.problems.from_file.SAMPLE_DRAWS", 20):
+    with patch("rulejudge.generation.sample.DRAWS", 20):
         message = refusal(path, "pack")
     assert re.match(f"error: {re.escape(str(path))}, line {line}: .*{words}", message), message

@@ -93,24 +93,24 @@ def test_a_name_is_readable_and_the_same_on_every_system(tmp_path):
 
 def test_voids_and_the_tolerance_outlast_an_edited_limit_and_another_seed(tmp_path, build):
     path = problem_file(tmp_path, SUM, WHOLE)
-    (test,) = [each for each in build(path, tolerance="0.01").pack.tests if each.case == "most-m"]
+    (test,) = [each for each in build(path, tolerance="0.01").pack.tests if each.case == "most-everything"]
     build(path, void={test.name: "It is too long."})
     problem_file(tmp_path, SUM, WHOLE.replace("30", "40"))
     for seed in (1, 2):
         built = build(path, seed=seed)
         (void,) = [each for each in built.pack.tests if each.void]
-        assert (void.case, void.void, built.lost_voids) == ("most-m", "It is too long.", [])
+        assert (void.case, void.void, built.lost_voids) == ("most-everything", "It is too long.", [])
         assert built.pack.input_path(void).read_text().startswith("40\n")
         assert built.pack.tolerance == Tolerance(abs="0.01", rel="1e-5")
 
 
 def test_a_void_whose_case_is_gone_is_named(tmp_path, build):
     path = problem_file(tmp_path, SUM, WHOLE)
-    (test,) = [each for each in build(path).pack.tests if each.case == "negatives-small"]
+    (test,) = [each for each in build(path).pack.tests if each.case == "negatives"]
     build(path, void={test.name: "Not taught."})
     problem_file(tmp_path, SUM, WHOLE.replace("-100", "0"))
     result = run("pack", tmp_path / "pack", "--problem", path, "--tests", 3, "-j1")
-    assert f"{test.name} (negatives-small: Not taught.) no longer exists" in result.stderr
+    assert f"{test.name} (negatives: Not taught.) no longer exists" in result.stderr
 
 
 @pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])

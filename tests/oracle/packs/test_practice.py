@@ -5,7 +5,6 @@ import pytest
 
 import rulejudge
 from rulejudge.diagnosis.mistakes import caught, errors_of
-from rulejudge.packs import practice
 from rulejudge.packs.manifest import Pack
 from rulejudge.packs.opening import open_pack
 from rulejudge.packs.practice import practice_pool
@@ -33,7 +32,7 @@ def pool_of(problem, threads, tmp_path):
 
 def test_no_seed_shows_in_the_pool_and_only_the_sample_is_shared(pool_of, monkeypatch, tmp_path):
     pools = []
-    for seed in (practice.PUBLIC_SEED, 7):
+    for seed in (0, 7):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / f"cache-{seed}"))
         pack, pool = pool_of(seed=seed)
         held = {pack.input_path(test).read_bytes() for test in pack.tests}
