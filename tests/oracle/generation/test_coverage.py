@@ -15,7 +15,9 @@ MATRIX = '[Line(n=Int(3, 3)), Rows("n", a=Real(-9, 9, decimals=1, count="n"), y=
 @pytest.fixture
 def inputs_of(tmp_path, threads):
     def built(*parts, **options):
-        pack = rulejudge.pack(tmp_path / "pack", problem_file(tmp_path, *parts, **options), seed=1, **threads).pack
+        pack = rulejudge.pack(
+            tmp_path / "pack", problem_file(tmp_path, *parts, **options), seed=1, **threads
+        ).pack
         return [pack.question.load(pack.input_path(test).read_text()) for test in pack.tests]
 
     return built
@@ -41,9 +43,13 @@ def test_the_int32_mutant_wraps_sums_and_products(tmp_path):
 def test_degenerate_forms_include_an_identity_and_a_zero_pivot_and_stay_readable(tmp_path):
     question = find_question(problem_file(tmp_path, 'yield integers("it", y)', MATRIX, parameters="y"))
     data = question.load("3\n1 2 4 1\n3 -1 2.5 1\n-2 5 1 1\n")
-    forms = [question.input.parse(str(degenerate(data, Stream(number)))).a.astype(float) for number in range(200)]
+    forms = [
+        question.input.parse(str(degenerate(data, Stream(number)))).a.astype(float) for number in range(200)
+    ]
     assert any(a[0, 0] and (a == a[0, 0] * np.eye(3)).all() for a in forms)
-    assert any(a[0, 0] and a[0, 0] * a[1, 1] == a[0, 1] * a[1, 0] and abs(np.linalg.det(a)) > 1 for a in forms)
+    assert any(
+        a[0, 0] and a[0, 0] * a[1, 1] == a[0, 1] * a[1, 0] and abs(np.linalg.det(a)) > 1 for a in forms
+    )
     assert any((a == a.T).all() and a.all() for a in forms)
 
 
@@ -60,7 +66,9 @@ def test_every_mode_meets_the_edge_of_its_window_and_a_radius_of_0(inputs_of):
 
 def test_sizes_spread_and_large_tests_have_many_shapes(inputs_of):
     with short_searches():
-        inputs = inputs_of('yield integers("it", sum(x))', '[Line(m=Int(1, 5000)), Rows("m", x=Int(-1000000, 1000000))]')
+        inputs = inputs_of(
+            'yield integers("it", sum(x))', '[Line(m=Int(1, 5000)), Rows("m", x=Int(-1000000, 1000000))]'
+        )
     assert {data.m // 1000 for data in inputs} == set(range(6))
     large = [data.x for data in inputs if data.m == 5000]
     assert max(x.sum() for x in large) > 2**31 and min(x.sum() for x in large) < -(2**31)
@@ -69,7 +77,11 @@ def test_sizes_spread_and_large_tests_have_many_shapes(inputs_of):
 
 def test_what_pack_calls_unreached_agrees_with_verify_under_a_repair(tmp_path, threads):
     repair = 'def repair(x):\n    return {"x": [round(v) / 2 for v in x]}'
-    path = problem_file(tmp_path, 'require(all(2 * v == round(2 * v) for v in x), "Halves.")\nyield reals("it", x)', after=repair)
+    path = problem_file(
+        tmp_path,
+        'require(all(2 * v == round(2 * v) for v in x), "Halves.")\nyield reals("it", x)',
+        after=repair,
+    )
     with short_searches():
         built = rulejudge.pack(tmp_path / "pack", path, seed=1, **threads)
     bounds = rulejudge.verify(built.pack.root, **threads).bounds

@@ -97,7 +97,10 @@ def test_a_guarantee_that_no_large_draw_keeps_is_refused_and_either_cure_works(
     dominant = "[[60 + abs(v) / 3 if i == j else A[max(i, j)][min(i, j)] / 13 for j, v in enumerate(row)]"
     change = {
         "structure": ('count="n"', 'count="n", structure="positive definite"'),
-        "repair": ("def solve", f'def repair(A):\n    return {{"A": {dominant} for i, row in enumerate(A)]}}\ndef solve'),
+        "repair": (
+            "def solve",
+            f'def repair(A):\n    return {{"A": {dominant} for i, row in enumerate(A)]}}\ndef solve',
+        ),
     }[cure]
     with short_searches():
         pack = build(edited(tmp_path, "cholesky", change)).pack
@@ -108,15 +111,22 @@ def test_a_guarantee_that_no_large_draw_keeps_is_refused_and_either_cure_works(
 def test_values_that_overflow_are_refused_and_a_stable_solve_reaches_them(tmp_path, refusal, build, grade):
     message = refusal(weak("softmax"))
     assert "overflow" in message and "limits" in message and "stable=True" in message
-    shift = ("        total = sum(", "        top = max(row)\n        row = [v - top for v in row]\n        logs.append([v - math.log(sum(map(math.exp, row))) for v in row])\n        total = sum(")
+    shift = (
+        "        total = sum(",
+        "        top = max(row)\n        row = [v - top for v in row]\n        logs.append([v - math.log(sum(map(math.exp, row))) for v in row])\n        total = sum(",
+    )
     changes = shift, ("    p = []", "    p, logs = [], []"), ("math.log(p[i][y[i]])", "logs[i][y[i]]")
     with short_searches():
-        pack = build(edited(tmp_path, "softmax", *changes, ("def solve", "@question(stable=True)\ndef solve"))).pack
+        pack = build(
+            edited(tmp_path, "softmax", *changes, ("def solve", "@question(stable=True)\ndef solve"))
+        ).pack
     assert grade(pack, WEAK / "softmax/ok") == [100] and grade(pack, WEAK / "softmax/wrong")[0] < 100
 
 
 @needs_sandbox
-def test_cancellation_is_named_and_with_stable_the_one_pass_formula_is_caught(tmp_path, refusal, build, grade):
+def test_cancellation_is_named_and_with_stable_the_one_pass_formula_is_caught(
+    tmp_path, refusal, build, grade
+):
     message = refusal(weak("deviation"), rulejudge.RulejudgeError)
     assert "cancel" in message and "stable=True" in message and "epsilon" not in message
     with short_searches():
@@ -156,7 +166,9 @@ def test_a_part_that_is_0_by_an_identity_stops_no_build(tmp_path, build):
         assert not build(problem_file(tmp_path, body)).weaknesses
 
 
-def test_a_pack_of_the_setters_own_tests_is_written_with_its_weakness_named_and_fill_cures_it(tmp_path, build):
+def test_a_pack_of_the_setters_own_tests_is_written_with_its_weakness_named_and_fill_cures_it(
+    tmp_path, build
+):
     path = problem_file(tmp_path, 'yield integers("it", sum(x))', WHOLE)
     (tmp_path / "own.in").write_text(column(1, 2))
     with short_searches():
@@ -187,7 +199,9 @@ def test_an_added_test_gives_a_constant_no_points(tmp_path, build):
 )
 def test_a_group_that_a_constant_passes_takes_a_spare_test_or_joins_another(tmp_path, before, after):
     question = find_question(problem_file(tmp_path, POSITIVE, WHOLE, f"SAMPLE = {column(5)!r}"))
-    tests = [Test("", group, column(answer).encode(), f"{answer}\n".encode()) for group, answer in before.split()]
+    tests = [
+        Test("", group, column(answer).encode(), f"{answer}\n".encode()) for group, answer in before.split()
+    ]
     assert groups_without_free_points(question, tests) == after.split()
 
 
