@@ -140,8 +140,6 @@ class _Tracing(_Counting):
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
-        if name == "require":
-            return node
         self.generic_visit(node)
         if node.keywords or not node.args or any(isinstance(each, ast.Starred) for each in node.args):
             return node

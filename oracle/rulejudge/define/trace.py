@@ -11,6 +11,8 @@ from rulejudge.arithmetic.numbers import Arithmetic
 
 INT32_BOUND = 2**31
 NUMBERS = int, float
+RELATIVE = " relatively"
+"""Under its place with this ending, an order has its gaps as fractions of what it compares."""
 
 
 class Trace(Arithmetic):
@@ -38,7 +40,8 @@ class Trace(Arithmetic):
             self.equalities[place] += 1
         elif type(left) in NUMBERS and type(right) in NUMBERS:
             with suppress(OverflowError):  # No float holds the gap to a huge integer.
-                self.watch(left - right, place)
+                gap = self.watch(left - right, place)
+                self.watch(gap / (abs(left) + abs(right)), place + RELATIVE)
         return self._branch(holds(left, right), place)
 
     def _pick(self, pick: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:

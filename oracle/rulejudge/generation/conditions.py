@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulejudge.define import Input
-from rulejudge.define.trace import INT32_BOUND, Trace
+from rulejudge.define.trace import INT32_BOUND, RELATIVE, Trace
 from rulejudge.generation.extents import widest_bounds
 from rulejudge.schema.bounds import evaluate
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.ragged import cells_of
 
-SELDOM = 4
+SELDOM, NARROW = 4, 1 / 64
 BITS = (4, 8, 12, 16, 24, 32, 53, 64, 128, 256, 512)
 """Values are sorted by how many of these powers of two they pass, upwards or downwards."""
 
@@ -75,11 +75,18 @@ def run_conditions(trace: Trace) -> Iterator[str]:
             yield f"{place} is always {outcome}"
     # Where most values are equal, a solution may well have a special case that hides its slip.
     for place, count in trace.equalities.items():
-        is_seldom = SELDOM * count < trace.outcomes[place, True] + trace.outcomes[place, False]
+        is_seldom = SELDOM * count < _times_asked(trace, place)
         yield f"{place} {'seldom' if is_seldom else 'often'} meets equal values"
     for place, (_, most) in trace.ranges.items():
+        order = place.removesuffix(RELATIVE)
+        if order != place and most < NARROW and _times_asked(trace, order) > SELDOM:
+            yield f"{order} is always narrowly decided"
         if isinstance(most, int) and most >= INT32_BOUND:
             yield f"{place} passes 32 bits"
+
+
+def _times_asked(trace: Trace, place: str) -> int:
+    return trace.outcomes[place, True] + trace.outcomes[place, False]
 
 
 def extremes(trace: Trace) -> Iterator[str]:

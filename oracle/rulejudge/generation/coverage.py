@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from rulejudge.define import Input
-from rulejudge.define.trace import Trace
+from rulejudge.define.trace import RELATIVE, Trace
 from rulejudge.generation import conditions
 from rulejudge.generation.budget import PROOF_RUNS
 from rulejudge.generation.candidates import Candidate, Candidates
@@ -20,6 +20,7 @@ from rulejudge.generation.search import SEARCHED_GROUP
 TRACED_RUNS = 4
 """A traced run costs as much as so many plain ones."""
 OBSERVING_STEPS = 1000
+LEAST, MOST = 0, 1
 PATIENCE, MAX_TRIES = 12, 40
 CONDITION, PAIR_WITH_MODE, EXTREME, PAIR = 1000, 80, 30, 2
 """What each kind of goal is worth."""
@@ -90,16 +91,17 @@ class Coverage:
             if not places:
                 self._observe(candidates.screen(candidates.neighbour(self._any_input())))
                 continue
-            self._climb(candidates.stream.choice(places), candidates.stream.choice([1, -1]), until)
+            place = candidates.stream.choice(places)
+            ways = [(LEAST, -1), (MOST, -1 if place.endswith(RELATIVE) else 1)]
+            self._climb(place, *candidates.stream.choice(ways), until)
 
-    def _climb(self, place: str, direction: int, until: int) -> None:
+    def _climb(self, place: str, end: int, direction: int, until: int) -> None:
         candidates = self._candidates
 
         def height(trace: Trace | None) -> float:
             if trace is None or place not in trace.ranges:
                 return -math.inf
-            least, most = trace.ranges[place]
-            return direction * conditions.binary_magnitude(most if direction > 0 else least)
+            return direction * conditions.binary_magnitude(trace.ranges[place][end])
 
         def measure(data: Input) -> float:
             return height(self._observe(candidates.screen(data)))

@@ -14,7 +14,7 @@ from rulejudge.packs.originals import check_original, is_version_of
 from rulejudge.packs.points import allotted, with_points, with_rules
 from rulejudge.packs.update import Built, Entry
 from rulejudge.packs.voids import lost_voids, with_tests_void
-from rulejudge.packs.weakness import pack_weaknesses
+from rulejudge.packs.weakness import cached_weaknesses
 from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.running.languages import load_languages
 from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
@@ -122,8 +122,9 @@ def pack(
         made = _with_scoring(made, earlier, points or {}, all_or_nothing or {})
         store.store(made, files)
         lost = lost_voids(earlier, made) if earlier and not is_kept else []
-        weak = pack_weaknesses(made) if made.question.jury().effort else []
-        return replace(built, pack=made, left_out=left_out, lost_voids=lost, weaknesses=weak)
+        return replace(
+            built, pack=made, left_out=left_out, lost_voids=lost, weaknesses=cached_weaknesses(made)
+        )
 
 
 def _paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:

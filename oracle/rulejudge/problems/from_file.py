@@ -1,5 +1,6 @@
 """The record of a problem, derived from a teacher's file."""
 
+import ast
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, lru_cache, partial
@@ -11,13 +12,16 @@ from rulejudge.arithmetic.digits import (
     jury_significant_digits,
     program_tolerance,
 )
+from rulejudge.arithmetic.math_module import PRIMITIVES
 from rulejudge.arithmetic.numbers import Arithmetic
+from rulejudge.arithmetic.scalars import QUICK
 from rulejudge.define import Answer, Assessment, Input, Jury, Problem, Status, explain, standalone
 from rulejudge.define.algorithm import Algorithm, describe_error
 from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.named_mistakes import mistake_error
 from rulejudge.define.questions import Question
 from rulejudge.define.sections import Section
+from rulejudge.define.source import ProblemSource
 from rulejudge.define.switches import is_switch
 from rulejudge.define.trace import Trace
 from rulejudge.define.trust import digest_of
@@ -35,6 +39,8 @@ from rulejudge.runtime.tolerance import Tolerance
 REFUSALS_EXPLAINED = 20
 CONFIRMING_STRICTNESS = 10
 SECONDS_PER_STEP = 2e-6
+SLOW_FUNCTION_WEIGHT = 6
+"""A step costs so many times more where `solve` calls a function that is worked out in long floats."""
 
 
 class _FileJury:
@@ -112,6 +118,7 @@ class _FileJury:
     @cached_property
     def record(self) -> Jury[Input]:
         file = self._file
+        weight = SLOW_FUNCTION_WEIGHT if _calls_slow_function(file.source) else 1
         modes = modes_of(
             file.kind, [name for name in file.declared.parameters if is_switch(file.source, name)]
         )
@@ -130,12 +137,19 @@ class _FileJury:
             effort=1,
             modes=modes,
             trace=self._trace,
-            steps=file.steps,
+            steps=lambda data: file.steps(data) * weight,
             closeness=file.closeness,
             assess_quickly=partial(self._measure, explain=False),
             confirm=self._confirm,
             check_before_build=self.check_before_build,
         )
+
+
+def _calls_slow_function(source: ProblemSource) -> bool:
+    nodes = (node for statement in source.algorithm(source.tree) for node in ast.walk(statement))
+    called = (node.func for node in nodes if isinstance(node, ast.Call))
+    names = {getattr(each, "attr", None) or getattr(each, "id", None) for each in called}
+    return any(name in names and name not in QUICK for name in PRIMITIVES)
 
 
 @dataclass(frozen=True)

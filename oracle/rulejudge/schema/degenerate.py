@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.schema.arrange import with_drawn_structure
-from rulejudge.schema.edit import changed_input
+from rulejudge.schema.edit import changed_input, take_indices
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.input import Data, Input
 from rulejudge.schema.structures import STRUCTURES
 
 Table = NDArray[Any]
+REPEATS = 6
 
 
 def degenerate(data: Data, stream: Stream) -> Data:
@@ -23,11 +24,13 @@ def degenerate(data: Data, stream: Stream) -> Data:
     if not tables:
         return data
     name = stream.choice(list(tables))
-    way = stream.between(1, 10)
+    way = stream.between(1, 12)
     if way <= 3 and (structures := list(structures_for(data, name))):
         return with_structure(data, name, stream.choice(structures), stream)
     if way == 4:
         return _with_twin_rows(data, name)
+    if way == 6:
+        return _with_one_row_repeated(data, name, stream)
     table = tables[name].copy()
     alike = [each for each in tables.values() if each is not tables[name] and each.shape == table.shape]
     if way == 5 and alike and (other := stream.choice(alike)).dtype == table.dtype:
@@ -83,6 +86,16 @@ def _with_twin_rows(data: Data, name: str) -> Data:
     return changed_input(data, changes)
 
 
+def _with_one_row_repeated(data: Data, name: str, stream: Stream) -> Data:
+    """Whatever one row does happens several times over, as with constant coefficients."""
+    fields = data.fields()
+    for size, places in data.sizes().items():
+        if (name, 0) in places:
+            rows = np.full(max(fields[size], REPEATS), stream.between(0, fields[size] - 1))
+            return changed_input(data, take_indices(fields, size, places, rows))
+    return data
+
+
 def _scaled_identity(rows: Table, stream: Stream) -> None:
     scale = abs(rows.flat[stream.between(0, rows.size - 1)])
     rows -= rows
@@ -91,7 +104,8 @@ def _scaled_identity(rows: Table, stream: Stream) -> None:
 
 def _zero_pivot(rows: Table, stream: Stream) -> None:
     """A row starts as an earlier one does, so elimination leaves it zeros there."""
-    row, length = stream.between(0, len(rows) - 1), stream.between(1, rows.shape[1])
+    row = stream.between(0, len(rows) - 1)
+    length = stream.choice([row + 1, stream.between(1, rows.shape[1])])
     rows[row, :length] = rows[row - 1, :length] if row else rows[row, :length] * 0
 
 

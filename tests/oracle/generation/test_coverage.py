@@ -28,7 +28,7 @@ def test_a_traced_run_records_branches_equalities_and_ranges(tmp_path):
     question = find_question(problem_file(tmp_path, body, WHOLE))
     trace = question.jury().trace(question.load(column(-5, 2, 3, 9)))
     assert (sorted(trace.outcomes.values()), list(trace.equalities.values())) == ([2, 2], [1])
-    assert sorted(trace.ranges.values()) == [[1, 8], [4, 25], [25, 29]]
+    assert sorted(trace.ranges.values()) == [[1 / 5, 1], [1, 8], [4, 25], [25, 29]]
 
 
 def test_the_int32_mutant_wraps_sums_and_products(tmp_path):
@@ -44,7 +44,7 @@ def test_degenerate_forms_include_an_identity_and_a_zero_pivot_and_stay_readable
     question = find_question(problem_file(tmp_path, 'yield integers("it", y)', MATRIX, parameters="y"))
     data = question.load("3\n1 2 4 1\n3 -1 2.5 1\n-2 5 1 1\n")
     forms = [
-        question.input.parse(str(degenerate(data, Stream(number)))).a.astype(float) for number in range(200)
+        question.input.parse(str(degenerate(data, Stream(number)))).a.astype(float) for number in range(600)
     ]
     assert any(a[0, 0] and (a == a[0, 0] * np.eye(3)).all() for a in forms)
     assert any(
