@@ -30,6 +30,9 @@ class Selections:
 
     def _best(self, choose: Callable[..., Any], *given: Any, key: Key = None, **options: Any) -> Any:
         items = list(given[0] if len(given) == 1 else given)
+        if key is None and all(type(item) is Number and not item.origin for item in items):
+            # Of two close computed reals either will do, and whatever compares it next meets that close call.
+            return choose(items, key=attrgetter("value"), **options)
         if not _can_tie(items, key):
             return choose(items, key=_plain_key(items), **options)
         keys = items if key is None else list(map(key, items))

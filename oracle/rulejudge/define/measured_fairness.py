@@ -158,7 +158,7 @@ class Measurement:
         hazards = "rounding noise or tie" if self._declared.is_stable else "rounding noise, epsilon or tie"
         reason = f"as measured, no {hazards} changes a choice"
         if not proof.answer.reals or self._comparator.check:
-            return Assessment(Status.FAIR, reason, proof.answer)
+            return Assessment(Status.FAIR, reason, proof.answer, noisy_runs=len(trials))
         steps = _by_line(proof, trials, tolerance)
         bound = max(step.bound for step in steps)
         if tolerance.rel:
@@ -166,7 +166,7 @@ class Measurement:
             reason += f", or moves a value by over {fraction:.2g} of what is allowed"
         else:
             reason += f", or moves a value by over {bound / SAFETY:.2g}"
-        return Assessment(Status.FAIR, reason, proof.answer, bound, steps)
+        return Assessment(Status.FAIR, reason, proof.answer, bound, steps, noisy_runs=len(trials))
 
     def _unfair(self, proof: Proof, trials: Sequence[Trial]) -> Assessment:
         """The assessment of an input whose last trial is faulty. A close call is blamed before noise."""

@@ -73,6 +73,8 @@ class Assessment(NamedTuple):
     steps: Sequence[StepNumerics] = ()
     cure: str = ""
     """What a teacher can change in the problem file, where most inputs are unfair for this reason."""
+    noisy_runs: int = 0
+    """A fair input took so many to measure, which a search counts against its budget."""
 
     def value_margin(self, tolerance: Tolerance) -> float | None:
         return float(tolerance.scale) / self.bound if self.bound else None

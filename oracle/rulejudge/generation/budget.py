@@ -11,6 +11,8 @@ DRAW_STEPS = 2500
 """Drawing or changing a small input and checking its limits costs as much as so many steps of `solve`."""
 RUN_STEPS = 300
 """So does starting a run and comparing its output."""
+NOISY_RUNS = 6
+"""One run with noise costs as much as so many plain ones."""
 PROOF_RUNS = 40
 """Proving an input and measuring its fairness costs as much as so many plain runs."""
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Case, Input
 from rulejudge.define.questions import Question
-from rulejudge.generation.budget import DRAW_STEPS, PROOF_RUNS, run_cost
+from rulejudge.generation.budget import DRAW_STEPS, NOISY_RUNS, PROOF_RUNS, run_cost
 from rulejudge.generation.draw import Draft, make_draft, why_unfair
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.errors import ProblemFileError
@@ -126,9 +126,10 @@ class Candidates:
             return None
         if found.answer is None or why_unfair(question, found):
             return None
+        # The stricter measurement takes as many runs as this one did.
+        self.left -= 2 * found.noisy_runs * NOISY_RUNS * candidate.cost
         names = catches(found.answer) if catches else ()
         if (catches and not names) or not self._jury.confirm(data):
             return None
-        self.left -= PROOF_RUNS * candidate.cost
         case = Case(f"search-{sha256(str(data).encode())[:12]}", group, why, {"kind": "searched"})
         return make_draft(question, case, data, found, names)

@@ -127,7 +127,7 @@ class _FileJury:
             partial(explain.explain, file.prover, significant=jury_significant_digits(self._tolerance)),
             plan.derived_plan(file.kind, bool(file.declared.ties), modes),
             {"balanced": partial(draw_balanced, file.kind, self._traced)},
-            file.mistakes,
+            file.mistakes_for(self._comparator),
             file.quantities,
             lambda data, tolerance, digits, following: self._measure(data, digits),
             file.solve_rounded,
