@@ -8,14 +8,17 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import click
+from hypothesis import given, settings
+from hypothesis.strategies import SearchStrategy
 
 from absolute_error import absolute_error
 from rulejudge.answers import FAST_ACCURACY
+from rulejudge.arithmetic.stream import Stream
 from rulejudge.cli.display import showing_progress
 from rulejudge.cli.options import problem_option, workers_options
 from rulejudge.define.questions import Question, Status
-from rulejudge.generation.hypothesis_examples import examples
-from rulejudge.generation.strategies import FAMILIES, strategies
+from rulejudge.generation.cases import FAMILIES
+from rulejudge.generation.strategies import strategies
 from rulejudge.problems import find_question
 from rulejudge.runtime.errors import NoAnswerError
 from rulejudge.schema.input import Data
@@ -23,6 +26,7 @@ from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
 
 DIGITS = 12
 BATCH = 50
+EXAMPLE_BYTES = 20_000
 
 
 class Crosscheck(NamedTuple):
@@ -64,6 +68,24 @@ def campaign(
     with workers_for(executor, jobs) as workers:
         results = map_in_order(workers, partial(_batch, find_question(problem)), batches, progress)
     return [result for batch in results for result in batch]
+
+
+def examples(strategy: SearchStrategy[Data], count: int, seed: int) -> list[Data]:
+    """Examples that Hypothesis makes of seeded bytes.
+
+    Its own seed would not fix them, since it also draws the constants of whichever modules are imported.
+    """
+    drawn: list[Data] = []
+
+    @settings(database=None)
+    @given(strategy)
+    def keep(data: Data) -> None:
+        drawn.append(data)
+
+    stream, fuzzed = Stream("campaign", seed), getattr(keep, "hypothesis")  # noqa: B009
+    while len(drawn) < count:
+        fuzzed.fuzz_one_input(bytes(stream.integers(256, EXAMPLE_BYTES).tolist()))
+    return drawn
 
 
 def _batch(question: Question[Data], batch: tuple[str, int, int]) -> list[Crosscheck]:

@@ -19,6 +19,7 @@ from rulejudge.cli.options import note, problem_option
 from rulejudge.define import Case
 from rulejudge.define.questions import Question
 from rulejudge.diagnosis.mistakes import errors_of
+from rulejudge.generation.climb import climb
 from rulejudge.generation.draw import expand, why_unfair
 from rulejudge.problems import find_question
 from rulejudge.runtime.answer import DEFAULT_DIGITS
@@ -27,8 +28,8 @@ from rulejudge.runtime.files import read_text
 from rulejudge.schema.edit import mutate_cell
 from rulejudge.schema.input import Data
 
-PROOF_EVERY = 25
-"""Proving is slow, so it follows so many accepted changes. Where it fails, the climb goes back."""
+PROOF_EVERY = 100
+"""Proving is slow, so it follows so many tries. Where it fails, the climb goes back."""
 CLEAR = 20
 """A mistake that errs by this is exposed, and gets no credit for more."""
 
@@ -48,24 +49,25 @@ def exposure(question: Question[Data], names: str, data: Data) -> float:
     return sum(math.log10(min(error + 1e-6, CLEAR) / CLEAR) for error in errors.values())
 
 
-def climb(
+def highest_fair(
     question: Question[Data], start: Data, merit: Callable[[Data], float], stream: Stream, seconds: float
 ) -> Data:
     def height(data: Data) -> float:
         return -math.inf if data.violations else merit(data)
 
+    def neighbour(data: Data) -> Data:
+        for _ in range(stream.between(1, 3)):
+            data = mutate_cell(data, stream)
+        return data.repaired()
+
     deadline = time.process_time() + seconds
-    proven = best = start, height(start)
+    proven = start, height(start)
     while time.process_time() < deadline:
-        accepted = 0
-        while accepted < PROOF_EVERY and time.process_time() < deadline:
-            candidate = best[0]
-            for _ in range(stream.between(1, 3)):
-                candidate = mutate_cell(candidate, stream)
-            if (reached := height(candidate := candidate.repaired())) >= best[1]:
-                best, accepted = (candidate, reached), accepted + 1
-        if best[1] >= proven[1]:
-            best = proven = proven if why_unfair(question, question.assess(best[0])) else best
+        for tries, best in enumerate(climb(*proven, neighbour, height), start=1):  # noqa: B007
+            if tries == PROOF_EVERY or time.process_time() > deadline:
+                break
+        if best[0] is not proven[0] and not why_unfair(question, question.assess(best[0])):
+            proven = best
     note(f"the climb reached {proven[1]:.6g}")
     return proven[0]
 
@@ -86,7 +88,7 @@ def main(goal: str, subject: str, start: str, problem: str, seed: int, seconds: 
         if subject not in (known := found.jury().quantities(data)):
             raise click.UsageError(f"choose a quantity from {', '.join(known)}")
         merit = partial(extreme, found, subject, 1 if goal == "most" else -1)
-    click.echo(str(climb(found, data, merit, stream, seconds)), nl=False)
+    click.echo(str(highest_fair(found, data, merit, stream, seconds)), nl=False)
 
 
 if __name__ == "__main__":

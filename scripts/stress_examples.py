@@ -8,7 +8,7 @@ import rulejudge
 from example_programs import example_folder
 from rulejudge.cli.options import problem_option, workers_options
 from rulejudge.counterexamples.search import PLANNED
-from rulejudge.generation.strategies import FAMILIES
+from rulejudge.generation.cases import FAMILIES
 from rulejudge.problems import find_problem
 from rulejudge.workers import workers_for
 
@@ -23,7 +23,7 @@ def main(
     names: tuple[str, ...], inputs: int, seed: int, problem: str, jobs: int | None, executor: Executor | None
 ) -> None:
     found = find_problem(problem)
-    # Larger inputs take far longer to run, so each strategy gets a quarter of what the one before it gets.
+    # Larger inputs take far longer to run, so each family gets a quarter of what the one before it gets.
     first, *larger = FAMILIES
     counts = {name: max(1, inputs * 2 // 3 // 4**rank) for rank, name in enumerate(larger, start=1)}
     counts[PLANNED] = max(1, inputs * 3 // 20)

@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hunting.batches import VALUES, Run, Tables
 from hunting.goals import Aim, Goal
 from rulejudge.arithmetic.floats import Floats
 from rulejudge.define import Integers
 from rulejudge.define.questions import Status
+from rulejudge.generation.climb import climb
 from rulejudge.problems.onerule import QUESTION
 from rulejudge.problems.onerule.formats import Dataset
 
@@ -54,29 +57,42 @@ def _size(aim: Aim, level: int) -> float:
 
 
 def _climb(goal: Goal, random: np.random.Generator, deadline: float) -> Iterator[_Improvement]:
-    """Each table that gains a level."""
+    """Each table that gains a level. The aims are climbed in turn, from a random population."""
     shape = (POPULATION, goal.distinct_rows)
-    population = Tables(
+    best = Tables(
         random.integers(VALUES - 2, size=(POPULATION, goal.n, goal.distinct_rows)),
         random.integers(2, size=shape),
         np.rint((goal.most_rows / goal.distinct_rows) ** random.random(shape)).astype(np.int64),
     )
     levels = [0] * len(goal.aims)
-    for place, aim in enumerate(goal.aims):
-        waited = 0
-        while levels[place] < LEVELS:
-            if waited > PATIENCE * (1 + place) or time.process_time() > deadline:
-                return
-            run, waited = Run(population), waited + 1
-            allowed = run.looks_fair() & (run.m <= goal.most_rows)
-            for earlier in goal.aims[:place]:
-                allowed &= earlier.exposure(run, earlier.hard) >= 1
-            # The parent comes last and so loses a tie, which lets the climb wander over level ground.
-            parent = population[[int(np.where(allowed, _merits(run, aim, levels[place]), -np.inf).argmax())]]
-            if allowed.any() and (level := _highest_level(Run(parent), aim, levels[place])) > levels[place]:
-                levels[place], waited = level, 0
-                yield _Improvement(parent, list(levels))
-            population = _children(parent, random)
+
+    def is_allowed(place: int, run: Run) -> NDArray[np.bool_]:
+        allowed = run.looks_fair() & (run.m <= goal.most_rows)
+        for earlier in goal.aims[:place]:
+            allowed &= earlier.exposure(run, earlier.hard) >= 1
+        return np.asarray(allowed)
+
+    def best_child(place: int, parent: Tables) -> Tables:
+        children = parent if len(parent.counts) > 1 else _children(parent, random)
+        merits = _merits(run := Run(children), goal.aims[place], levels[place])
+        # The parent comes last and so loses a tie, which lets the climb wander over level ground.
+        return children[[int(np.where(is_allowed(place, run), merits, -np.inf).argmax())]]
+
+    def level_of(place: int, table: Tables) -> int:
+        if not is_allowed(place, run := Run(table)).all():
+            return levels[place]
+        return _highest_level(run, goal.aims[place], levels[place])
+
+    for place in range(len(goal.aims)):
+        steps = climb(best, 0, partial(best_child, place), partial(level_of, place), PATIENCE * (1 + place))
+        for best, level in steps:
+            if level > levels[place]:
+                levels[place] = int(level)
+                yield _Improvement(best, list(levels))
+            if level == LEVELS or time.process_time() > deadline:
+                break
+        if levels[place] < LEVELS:
+            return
 
 
 def _highest_level(alone: Run, aim: Aim, level: int) -> int:

@@ -9,15 +9,14 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.counterexamples.trials import ConfirmedFailure, Draws, Trials
 from rulejudge.define.questions import SAMPLE_GROUP, Case, Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
+from rulejudge.generation.cases import FAMILIES, family_case
 from rulejudge.generation.draw import expand, legal_draws
-from rulejudge.generation.hypothesis_examples import visit_examples
-from rulejudge.generation.strategies import FAMILIES, strategies
 from rulejudge.running.programs import Runner
 from rulejudge.running.results import JudgeConfig
 from rulejudge.runtime.building.commands import Program
 
 PLANNED = "planned"
-"""The family of the pack's own cases: boundary sizes and hard inputs. The others are the strategies."""
+"""The family of the pack's own cases: boundary sizes and hard inputs. The others are random inputs."""
 ALL_FAMILIES = (*FAMILIES, PLANNED)
 BATCH_SECONDS = 1.5
 BATCH_INPUTS = 400
@@ -74,7 +73,7 @@ def search(
 def search_with(trials: Draws, batch: Batch, most_inputs: int, seconds: float) -> ConfirmedFailure | None:
     deadline = time.monotonic() + seconds
     if batch.family != PLANNED:
-        return _search_strategy(trials, batch, most_inputs, deadline)
+        return _search_family(trials, batch, most_inputs, deadline)
     for case in batch.cases:
         for data in _draws(trials, case, batch.seed):
             if time.monotonic() > deadline or trials.judged >= most_inputs:
@@ -102,18 +101,10 @@ def _draws(trials: Draws, case: Case, seed: str) -> Iterator[Any]:
                 targets = [mistake for mistake in targets if mistake.name not in exposed]
 
 
-def _search_strategy(
-    trials: Draws, batch: Batch, most_inputs: int, deadline: float
-) -> ConfirmedFailure | None:
-    """Hypothesis only draws: its shrinker cannot take the planned cases, nor a user's input."""
-    strategy = strategies(trials.config.question.input)[batch.family]
-    failure = None
-
-    def is_last(data: Any) -> bool:
-        nonlocal failure
+def _search_family(trials: Draws, batch: Batch, most_inputs: int, deadline: float) -> ConfirmedFailure | None:
+    for _, data in legal_draws(trials.config.question, family_case(batch.family), batch.seed, BATCH_INPUTS):
         failure = trials.attempt(data)
-        out_of_time = trials.effort() > BATCH_SECONDS or time.monotonic() > deadline
-        return bool(failure) or trials.judged >= most_inputs or out_of_time
-
-    visit_examples(strategy, BATCH_INPUTS, Stream(batch.seed).between(0, 2**32), is_last)
-    return failure
+        is_out_of_time = trials.effort() > BATCH_SECONDS or time.monotonic() > deadline
+        if failure or trials.judged >= most_inputs or is_out_of_time:
+            return failure
+    return None

@@ -35,10 +35,11 @@ from rulejudge.runtime.files import StrPath, cache_folder, error_prefix, read_te
 from rulejudge.runtime.language import Language
 from rulejudge.schema.input import as_stored
 from rulejudge.submissions.find import find_submissions
-from rulejudge.workers import Progress, core_count, no_progress, workers_for
+from rulejudge.workers import Progress, begin_stage, core_count, no_progress, workers_for
 
 NEEDS_PACK = "give --pack, to try the work that it accepts"
 GIVEN = "given"
+SEARCHING = "searching for failing inputs"
 
 
 @overload
@@ -111,6 +112,7 @@ def stress(  # type: ignore[misc]
 
     if pack is None:
         given = None if input is None else _read_test(config, input)
+        begin_stage(progress, SEARCHING)
         with workers_for(executor, cores) as workers:
             report = _stress_one(config, source, given, plan, new_search, out, workers, cores, on_failure)
         return replace(report, submission=str(submission), seed=seed)
@@ -128,6 +130,7 @@ def stress(  # type: ignore[misc]
         with find_submissions([submission], known, per_folder, entry) as listed:
             pairs = zip(grades, listed.submissions, strict=True)
             accepted = [(grade, each.read()) for grade, each in pairs if grade.verdict is Verdict.ACCEPTED]
+        begin_stage(progress, SEARCHING)
         result = stress_class(config, accepted, plan, new_search, out, workers, cores, on_failure)
     return replace(result, submissions=len(grades), seed=seed)
 

@@ -7,6 +7,19 @@ from rulejudge.schema.input import Input
 from rulejudge.schema.shapes import covering_shapes, orders
 from rulejudge.schema.traits import FIRST, LAST, Traits
 
+FAMILIES: dict[str, dict[str, Any]] = {
+    "rows": {"power": 0.35, "least_span": 4},
+    "small": {"power": 0.5, "least_span": 8},
+    "medium": {"power": 0.75, "least_span": 16},
+    "large": {"power": 1, "least_span": 0},
+}
+"""The scales of the random inputs that `stress` and the Hypothesis strategies draw."""
+
+
+def family_case(family: str) -> Case:
+    recipe = {"kind": "drawn", "mixed": True, **FAMILIES[family]}
+    return Case(family, "random", "It has random sizes and traits.", recipe)
+
 
 def drawn_recipe(**options: Any) -> dict[str, Any]:
     """A recipe for the shared generator. An option is a trait, or else names a field of the input.

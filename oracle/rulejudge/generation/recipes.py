@@ -129,6 +129,7 @@ def draw_parameters(
     declared = [(block, *each) for block in _bounded_blocks(kind, bounds) for each in block.fields.items()]
     counts = " ".join(f"{block.count} {field.count}" for block, _, field in declared)
     sizes = set(re.findall(r"\w+", counts))
+    of_parameters = Traits(traits.power, traits.least_span, magnitudes=traits.magnitudes)
     for attempt in range(PINNED_TRIES if pins else TRIES):
         fields: dict[str, Any] = {}
         power = min(traits.power + (1 - traits.power) * max(attempt % PINNED_TRIES - 5, 0) / 15, 1)
@@ -137,7 +138,7 @@ def draw_parameters(
             if not has_room(block, name, field if pin is None else field.pinned(pin), fields):
                 break
             if block.is_alone(name):
-                own = Traits(power=traits.power, decimals_lost=_decimals_lost(name, pins, traits))
+                own = replace(of_parameters, decimals_lost=_decimals_lost(name, pins, traits))
                 drawing = Drawing(own, fields, stream, vocabulary)
                 fields[name] = field.draw_parameter(drawing, pin, name in sizes, power)
         else:

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from hypothesis import assume
 from hypothesis import strategies as st
 
 from rulejudge.arithmetic.stream import Stream
+from rulejudge.generation.cases import FAMILIES
 from rulejudge.schema.drawing import Drawing, Vocabulary, choose_block, draw_block, has_room
 from rulejudge.schema.format import blocks
 from rulejudge.schema.input import Data
@@ -16,20 +17,12 @@ from rulejudge.schema.traits import Traits
 MAX_EVEN_RANGE = 5000
 
 
-class Scale(NamedTuple):
-    """A family's sizes pass their least by this power of their range, or by `least_span` if that is more."""
-
-    power: float
-    least_span: int
-
-
-FAMILIES = {"rows": Scale(0.35, 4), "small": Scale(0.5, 8), "medium": Scale(0.75, 16), "large": Scale(1, 0)}
-"""In `rows` every cell is a draw of its own, so that Hypothesis can shrink it. A larger table has more cells
-than one example has draws, so only its sizes, its traits and a seed are drawn."""
-
-
 def strategies(kind: type[Data]) -> dict[str, st.SearchStrategy[Data]]:
-    """A strategy for each family, the smallest inputs first."""
+    """A strategy for each family, the smallest inputs first.
+
+    In `rows` every cell is a draw of its own, so that Hypothesis can shrink it. A larger table has more cells
+    than one example has draws, so only its sizes, its traits and a seed are drawn.
+    """
     return {family: _inputs(kind, family).filter(lambda data: not data.violations) for family in FAMILIES}
 
 
@@ -49,7 +42,7 @@ def _inputs(draw: st.DrawFn, kind: type[Data], family: str) -> Data:
     def size(least: int, most: int) -> int:
         return draw(_evenly(least, most))
 
-    traits, stream = replace(Traits.chosen(size), **FAMILIES[family]._asdict()), Stream(between(0, 2**32))
+    traits, stream = replace(Traits.chosen(size), **FAMILIES[family]), Stream(between(0, 2**32))
     fields: dict[str, Any] = {}
     vocabulary = Vocabulary()
     for block in blocks(kind.FORMAT):

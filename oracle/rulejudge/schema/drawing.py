@@ -28,6 +28,8 @@ class Vocabulary:
     words: list[str] = field(default_factory=list)
     percent: int | None = None
     """It has this percentage as many words as its largest field has cells. The first field draws it."""
+    has_near_misses: bool = False
+    """Whether many words are misspellings of others. The first field draws this too."""
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ TABLE = {
                             decimals_lost=[1, 2, ALL_DECIMALS]),
     "small-values": Trait("Values keep to the part of their range that is nearest to 0.", Needs.NUMBERS, 25,
                           narrowing=[10, 10, 100, 1000]),
+    "many-magnitudes": Trait("Values have many orders of magnitude.", Needs.NUMBERS, 20, magnitudes=[True]),
     "zeros": Trait("Many values are 0.", Needs.NUMBERS, 20, zeros=[40, 10]),
     "negatives": Trait("All values are negative.", Needs.NEGATIVES, 10, sign=[-1]),
     "positives": Trait("All values are positive.", Needs.NEGATIVES, 10, sign=[1]),
@@ -157,6 +158,8 @@ class Traits:
     """A wide range is divided by this."""
     units: float = math.inf
     """Values lie at most so many units of their last decimal apart."""
+    magnitudes: bool = False
+    """Whether the sizes of numbers are about log-uniform. Parameters have this trait too."""
     sign: int = 0
     """Where the range allows, values have this sign."""
     zeros: int = 0

@@ -167,3 +167,26 @@ def test_a_mutation_reaches_every_field_of_a_line(mutate, format):
         *before
     }
     assert sum(str(each) != str(data) and not each.violations for each in mutated) > 200
+
+
+@layouts
+@pytest.mark.parametrize("field", ["int", "real"])
+def test_values_may_have_many_magnitudes_and_either_sign(layout, field):
+    for column in columns(layout, field, "many-magnitudes"):
+        assert len({int(np.log10(float(abs(value)))) for value in column if value}) >= 4
+        assert min(column) < 0 < max(column)
+
+
+def test_parameters_have_many_magnitudes_too():
+    kind = kind_of("[Line(b=Int(1, 10**6), c=Real(0, 100))]")
+    inputs = [draw_input(kind, Stream(seed), magnitudes=True) for seed in range(300)]
+    assert sum(100 < data.b < 1000 and 0.0003 < data.c < 0.003 for data in inputs) >= 3
+
+
+def test_many_vocabularies_have_near_misses_and_so_have_their_queries():
+    def swaps(words):
+        return {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for word in words for at in range(7)}
+
+    kind = kind_of("[Line(known=Word(8, 9, count=40)), Line(asked=Word(8, 9, count=20))]")
+    inputs = [values(draw_input(kind, Stream(seed))) for seed in range(100)]
+    assert 15 < sum(bool(swaps(each["known"]) - {*each["known"]} & {*each["asked"]}) for each in inputs) < 60

@@ -110,6 +110,10 @@ class NumberField(Field):
         way = stream.between(1, 4) if pin is None and drawing.traits.power and not is_count else None
         if pin is not None:
             units = min(max(round(evaluate(pin, fields) * 10**places), least), most)
+        elif drawing.traits.magnitudes and not is_count and most - least > MIN_NARROWED_UNITS:
+            units = _with_many_magnitudes(least + stream.integers(most - least + 1, 1), least, most, stream)[
+                0
+            ]
         elif way in (1, 2):
             # It sizes no table, so even a small input may have any value, and the ends matter most.
             units = stream.between(least, most) if way == 1 else stream.choice([least, most, most])
@@ -146,6 +150,8 @@ class NumberField(Field):
             count, tightness = int(clusters.max()) + 1, stream.choice([2, 4, 10])
             centres = least + stream.integers(most - least + 1, count * codes.shape[1]).reshape(count, -1)
             codes = centres[clusters] + (codes - centres[clusters]) // tightness
+        if traits.magnitudes and most - least > MIN_NARROWED_UNITS:
+            codes = _with_many_magnitudes(codes, least, most, stream)
         if traits.zeros and evaluate(self.least, fields) <= 0 <= evaluate(self.most, fields):
             codes[stream.chances(traits.zeros, codes.size).reshape(codes.shape)] = 0
         ends = self.grid(fields, places)[:2]
@@ -202,3 +208,12 @@ class NumberField(Field):
         units = stream.choice([0, least, most, near, near, near]) + stream.choice([0, 0, -1, 1])
         value = self.from_units(min(max(units, least), most), places).item()
         table.flat[stream.between(0, table.size - 1)] = value
+
+
+def _with_many_magnitudes(units: Integers, least: int, most: int, stream: Stream) -> Integers:
+    """Each value's distance from the one nearest to 0, halved a random number of times."""
+    origin = min(max(0, least), most)
+    halvings = stream.integers(max(most - origin, origin - least).bit_length(), units.size)
+    return np.asarray(
+        origin + np.sign(units - origin) * (abs(units - origin) >> halvings.reshape(units.shape))
+    )

@@ -28,6 +28,7 @@ MAX_LETTERS = 1000
 MAX_LETTERS_IN_ALL = 10_000_000
 LOWERCASE_WORD = re.compile("[a-z]+")
 VOCABULARY_PERCENTS = (3, 10, 20, 40, 100)
+MAX_NEAR_MISSES = 1000
 CHEAP_LENGTHS = 30
 """Letters cost little, so even a small input may have words of so many different lengths."""
 ALPHABET_SIZES = (2, 4, 26, 26)
@@ -165,7 +166,9 @@ class Word(Field):
         """The input's words that suit this field, after adding enough for so many cells."""
         stream, traits, lengths = drawing.stream, drawing.traits, self._lengths(drawing.fields)
         known = self._legal(drawing.vocabulary.words, drawing.fields)
-        drawing.vocabulary.percent = drawing.vocabulary.percent or stream.choice(VOCABULARY_PERCENTS)
+        if drawing.vocabulary.percent is None:
+            drawing.vocabulary.percent = stream.choice(VOCABULARY_PERCENTS)
+            drawing.vocabulary.has_near_misses = not traits.distinct and bool(stream.between(0, 1))
         wanted = 2 + cells * drawing.vocabulary.percent // 100
         wanted = 2 * cells if traits.distinct else int(min(wanted, traits.most_values, traits.units + 1))
         # A later field may have a few words that no earlier one has.
@@ -176,8 +179,16 @@ class Word(Field):
         ends = np.cumsum(lengths[0] + stream.integers(longest - lengths[0] + 1, count)).tolist()
         letters = _random_letters(ends[-1] if ends else 0, drawing)
         new = [letters[start:end] for start, end in zip([0, *ends], ends)]
-        drawing.vocabulary.words = list(dict.fromkeys([*drawing.vocabulary.words, *new]))
-        return list(dict.fromkeys([*known, *new]))
+        words = [*known, *new]
+        if drawing.vocabulary.has_near_misses:
+            # A later field, such as the queries, misspells the earlier words. The first misspells its own.
+            models = known or new[: len(new) // 2]
+            misses = _near_misses(models[: min(cells, MAX_NEAR_MISSES)], stream)
+            misses = self._legal(misses, drawing.fields)
+            words = [*known, *new, *misses] if known else [*new[: len(new) - len(misses)], *misses]
+            words = [words[index] for index in stream.permutation(len(words))]
+        drawing.vocabulary.words = list(dict.fromkeys([*drawing.vocabulary.words, *words]))
+        return list(dict.fromkeys(words))
 
     def _new_word(self, drawing: Drawing, length: int) -> str:
         lengths = self._lengths(drawing.fields)
@@ -201,9 +212,9 @@ class Word(Field):
 
     def mutate_cell(self, value: Any, other: Any, fields: Fields, stream: Stream) -> Any:
         """The word becomes another of the input, or one that a careless comparison takes for such a one."""
-        letter = stream.choice(ALPHABET)
-        words = [other, other, other, other + letter, other[:-1] + letter, other[:-1], other[::-1]]
-        return self.nearest(stream.choice(words), fields)
+        if other != value and stream.between(0, 1):
+            return other
+        return self.nearest(_near_misses([other], stream)[0], fields)
 
     def mutate_table(self, table: Table, others: Sequence[Any], fields: Fields, stream: Stream) -> bool:
         cell = stream.between(0, table.size - 1)
@@ -230,6 +241,20 @@ class Word(Field):
             for plainer in dict.fromkeys([*self.plainer_values(word, fields), *unused]):
                 if self.complexity(plainer) < self.complexity(word):
                     yield word, plainer
+
+
+def _near_misses(words: Sequence[str], stream: Stream) -> list[str]:
+    """A misspelling of each word. It may be empty, or the word itself."""
+    misses = []
+    for word in words:
+        at, letter = stream.between(0, len(word) - 1), stream.choice(ALPHABET)
+        head, tail = word[:at], word[at:]
+        swapped = head + tail[1:2] + tail[0] + tail[2:]
+        changed, added, dropped = head + letter + tail[1:], head + letter + tail, head + tail[1:]
+        misses.append(
+            stream.choice([swapped, swapped, changed, added, dropped, word + letter, head, word[::-1]])
+        )
+    return misses
 
 
 def _random_letters(count: int, drawing: Drawing) -> str:

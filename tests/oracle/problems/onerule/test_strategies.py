@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import Phase, find, settings
 
+from campaign import examples
 from rulejudge.datasets import tic_tac_toe
-from rulejudge.generation.hypothesis_examples import examples
 from rulejudge.generation.strategies import strategies
 from rulejudge.problems.onerule import QUESTION
 
