@@ -1,5 +1,6 @@
-"""The default pack of each problem in the course, against OneRule's."""
+"""The CPU time of each problem file's default pack, and of a pack of three tests, against OneRule's."""
 
+import resource
 import subprocess
 import sys
 import time
@@ -14,25 +15,33 @@ from benchmarks import Comparison
 from example_programs import EXAMPLES
 
 MEGABYTES_ALLOWED = 500
+WEAK = EXAMPLES.parent / "tests" / "cases" / "weak"
+REFUSED = 1, 2
+"""The exit statuses of a weak problem that gets no pack. Its refusal must be as quick as a build."""
 
 
 def measure() -> Iterator[Comparison]:
     baseline, _ = _build("onerule")
-    most = 0.0
-    for path in sorted((EXAMPLES / "course").glob("*.py")):
+    most, wholes = 0.0, {"onerule": baseline}
+    for path in sorted([*(EXAMPLES / "course").glob("*.py"), *WEAK.glob("*/*.py")]):
         seconds, megabytes = _build(str(path))
-        most = max(most, megabytes)
-        yield Comparison(f"The pack of {path.name}", seconds, "OneRule's", baseline, 3)
+        most, wholes[str(path)] = max(most, megabytes), seconds
+        name = path.relative_to(EXAMPLES.parent)
+        yield Comparison(f"The pack of {name}", seconds, "OneRule's", baseline, 1.5, "CPU s")
     yield Comparison("The largest process in those builds", most, "the limit", MEGABYTES_ALLOWED, 1, "MB")
+    for problem in ("onerule", *(str(EXAMPLES / "course" / name) for name in ("bayes.py", "kmeans.py"))):
+        seconds, _ = _build(problem, "--tests=3")
+        subject = f"Three tests of {Path(problem).name}"
+        yield Comparison(subject, seconds, "its whole pack", wholes[problem], 0.5, "CPU s")
 
 
-def _build(problem: str) -> tuple[float, float]:
-    """The seconds of a whole command, and the most memory that any of its processes was seen to hold."""
+def _build(problem: str, *options: str) -> tuple[float, float]:
+    """The CPU seconds of a whole command, and the most memory that any of its processes was seen to hold."""
     with TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "rulejudge", "pack", Path(folder, "pack"), "--problem", problem]
-        started, most = time.perf_counter(), 0
+        started, most = _seconds_of_children(), 0
         process = psutil.Popen(
-            [*map(str, command), "--seed=1"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            [*map(str, command), "--seed=1", *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -40,6 +49,11 @@ def _build(problem: str) -> tuple[float, float]:
                     most, *(each.memory_info().rss for each in [process, *process.children(recursive=True)])
                 )
             time.sleep(0.1)
-        if process.returncode:
+        if process.returncode and not (Path(problem).is_relative_to(WEAK) and process.returncode in REFUSED):
             raise ValueError(f"the pack of {problem} did not build")
-        return time.perf_counter() - started, most / 2**20
+        return _seconds_of_children() - started, most / 2**20
+
+
+def _seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

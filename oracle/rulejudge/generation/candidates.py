@@ -5,6 +5,8 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Case, Input
 from rulejudge.define.questions import Question
@@ -14,7 +16,7 @@ from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.errors import ProblemFileError
 from rulejudge.runtime.files import sha256
 from rulejudge.schema.degenerate import degenerate
-from rulejudge.schema.edit import mutate_input
+from rulejudge.schema.edit import changed_input, mutate_input
 
 POWERS = (0, 0.3, 0.45, 0.6, 0.8, 1)
 """The scales of the draws. Sizes pass their least by up to these powers of their range."""
@@ -33,6 +35,13 @@ class Candidate(NamedTuple):
     """Its plain answer. There is none where it breaks a guarantee, or floats break down."""
     cost: int
     """The cost of one plain run."""
+
+
+def _repaired(data: Input) -> Input:
+    """A teacher's `repair` is written for drawn inputs, and may fail on a changed one."""
+    with suppress(ProblemFileError):
+        return data if data.broken_limits else data.repaired()
+    return data
 
 
 class Candidates:
@@ -64,7 +73,7 @@ class Candidates:
                 [*self._random_ends(), *aim()],
                 number % 4 > 0,
             )
-            candidate = self.screen(data)
+            candidate = self.screen(self._crossed(data) if number % 3 == 1 else data)
             yield candidate or Candidate(data, None, 0)
             if candidate and candidate.answer:
                 greatest_cost = max(greatest_cost, candidate.cost)
@@ -74,6 +83,26 @@ class Candidates:
             is_cheap = greatest_cost * RUNS_AFFORDED < self.steps
             if is_cheap and len(spent) < len(POWERS) and number >= DRAWS_PER_SCALE * len(spent):
                 spent.append(min(spent))
+
+    def _crossed(self, data: Input) -> Input:
+        """The input with some tables from another draw, since the traits of one draw are alike in all."""
+        tables = [name for block, name, _ in data.declared() if not block.is_alone(name)]
+        if len(tables) < 2 or data.broken_limits:
+            return data
+        pins = [
+            f"{field.symbol_for(name)} = {getattr(data, name)}"
+            for _, name, field in data.declared()
+            if field.is_whole and name not in tables
+        ]
+        other = draw_input(self.question.input, self.stream, reach=pins, mixed=True)
+        self.left -= DRAW_STEPS
+        taken = [name for name in tables if self.stream.between(0, 1)]
+        changes = {
+            name: getattr(other, name)
+            for name in taken
+            if np.shape(getattr(other, name)) == np.shape(getattr(data, name))
+        }
+        return _repaired(changed_input(data, changes))
 
     def can_afford(self, steps: int) -> bool:
         """Whether one piece of work is a small enough part of the budget."""
@@ -89,9 +118,7 @@ class Candidates:
         """A small change to an input, and now and then a large one."""
         way = self.stream.between(1, 12)
         changed = degenerate(data, self.stream) if way == 1 else mutate_input(data, self.stream)
-        with suppress(ProblemFileError):  # `repair` is written for drawn inputs.
-            return changed.repaired() if way % 3 == 0 and not changed.broken_limits else changed
-        return changed
+        return _repaired(changed) if way % 3 == 0 else changed
 
     def screen(self, data: Input) -> Candidate | None:
         """The input with its plain answer, unless it breaks a limit or has been seen."""

@@ -1,7 +1,6 @@
 """A teacher's file once it is loaded, and the runs of its `solve` that need no tolerance."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -18,7 +17,6 @@ from rulejudge.define import (
     Input,
     Mistake,
     Status,
-    standalone,
     statement,
 )
 from rulejudge.define.algorithm import Algorithm
@@ -31,6 +29,7 @@ from rulejudge.define.source import ProblemSource
 from rulejudge.diagnosis import mutants
 from rulejudge.diagnosis.naive_formulas import catchable, naive_formulas
 from rulejudge.generation.feasibility import check_limits
+from rulejudge.generation.lazy import general_label
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.errors import InputError, ProblemFileError, RulejudgeError
@@ -81,13 +80,6 @@ class LoadedFile:
     def statement(self, language: str) -> list[Section]:
         is_sample_legal = self.given_sample is None or not self.given_sample.broken_limits
         return statement.statement(self.source, self.declared, language, is_sample_legal)
-
-    @cached_property
-    def mistakes(self) -> list[Mistake[Any]]:
-        """The catalogue at the file's own tolerance."""
-        return self.mistakes_for(
-            Comparator(self.tolerance, standalone.check_source(self.source, self.declared))
-        )
 
     def mistakes_for(self, comparator: Comparator) -> list[Mistake[Any]]:
         """The named mistakes and, in a stable question, the naive formulas that a fair test can catch."""
@@ -150,7 +142,7 @@ class LoadedFile:
         for run in (
             run for line in self.prover.prove(data).floats.lines for run in line if run.type != "word"
         ):
-            label = re.sub(r"-?\b\d[\d.e+-]*", "…", run.label)
+            label = general_label(run.label)
             found.setdefault(f"value in “{label}”", []).extend(map(nearest_float, run.values))
         return dict(islice(found.items(), 20))
 
