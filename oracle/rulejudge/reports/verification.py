@@ -83,7 +83,7 @@ def _warnings(report: Verification) -> Iterator[Action]:
     if unreached := [bound for bound, tests in report.bounds.items() if not tests]:
         yield Action(
             f"{counted(len(unreached), 'limit')} never reached: {', '.join(unreached)}",
-            f"Run {_filling(report)}, which reaches those that a fair test can.",
+            f"Run {_filling(report)}. It reaches each, or says why no fair test can.",
             is_failure=False,
         )
     if tolerated := report.tolerated:
@@ -102,7 +102,8 @@ def _of_mutant(mutant: SurvivingMutant, is_own_set: bool) -> Action:
         adding = "put it among your tests" if is_own_set else "run `rulejudge pack DIR --add GAPS`"
         cure = f"Save that input with `--out GAPS`, and {adding}."
     else:
-        finding = f"errs by {mutant.error:.0%} of the tolerance"
+        # It passes, so its error must not be rounded up to the whole.
+        finding = f"errs by {min(mutant.error, 0.99):.0%} of the tolerance"
         cure = "If it should fail, save its worst input with `--out GAPS`, make that harsher, and add it."
     return Action(
         f"a change to solve ({mutant.name}) passes, but {finding}:",

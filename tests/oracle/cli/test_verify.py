@@ -7,6 +7,7 @@ import pytest
 import rulejudge
 from rulejudge.cli.screen import COLUMNS, ROWS, screen
 from rulejudge.reports.verification import Action
+from rulejudge.runtime.files import sha256
 from tests.oracle.define.files import WHOLE, column, problem_file
 from tests.support import CASES, run
 
@@ -31,11 +32,16 @@ def test_a_ruined_pack_gets_one_screen_that_opens_with_the_verdict(pack):
     assert "tests/012.ans" in run("verify", pack, "-j1", "--verbose").stdout
 
 
-def test_the_cure_for_a_damaged_file_works(pack, threads):
-    (pack / "tests/002.ans").write_text("damaged\n")
+@pytest.mark.parametrize(("is_rehashed", "finding"), [(False, "1 damaged file: "), (True, "1 test error: ")])
+def test_the_cure_for_a_changed_answer_works(pack, threads, is_rehashed, finding):
+    answer, manifest = pack / "tests/012.ans", pack / "manifest.json"
+    before = answer.read_bytes()
+    answer.write_bytes(b"7" + before)
+    if is_rehashed:
+        manifest.write_text(manifest.read_text().replace(sha256(before), sha256(answer.read_bytes())))
     shown = run("verify", pack, "-j1").stdout
-    assert "1 damaged file: " in shown and "`rulejudge pack DIR`" in shown
-    (pack / "tests/002.ans").unlink()
+    assert finding in shown and "`rulejudge pack DIR`" in shown
+    answer.unlink()
     assert run("pack", pack, "-j1").exit_code == 0
     assert rulejudge.verify(pack, **threads).faults == []
 

@@ -127,7 +127,7 @@ def test_nothing_changed_is_served_from_old_results(small_pack, tmp_path, thread
 )
 def test_a_damaged_entry_is_redone(small_pack, threads, private_cache, damage):
     rulejudge.judge(small_pack, SOLUTIONS / "accepted/plain.py", **threads)
-    (entry,) = private_cache.rglob("*.json")
+    (entry,) = private_cache.rglob("results/*.json")
     entry.write_bytes(damage(entry.read_bytes()))
     book = rulejudge.judge(small_pack, SOLUTIONS / "accepted/plain.py", **threads)
     assert (book.reused, book.grades[0].passed) == (0, TESTS)
