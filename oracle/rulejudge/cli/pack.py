@@ -17,6 +17,7 @@ from rulejudge.cli.running import running_options
 from rulejudge.generation.fair_tolerance import advice
 from rulejudge.packs.build import pack
 from rulejudge.packs.voids import void_note
+from rulejudge.packs.weakness import weakness_note
 
 LOSSES = "mistakes that no test catches", "limits and orders that no test reaches", "cases with no fair draw"
 
@@ -110,8 +111,8 @@ def command(
         note(f"the void test {test} no longer exists; check that no new test needs voiding in its place")
     if built.fair_tolerance:
         note(advice(built.fair_tolerance))
-    for weakness in built.weaknesses:
-        note(f"{weakness.fault}; {weakness.cure}")
+    if built.weaknesses:
+        note(weakness_note(built.weaknesses))
     if made.void:
         note(void_note(made.void))
     if as_json:

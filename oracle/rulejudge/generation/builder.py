@@ -21,7 +21,7 @@ from rulejudge.generation.kill_matrix import lanes_of, still_wanted
 from rulejudge.generation.lazy import is_constant, lazy_solutions
 from rulejudge.generation.limits import reach_limit
 from rulejudge.generation.obstacles import Obstacle
-from rulejudge.generation.plan import affordable
+from rulejudge.generation.plan import affordable, past_half_case
 from rulejudge.generation.search import Search, Target
 from rulejudge.generation.selection import evenly_spaced, extend_plan, strongest
 from rulejudge.generation.strength import Weakness, catch_or_obstacle, lazy_target
@@ -77,7 +77,10 @@ class Builder:
         if size is None:
             return self.whole(plan, given)
         is_small = 2 * size + SPARE_CASES < len(plan)
-        tests = self._few(size, given) if is_small else self.whole(extend_plan(plan, size), given)
+        tests = self._few(size, given) if is_small else None
+        # Only the whole plan can show that there is no pack to be had.
+        if tests is None or tests.weakness:
+            tests = self.whole(extend_plan(plan, size), given)
         if tests.weakness or len(tests.drafts) <= size:
             return tests
         begin_stage(self._progress, "choosing the strongest tests")
@@ -123,6 +126,8 @@ class Builder:
         if not self._effort:
             return tests
         begin_stage(self._progress, "searching for lazy solutions")
+        [large] = self._run(partial(draw.draw, self._question, self._seed, past_half_case(self._question)))
+        tests = replace(tests, drafts=[*tests.drafts, *filter(None, [large])])
         [found] = self._run(
             partial(_catch_lazy, self._candidates("lazy"), self._lazy_wanted(tests.drafts, 1), given)
         )
@@ -150,13 +155,10 @@ class Builder:
     def _constants_wanted(self, drafts: Sequence[Draft]) -> Counter[str]:
         """A constant needs a catch for each group that it passes, which is then given that test."""
         groups = {draft.case.group for draft in drafts} - {SAMPLE_GROUP}
+        failed = {(name, draft.case.group) for draft in drafts for name in draft.lazy_catches}
+        constants = filter(is_constant, lazy_solutions(self._question))
         return Counter(
-            {
-                each.name: len(
-                    groups - {draft.case.group for draft in drafts if each.name in draft.lazy_catches}
-                )
-                for each in filter(is_constant, lazy_solutions(self._question))
-            }
+            each.name for each in constants for group in groups if (each.name, group) not in failed
         )
 
     def _with_all_lazy_caught(self, tests: Tests, given: Sequence[Draft]) -> Tests:
@@ -207,40 +209,33 @@ class Builder:
     ) -> list[Draft]:
         steps = int(STEPS[name] * self._effort) // lanes
         tasks = [
-            partial(
-                _catch_wrong, partial(Candidates, self._question, steps, self._seed, name, lane), way, own
-            )
+            partial(_catch_wrong, Candidates(self._question, steps, self._seed, name, lane), way, own)
             for lane, own in enumerate(lanes_of(wanted, lanes))
         ]
         return [draft for found in self._run(*tasks) for draft in found]
 
-    def _candidates(self, name: str, *seeds: str) -> Callable[[], Candidates]:
-        return partial(Candidates, self._question, int(STEPS[name] * self._effort), self._seed, name, *seeds)
+    def _candidates(self, name: str, *seeds: str) -> Candidates:
+        return Candidates(self._question, int(STEPS[name] * self._effort), self._seed, name, *seeds)
 
     def _run(self, *tasks: Callable[[], Any]) -> list[Any]:
         return map_in_order(self._workers, operator.call, tasks, self._progress)
 
 
-def _cover(candidates: Callable[[], Candidates], held: Sequence[Draft], most: int) -> list[Draft]:
-    return Coverage(candidates()).search(held, most)
+def _cover(candidates: Candidates, held: Sequence[Draft], most: int) -> list[Draft]:
+    return Coverage(candidates).search(held, most)
 
 
-def _catch_lazy(
-    new_candidates: Callable[[], Candidates], wanted: Mapping[str, int], given: Sequence[Draft]
-) -> list[Draft]:
-    candidates = new_candidates()
+def _catch_lazy(candidates: Candidates, wanted: Mapping[str, int], given: Sequence[Draft]) -> list[Draft]:
     question = candidates.question
     lazy = [each for each in lazy_solutions(question) if each.name in wanted]
-    starts = (question.load(each.test.input.decode()) for each in given if each.lazy_catches & wanted.keys())
-    return Search(candidates, [lazy_target(question, each, wanted[each.name]) for each in lazy]).by_errors(
-        starts
-    )
+    search = Search(candidates, [lazy_target(question, each, wanted[each.name]) for each in lazy])
+    starts = (each.test.input.decode() for each in given if each.lazy_catches & wanted.keys())
+    return search.by_errors(map(question.load, starts))
 
 
 def _catch_wrong(
-    new_candidates: Callable[[], Candidates], way: Callable[[Search], list[Draft]], wanted: Mapping[str, int]
+    candidates: Candidates, way: Callable[[Search], list[Draft]], wanted: Mapping[str, int]
 ) -> list[Draft]:
-    candidates = new_candidates()
     question = candidates.question
     mistakes = kill_matrix.wrong_solutions(question, wanted)
     return way(Search(candidates, [Target.of(question, each, wanted[each.name]) for each in mistakes]))

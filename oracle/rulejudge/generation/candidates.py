@@ -48,8 +48,7 @@ class Candidates:
     def __init__(self, question: Question[Any], steps: int, *seeds: str | int) -> None:
         """The budget is so many steps, and the seeds fix all that is drawn."""
         self.question, self.steps, self.left = question, steps, steps
-        self.stream = Stream(question.name, *seeds)
-        self._jury = question.jury()
+        self.stream, self._seeds = Stream(question.name, *seeds), seeds
         self._seen: set[str] = set()
         self._ends = [
             goal.end
@@ -57,6 +56,10 @@ class Candidates:
             for goal in field.goals(name, block)
             if goal.name.startswith(("least", "ends")) or name not in question.input.sizes()
         ]
+
+    def anew(self) -> "Candidates":
+        """The same supply from its start, with its whole budget."""
+        return Candidates(self.question, self.steps, *self._seeds)
 
     def draws(self, aim: Callable[[], Sequence[str]] = tuple) -> Iterator[Candidate]:
         """Random inputs for ever, and degenerate forms of them. `aim` gives the ends that each must reach.
@@ -111,7 +114,7 @@ class Candidates:
     def _random_ends(self) -> list[str]:
         """Every mode gets an even share of the draws, and some draws are at an end of a limit."""
         stream = self.stream
-        modes = [f"{name} = {stream.choice(tokens)}" for name, tokens in self._jury.modes.items()]
+        modes = [f"{name} = {stream.choice(tokens)}" for name, tokens in self.question.jury().modes.items()]
         return [stream.choice(self._ends), *modes] if self._ends and not stream.between(0, 2) else modes
 
     def neighbour(self, data: Input) -> Input:
@@ -127,7 +130,11 @@ class Candidates:
         if text in self._seen or data.broken_limits:
             return None
         self._seen.add(text)
-        cost = run_cost(self.question, data, len(text))
+        return self.solved(data)
+
+    def solved(self, data: Input) -> Candidate:
+        """An input that keeps the limits, with its plain answer."""
+        cost = run_cost(self.question, data, len(str(data)))
         self.left -= cost
         return Candidate(data, self.question.plain_answer(data), cost)
 
@@ -156,7 +163,7 @@ class Candidates:
         # The stricter measurement takes as many runs as this one did.
         self.left -= 2 * found.noisy_runs * NOISY_RUNS * candidate.cost
         names = catches(found.answer) if catches else ()
-        if (catches and not names) or not self._jury.confirm(data):
+        if (catches and not names) or not self.question.jury().confirm(data):
             return None
         case = Case(f"search-{sha256(str(data).encode())[:12]}", group, why, {"kind": "searched"})
         return make_draft(question, case, data, found, names)

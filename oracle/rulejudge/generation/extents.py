@@ -63,6 +63,15 @@ def widest_bounds(kind: type[Input]) -> dict[str, tuple[Any, Any]]:
     return bounds
 
 
+def past_half(kind: type[Input], modes: Collection[str]) -> list[str]:
+    """Every whole parameter just past half of its most, which is the cheapest way to be large in all."""
+    return [
+        f"{field.symbol_for(name)} = {int(widest_bounds(kind)[name][1]) * 11 // 20 + 1}"
+        for block, name, field in kind.declared()
+        if block.is_alone(name) and field.is_whole and name not in modes
+    ]
+
+
 def modes_of(kind: type[Input], switches: Collection[str]) -> Mapping[str, list[str]]:
     """Each parameter that is a choice, with its values as tokens. A small whole switch is one too."""
     modes, sizes = {}, counting_sizes(kind)

@@ -15,7 +15,7 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Input
 from rulejudge.define.questions import Question
 from rulejudge.diagnosis.mistakes import caught
-from rulejudge.generation.extents import counting_sizes, ends, widest_bounds
+from rulejudge.generation.extents import counting_sizes, ends, past_half, widest_bounds
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.answer import Values
 from rulejudge.runtime.equivalence import ORDER
@@ -235,10 +235,12 @@ def _up_to_half(question: Question[Any]) -> Iterator[LazySolution]:
             continue
         symbol = field.symbol_for(name)
         subject = f"{f'|{symbol}|' if least < 0 else symbol} > {float(half):.15g}"
+        # With the other sizes small, a large one may be unfair or illegal in every draw.
+        aims = list(_aims_past_half(kind, name, field, end, is_exact=block.is_alone(name) or is_category))
         yield UpToHalf(
             f"prints 0 when {subject}",
             subject,
-            list(_aims_past_half(kind, name, field, end, is_exact=block.is_alone(name) or is_category)),
+            [*aims, [*aims[0], *past_half(kind, question.jury().modes)]],
             may_be_right=name not in counting_sizes(kind),
             field=name,
             half=half,

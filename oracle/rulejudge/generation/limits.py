@@ -14,9 +14,7 @@ LIMITS_GROUP = "limits"
 DRAWS_EXPLAINED = 5
 
 
-def reach_limit(
-    new_candidates: Callable[[], Candidates], bound: str, held: Sequence[Draft]
-) -> tuple[list[Draft], str]:
+def reach_limit(candidates: Candidates, bound: str, held: Sequence[Draft]) -> tuple[list[Draft], str]:
     """A test there, if one is found, and the reason to give if it does not count.
 
     It counts only if its answer is not the commonest. Failing that any will do, since a solution may crash.
@@ -26,14 +24,14 @@ def reach_limit(
         return bounds_credited(data, LIMITS_GROUP).get(bound, False)
 
     def search_for(error: Callable[[Input, Answer], float]) -> tuple[list[Draft], Misses]:
-        search = Search(new_candidates(), [Target(bound, error, 1, [[bound]], is_there)], LIMITS_GROUP)
+        search = Search(candidates.anew(), [Target(bound, error, 1, [[bound]], is_there)], LIMITS_GROUP)
         return search.by_errors(), search.misses[bound]
 
     def telling(data: Input, answer: Answer) -> float:
         counts_anyway = bound in bounds_counted(data, LIMITS_GROUP, is_telling=False)
         return math.inf if counts_anyway else commonest.error(question, data, answer)
 
-    question = new_candidates().question
+    question = candidates.question
     commonest, is_held = lazy_solutions(question)[0], any(draft.bounds.get(bound) for draft in held)
     found, misses = search_for(telling)
     if not found and not is_held and misses.passed:

@@ -11,7 +11,7 @@ from rulejudge.define import Case, Input
 from rulejudge.define.questions import Question
 from rulejudge.generation.budget import run_cost
 from rulejudge.generation.cases import shape_cases
-from rulejudge.generation.extents import counting_sizes, ends, largest_input
+from rulejudge.generation.extents import counting_sizes, ends, largest_input, past_half
 from rulejudge.schema.bounds import names_in
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.traits import FEW_DECIMALS, TRAITS, applicable_traits
@@ -73,6 +73,14 @@ def derived_plan(
     for name, tokens in modes.items():
         plan = _with_choices_dealt(plan, name, tokens)
     return plan
+
+
+def past_half_case(question: Question[Any]) -> Case:
+    """One case against every solution that gives up at half of a limit, for a pack of few tests."""
+    reach = past_half(question.input, question.jury().modes)
+    return _case(
+        "limits", "past-half", "Every size is past half of its limit.", LARGE, reach=reach, outliers=2
+    )
 
 
 def affordable(question: Question[Any], cases: Sequence[Case]) -> list[Case]:

@@ -112,15 +112,12 @@ class Search:
                     break
                 if reached > max(height, -WIDEST_GAP):
                     height = reached
-                    self._try(
-                        Candidate(data, candidates.question.plain_answer(data), self._cost), self._open()
-                    )
+                    self._try(candidates.solved(data), self._open())
         return self._found
 
     def _narrowness(self, closeness: Callable[[Input], float], data: Input) -> float:
         if not (candidate := self._candidates.screen(data)) or not candidate.answer:
             return -math.inf
-        self._cost = candidate.cost
         self._candidates.left -= CLOSENESS_RUNS * candidate.cost
         return -gap if (gap := closeness(data)) > SMALLEST_GAP else -math.inf
 
