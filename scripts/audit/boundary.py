@@ -80,7 +80,7 @@ def _separable(stream: Stream) -> Iterator[Example]:
         x=(4, stream.between(6, 14)),
         ones=stream.between(20, 80),
         followers=100,
-        strength=stream.between(90, 97),
+        strength=stream.between(70, 85),
     )
     return _cut_near_the_edge("separable", recipe, stream)
 
