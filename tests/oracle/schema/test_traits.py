@@ -183,10 +183,11 @@ def test_parameters_have_many_magnitudes_too():
     assert sum(100 < data.b < 1000 and 0.0003 < data.c < 0.003 for data in inputs) >= 3
 
 
-def test_many_vocabularies_have_near_misses_and_so_have_their_queries():
+@pytest.mark.parametrize("known", ["count=40", 'count=200, structure="distinct"'])
+def test_queries_often_misspell_the_earlier_words(known):
     def swaps(words):
         return {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for word in words for at in range(7)}
 
-    kind = kind_of("[Line(known=Word(8, 9, count=40)), Line(asked=Word(8, 9, count=20))]")
+    kind = kind_of(f"[Line(known=Word(8, 9, {known})), Line(asked=Word(8, 9, count=20))]")
     inputs = [values(draw_input(kind, Stream(seed))) for seed in range(100)]
     assert 15 < sum(bool(swaps(each["known"]) - {*each["known"]} & {*each["asked"]}) for each in inputs) < 60

@@ -168,7 +168,7 @@ class Word(Field):
         known = self._legal(drawing.vocabulary.words, drawing.fields)
         if drawing.vocabulary.percent is None:
             drawing.vocabulary.percent = stream.choice(VOCABULARY_PERCENTS)
-            drawing.vocabulary.has_near_misses = not traits.distinct and bool(stream.between(0, 1))
+            drawing.vocabulary.has_near_misses = bool(stream.between(0, 1))
         wanted = 2 + cells * drawing.vocabulary.percent // 100
         wanted = 2 * cells if traits.distinct else int(min(wanted, traits.most_values, traits.units + 1))
         # A later field may have a few words that no earlier one has.
@@ -182,10 +182,15 @@ class Word(Field):
         words = [*known, *new]
         if drawing.vocabulary.has_near_misses:
             # A later field, such as the queries, misspells the earlier words. The first misspells its own.
-            models = known or new[: len(new) // 2]
-            misses = _near_misses(models[: min(cells, MAX_NEAR_MISSES)], stream)
-            misses = self._legal(misses, drawing.fields)
-            words = [*known, *new, *misses] if known else [*new[: len(new) - len(misses)], *misses]
+            models = (known or new[: len(new) // 2])[: min(cells, MAX_NEAR_MISSES)]
+            misses = self._legal(_near_misses(models, stream), drawing.fields)
+            if traits.distinct:
+                words += misses
+            elif known:
+                # Among all the words of a large dictionary, the misses would seldom be drawn.
+                words = [*models, *misses, *new[: len(models)]]
+            else:
+                words = [*new[: len(new) - len(misses)], *misses]
             words = [words[index] for index in stream.permutation(len(words))]
         drawing.vocabulary.words = list(dict.fromkeys([*drawing.vocabulary.words, *words]))
         return list(dict.fromkeys(words))
