@@ -198,7 +198,7 @@ class PositiveDefinite(Symmetric):
         "en": "The matrix {name} is symmetric and positive definite.",
         "ru": "Матрица {name} симметрична и положительно определена.",
     }
-    RIDGES: ClassVar = (2, 5, 10, 10, 30, 30, 100, 300)
+    RIDGES: ClassVar = (1, 2, 5, 10, 10, 30, 30, 100, 300)
     """A drawn matrix has its mean eigenvalue, divided by one of these, added to all its eigenvalues."""
 
     def breach(self, values: Sequence[Any]) -> str | None:
