@@ -13,6 +13,8 @@ from rulejudge.schema.input import Data, Integers
 
 JURY_ROUNDING = 1e-6
 """The answer's own rounding is within this fraction of what is allowed, and counts as no error."""
+CAUGHT_ERROR = 1.001
+"""A greater error is past the tolerance however it is rounded for printing."""
 TIE_MUTANT = "ties, line"
 """So starts the name of a mutant that breaks exact ties in another way."""
 
@@ -38,8 +40,8 @@ def errors_of(
 
 
 def caught(errors: Mapping[str, float]) -> frozenset[str]:
-    """The mistakes that are clearly past the tolerance, however they are rounded for printing."""
-    return frozenset(name for name, error in errors.items() if error > 1.001)
+    """The mistakes that are clearly past the tolerance."""
+    return frozenset(name for name, error in errors.items() if error > CAUGHT_ERROR)
 
 
 def first_of_each(items: NDArray[Any]) -> Integers:

@@ -140,7 +140,7 @@ class Builder:
         drawn = map_in_order(self._workers, work, cases, self._progress)
         dropped = [case.name for case, draft in zip(cases, drawn, strict=True) if not draft]
         if most_cost < math.inf:
-            return Tests([draft for draft in drawn if draft])
+            return Tests([draft for draft in drawn if draft and draft.cost <= most_cost])
         return Tests(
             [draft for draft in drawn if draft],
             # A derived plan has many cases that a problem rules out, and the limits say all that matters.

@@ -51,7 +51,7 @@ class Draft:
     catches: frozenset[str]
     """It is known to catch these. Trying the whole catalogue is slow, and is left to `kill_matrix.py`."""
     cost: int
-    """The cost of one plain run on it."""
+    """The cost of one plain run on it, and of comparing the output."""
 
 
 def all_bounds(drafts: Sequence[Draft]) -> dict[str, bool]:
@@ -244,5 +244,5 @@ def describe_test(
         bounds_counted(data, case.group, is_telling=lazy[0].name in names),
         names,
         frozenset(catches),
-        run_cost(question, data, len(test.input)),
+        run_cost(question, data, len(test.input)) + len(test.answer),
     )

@@ -4,17 +4,18 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Input
 from rulejudge.define.questions import Question
-from rulejudge.diagnosis.mistakes import caught
+from rulejudge.diagnosis.mistakes import CAUGHT_ERROR
 from rulejudge.generation.extents import counting_sizes, ends, past_half, widest_bounds
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.answer import Values
@@ -30,6 +31,9 @@ MAX_PARTS = 12
 COMMON_FRACTION = 0.2
 """An answer that at least this fraction of the inputs have is common."""
 CHARS_SHOWN = 30
+FIRST_LINES = 20
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -117,7 +121,7 @@ def lazy_solutions(question: Question[Any]) -> list[LazySolution]:
     sample = question.plain_answer(question.sample())
     answers = [answer for _, answer in probes(question)]
     constants = [
-        *common_constants(question, probes(question)),
+        *_common_constants(question, probes(question)),
         ZERO,
         *([Constant.of(sample)] if sample else []),
     ]
@@ -146,14 +150,27 @@ def lazy_catches(
     question: Question[Any], data: Input, answer: Answer, solutions: Iterable[LazySolution]
 ) -> frozenset[str]:
     """The names of those lazy solutions that fail on an input."""
-    zero = ZERO.error(question, data, answer)
-    errors = {}
-    for each in solutions:
-        if isinstance(each, Constant | WrongPart):
-            errors[each.name] = each.error(question, data, answer)
-        elif each.gives_up_on(data):
-            errors[each.name] = zero
-    return caught(errors)
+    # Where values are compared one by one, the first lines of a long answer nearly always settle it.
+    is_positional = not (answer.freedoms or question.comparator.check)
+    head = [_first_lines(answer)] if is_positional and len(answer.rows) > FIRST_LINES else []
+
+    def fails(lazy: LazySolution) -> bool:
+        parts = [answer] if isinstance(lazy, Constant) else [*head, answer]
+        return any(lazy.error(question, data, part) > CAUGHT_ERROR for part in parts)
+
+    zero_fails = fails(ZERO)
+    return frozenset(
+        each.name
+        for each in solutions
+        if (fails(each) if isinstance(each, Constant | WrongPart) else zero_fails and each.gives_up_on(data))
+    )
+
+
+def _first_lines(answer: Answer) -> Answer:
+    head = copy(answer)
+    head.rows = answer.rows[:FIRST_LINES]
+    head.values = answer.values[: sum(map(len, head.rows))]
+    return head
 
 
 @lru_cache(32)
@@ -169,15 +186,19 @@ def probes(question: Question[Any]) -> list[tuple[Input, Answer]]:
     return found
 
 
-def common_constants(question: Question[Any], solved: Sequence[tuple[object, Answer]]) -> list[LazySolution]:
+def _common_constants(question: Question[Any], solved: Sequence[tuple[Input, Answer]]) -> list[LazySolution]:
     """The constants that many of these inputs have as their answer, the commonest first."""
     constants = [
-        ZERO if question.comparator.error(ZERO.output(answer), answer, given) <= 1 else Constant.of(answer)
-        for given, answer in solved
+        ZERO if ZERO.error(question, data, answer) <= 1 else Constant.of(answer) for data, answer in solved
     ]
     counts, by_name = Counter(each.name for each in constants), {each.name: each for each in constants}
-    least = max(COMMON_FRACTION * len(solved), 2)
-    return [by_name[name] for name, count in counts.most_common() if count >= least]
+    return [by_name[name] for name in common_items(counts)]
+
+
+def common_items(counts: Counter[Item]) -> list[Item]:
+    """The items that recur and make up a good part of all, the commonest first."""
+    least = max(COMMON_FRACTION * counts.total(), 2)
+    return [item for item, count in counts.most_common() if count >= least]
 
 
 def general_label(label: str) -> str:

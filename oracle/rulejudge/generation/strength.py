@@ -1,17 +1,19 @@
 """Whether some tests test anything: the lazy solutions that pass them, and the limits that they reach."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from rulejudge.define import Answer, Input
 from rulejudge.define.questions import Question
-from rulejudge.diagnosis.mistakes import caught
+from rulejudge.diagnosis.mistakes import CAUGHT_ERROR
 from rulejudge.generation.candidates import Candidates
 from rulejudge.generation.draw import Draft, bounds_counted, bounds_credited
 from rulejudge.generation.lazy import (
+    Constant,
     LazySolution,
-    common_constants,
+    common_items,
     is_constant,
     is_telling,
     lazy_catches,
@@ -95,14 +97,17 @@ def passing_lazy_solutions(question: Question[Any], tests: Sequence[Test]) -> li
 
 def guessable_constants(question: Question[Any], tests: Sequence[Test]) -> list[LazySolution]:
     """The constants among the lazy solutions, and the answers that many of these tests have."""
-    solved = [(test.input.decode(), question.read_answer(test)) for test in tests]
-    constants = [*filter(is_constant, lazy_solutions(question)), *common_constants(question, solved)]
-    return list({each.name: each for each in constants}.values())
+    by_answer = {test.answer: test for test in tests}
+    common = common_items(Counter(test.answer for test in tests))
+    constants = [Constant.of(question.read_answer(by_answer[text])) for text in common]
+    return list(
+        {each.name: each for each in [*constants, *filter(is_constant, lazy_solutions(question))]}.values()
+    )
 
 
 def passes(question: Question[Any], constant: LazySolution, test: Test) -> bool:
     answer = question.read_answer(test)
-    return not caught({"": question.comparator.error(constant.output(answer), answer, test.input.decode())})
+    return question.comparator.error(constant.output(answer), answer, test.input.decode()) <= CAUGHT_ERROR
 
 
 def free_groups(

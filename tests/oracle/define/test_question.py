@@ -285,7 +285,7 @@ def test_ties_and_repair_may_be_given_to_the_question(tmp_path, build):
 
 
 def test_a_rebuild_follows_a_tolerance_that_was_edited_in_the_file(tmp_path, build):
-    build(problem_file(tmp_path, PRODUCT, PROBABILITIES), tolerance=0.01, tests=2)
+    build(problem_file(tmp_path, PRODUCT.replace("math.prod", "sum"), PROBABILITIES), tolerance=0.01, tests=2)
     edited = problem_file(tmp_path, PRODUCT, PROBABILITIES, before="@question(tolerance=Tolerance(rel=1e-4))")
     assert build(edited).pack.tolerance == Tolerance(rel=1e-4)
 

@@ -46,6 +46,7 @@ def test_degenerate_forms_include_an_identity_and_a_zero_pivot_and_stay_readable
     forms = [
         question.input.parse(str(degenerate(data, Stream(number)))).a.astype(float) for number in range(600)
     ]
+    forms = [a for a in forms if len(a) == 3]
     assert any(a[0, 0] and (a == a[0, 0] * np.eye(3)).all() for a in forms)
     assert any(
         a[0, 0] and a[0, 0] * a[1, 1] == a[0, 1] * a[1, 0] and abs(np.linalg.det(a)) > 1 for a in forms

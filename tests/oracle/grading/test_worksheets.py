@@ -191,7 +191,8 @@ def test_a_download_goes_to_a_filled_sheet(small_pack, tmp_path, system):
     advice = (
         "before any feedback files, and tick “Allow updating" if system == "moodle" else "complete/incomplete"
     )
-    assert advice in result.stderr.splitlines()[-1]
+    *_, last_note, warning = result.stderr.splitlines()
+    assert advice in last_note and "the tests are weak" in warning
 
 
 def test_names_that_end_in_numbers_are_not_taken_for_identifiers(tmp_path):
