@@ -27,6 +27,8 @@ class Trace(Arithmetic):
         self.ranges: dict[str, list[Any]] = {}
         """Each place has the least and the most size of its values, other than 0. An order's are its gaps."""
         self.zeros: set[str] = set()
+        self.reals = 0
+        """So many of the values were reals, which cost far more to prove than integers."""
 
     def replacements(self) -> dict[str, Any]:
         return {"_branch": self._branch, "_order": self._order, "_pick": self._pick, "_watch": self.watch}
@@ -40,8 +42,9 @@ class Trace(Arithmetic):
             self.equalities[place] += 1
         elif type(left) in NUMBERS and type(right) in NUMBERS:
             with suppress(OverflowError):  # No float holds the gap to a huge integer.
-                gap = self.watch(left - right, place)
-                self.watch(gap / (abs(left) + abs(right)), place + RELATIVE)
+                if (gap := abs(left - right)) < math.inf:
+                    self._record(gap, place)
+                    self._record(gap / (abs(left) + abs(right)), place + RELATIVE)
         return self._branch(holds(left, right), place)
 
     def _pick(self, pick: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:
@@ -51,6 +54,11 @@ class Trace(Arithmetic):
     def watch(self, value: Any, place: str) -> Any:
         if type(value) not in NUMBERS or not (size := abs(value)) < math.inf:
             return value
+        self.reals += type(value) is float
+        self._record(size, place)
+        return value
+
+    def _record(self, size: Any, place: str) -> None:
         if not size:
             self.zeros.add(place)
         elif (ends := self.ranges.get(place)) is None:
@@ -59,15 +67,18 @@ class Trace(Arithmetic):
             ends[1] = size
         elif size < ends[0]:
             ends[0] = size
-        return value
 
     def balance(self) -> int:
         """How evenly the conditions went. Each counts by the order of magnitude of its rarer outcome."""
-        return sum(
-            min(count, self.outcomes[place, False]).bit_length()
+        return sum(count.bit_length() for count in self.rarer_outcomes().values())
+
+    def rarer_outcomes(self) -> dict[str, int]:
+        """How often each condition went the way that it went less often."""
+        return {
+            place: min(count, self.outcomes[place, False])
             for (place, outcome), count in self.outcomes.items()
             if outcome
-        )
+        }
 
 
 class Int32(Trace):

@@ -33,7 +33,7 @@ CATCHES_WANTED = 3
 STEPS = {
     "lazy": 3_000_000,
     "limit": 200_000,
-    "coverage": 24_000_000,
+    "coverage": 40_000_000,
     "trying": 8_000_000,
     "mistakes": 4_000_000,
     "mutants": 8_000_000,
@@ -41,7 +41,7 @@ STEPS = {
     "choosing": 500_000,
 }
 """The budget of each search, at an effort of 1. Each limit has one, as has each test to be chosen."""
-COVERING_TESTS = 40
+COVERING_TESTS = 50
 COVERING_TESTS_PER_MODE = 3
 MAX_COVERING_TESTS = 80
 SPARE_CASES = 4

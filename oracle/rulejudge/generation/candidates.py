@@ -10,7 +10,7 @@ import numpy as np
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Case, Input
 from rulejudge.define.questions import Question
-from rulejudge.generation.budget import DRAW_STEPS, NOISY_RUNS, PROOF_RUNS, run_cost
+from rulejudge.generation.budget import DRAW_STEPS, NOISY_RUNS, PROOF_RUNS, run_cost, weight_of_reals
 from rulejudge.generation.draw import Draft, make_draft, why_unfair
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.errors import ProblemFileError
@@ -107,6 +107,10 @@ class Candidates:
         }
         return _repaired(changed_input(data, changes))
 
+    def proof_cost(self, cost: int, runs: int = PROOF_RUNS) -> int:
+        """The cost of proving an input on which a plain run has this one."""
+        return int(runs * cost * weight_of_reals(self.question))
+
     def can_afford(self, steps: int) -> bool:
         """Whether one piece of work is a small enough part of the budget."""
         return steps * FEWEST_PIECES < self.steps
@@ -150,7 +154,7 @@ class Candidates:
         A search favours the inputs that fool the measurement, so they must pass a stricter one too.
         """
         question, data = self.question, candidate.data
-        self.left -= PROOF_RUNS * candidate.cost
+        self.left -= self.proof_cost(candidate.cost)
         try:
             if data.violations:
                 return None
@@ -161,7 +165,7 @@ class Candidates:
         if found.answer is None or why_unfair(question, found):
             return None
         # The stricter measurement takes as many runs as this one did.
-        self.left -= 2 * found.noisy_runs * NOISY_RUNS * candidate.cost
+        self.left -= self.proof_cost(candidate.cost, 2 * found.noisy_runs * NOISY_RUNS)
         names = catches(found.answer) if catches else ()
         if (catches and not names) or not self.question.jury().confirm(data):
             return None

@@ -1,6 +1,7 @@
 """The conditions that hold of an input and of a run on it. Real faults need two or three at once."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,7 +16,7 @@ from rulejudge.schema.fields.base import Field
 from rulejudge.schema.ragged import cells_of
 
 SELDOM, NARROW = 4, 1 / 64
-BITS = (4, 8, 12, 16, 24, 32, 53, 64, 128, 256, 512)
+BITS = (2, 4, 6, 8, 9, 10, 12, 14, 16, 20, 24, 32, 40, 53, 64, 128, 256, 512)
 """Values are sorted by how many of these powers of two they pass, upwards or downwards."""
 
 
@@ -90,11 +91,15 @@ def _times_asked(trace: Trace, place: str) -> int:
 
 
 def extremes(trace: Trace) -> Iterator[str]:
-    """Each power of two that the values at a place pass, and whether they reach 0."""
+    """Each power of two that the values at a place pass, and that the count of a branch's rarer way does."""
+    for place, count in trace.rarer_outcomes().items():
+        yield from (f"{place} goes both ways 2^{bits} times" for bits in range(1, count.bit_length()))
     yield from (f"{place} is 0" for place in trace.zeros)
     for place, (least, most) in trace.ranges.items():
-        yield from (f"{place} is over 2^{bits}" for bits in BITS if binary_magnitude(most) > bits)
-        yield from (f"{place} is under 2^-{bits}" for bits in BITS if binary_magnitude(least) < -bits)
+        yield from (f"{place} is over 2^{bits}" for bits in BITS[: bisect_left(BITS, binary_magnitude(most))])
+        yield from (
+            f"{place} is under 2^-{bits}" for bits in BITS[: bisect_left(BITS, -binary_magnitude(least))]
+        )
 
 
 def binary_magnitude(size: int | float) -> float:

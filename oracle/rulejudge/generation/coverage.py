@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import combinations, islice
 from typing import NamedTuple
 
 from rulejudge.define import Input
 from rulejudge.define.trace import RELATIVE, Trace
 from rulejudge.generation import conditions
-from rulejudge.generation.budget import PROOF_RUNS
 from rulejudge.generation.candidates import Candidate, Candidates
 from rulejudge.generation.climb import climb
 from rulejudge.generation.cover import greedy_cover
@@ -22,10 +22,16 @@ TRACED_RUNS = 4
 OBSERVING_STEPS = 1000
 LEAST, MOST = 0, 1
 PATIENCE, MAX_TRIES = 12, 40
-CONDITION, PAIR_WITH_MODE, EXTREME, PAIR = 1000, 80, 30, 2
+FEWEST_PROOFS = 3
+"""An input is worth a look only if so many proofs of it are one affordable piece of work."""
+PROOFS_LEFT = 12
+FEWEST_CLIMBS = 100
+"""One climb may take the budget divided by this."""
+CONDITION, PAIR_WITH_MODE, EXTREME, PAIR = 8000, 640, 240, 16
 """What each kind of goal is worth."""
 COMMON_ANSWER = "the answer is the commonest"
 
+Height = Callable[[Trace], float]
 Goal = tuple[int, str, str]
 """Its worth, and the one or two things that must hold."""
 
@@ -34,6 +40,20 @@ class _Observed(NamedTuple):
     candidate: Candidate
     trace: Trace
     goals: frozenset[Goal]
+
+
+def _size_at(place: str, end: int, direction: int, trace: Trace) -> float:
+    ends = trace.ranges.get(place)
+    return direction * conditions.binary_magnitude(ends[end]) if ends else -math.inf
+
+
+def _rarer_outcome_at(place: str, trace: Trace) -> float:
+    return min(trace.outcomes[place, True], trace.outcomes[place, False])
+
+
+def _worth(goal: Goal, times: int) -> int:
+    """One test at a rare place shows only some of the slips that hide there, so a few more still count."""
+    return goal[0] >> 3 * times
 
 
 class Coverage:
@@ -47,7 +67,7 @@ class Coverage:
         """Up to so many tests that cover most of what the held ones do not."""
         candidates = self._candidates
         for draft in held:
-            if candidates.can_afford(draft.cost * PROOF_RUNS):
+            if self._is_affordable(draft.cost):
                 self._observe(candidates.screen(self._question.load(draft.test.input.decode())))
         covered = Counter(goal for each in self._pool for goal in each.goals)
         first_new, steps = len(self._pool), candidates.left
@@ -59,12 +79,11 @@ class Coverage:
         pool = sorted(self._pool[first_new:], key=lambda each: each.candidate.cost)
         return list(islice(self._proven_cover(pool, covered), most))
 
+    def _is_affordable(self, cost: int) -> bool:
+        return self._candidates.can_afford(FEWEST_PROOFS * self._candidates.proof_cost(cost))
+
     def _observe(self, candidate: Candidate | None) -> Trace | None:
-        if (
-            not candidate
-            or not candidate.answer
-            or not self._candidates.can_afford(candidate.cost * PROOF_RUNS)
-        ):
+        if not candidate or not candidate.answer or not self._is_affordable(candidate.cost):
             return None
         self._candidates.left -= OBSERVING_STEPS + (TRACED_RUNS * candidate.cost if self._jury.trace else 0)
         data = candidate.data
@@ -84,29 +103,29 @@ class Coverage:
         return PAIR_WITH_MODE if first in self._modes or second in self._modes else PAIR, first, second
 
     def _climb_extremes(self, until: int) -> None:
-        """Each place's values are driven up and down. The changed inputs meet rare branches too."""
+        """Each place's values are driven up and down, and each branch to go both ways as often as it can."""
         candidates = self._candidates
-        places = sorted({place for each in self._pool for place in each.trace.ranges})
+        heights: list[Height] = []
+        for place in sorted({place for each in self._pool for place in each.trace.ranges}):
+            most_goes = -1 if place.endswith(RELATIVE) else 1
+            heights += [partial(_size_at, place, LEAST, -1), partial(_size_at, place, MOST, most_goes)]
+        for place in sorted({place for each in self._pool for place, _ in each.trace.outcomes}):
+            heights.append(partial(_rarer_outcome_at, place))
         while self._pool and candidates.left > until:
-            if not places:
+            if heights:
+                self._climb(candidates.stream.choice(heights), until)
+            else:
                 self._observe(candidates.screen(candidates.neighbour(self._any_input())))
-                continue
-            place = candidates.stream.choice(places)
-            ways = [(LEAST, -1), (MOST, -1 if place.endswith(RELATIVE) else 1)]
-            self._climb(place, *candidates.stream.choice(ways), until)
 
-    def _climb(self, place: str, end: int, direction: int, until: int) -> None:
+    def _climb(self, height: Height, until: int) -> None:
         candidates = self._candidates
-
-        def height(trace: Trace | None) -> float:
-            if trace is None or place not in trace.ranges:
-                return -math.inf
-            return direction * conditions.binary_magnitude(trace.ranges[place][end])
 
         def measure(data: Input) -> float:
-            return height(self._observe(candidates.screen(data)))
+            trace = self._observe(candidates.screen(data))
+            return height(trace) if trace else -math.inf
 
         start = max(self._pool, key=lambda each: (height(each.trace), -each.candidate.cost))
+        until = max(until, candidates.left - candidates.steps // FEWEST_CLIMBS)
         tries = climb(start.candidate.data, height(start.trace), candidates.neighbour, measure, PATIENCE)
         for _ in islice(tries, MAX_TRIES):
             if candidates.left < until:
@@ -120,13 +139,14 @@ class Coverage:
         proven: dict[int, Draft | None] = {}
 
         def accept(index: int) -> bool:
-            if self._candidates.left > 0:
+            # As the budget runs low, only ever cheaper inputs are proven.
+            if PROOFS_LEFT * self._candidates.proof_cost(pool[index].candidate.cost) < self._candidates.left:
                 why = "It has branches, values or pairs of conditions that the others lack."
                 proven[index] = self._candidates.prove(pool[index].candidate, SEARCHED_GROUP, why)
             return proven.get(index) is not None
 
         goals = [each.goals for each in pool]
-        for index in greedy_cover(goals, lambda goal, times: 0 if times else goal[0], covered, accept):
+        for index in greedy_cover(goals, _worth, covered, accept):
             draft = proven[index]
             assert draft is not None
             yield draft

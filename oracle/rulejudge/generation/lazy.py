@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -79,17 +79,17 @@ class Constant(LazySolution):
 
 @dataclass(frozen=True, kw_only=True)
 class WrongPart(LazySolution):
-    """It is right but for the values under one label, which it multiplies by 0 or by -1."""
+    """It is right but for the values under one label, each of which it changes."""
 
     label: str
-    factor: int
+    change: Callable[[Any], Any]
 
     def output(self, answer: Answer) -> Answer:
         rows: list[list[Any]] = [list(row) for row in answer.rows]
         for line, start, run in _runs(answer):
-            if run.type != "word" and general_label(run.label) == self.label:
+            if general_label(run.label) == self.label:
                 places = slice(start, start + len(run.values))
-                rows[line][places] = [-each if self.factor else _zero(each) for each in rows[line][places]]
+                rows[line][places] = map(self.change, rows[line][places])
         return Answer(rows)
 
 
@@ -221,26 +221,44 @@ def _runs(answer: Answer) -> Iterator[tuple[int, int, Values]]:
 
 def _wrong_parts(answers: Iterable[Answer]) -> Iterator[LazySolution]:
     counts: Counter[tuple[str, str]] = Counter()
+    values: defaultdict[str, Counter[Any]] = defaultdict(Counter)
     signless = set()
     for answer in answers:
         starts, parts = answer.line_starts, dict[tuple[str, str], None]()
         for line, start, run in _runs(answer):
-            parts[general_label(run.label), run.type] = None
+            parts[label := general_label(run.label), run.type] = None
+            values[label].update(run.values)
             if any(
                 each.kind != ORDER and each.start <= starts[line] + start < each.end
                 for each in answer.freedoms
             ):
-                signless.add(general_label(run.label))
+                signless.add(label)
         counts.update(list(parts))
-    # A label that only one input has is made from that input's own words.
     for (label, kind), count in counts.most_common(MAX_PARTS):
-        if kind == "word" or count == 1:
+        # A label that only one input has is made from that input's own words.
+        if count == 1:
             continue
-        # A real may be 0 by an identity, as a mean is after centring.
-        if len(counts) > 1:
-            yield WrongPart(f"prints 0 for “{label}”", may_be_right=kind == "real", label=label, factor=0)
-        if label not in signless:
-            yield WrongPart(f"negates “{label}”", may_be_right=True, label=label, factor=-1)
+        if len(counts) > 1 and kind == "word":
+            for word in common_items(values[label])[:1]:
+                yield WrongPart(
+                    f"prints {word} for “{label}”",
+                    may_be_right=True,
+                    label=label,
+                    change=partial(_always, word),
+                )
+        elif len(counts) > 1:
+            # A real may be 0 by an identity, as a mean is after centring.
+            yield WrongPart(f"prints 0 for “{label}”", may_be_right=kind == "real", label=label, change=_zero)
+        if kind != "word" and label not in signless:
+            yield WrongPart(f"negates “{label}”", may_be_right=True, label=label, change=_negated)
+
+
+def _always(constant: Any, value: Any) -> Any:
+    return constant
+
+
+def _negated(value: Any) -> Any:
+    return value if isinstance(value, str) else -value
 
 
 def _up_to_half(question: Question[Any]) -> Iterator[LazySolution]:

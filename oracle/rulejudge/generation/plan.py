@@ -9,7 +9,7 @@ from typing import Any
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Case, Input
 from rulejudge.define.questions import Question
-from rulejudge.generation.budget import run_cost
+from rulejudge.generation.budget import run_cost, weight_of_reals
 from rulejudge.generation.cases import shape_cases
 from rulejudge.generation.extents import counting_sizes, ends, largest_input, past_half
 from rulejudge.schema.bounds import names_in
@@ -87,10 +87,11 @@ def affordable(question: Question[Any], cases: Sequence[Case]) -> list[Case]:
     """The cases, less the later ones of great size where the largest input is costly to prove."""
     if not any(case.scale for case in cases) or (largest := largest_input(question.input)).broken_limits:
         return list(cases)
-    cost = run_cost(question, largest, len(str(largest)))
+    cost = int(run_cost(question, largest, len(str(largest))) * weight_of_reals(question))
+    fewest = FEWEST_LARGE_CASES + max(map(len, question.jury().modes.values()), default=0)
     kept = set()
     # The first few large shapes catch what nothing else can, so only a very costly problem goes without.
-    allowance = {LARGE_GROUP: max(LARGE_STEPS, min(FEWEST_LARGE_CASES * cost, MAX_LARGE_STEPS), cost)}
+    allowance = {LARGE_GROUP: max(LARGE_STEPS, min(fewest * cost, MAX_LARGE_STEPS), cost)}
     for case in cases:
         if (left := allowance.get(case.group, LARGE_STEPS // 2) - int(case.scale * cost)) >= 0:
             allowance[case.group] = left
@@ -106,6 +107,8 @@ def _with_choices_dealt(plan: Sequence[Case], name: str, choices: Sequence[str])
     stream, dealt = Stream("choices", name), []
     left: list[str] = []
     for case in plan:
+        # Only the first few large cases may be afforded, so they start a round.
+        left = [] if case.name == "large-two-values" else left
         if case.group not in ("sample", "limits"):
             left = left or [choices[index] for index in stream.permutation(len(choices))]
             reach = [*case.recipe.get("reach", ()), f"{name} = {left.pop()}"]

@@ -42,6 +42,21 @@ def test_the_commonest_answer_comes_first(tmp_path):
     assert names(find_question(path))[0] == "always prints no"
 
 
+def test_a_word_among_other_parts_may_be_always_the_commonest(tmp_path):
+    body = 'yield integers("sum", sum(x)), words("flag", "yes" if sum(x) == 77 else "no")'
+    assert [name for name in names(find_question(problem_file(tmp_path, body, WHOLE))) if "flag" in name] == [
+        "prints no for “flag”"
+    ]
+
+
+def test_a_long_answer_is_read_to_its_end_for_a_part_that_comes_last(tmp_path):
+    body = 'for v in x:\n    yield integers("value", v)\nyield integers("sum", sum(x))'
+    question = find_question(problem_file(tmp_path, body, WHOLE))
+    data = question.load(column(*[0] * 29, 1))
+    caught = lazy_catches(question, data, question.assess(data).answer, lazy_solutions(question))
+    assert {"always prints 0", "negates “value”", "prints 0 for “sum”"} <= caught
+
+
 def test_a_part_that_is_free_in_its_sign_is_not_negated(tmp_path):
     path = problem_file(tmp_path, 'yield reals("axis", up_to_sign(x))\nyield integers("sum", sum(x))', WHOLE)
     assert [name for name in names(find_question(path)) if "negates" in name] == ["negates “sum”"]

@@ -12,7 +12,7 @@ from rulejudge.packs.practice import practice_pool
 from rulejudge.problems import find_question
 from rulejudge.running.settings import Limits
 from rulejudge.runtime.answer import Test
-from tests.oracle.define.files import WHOLE, column, problem_file, short_searches
+from tests.oracle.define.files import COURSE, WHOLE, column, problem_file, short_searches
 from tests.support import CASES, run
 
 WEAK = CASES / "weak"
@@ -177,6 +177,12 @@ def test_a_pack_of_the_setters_own_tests_is_written_with_its_weakness_named_and_
         built = build(path, tests=0, add=[tmp_path / "own.in"])
         assert "prints 0 when m > 15" in [each.name for each in built.weaknesses]
         assert not build(path, fill=True).weaknesses
+
+
+@pytest.mark.parametrize("problem", ["onerule", COURSE / "bayes.py"])
+def test_three_tests_can_catch_every_lazy_solution(build, problem):
+    built = build(problem, tests=3)
+    assert (len(built.pack.tests), built.weaknesses) == (3, [])
 
 
 def test_an_added_test_gives_a_constant_no_points(tmp_path, build):
