@@ -1,7 +1,7 @@
 """The rule for a fair input, given the most that a correct solution can err in each step."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rulejudge.arithmetic.digits import room_for_error
@@ -51,11 +51,19 @@ class StepBound(NamedTuple):
 
 
 def assess_steps(
-    bounds: Sequence[StepBound], answer: Answer, tolerance: Tolerance, ties_count: bool
+    bounds_with: Callable[[float], Iterable[StepBound]],
+    epsilon: float,
+    answer: Answer,
+    tolerance: Tolerance,
+    ties_count: bool,
 ) -> Assessment:
+    """`bounds_with` gives the steps' bounds for solutions whose epsilons are up to a given size."""
+    bounds = list(bounds_with(epsilon))
     tie = next((step.tie for step in bounds if step.tie and ties_count), None)
     room = room_for_error(tolerance) * float(tolerance.abs)
     fault = next((fault for step in bounds for fault in step.faults(room)), None)
+    if fault and not tie and not any(any(step.faults(room)) for step in bounds_with(0)):
+        fault += f"; that is for an epsilon of {epsilon:g}, as rounding alone would do no harm"
     steps, bound = [step.numerics() for step in bounds], max((step.bound for step in bounds), default=0.0)
     # After a breakdown, or a choice that can go either way, no value is bounded.
     is_derailed = tie or any(step.hazard or any(not r.gap > r.noise for r in step.gaps) for step in bounds)

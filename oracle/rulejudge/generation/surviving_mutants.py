@@ -8,22 +8,22 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from itertools import accumulate
 from typing import Any, NamedTuple
 
-from rulejudge.define import Input, Mistake
+from rulejudge.define import Case, Input, Mistake
 from rulejudge.define.questions import Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
-from rulejudge.generation.budget import run_cost
 from rulejudge.generation.candidates import Candidate, Candidates
-from rulejudge.generation.kill_matrix import LANES, wrong_solutions
+from rulejudge.generation.draw import Draft, describe_test
+from rulejudge.generation.kill_matrix import LANES, lanes_of, still_wanted, with_catches, wrong_solutions
 from rulejudge.generation.search import Search, Target
 from rulejudge.runtime.answer import Test
 from rulejudge.workers import Progress, begin_stage, map_in_order
 
 MOST_LISTED = 5
-TEST_STEPS = 150_000
-"""Every mutant runs on the cheapest tests, up to so many steps in all. Only a listed one runs on the rest."""
+TRYING_STEPS = 8_000_000
+MOST_SUSPECTS = 30
+"""Every mutant runs on the cheapest tests, within those steps. Only so many then run on the rest."""
 SEARCH_STEPS = 6_000_000
 CATCHES_COUNTED = 3
 """A mutant that is caught so often is easy to catch, and so the graver gap."""
@@ -53,18 +53,20 @@ def surviving_mutants(
     if question.jury().mutants is None or not tests:
         return []
     begin_stage(progress, "running mutants of solve")
-    costs = map_in_order(workers, partial(_cost, question), tests, progress)
-    by_cost = [test for _, test in sorted(zip(costs, tests, strict=True))]
-    cheap = max(sum(total <= TEST_STEPS for total in accumulate(sorted(costs))), 1)
-    lanes = map_in_order(workers, partial(_alive, question, by_cost[:cheap]), range(LANES), progress)
-    alive = [name for lane in lanes for name in lane]
+    drafts = map_in_order(workers, partial(_describe, question), tests, progress)
+    wanted = {each.name: 1 for each in question.jury().all_mutants()}
+    drafts = with_catches(question, drafts, wanted, workers, progress, TRYING_STEPS)
 
     begin_stage(progress, "searching for inputs that expose the surviving mutants")
-    dealt = [alive[lane::LANES] for lane in range(min(LANES, len(alive)))]
-    searches = map_in_order(workers, partial(_search, question, seed), dealt, progress)
+    lanes = list(lanes_of(still_wanted(wanted, drafts)))
+    searches = map_in_order(workers, partial(_search, question, seed), lanes, progress)
     found = [each for search in searches for each in search]
     found.sort(key=lambda each: (-each.catches, -each.mutant.error, len(each.mutant.input)))
-    return workers.submit(_shortlist, question, [each.mutant for each in found], by_cost[cheap:]).result()
+    suspects = {each.mutant.name: 1 for each in found[:MOST_SUSPECTS]}
+    alive = still_wanted(suspects, with_catches(question, drafts, suspects, workers, progress))
+    return workers.submit(
+        _shortlist, question, [each.mutant for each in found if each.mutant.name in alive]
+    ).result()
 
 
 class _Exposed(NamedTuple):
@@ -73,26 +75,14 @@ class _Exposed(NamedTuple):
     """The search found so many fair inputs that catch it."""
 
 
-def _cost(question: Question[Any], test: Test) -> int:
-    return run_cost(question, question.load(test.input.decode()), len(test.input))
+def _describe(question: Question[Any], test: Test) -> Draft:
+    return describe_test(
+        question, Case(test.name, test.group, "", {}), question.load(test.input.decode()), test, {}
+    )
 
 
 def _errors(question: Question[Any], mutants: Iterable[Mistake[Any]], test: Test) -> dict[str, float]:
     return errors_of(question, mutants, question.load(test.input.decode()), question.read_answer(test))
-
-
-def _passing(
-    question: Question[Any], mutants: Sequence[Mistake[Any]], tests: Iterable[Test]
-) -> Sequence[Mistake[Any]]:
-    for test in tests:
-        if mutants:
-            failed = caught(_errors(question, mutants, test))
-            mutants = [each for each in mutants if each.name not in failed]
-    return mutants
-
-
-def _alive(question: Question[Any], tests: Sequence[Test], lane: int) -> list[str]:
-    return [each.name for each in _passing(question, question.jury().all_mutants()[lane::LANES], tests)]
 
 
 def _search(question: Question[Any], seed: int, names: Collection[str]) -> list[_Exposed]:
@@ -119,18 +109,13 @@ def _near_miss(candidates: Candidates, nearest: tuple[float, Input] | None) -> T
     return draft.test if draft else None
 
 
-def _shortlist(
-    question: Question[Any], suspects: Sequence[SurvivingMutant], untried: Sequence[Test]
-) -> list[SurvivingMutant]:
-    """The first suspects that pass the costly tests too, less those that behave as an earlier one."""
+def _shortlist(question: Question[Any], suspects: Sequence[SurvivingMutant]) -> list[SurvivingMutant]:
+    """The first suspects, less those that behave as an earlier one."""
     listed: list[SurvivingMutant] = []
     for suspect in suspects:
         (mutant,) = wrong_solutions(question, [suspect.name])
-        is_new = not any(_behaves_as(question, mutant, each) for each in listed)
-        if is_new and _passing(question, [mutant], untried):
+        if len(listed) < MOST_LISTED and not any(_behaves_as(question, mutant, each) for each in listed):
             listed.append(suspect)
-        if len(listed) == MOST_LISTED:
-            break
     return listed
 
 

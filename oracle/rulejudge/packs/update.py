@@ -13,10 +13,9 @@ from rulejudge.define.questions import ADDED_GROUP, Question
 from rulejudge.generation import draw
 from rulejudge.generation.builder import STEPS, Builder, Tests
 from rulejudge.generation.draw import Draft
-from rulejudge.generation.fair_tolerance import (
-    check_before_build,
-)
+from rulejudge.generation.fair_tolerance import check_before_build
 from rulejudge.generation.kill_matrix import still_wanted, with_catches
+from rulejudge.generation.plan import affordable
 from rulejudge.generation.selection import extend_plan, gap_fillers, strongest
 from rulejudge.generation.strength import Weakness
 from rulejudge.packs.groups import groups_without_free_points
@@ -214,7 +213,7 @@ def _replacements(
     own = [test for test in stale if test.group == ADDED_GROUP]
     texts = [(str(pack.input_path(test)), read_text(pack.input_path(test))) for test in own]
     admitted = map_in_order(workers, partial(draw.admit, pack.question), texts, no_progress)
-    plan = extend_plan(pack.question.jury().plan, pack.size or 0)
+    plan = affordable(pack.question, extend_plan(pack.question.jury().plan, pack.size or 0))
     wanted, held = {test.case for test in stale if test not in own}, {test.case for test in pack.tests}
     orphans = wanted - {case.name for case in plan}
     cases = [case for case in plan if case.name in wanted or (orphans and case.name not in held)]

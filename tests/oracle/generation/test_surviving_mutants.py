@@ -40,7 +40,7 @@ def test_only_the_wrong_mutant_is_listed_among_the_right_ones(tmp_path):
 
 
 def test_a_mutant_that_only_a_costly_test_catches_is_not_listed(tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "TEST_STEPS", 100)
+    monkeypatch.setattr(module, "TRYING_STEPS", 100)
     question = question_of(tmp_path, ABSOLUTE_SUM, WHOLE)
     assert len(listed(question, [column(1, 2, 2, 7), column(*range(70, 100))])) == 1
     assert listed(question, [column(1, 2, 2, 7), column(*range(-100, -70))]) == []

@@ -43,7 +43,7 @@ def sum_error(count: Doubles) -> Doubles:
     return 2 * U * count * count
 
 
-def bounds(data: Dataset, model: Model) -> Iterator[RoundBound]:
+def bounds(data: Dataset, model: Model, guard: float = GUARD) -> Iterator[RoundBound]:
     """The bounds hold for a solution that has made the model's choices so far. Past 1 they are infinite."""
     m, counts = data.m, [np.bincount(column).astype(np.float64) for column in data.columns]
     forms = AffineForms(m, 1 + sum(len(rule.leaves) for rule in model.rules))
@@ -59,16 +59,16 @@ def bounds(data: Dataset, model: Model) -> Iterator[RoundBound]:
         unshared = forms.rest + (number + 8) * U * (path + shared) + slack * shared
         reach = np.where(shared + unshared <= 1, shared + unshared, np.inf)
         curvature = reach * reach * (0.5 + reach)
-        clipped = np.minimum(f, rest) < 3 * GUARD
+        clipped = np.minimum(f, rest) < 3 * guard
         row_errors = (
-            weights * (unshared + slack * reach + curvature) + formula_errors(scores) + GUARD * clipped
+            weights * (unshared + slack * reach + curvature) + formula_errors(scores) + guard * clipped
         )
         moves = weights * shared + row_errors
 
         means = {
             j: (np.bincount(data.columns[j], residuals) / counts[j])[data.columns[j]] for j in rule.errors
         }
-        common = total(moves * moves) / m + 16 * (m + 8) * U + GUARD
+        common = total(moves * moves) / m + 16 * (m + 8) * U + guard
         apart = {j: abs(means[rule.feature] - means[j]) + 2 * slack for j in means}
         leads = {j: (1 + slack) * (2 * total(moves * apart[j]) / m + common) for j in means}
 
@@ -76,14 +76,14 @@ def bounds(data: Dataset, model: Model) -> Iterator[RoundBound]:
         by_group = partial(np.bincount, column)
         leaves, denominators = np.array(list(map(_near, rule.leaves))), by_group(weights)
         numerator_errors = by_group(row_errors) + sum_error(count)
-        weight_errors = numerator_errors + (count + 1) * GUARD
+        weight_errors = numerator_errors + (count + 1) * guard
         denominator_errors = by_group(weights * shared) + weight_errors
         slopes = -weights * (1 + leaves[column] * (rest - f)) / denominators[column]
         linear = forms.combine(slopes, column, len(leaves))
         inherited, least = affine.sizes(linear), (1 - slack) * denominators - denominator_errors
         own = (numerator_errors + abs(leaves) * weight_errors + inherited * denominator_errors) / least
         own += slack * (own + inherited) + 4 * U * abs(leaves)
-        errors = np.where((least > GUARD) & (inherited + own <= 1), inherited + own, np.inf)
+        errors = np.where((least > guard) & (inherited + own <= 1), inherited + own, np.inf)
 
         finite = {j: float(x) if x < np.inf else np.inf for j, x in leads.items()}
         yield RoundBound(scores, residuals, weights, leaves, np.maximum(errors, start_error), finite)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from rulejudge.arithmetic.floats import U
 from rulejudge.define import Assessment, Status
 from rulejudge.define.proven_fairness import Gap, StepBound, assess_steps
 from rulejudge.problems.onerule import exact
-from rulejudge.problems.onerule.bounds import RoundBound, bounds, formula_errors, sum_error
+from rulejudge.problems.onerule.bounds import GUARD, RoundBound, bounds, formula_errors, sum_error
 from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.runtime.tolerance import Tolerance
 from rulejudge_reference import onerule
@@ -31,13 +32,15 @@ def assess(data: Dataset, tolerance: Tolerance, digits: int, following: Sequence
     try:
         model = onerule.fit(data.columns.tolist(), data.y.tolist(), data.k, digits, chosen)
     except onerule.DivergenceError as error:
-        steps = [step.numerics() for step in _steps(data, error.model)]
+        steps = [step.numerics() for step in _steps(data, error.model, GUARD)]
         return Assessment(Status.DIVERGENT, str(error), None, steps=steps)
-    return assess_steps(list(_steps(data, model)), exact.answer(model, digits), tolerance, following is None)
+    return assess_steps(
+        partial(_steps, data, model), GUARD, exact.answer(model, digits), tolerance, following is None
+    )
 
 
-def _steps(data: Dataset, model: onerule.Model) -> Iterator[StepBound]:
-    for number, (rule, now) in enumerate(zip(model.rules, bounds(data, model), strict=True), start=1):
+def _steps(data: Dataset, model: onerule.Model, guard: float) -> Iterator[StepBound]:
+    for number, (rule, now) in enumerate(zip(model.rules, bounds(data, model, guard), strict=True), start=1):
         name, least = f"round {number}", rule.errors[rule.feature].high
         races = [
             Gap(

@@ -1,6 +1,7 @@
 """Whether an input is a fair test: the reference's exact gaps, against the bounds on float64's errors."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rulejudge.define import Assessment, Status
 from rulejudge.define.proven_fairness import Gap, StepBound, assess_steps
@@ -30,15 +31,18 @@ def assess(data: Dataset, tolerance: Tolerance, digits: int, following: Sequence
     picks: list[int] | None = []
     while picks is not None:
         model = exact.fit(data, picks)
-        steps, answer = list(_steps(data, model)), exact.answer(model, digits)
-        assessment = assess_steps(steps, answer, tolerance, ties_count=following is None)
+        answer = exact.answer(model, digits)
+        assessment = assess_steps(
+            partial(_steps, data, model), EPSILON, answer, tolerance, ties_count=following is None
+        )
         if following is None or not (wrong := Comparator(tolerance).compare(output, answer).expected):
             return assessment
         tried.append(((wrong.line, wrong.position), assessment))
         _, furthest = max(tried, key=lambda attempt: attempt[0])
         picks = _next_picks(picks, model.trees[: wrong.line + 1])
         if picks is not None and len(tried) >= most_fits:
-            return furthest._replace(status=Status.TIED, reason=next(each.tie for each in steps if each.tie))
+            tie = next(each.tie for each in _steps(data, model, EPSILON) if each.tie)
+            return furthest._replace(status=Status.TIED, reason=tie)
     doubtful = next((other for _, other in tried if other.status != Status.FAIR), furthest)
     return furthest._replace(status=doubtful.status, reason=doubtful.reason)
 
@@ -53,11 +57,11 @@ def _next_picks(picks: list[int], trees: Sequence[Tree]) -> list[int] | None:
     return None
 
 
-def _steps(data: Dataset, model: Model) -> Iterator[StepBound]:
+def _steps(data: Dataset, model: Model, epsilon: float) -> Iterator[StepBound]:
     for number, (tree, now) in enumerate(zip(model.trees, bounds(data, model), strict=True), start=1):
         # A lone split that gains nothing leaves the node's mean as it is, so it may be skipped.
         races = [
-            Gap(_lead(number, node), _gap(node), now.lead_errors[node.path] + EPSILON * len(node.rows))
+            Gap(_lead(number, node), _gap(node), now.lead_errors[node.path] + epsilon * len(node.rows))
             for node in tree.nodes
             if node.best and (node.runner_up or node.best[0].scaled_gain)
         ]

@@ -24,3 +24,8 @@ def test_statuses(name, status, reason):
 def test_a_fair_input_has_both_margins():
     assessment = rulejudge.assess(case("sample.in"))
     assert min(assessment.value_margin(DEFAULT_TOLERANCE), assessment.choice_margin) > 1e6
+
+
+def test_an_epsilon_is_blamed_only_where_rounding_alone_would_be_harmless():
+    reasons = [rulejudge.assess(case("sample.in"), tolerance=each).reason for each in ("1e-11", "1e-15")]
+    assert ["an epsilon of 1e-12" in reason for reason in reasons] == [True, False]

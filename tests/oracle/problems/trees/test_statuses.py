@@ -31,7 +31,10 @@ TWO_TIES = text(1, 2, "1 0", "2 2", "3 0", "4 50", "5 52", "6 50")
         pytest.param(XOR, "tied", "part the rows differently", id="splits of no gain"),
         pytest.param(text(1, 1, "1 0", "2 2", "3 1e-17"), "fragile", "by only 2e-17", id="close"),
         pytest.param(
-            text(1, 1, "1 0", "2 2", "3 1e-10"), "fragile", "misjudge that by 3e-09", id="within an epsilon"
+            text(1, 1, "1 0", "2 2", "3 1e-10"),
+            "fragile",
+            "by 3e-09; that is for an epsilon",
+            id="within an epsilon",
         ),
         pytest.param(text(1, 1, "1 0", "2 1e-5"), "fragile", "beats not splitting", id="nearly equal"),
         pytest.param(text(50, 1, "1 0.3", "2 7", "3 2"), "fragile", "by only", id="decayed"),
