@@ -198,8 +198,9 @@ class Noisy(Wrapped):
             true, value = value, a.value / (denominator + self._guard("denominator", denominator))
             if abs(value - true) > MAX_GUARDED_CHANGE * max(abs(true), 1) and not self.tiny_denominator:
                 self.tiny_denominator = current_line(), denominator
-            # Such a quotient may be a probability, and guards keep those off 0 and 1.
-            if 0 < value <= 1:
+            # Such a quotient may be a probability, and guards keep those off 0 and 1. A computed real over
+            # a constant is a mean or a term of a series, which nobody clips.
+            if 0 < value <= 1 and (a.origin or b.origin != CONSTANT):
                 value += 2 * self._guard("probability", min(value, 1 - value)) * (1 - 2 * value)
         return Number(self, value + value * next(self._noise))
 

@@ -11,6 +11,7 @@ from rulejudge.arithmetic.numbers import FILENAME
 
 SELECTING_METHODS = ("sort", "index", "most_common")
 ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+COMPARISONS = {**ORDERS, ast.Eq: "eq", ast.NotEq: "ne"}
 
 
 def compile_rewritten(
@@ -134,8 +135,8 @@ class _Tracing(_Counting):
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
-        if len(node.ops) == 1 and type(node.ops[0]) in ORDERS:
-            return _call("_order", _order_of(node), node.left, node.comparators[0], self._place(node))
+        if len(node.ops) == 1 and type(node.ops[0]) in COMPARISONS:
+            return _call("_compare", _function_of(node), node.left, node.comparators[0], self._place(node))
         return _call("_branch", node, self._place(node))
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
@@ -173,9 +174,11 @@ class _Tracing(_Counting):
         return [*statements, ast.copy_location(ast.Assign([target], self._watched(value)), node)]
 
 
-def _order_of(node: ast.Compare) -> ast.expr:
+def _function_of(node: ast.Compare) -> ast.expr:
     """The function of `operator` that a comparison applies."""
-    return ast.copy_location(ast.Attribute(_name("_operator"), ORDERS[type(node.ops[0])], ast.Load()), node)
+    return ast.copy_location(
+        ast.Attribute(_name("_operator"), COMPARISONS[type(node.ops[0])], ast.Load()), node
+    )
 
 
 class _Wrapping(_Counting):
@@ -212,7 +215,7 @@ class _Contests(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         if id(node) not in self._contests:
             return node
-        return _call("_contest", _order_of(node), node.left, node.comparators[0])
+        return _call("_contest", _function_of(node), node.left, node.comparators[0])
 
 
 def keeps_the_best(test: ast.AST, branch: ast.If) -> bool:

@@ -12,7 +12,7 @@ from rulejudge.arithmetic.numbers import Arithmetic
 INT32_BOUND = 2**31
 NUMBERS = int, float
 RELATIVE = " relatively"
-"""Under its place with this ending, an order has its gaps as fractions of what it compares."""
+"""Under its place with this ending, a comparison has its gaps as fractions of its two sides."""
 
 
 class Trace(Arithmetic):
@@ -23,21 +23,21 @@ class Trace(Arithmetic):
         self.outcomes: Counter[tuple[str, bool]] = Counter()
         """How often each condition was true, and how often false."""
         self.equalities: Counter[str] = Counter()
-        """How often each order, such as `<`, was asked of equal values."""
+        """How often each comparison was of equal values."""
         self.ranges: dict[str, list[Any]] = {}
-        """Each place has the least and the most size of its values, other than 0. An order's are its gaps."""
+        """Each place has the least and the most size of its values but 0. A comparison has its gaps."""
         self.zeros: set[str] = set()
         self.reals = 0
         """So many of the values were reals, which cost far more to prove than integers."""
 
     def replacements(self) -> dict[str, Any]:
-        return {"_branch": self._branch, "_order": self._order, "_pick": self._pick, "_watch": self.watch}
+        return {"_branch": self._branch, "_compare": self._compare, "_pick": self._pick, "_watch": self.watch}
 
     def _branch(self, outcome: Any, place: str) -> Any:
         self.outcomes[place, bool(outcome)] += 1
         return outcome
 
-    def _order(self, holds: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:
+    def _compare(self, holds: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:
         if left == right:
             self.equalities[place] += 1
         elif type(left) in NUMBERS and type(right) in NUMBERS:
@@ -48,7 +48,7 @@ class Trace(Arithmetic):
         return self._branch(holds(left, right), place)
 
     def _pick(self, pick: Callable[[Any, Any], Any], left: Any, right: Any, place: str) -> Any:
-        self._order(operator.lt, left, right, place)
+        self._compare(operator.lt, left, right, place)
         return pick(left, right)
 
     def watch(self, value: Any, place: str) -> Any:

@@ -33,7 +33,7 @@ CATCHES_WANTED = 3
 STEPS = {
     "lazy": 3_000_000,
     "limit": 200_000,
-    "coverage": 40_000_000,
+    "coverage": 34_000_000,
     "trying": 8_000_000,
     "mistakes": 4_000_000,
     "mutants": 8_000_000,

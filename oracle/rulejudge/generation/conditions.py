@@ -15,6 +15,7 @@ from rulejudge.schema.bounds import evaluate
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.ragged import cells_of
 
+BAND_BITS, WIDEST_BAND = 3, 64
 SELDOM, NARROW = 4, 1 / 64
 BITS = (2, 4, 6, 8, 9, 10, 12, 14, 16, 20, 24, 32, 40, 53, 64, 128, 256, 512)
 """Values are sorted by how many of these powers of two they pass, upwards or downwards."""
@@ -79,9 +80,9 @@ def run_conditions(trace: Trace) -> Iterator[str]:
         is_seldom = SELDOM * count < _times_asked(trace, place)
         yield f"{place} {'seldom' if is_seldom else 'often'} meets equal values"
     for place, (_, most) in trace.ranges.items():
-        order = place.removesuffix(RELATIVE)
-        if order != place and most < NARROW and _times_asked(trace, order) > SELDOM:
-            yield f"{order} is always narrowly decided"
+        comparison = place.removesuffix(RELATIVE)
+        if comparison != place and most < NARROW and _times_asked(trace, comparison) > SELDOM:
+            yield f"{comparison} is always narrowly decided"
         if isinstance(most, int) and most >= INT32_BOUND:
             yield f"{place} passes 32 bits"
 
@@ -96,6 +97,9 @@ def extremes(trace: Trace) -> Iterator[str]:
         yield from (f"{place} goes both ways 2^{bits} times" for bits in range(1, count.bit_length()))
     yield from (f"{place} is 0" for place in trace.zeros)
     for place, (least, most) in trace.ranges.items():
+        # A solution may cut off at any size, and err only just beyond it.
+        if abs(magnitude := binary_magnitude(least)) < WIDEST_BAND:
+            yield f"{place} is least in band {magnitude // BAND_BITS}"
         yield from (f"{place} is over 2^{bits}" for bits in BITS[: bisect_left(BITS, binary_magnitude(most))])
         yield from (
             f"{place} is under 2^-{bits}" for bits in BITS[: bisect_left(BITS, -binary_magnitude(least))]

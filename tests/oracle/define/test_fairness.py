@@ -153,3 +153,10 @@ def test_a_guard_on_a_mean_counts_where_solve_has_the_sum(tmp_path):
 def test_equal_exact_results_tie_with_each_other_but_not_with_a_threshold(tmp_path, first, second, status):
     path = problem_file(tmp_path, f'yield words("it", "a" if {first} > {second} else "b")')
     assert rulejudge.assess(column(3, 3), path).status == status
+
+
+def test_a_term_of_a_series_is_not_clipped_as_a_probability_is(tmp_path):
+    series = 'p = math.exp(-x[0])\nfor j in range(1, 51):\n    p = p * x[0] / j\nyield reals("it", p)'
+    ratio = 'p = math.exp(-x[0]) / (1 + math.exp(-x[0]))\nyield reals("it", p * 10**22)'
+    paths = [problem_file(tmp_path, body, name=name) for name, body in [("a.py", series), ("b.py", ratio)]]
+    assert [rulejudge.assess(column(50), path).status for path in paths] == ["fair", "fragile"]
