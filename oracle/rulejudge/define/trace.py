@@ -24,6 +24,8 @@ class Trace(Arithmetic):
         """How often each condition was true, and how often false."""
         self.equalities: Counter[str] = Counter()
         """How often each comparison was of equal values."""
+        self.neighbours: set[tuple[str, bool]] = set()
+        """These comparisons met values that differ by 1, with whether the left one was less."""
         self.ranges: dict[str, list[Any]] = {}
         """Each place has the least and the most size of its values but 0. A comparison has its gaps."""
         self.zeros: set[str] = set()
@@ -44,6 +46,8 @@ class Trace(Arithmetic):
             with suppress(OverflowError):  # No float holds the gap to a huge integer.
                 if (gap := abs(left - right)) < math.inf:
                     self._record(gap, place)
+                    if gap == 1:
+                        self.neighbours.add((place, left < right))
                     self._record(gap / (abs(left) + abs(right)), place + RELATIVE)
         return self._branch(holds(left, right), place)
 

@@ -13,7 +13,7 @@ from rulejudge.define.questions import ADDED_GROUP, Question
 from rulejudge.generation import draw
 from rulejudge.generation.builder import STEPS, Builder, Tests
 from rulejudge.generation.draw import Draft
-from rulejudge.generation.fair_tolerance import check_before_build
+from rulejudge.generation.fair_tolerance import advice, check_before_build
 from rulejudge.generation.kill_matrix import still_wanted, with_catches
 from rulejudge.generation.plan import affordable
 from rulejudge.generation.selection import extend_plan, gap_fillers, strongest
@@ -118,6 +118,8 @@ def _generated(
     if tests.weakness:
         error = RejectedError(f"nothing was written, as {tests.weakness.fault}")
         error.add_note(f"To cure that, {tests.weakness.cure}.")
+        if tests.fair_tolerance:
+            error.add_note(advice(tests.fair_tolerance))
         raise error
     return tests
 

@@ -28,6 +28,7 @@ def test_a_traced_run_records_branches_equalities_and_ranges(tmp_path):
     question = find_question(problem_file(tmp_path, body, WHOLE))
     trace = question.jury().trace(question.load(column(-5, 2, 3, 9)))
     assert (sorted(trace.outcomes.values()), list(trace.equalities.values())) == ([2, 2], [1])
+    assert [is_less for _, is_less in trace.neighbours] == [True]
     assert sorted(trace.ranges.values()) == [[1 / 5, 1], [1, 8], [4, 25], [25, 29]]
 
 
