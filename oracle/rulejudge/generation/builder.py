@@ -20,7 +20,7 @@ from rulejudge.generation.fair_tolerance import tolerance_to_suggest
 from rulejudge.generation.kill_matrix import lanes_of, still_wanted
 from rulejudge.generation.lazy import is_constant, lazy_solutions
 from rulejudge.generation.limits import reach_limit
-from rulejudge.generation.obstacles import Obstacle
+from rulejudge.generation.obstacles import Obstacle, guarantee_against
 from rulejudge.generation.plan import affordable, past_half_case
 from rulejudge.generation.search import Search, Target
 from rulejudge.generation.selection import evenly_spaced, extend_plan, strongest
@@ -110,7 +110,7 @@ class Builder:
         for bound, (found, reason) in zip(missed, limits, strict=True):
             if not any(bound in each.reached for each in drafts):
                 drafts, reasons[bound] = [*drafts, *found], reason
-        tests = self._with_all_lazy_caught(replace(tests, drafts=drafts), given)
+        tests = self._with_all_lazy_caught(replace(tests, drafts=drafts), held, given)
         if tests.weakness and must_be_sound:
             return tests
         drafts = self._with_mistakes_caught(tests.drafts)
@@ -131,7 +131,9 @@ class Builder:
         [found] = self._run(
             partial(_catch_lazy, self._candidates("lazy"), self._lazy_wanted(tests.drafts, 1), given)
         )
-        tests = self._with_all_lazy_caught(replace(tests, drafts=[*tests.drafts, *found]), given)
+        tests = self._with_all_lazy_caught(
+            replace(tests, drafts=[*tests.drafts, *found]), tests.drafts, given
+        )
         return replace(tests, drafts=_in_groups(tests.drafts))
 
     def _planned(self, cases: Sequence[Case], most_cost: float = math.inf) -> Tests:
@@ -161,12 +163,13 @@ class Builder:
             each.name for each in constants for group in groups if (each.name, group) not in failed
         )
 
-    def _with_all_lazy_caught(self, tests: Tests, given: Sequence[Draft]) -> Tests:
+    def _with_all_lazy_caught(self, tests: Tests, planned: Sequence[Draft], given: Sequence[Draft]) -> Tests:
+        """The tests, with a catch of each lazy solution, or else with the first that cannot be caught."""
         drafts = list(tests.drafts)
-        for name in self._lazy_wanted([*drafts, *given], 1):
-            if any(name in draft.lazy_catches for draft in drafts):
-                continue
-            match catch_or_obstacle(self._question, name):
+        open_names = self._lazy_wanted(given, 1)
+        for name in filter(open_names.get, self._lazy_wanted(planned, CATCHES_WANTED)):
+            is_caught = any(name in draft.lazy_catches for draft in drafts)
+            match (guarantee_against if is_caught else catch_or_obstacle)(self._question, name):
                 case Obstacle(cause, cure):
                     fault = f"no fair test catches a solution that {name}: {cause}"
                     return replace(tests, drafts=drafts, weakness=Weakness(name, fault, cure))

@@ -235,7 +235,9 @@ def describe_test(
 ) -> Draft:
     """The draft of a proven test, with what it reaches and the lazy solutions that it catches."""
     lazy = lazy_solutions(question)
-    names = lazy_catches(question, data, question.read_answer(test), lazy)
+    # The sample is public and earns nothing, so a solution need not mind failing it.
+    tried = [] if case.group == SAMPLE_GROUP else lazy
+    names = lazy_catches(question, data, question.read_answer(test), tried)
     return Draft(
         Case(case.name, case.group, case.why, case.recipe),
         test,

@@ -137,6 +137,10 @@ def lazy_solutions(question: Question[Any]) -> list[LazySolution]:
     return list(by_name.values())
 
 
+def lazy_named(question: Question[Any], name: str) -> LazySolution:
+    return next(each for each in lazy_solutions(question) if each.name == name)
+
+
 def is_constant(lazy: LazySolution) -> bool:
     return type(lazy) in (LazySolution, Constant)
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from rulejudge.define import Answer, Input
-from rulejudge.define.questions import Question
+from rulejudge.define.questions import SAMPLE_GROUP, Question
 from rulejudge.diagnosis.mistakes import CAUGHT_ERROR
 from rulejudge.generation.candidates import Candidates
 from rulejudge.generation.draw import Draft, bounds_counted, bounds_credited
@@ -17,9 +17,10 @@ from rulejudge.generation.lazy import (
     is_constant,
     is_telling,
     lazy_catches,
+    lazy_named,
     lazy_solutions,
 )
-from rulejudge.generation.obstacles import Obstacle, obstacle_to
+from rulejudge.generation.obstacles import Obstacle, guarantee_against, obstacle_to
 from rulejudge.generation.search import Search, Target
 from rulejudge.runtime.answer import Test
 
@@ -47,7 +48,9 @@ def catch_or_obstacle(question: Question[Any], name: str) -> Draft | Obstacle | 
 
     The search depends on no seed, so `pack` and `verify` come to one verdict.
     """
-    lazy = next(each for each in lazy_solutions(question) if each.name == name)
+    if obstacle := guarantee_against(question, name):
+        return obstacle
+    lazy = lazy_named(question, name)
     search = Search(Candidates(question, VERDICT_STEPS, "verdict", name), [lazy_target(question, lazy, 1)])
     sample = question.sample()
     found = search.by_errors([] if sample.broken_limits else [sample])
@@ -86,10 +89,10 @@ def weaknesses(
 
 
 def passing_lazy_solutions(question: Question[Any], tests: Sequence[Test]) -> list[LazySolution]:
-    """The lazy solutions that pass all these tests, with any that are right."""
+    """The lazy solutions that pass all these tests but the sample, with any that are right."""
     left = lazy_solutions(question)
     for test in sorted(tests, key=lambda test: len(test.input)):
-        if left:
+        if left and test.group != SAMPLE_GROUP:
             names = lazy_catches(question, *_solved(question, test), left)
             left = [each for each in left if each.name not in names]
     return left

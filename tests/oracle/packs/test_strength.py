@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 import rulejudge
+from rulejudge.generation.strength import weaknesses
 from rulejudge.packs.groups import groups_without_free_points
 from rulejudge.packs.practice import practice_pool
 from rulejudge.problems import find_question
@@ -153,6 +154,19 @@ def test_a_default_pack_catches_the_wrong_solutions_and_passes_the_right(tmp_pat
         assert {int(pack.input_path(test).read_text().split()[0]) for test in pack.tests} == set(range(1, 11))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2, 6))
+def test_a_degenerate_find_does_not_excuse_a_guarantee_that_draws_break(build, seed):
+    with pytest.raises(rulejudge.RejectedError, match="n > 4"):
+        build(weak("cholesky"), seed=seed)
+
+
+def test_a_guarantee_that_some_trait_meets_needs_no_repair(tmp_path, build):
+    body = 'require(x == sorted(x), "The values rise.")\nyield integers("it", sum(x))'
+    with short_searches():
+        assert not build(problem_file(tmp_path, body, WHOLE)).weaknesses
+
+
 def test_an_answer_that_no_search_finds_is_refused_until_the_teacher_adds_one(tmp_path, refusal, build):
     path = problem_file(tmp_path, 'yield integers("it", x[:4] == [61, -37, 88, 12])', WHOLE)
     assert re.search("right on all .* `repair` .* --add", refusal(path))
@@ -183,6 +197,13 @@ def test_a_pack_of_the_setters_own_tests_is_written_with_its_weakness_named_and_
 def test_three_tests_can_catch_every_lazy_solution(build, problem):
     built = build(problem, tests=3)
     assert (len(built.pack.tests), built.weaknesses) == (3, [])
+
+
+def test_the_sample_is_no_catch(tmp_path):
+    question = find_question(problem_file(tmp_path, 'yield integers("it", sum(x))', WHOLE))
+    for group, passes in [("sample", True), ("small", False)]:
+        tests = [Test("", group, column(*[1] * 20).encode(), b"20\n")]
+        assert ("prints 0 when m > 15" in [each.name for each in weaknesses(question, tests, [])]) == passes
 
 
 def test_an_added_test_gives_a_constant_no_points(tmp_path, build):
