@@ -20,7 +20,7 @@ from rulejudge.generation.fair_tolerance import tolerance_to_suggest
 from rulejudge.generation.kill_matrix import lanes_of, still_wanted
 from rulejudge.generation.lazy import is_constant, lazy_solutions
 from rulejudge.generation.limits import reach_limit
-from rulejudge.generation.obstacles import Obstacle, guarantee_against
+from rulejudge.generation.obstacles import Obstacle, obstacle_to_draws
 from rulejudge.generation.plan import affordable, past_half_case
 from rulejudge.generation.search import Search, Target
 from rulejudge.generation.selection import evenly_spaced, extend_plan, strongest
@@ -169,7 +169,7 @@ class Builder:
         open_names = self._lazy_wanted(given, 1)
         for name in filter(open_names.get, self._lazy_wanted(planned, CATCHES_WANTED)):
             is_caught = any(name in draft.lazy_catches for draft in drafts)
-            match (guarantee_against if is_caught else catch_or_obstacle)(self._question, name):
+            match (obstacle_to_draws if is_caught else catch_or_obstacle)(self._question, name):
                 case Obstacle(cause, cure):
                     fault = f"no fair test catches a solution that {name}: {cause}"
                     return replace(tests, drafts=drafts, weakness=Weakness(name, fault, cure))

@@ -15,7 +15,7 @@ from rulejudge.generation.draw import Draft, make_draft, why_unfair
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.errors import ProblemFileError
 from rulejudge.runtime.files import sha256
-from rulejudge.schema.degenerate import degenerate
+from rulejudge.schema.degenerate import corner, degenerate
 from rulejudge.schema.edit import changed_input, mutate_input
 
 POWERS = (0, 0.3, 0.45, 0.6, 0.8, 1)
@@ -80,7 +80,8 @@ class Candidates:
             yield candidate or Candidate(data, None, 0)
             if candidate and candidate.answer:
                 greatest_cost = max(greatest_cost, candidate.cost)
-                if number % 3 == 0 and (form := self.screen(degenerate(data, self.stream))):
+                form_of = corner if number % 9 == 0 else degenerate
+                if number % 3 == 0 and (form := self.screen(form_of(data, self.stream))):
                     yield form
             spent[scale] += before - self.left
             is_cheap = greatest_cost * RUNS_AFFORDED < self.steps

@@ -17,7 +17,7 @@ from rulejudge.schema.ragged import cells_of
 
 BAND_BITS, WIDEST_BAND = 3, 64
 SELDOM, NARROW = 4, 1 / 64
-BITS = (2, 4, 6, 8, 9, 10, 12, 14, 16, 20, 24, 32, 40, 53, 64, 128, 256, 512)
+BITS = (2, 4, 6, *range(8, 18), 20, 24, 28, 32, 40, 53, 64, 128, 256, 512)
 """Values are sorted by how many of these powers of two they pass, upwards or downwards."""
 
 

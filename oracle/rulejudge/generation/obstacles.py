@@ -12,7 +12,7 @@ from rulejudge.arithmetic.digits import PROGRAM_RELATIVE_TOLERANCE
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Input
 from rulejudge.define.questions import Question, Status
-from rulejudge.generation.budget import run_cost
+from rulejudge.generation.budget import NOISY_RUNS, run_cost
 from rulejudge.generation.draw import why_unfair
 from rulejudge.generation.lazy import LazySolution, lazy_named, probes
 from rulejudge.generation.recipes import draw_input
@@ -23,9 +23,9 @@ from rulejudge.schema.degenerate import structures_for, with_structure
 ABSOLUTE_PARTS = ("0", "1e-12", "1e-9", "1e-6")
 PROBES_TRIED = 8
 FEW_LEGAL_DRAWS = 5
-GUARANTEE_DRAWS, GUARANTEE_STEPS = 200, 5_000_000
-MOST_CHANCE_DRAWS, FEWEST_ILLEGAL_DRAWS = 2, 100
-"""A guarantee is an obstacle if at most so many draws keep it, and more than so many break it."""
+SURVEY_DRAWS, SURVEY_STEPS = 200, 10_000_000
+MOST_CHANCE_CATCHES, FEWEST_REFUSED = 2, 120
+"""There is an obstacle if at most so many of the draws catch it, and so many are illegal or unfair."""
 REPAIR = "write a function `repair` that makes a drawn input keep it"
 
 
@@ -70,30 +70,29 @@ def _cure_for_guarantee(illegal: Sequence[Input]) -> str:
 
 
 @lru_cache(64)
-def guarantee_against(question: Question[Any], name: str) -> Obstacle | None:
-    """The guarantee that nearly every draw breaks where a lazy solution gives up on a size, if there is one.
+def obstacle_to_draws(question: Question[Any], name: str) -> Obstacle | None:
+    """Why next to no draw is a test where a lazy solution gives up on a size, if that is so.
 
-    A search might still find a few legal inputs there, but only such as a diagonal matrix, which test little.
+    A search might still find a few there, but only such as a diagonal matrix, which test little.
     """
     lazy = lazy_named(question, name)
     if not lazy.subject or lazy.may_be_right:
         return None
-    illegal, legal, left = [], 0, GUARANTEE_STEPS
-    for number, aim in zip(range(GUARANTEE_DRAWS), cycle(lazy.aims)):
-        data = draw_input(question.input, Stream("guarantee", number), reach=aim, mixed=number % 4 > 0)
+    refused, catches, left = list[Input](), 0, SURVEY_STEPS
+    for number, aim in zip(range(SURVEY_DRAWS), cycle(lazy.aims)):
+        if left < 0 or catches > MOST_CHANCE_CATCHES or number - len(refused) > SURVEY_DRAWS - FEWEST_REFUSED:
+            return None
+        data = draw_input(question.input, Stream("survey", number), reach=aim, mixed=number % 4 > 0)
         if data.broken_limits or not lazy.gives_up_on(data):
             continue
-        if question.plain_answer(data) is None and data.violations:
-            illegal.append(data)
-        elif (legal := legal + 1) > MOST_CHANCE_DRAWS:
-            return None
-        if (left := left - run_cost(question, data, len(str(data)))) < 0:
-            break
-    if len(illegal) <= FEWEST_ILLEGAL_DRAWS or not (
-        refusal := commonest_refusal(question, illegal[:MISSES_KEPT])
-    ):
-        return None
-    return refusal._replace(cause=f"in nearly all draws with {lazy.subject}, {refusal.cause}")
+        left -= NOISY_RUNS * run_cost(question, data, len(str(data)))
+        found = question.assess_quickly(data) if question.plain_answer(data) and not data.violations else None
+        if found and found.answer and found.status is Status.FAIR:
+            catches += lazy.error(question, data, found.answer) > CLEARLY
+        else:
+            refused.append(data)
+    refusal = commonest_refusal(question, refused[:MISSES_KEPT])
+    return refusal and refusal._replace(cause=f"in most draws with {lazy.subject}, {refusal.cause}")
 
 
 def obstacle_to(question: Question[Any], lazy: LazySolution, misses: Misses) -> Obstacle | None:

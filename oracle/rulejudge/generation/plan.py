@@ -24,13 +24,14 @@ LARGE_SHAPES: dict[str, tuple[str, dict[str, Any]]] = {
     "most-everything": ("Every size is the most, and values seldom repeat.", {"distinct": True}),
     "large-two-values": (
         "Each field has only its two greatest values.",
-        {"offset": 1, "units": 1, "skew": 1},
+        {"offset": 1, "units": 1},
     ),
     "large-one-class": (
         "Rows have one class, and large values.",
         {"offset": 1, "narrowing": 4, "one_class": True},
     ),
     "large-sorted": ("Rows come in order, and a class is empty.", {"order": 1, "empty_class": True}),
+    "large-extremes": ("Values are at both ends of their range.", {"outliers": 1_000_000}),
     "large-negative": (
         "Values are at the low end, in falling order.",
         {"offset": -1, "narrowing": 10, "order": -1},
@@ -40,7 +41,7 @@ LARGE_SHAPES: dict[str, tuple[str, dict[str, Any]]] = {
     "large-clusters": ("Rows gather about a few points.", {"clusters": 3, "skew": 2}),
 }
 """These make a slow method slow, or a 32-bit sum overflow. The likeliest to do so come first."""
-LARGE_STEPS, MAX_LARGE_STEPS = 400_000, 2_500_000
+LARGE_STEPS, MAX_LARGE_STEPS = 750_000, 2_500_000
 FEWEST_LARGE_CASES = 4
 
 
@@ -173,6 +174,13 @@ def _large_cases(kind: type[Input], modes: Collection[str]) -> Iterator[Case]:
         reach = most if name == "most-everything" else [*most, *halves]
         if name == "most-everything" or _sizes(kind):
             yield _case(LARGE_GROUP, name, why, LARGE, 1, reach=reach, **options)
+    # A small step or window may be what makes the work long.
+    for block, name, field in kind.declared():
+        if block.is_alone(name) and field.is_whole and name not in (*modes, *_sizes(kind)):
+            end = f"{field.symbol_for(name)} = {field.least}"
+            yield _case(
+                LARGE_GROUP, f"large-least-{name}", f"It is large, with {end}.", LARGE, 1, reach=[*most, end]
+            )
 
 
 def _sizes(kind: type[Input]) -> list[str]:

@@ -20,7 +20,7 @@ from rulejudge.generation.lazy import (
     lazy_named,
     lazy_solutions,
 )
-from rulejudge.generation.obstacles import Obstacle, guarantee_against, obstacle_to
+from rulejudge.generation.obstacles import Obstacle, obstacle_to, obstacle_to_draws
 from rulejudge.generation.search import Search, Target
 from rulejudge.runtime.answer import Test
 
@@ -48,7 +48,7 @@ def catch_or_obstacle(question: Question[Any], name: str) -> Draft | Obstacle | 
 
     The search depends on no seed, so `pack` and `verify` come to one verdict.
     """
-    if obstacle := guarantee_against(question, name):
+    if obstacle := obstacle_to_draws(question, name):
         return obstacle
     lazy = lazy_named(question, name)
     search = Search(Candidates(question, VERDICT_STEPS, "verdict", name), [lazy_target(question, lazy, 1)])

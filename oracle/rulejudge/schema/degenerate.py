@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.schema.arrange import with_drawn_structure
+from rulejudge.schema.bounds import names_in
 from rulejudge.schema.edit import changed_input, take_indices
 from rulejudge.schema.fields.base import Field
+from rulejudge.schema.fields.number import NumberField
 from rulejudge.schema.input import Data, Input
+from rulejudge.schema.ragged import with_cells
 from rulejudge.schema.structures import STRUCTURES
 
 Table = NDArray[Any]
@@ -41,6 +44,27 @@ def degenerate(data: Data, stream: Stream) -> Data:
         )
     # No other value of a flag can even be read.
     return changed_input(data, {name: table % 2 if _field(data, name).is_flag else table})
+
+
+def corner(data: Data, stream: Stream) -> Data:
+    """The input with most parameters and tables at one end or the other, where sums are at their extremes.
+
+    Its sizes stay. It need not be legal.
+    """
+    fields = data.fields()
+    counts = {
+        each
+        for block, _, field in data.declared()
+        for count in (block.count, field.count)
+        for each in names_in(count)
+    }
+    for block, name, field in data.declared():
+        is_free = name not in counts and not block.is_ragged(name)
+        if isinstance(field, NumberField) and is_free and stream.between(0, 4):
+            least, most, places = field.grid(fields)
+            values = field.from_units(np.full(np.shape(fields[name]), stream.choice([least, most])), places)
+            fields[name] = with_cells(fields[name], values)
+    return changed_input(data, fields)
 
 
 def structures_for(data: Input, name: str) -> Iterator[str]:
