@@ -173,6 +173,8 @@ class Jury(Generic[Data]):
     """It scales the builder's searches, of which a written plan needs little. At 0 there are none."""
     modes: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Each parameter that chooses a way of solving has the tokens of its values."""
+    parameter_guarantees: Sequence[str] = ()
+    """The sentences of the guarantees that only narrow the limits of parameters."""
     trace: Callable[[Data], Trace] | None = None
     """How the branches of the solution go on an input, and how far its values range."""
     steps: Callable[[Data], int] = lambda data: 0

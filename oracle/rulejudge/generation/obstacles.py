@@ -83,7 +83,7 @@ def obstacle_to_draws(question: Question[Any], name: str) -> Obstacle | None:
         if left < 0 or catches > MOST_CHANCE_CATCHES or number - len(refused) > SURVEY_DRAWS - FEWEST_REFUSED:
             return None
         data = draw_input(question.input, Stream("survey", number), reach=aim, mixed=number % 4 > 0)
-        if data.broken_limits or not lazy.gives_up_on(data):
+        if data.broken_limits or not lazy.gives_up_on(data) or _is_ruled_out(question, data):
             continue
         left -= NOISY_RUNS * run_cost(question, data, len(str(data)))
         found = question.assess_quickly(data) if question.plain_answer(data) and not data.violations else None
@@ -97,7 +97,7 @@ def obstacle_to_draws(question: Question[Any], name: str) -> Obstacle | None:
 
 def obstacle_to(question: Question[Any], lazy: LazySolution, misses: Misses) -> Obstacle | None:
     """Why no fair test catches a lazy solution. There is none if, as measured, the solution is right."""
-    illegal = [data for data in misses.examples if data.violations]
+    illegal = [data for data in misses.examples if data.violations and not _is_ruled_out(question, data)]
     unfair = [data for data in misses.examples if not data.violations and _is_wrong(question, lazy, data)]
     draws = f"draws with {lazy.subject}" if lazy.subject else "draws"
     is_near = misses.nearest is not None and misses.nearest[0] > 0
@@ -118,6 +118,12 @@ def obstacle_to(question: Question[Any], lazy: LazySolution, misses: Misses) -> 
         )
     cure = "write a function `repair` that gives some drawn inputs another answer, or give one with --add"
     return Obstacle(f"it is right on all {misses.passed} legal {draws}", cure)
+
+
+def _is_ruled_out(question: Question[Any], data: Input) -> bool:
+    """Whether a guarantee forbids an input's parameters. That is a narrower limit, and no obstacle."""
+    sentences = question.jury().parameter_guarantees
+    return any(sentence in each.message for sentence in sentences for each in data.violations)
 
 
 def _is_wrong(question: Question[Any], lazy: LazySolution, data: Input) -> bool:

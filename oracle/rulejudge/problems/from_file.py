@@ -19,10 +19,10 @@ from rulejudge.define import Answer, Assessment, Input, Jury, Problem, Status, e
 from rulejudge.define.algorithm import Algorithm, describe_error
 from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.named_mistakes import mistake_error
+from rulejudge.define.parameter_uses import guarantees_on, is_switch
 from rulejudge.define.questions import Question
 from rulejudge.define.sections import Section
 from rulejudge.define.source import ProblemSource
-from rulejudge.define.switches import is_switch
 from rulejudge.define.trace import Trace
 from rulejudge.define.trust import digest_of
 from rulejudge.generation import plan
@@ -119,6 +119,7 @@ class _FileJury:
     def record(self) -> Jury[Input]:
         file = self._file
         weight = SLOW_FUNCTION_WEIGHT if _calls_slow_function(file.source) else 1
+        alone = [name for block, name, _ in file.kind.declared() if block.is_alone(name)]
         modes = modes_of(
             file.kind, [name for name in file.declared.parameters if is_switch(file.source, name)]
         )
@@ -136,6 +137,7 @@ class _FileJury:
             mutants=lambda: file.mutants,
             effort=1,
             modes=modes,
+            parameter_guarantees=guarantees_on(file.source, alone),
             trace=self._trace,
             steps=lambda data: file.steps(data) * weight,
             closeness=file.closeness,

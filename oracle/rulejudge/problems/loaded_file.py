@@ -131,7 +131,8 @@ class LoadedFile:
 
     def solve_plain(self, data: Input) -> Answer | None:
         run = self.prover.plain_run(data)
-        return None if run.error else run.output.answer(float)
+        answer = None if run.error else run.output.answer(float)
+        return answer if answer and all(map(math.isfinite, answer.reals)) else None
 
     def solve_rounded(self, data: Input, bits: int, seed: int | None) -> Answer | None:
         return self.prover.program.answer(data, Rounded(bits, seed), self.prover.allowance(data))

@@ -167,6 +167,19 @@ def test_a_guarantee_that_some_trait_meets_needs_no_repair(tmp_path, build):
         assert not build(problem_file(tmp_path, body, WHOLE)).weaknesses
 
 
+@pytest.mark.parametrize("rest", ["", ', Line(w=Int(0, 9, count="k"))'])
+def test_a_guarantee_that_narrows_a_parameter_is_no_obstacle(tmp_path, build, rest):
+    format = f'[Line(m=Int(3, 30), k=Int(1, "m")), Rows("m", x=Int(-100, 100)){rest}]'
+    body = 'require(2 * k < m, "Some are left.")\nyield integers("it", sum(sorted(x)[k : m - k]))'
+    with short_searches():
+        assert not build(problem_file(tmp_path, body, format, parameters="m, k, x")).weaknesses
+
+
+def test_floats_that_break_down_give_no_plain_answer(tmp_path):
+    question = find_question(problem_file(tmp_path, 'big = x[0] * 1e308\nyield reals("it", big - big)'))
+    assert [question.plain_answer(question.load(column(x))) is None for x in (1, 50)] == [False, True]
+
+
 def test_an_answer_that_no_search_finds_is_refused_until_the_teacher_adds_one(tmp_path, refusal, build):
     path = problem_file(tmp_path, 'yield integers("it", x[:4] == [61, -37, 88, 12])', WHOLE)
     assert re.search("right on all .* `repair` .* --add", refusal(path))

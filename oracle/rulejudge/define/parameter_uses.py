@@ -1,9 +1,21 @@
-"""Finding the parameters that `solve` only compares with constants, and so uses as a choice of mode."""
+"""How `solve` uses its parameters: as a choice of mode, or in a guarantee that narrows their limits."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from rulejudge.define.source import ProblemSource
+
+
+def guarantees_on(source: ProblemSource, parameters: Collection[str]) -> list[str]:
+    """The sentences of the guarantees that depend on these fields alone, as `2 * k < n` does."""
+    sentences = []
+    for node in ast.walk(source.tree):
+        match node:
+            case ast.Call(ast.Name("require"), [condition, ast.Constant(str(sentence))]):
+                names = {each.id for each in ast.walk(condition) if isinstance(each, ast.Name)}
+                if names <= {*parameters, "min", "max", "abs", "math"}:
+                    sentences.append(sentence)
+    return sentences
 
 
 def is_switch(source: ProblemSource, name: str) -> bool:
