@@ -32,7 +32,7 @@ CATCHES_WANTED = 3
 """Of a lazy solution and of a teacher's named mistake. A mutant is wanted once."""
 STEPS = {
     "lazy": 3_000_000,
-    "limit": 200_000,
+    "limit": 1_000_000,
     "coverage": 34_000_000,
     "trying": 8_000_000,
     "mistakes": 4_000_000,
