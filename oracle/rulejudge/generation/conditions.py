@@ -75,6 +75,8 @@ def run_conditions(trace: Trace) -> Iterator[str]:
         yield f"{place} is {outcome}"
         if (place, not outcome) not in trace.outcomes:
             yield f"{place} is always {outcome}"
+        elif SELDOM * trace.outcomes[place, not outcome] < trace.outcomes[place, outcome]:
+            yield f"{place} is mostly {outcome}"
     yield from (f"{place} is {'under' if is_less else 'over'} by 1" for place, is_less in trace.neighbours)
     # Where most values are equal, a solution may well have a special case that hides its slip.
     for place, count in trace.equalities.items():

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from rulejudge.define import Input
@@ -27,7 +27,7 @@ FEWEST_PROOFS = 3
 PROOFS_LEFT = 12
 FEWEST_CLIMBS = 100
 """One climb may take the budget divided by this."""
-CONDITION, PAIR_WITH_MODE, EXTREME, PAIR = 8000, 640, 240, 16
+CONDITION, PAIR_WITH_MODE, EXTREME, EXTREME_WITH_MODE, PAIR = 8000, 640, 240, 120, 16
 """What each kind of goal is worth."""
 COMMON_ANSWER = "the answer is the commonest"
 
@@ -95,7 +95,9 @@ class Coverage:
             goals.update((PAIR, each, COMMON_ANSWER) for each in holding)
         else:
             goals.update(self._pair(*pair) for pair in combinations(sorted(holding), 2))
-            goals.update((EXTREME, each, "") for each in conditions.extremes(trace))
+            extremes = list(conditions.extremes(trace))
+            goals.update((EXTREME, each, "") for each in extremes)
+            goals.update((EXTREME_WITH_MODE, *pair) for pair in product(extremes, holding & self._modes))
         self._pool.append(_Observed(candidate, trace, frozenset(goals)))
         return trace
 
