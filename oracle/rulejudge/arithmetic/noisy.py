@@ -61,7 +61,7 @@ class Hazard(Flag):
 
     NONE = 0
     ROUNDING = auto()
-    """Each operation errs by up to `NOISE`."""
+    """An error of up to `NOISE` in each operation."""
     EXPANSION = auto()
     """A product of differences errs as it would if it were multiplied out."""
     GUARDS = auto()
@@ -169,7 +169,7 @@ class Noisy(Wrapped):
         return Number(self, value + reach * next(self._noise), COMPUTED, span)
 
     def total(self, terms: Iterable[Any], start: Any) -> Any:
-        """It gives what `apply` would, but sums are most of the work, so it updates one number in place."""
+        """The sum that `apply` would give. Sums are most of the work, so one number is updated in place."""
         result = start
         own: Number | None = None
         noise, max_size = self._noise, self._max_size

@@ -81,7 +81,7 @@ class Wrapped(Arithmetic):
     def __init__(self) -> None:
         super().__init__()
         self.integer = lru_cache(256)(self.real)
-        """It converts an operand. The same few integers come up again and again."""
+        """An integer operand as a number. The same few integers come up again and again."""
 
     def value_of(self, rational: Rational) -> Any:
         raise NotImplementedError

@@ -16,7 +16,7 @@ CONTEXT = 30
 INDENT = "  "
 ELLIPSIS = "..."
 JOINER = "\0"
-"""It stands for a space that must not end a line. Printable text holds none of its own."""
+"""A stand-in for a space that must not end a line. Printable text holds none of its own."""
 
 
 def screen(verdict: str, actions: Sequence[Action], columns: int) -> list[str]:

@@ -28,6 +28,11 @@ class Execution(NamedTuple):
     line: int = 0
     """The error came from this line of the file."""
 
+    def answer(self, approximate: Callable[[Any], float]) -> Answer | None:
+        """The output in floats, or None if the run failed or a real is not finite."""
+        answer = None if self.error else self.output.answer(approximate)
+        return answer if answer and all(map(math.isfinite, answer.reals)) else None
+
 
 class Algorithm:
     def __init__(self, source: ProblemSource, is_traced: bool = False) -> None:
@@ -72,9 +77,7 @@ class Algorithm:
 
     def answer(self, data: Input, arithmetic: Arithmetic, most_steps: int = MAX_STEPS) -> Answer | None:
         """The output in floats, or None where a student's program would crash, hang or print a NaN."""
-        run = self.run(data, arithmetic, most_steps)
-        answer = None if run.error else run.output.answer(arithmetic.approximate)
-        return answer if answer and all(map(math.isfinite, answer.reals)) else None
+        return self.run(data, arithmetic, most_steps).answer(arithmetic.approximate)
 
 
 def namespace(arithmetic: Arithmetic, steps_left: Iterator[bool], requires: bool) -> dict[str, Any]:

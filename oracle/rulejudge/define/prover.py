@@ -82,7 +82,7 @@ class Prover:
         return self.exact_run(data, digits, self.allowance(data), significant=significant)
 
     def prove(self, data: Input, digits: int | None = None, significant: int = 0) -> Proof:
-        """Each real has `digits` decimals, or as many more as give it so many significant digits."""
+        """The proven answer, with `digits` decimals in a real, or more to give it `significant` digits."""
         precision = self._default_digits if digits is None else (digits, significant)
         run, proof = self._remembered_run(data, *precision)
         match run.error:

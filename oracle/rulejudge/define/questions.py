@@ -168,11 +168,11 @@ class Jury(Generic[Data]):
     """The plain formula in floats that are the same on every machine. It screens inputs before the proof."""
     diagnostics: Diagnostics[Data] = field(default_factory=Diagnostics)
     mutants: Callable[[], Sequence[Mistake[Data]]] | None = None
-    """These are mechanical changes of the solution, each described by a diff, and some of them harmless."""
+    """Mechanical changes of the solution, each described by a diff, and some of them harmless."""
     effort: float = 0.25
-    """It scales the builder's searches, of which a written plan needs little. At 0 there are none."""
+    """The scale of the builder's searches, of which a written plan needs little. At 0 there are none."""
     modes: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """Each parameter that chooses a way of solving has the tokens of its values."""
+    """The tokens of the values of each parameter that chooses a way of solving."""
     parameter_guarantees: Sequence[str] = ()
     """The sentences of the guarantees that only narrow the limits of parameters."""
     trace: Callable[[Data], Trace] | None = None

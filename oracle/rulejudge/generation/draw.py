@@ -90,7 +90,7 @@ def legal_draws(
 
 
 def _recipe_of(case: Case, attempt: int) -> Recipe:
-    """A large draw is seldom unfair by chance, so each further one has narrower values."""
+    """The recipe of a draw. A large one is seldom unfair by chance, so each retry has narrower values."""
     if not (case.scale and attempt):
         return case.recipe
     return {**case.recipe, "narrowing": case.recipe.get("narrowing", 1) * NARROWING_PER_DRAW**attempt}

@@ -1,6 +1,5 @@
 """How far a format's fields reach: their largest values, their choices, and the largest input."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar, cast
@@ -9,7 +8,7 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.generation.recipes import NoRoomError, draw_input, draw_parameters
 from rulejudge.schema.bounds import evaluate
 from rulejudge.schema.drawing import Vocabulary
-from rulejudge.schema.input import Input
+from rulejudge.schema.input import Input, counting_sizes
 from rulejudge.schema.traits import Traits
 
 MAX_MODES = 16
@@ -39,12 +38,6 @@ def ends(kind: type[Input], end: str) -> list[str]:
 def largest_input(kind: type[Input]) -> Input:
     """A draw with every size at its most. It need not be legal."""
     return draw_input(kind, Stream("largest"), 1, ends(kind, "most"))
-
-
-def counting_sizes(kind: type[Input]) -> list[str]:
-    """The fields on which a number of rows or columns depends."""
-    counts = " ".join(f"{block.count} {field.count}" for block, _, field in kind.declared())
-    return [name for _, name, _ in kind.declared() if name in re.findall(r"\w+", counts)]
 
 
 @_cached

@@ -16,13 +16,14 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Input
 from rulejudge.define.questions import Question
 from rulejudge.diagnosis.mistakes import CAUGHT_ERROR
-from rulejudge.generation.extents import counting_sizes, ends, past_half, widest_bounds
+from rulejudge.generation.extents import ends, past_half, widest_bounds
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.answer import Values
 from rulejudge.runtime.equivalence import ORDER
 from rulejudge.runtime.tokens import is_real
 from rulejudge.schema.bounds import names_in
 from rulejudge.schema.fields.base import Field
+from rulejudge.schema.input import counting_sizes
 from rulejudge.schema.ragged import cells_of
 
 PROBE_POWERS = (0, 0.3, 0.45) * 8

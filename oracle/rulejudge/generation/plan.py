@@ -11,9 +11,10 @@ from rulejudge.define import Case, Input
 from rulejudge.define.questions import Question
 from rulejudge.generation.budget import run_cost, weight_of_reals
 from rulejudge.generation.cases import shape_cases
-from rulejudge.generation.extents import counting_sizes, ends, largest_input, past_half
+from rulejudge.generation.extents import ends, largest_input, past_half
 from rulejudge.schema.bounds import names_in
 from rulejudge.schema.fields.base import Field
+from rulejudge.schema.input import counting_sizes
 from rulejudge.schema.traits import FEW_DECIMALS, TRAITS, applicable_traits
 
 SMALL, MEDIUM, LARGE = 0.3, 0.55, 0.85

@@ -1,6 +1,5 @@
 """Drawing an input of any format from a recipe: its scale, its traits, and the ends that it must reach."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,7 +9,7 @@ from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.schema.drawing import Drawing, Vocabulary, draw_block, has_room
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.format import Rows, blocks
-from rulejudge.schema.input import Data, Input
+from rulejudge.schema.input import Data, Input, counting_sizes
 from rulejudge.schema.ragged import cells_of
 from rulejudge.schema.shapes import shape_of, shapes_by_order
 from rulejudge.schema.traits import ALL_DECIMALS, Traits
@@ -127,8 +126,7 @@ def draw_parameters(
 ) -> dict[str, Any]:
     """The fields that stand alone on a line. Where they leave no room for the rest, the sizes grow."""
     declared = [(block, *each) for block in _bounded_blocks(kind, bounds) for each in block.fields.items()]
-    counts = " ".join(f"{block.count} {field.count}" for block, _, field in declared)
-    sizes = set(re.findall(r"\w+", counts))
+    sizes = counting_sizes(kind)
     of_parameters = Traits(traits.power, traits.least_span, magnitudes=traits.magnitudes)
     for attempt in range(PINNED_TRIES if pins else TRIES):
         fields: dict[str, Any] = {}

@@ -36,7 +36,7 @@ class Weakness(NamedTuple):
 
 
 def lazy_target(question: Question[Any], lazy: LazySolution, wanted: int) -> Target:
-    """Its errors are no rounding however small, so a search climbs on any."""
+    """A lazy solution as a search's target. Its errors are never rounding, so any is climbed on."""
     return Target(
         lazy.name, partial(lazy.error, question), wanted, lazy.aims, lazy.gives_up_on, least_error=0
     )

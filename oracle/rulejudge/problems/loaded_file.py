@@ -130,9 +130,7 @@ class LoadedFile:
         )
 
     def solve_plain(self, data: Input) -> Answer | None:
-        run = self.prover.plain_run(data)
-        answer = None if run.error else run.output.answer(float)
-        return answer if answer and all(map(math.isfinite, answer.reals)) else None
+        return self.prover.plain_run(data).answer(float)
 
     def solve_rounded(self, data: Input, bits: int, seed: int | None) -> Answer | None:
         return self.prover.program.answer(data, Rounded(bits, seed), self.prover.allowance(data))

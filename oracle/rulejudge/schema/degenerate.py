@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.schema.arrange import with_drawn_structure
-from rulejudge.schema.bounds import names_in
 from rulejudge.schema.edit import changed_input, take_indices
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.fields.number import NumberField
-from rulejudge.schema.input import Data, Input
+from rulejudge.schema.input import Data, Input, counting_sizes
 from rulejudge.schema.ragged import with_cells
 from rulejudge.schema.structures import STRUCTURES
 
@@ -52,12 +51,7 @@ def corner(data: Data, stream: Stream) -> Data:
     Its sizes stay. It need not be legal.
     """
     fields = data.fields()
-    counts = {
-        each
-        for block, _, field in data.declared()
-        for count in (block.count, field.count)
-        for each in names_in(count)
-    }
+    counts = counting_sizes(type(data))
     for block, name, field in data.declared():
         is_free = name not in counts and not block.is_ragged(name)
         if isinstance(field, NumberField) and is_free and stream.between(0, 4):

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from rulejudge.arithmetic.digits import exact_decimal
 from rulejudge.runtime.errors import InputError
 from rulejudge.runtime.tolerance import EXACT
+from rulejudge.schema.bounds import names_in
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.format import Format, Rows, blocks
 from rulejudge.schema.limits import LimitCheck, Violation
@@ -128,6 +129,12 @@ class Input:
 
 
 Data = TypeVar("Data", bound=Input)
+
+
+def counting_sizes(kind: type[Input]) -> set[str]:
+    """The fields on which a number of rows or columns depends."""
+    counts = [count for block, _, field in kind.declared() for count in (block.count, field.count)]
+    return {name for count in counts for name in names_in(count)}
 
 
 def as_stored(data: Data) -> Data:
