@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -145,7 +144,7 @@ def _show(gradebook: Gradebook, verbose: bool) -> None:
     for grade in gradebook.grades:
         if verbose or grade.verdict is not Verdict.ACCEPTED:
             say("")
-            _show_grade(grade, {} if groups_shown else gradebook.groups, verbose)
+            _show_grade(grade, gradebook, not groups_shown, verbose)
     if gradebook.mistakes and len(gradebook.grades) > 1:
         descriptions = {
             match.name: match.description for grade in gradebook.grades for match in grade.mistakes
@@ -158,15 +157,40 @@ def _show(gradebook: Gradebook, verbose: bool) -> None:
 def _figures(grade: Grade, gradebook: Gradebook) -> list[str]:
     if not grade.scored:
         return ["-"] * (len(gradebook.groups) + 4)
-    scores = [f"{grade.groups.get(group, 0)}/{size}" for group, size in gradebook.groups.items()]
+    scores = [gradebook.score_in(grade, group) for group in gradebook.groups]
     usage = [f"{grade.cpu_seconds:.2f}", f"{grade.memory_mb:.0f}"] if grade.results else ["-", "-"]
-    return [f"{grade.passed}/{gradebook.tests}", f"{grade.points:g}", *scores, *usage]
+    points = f"{grade.points:g}/{gradebook.total_points:g}" if gradebook.questions else f"{grade.points:g}"
+    return [f"{grade.passed}/{gradebook.tests}", points, *scores, *usage]
 
 
-def _show_grade(grade: Grade, groups: Mapping[str, int], verbose: bool) -> None:
+def _show_grade(grade: Grade, gradebook: Gradebook, with_scores: bool, verbose: bool) -> None:
+    who = f"{grade.name}, {grade.entry}" if grade.entry and grade.student else grade.name
+    if gradebook.questions and grade.scored and (failures := grade.first_failures()):
+        say_wrapped(f"{who}:")
+        for each in failures:
+            say_wrapped(f"{each.group}: {each.verdict} on test {each.test}: {each.message}", "  ")
+            say_traceback(each.traceback, "    ")
+    else:
+        _show_verdict(who, grade)
+    say_diagnosis(grade.diagnosis, "  ")
+    if with_scores and grade.passed and grade.scored:
+        scores = (f"{group} {gradebook.score_in(grade, group)}" for group in gradebook.groups)
+        say_wrapped(f"{'points' if gradebook.questions else 'passed'}: {', '.join(scores)}", "  ")
+    if verbose and grade.results:
+        headings = [
+            "test",
+            "question" if gradebook.questions else "group",
+            "verdict",
+            "message",
+            "CPU s",
+            "MB",
+        ]
+        print_table(headings, [result[: len(headings)] for result in grade.results], optional=[1])
+
+
+def _show_verdict(who: str, grade: Grade) -> None:
     where = f" on test {grade.failing_test}" if grade.failing_test else ""
-    entry = f", {grade.entry}" if grade.entry and grade.student else ""
-    say_wrapped(f"{grade.name}{entry}: {grade.verdict}{where}")
+    say_wrapped(f"{who}: {grade.verdict}{where}")
     log = grade.compiler_log.expandtabs(4).splitlines()[:LOG_LINES]
     if grade.message in map(str.strip, log):
         for line in filter(None, log):
@@ -176,10 +200,3 @@ def _show_grade(grade: Grade, groups: Mapping[str, int], verbose: bool) -> None:
     say_traceback(grade.traceback, "    ")
     if skipped := [result for result in grade.results if result.verdict is Verdict.SKIPPED]:
         say_wrapped(f"{counted(len(skipped), 'test')} {skipped[0].message}", "  ")
-    say_diagnosis(grade.diagnosis, "  ")
-    if groups and grade.passed and grade.scored:
-        scores = (f"{group} {grade.groups[group]}/{size}" for group, size in groups.items())
-        say_wrapped(f"passed: {', '.join(scores)}", "  ")
-    if verbose and grade.results:
-        headings = ["test", "group", "verdict", "message", "CPU s", "MB"]
-        print_table(headings, [result[: len(headings)] for result in grade.results], optional=[1])

@@ -16,7 +16,7 @@ from rulejudge.packs.audit import AuditFinding
 from rulejudge.running.settings import Limits
 from rulejudge.running.verdicts import UNSCORED, Verdict
 from rulejudge.runtime.printable import printable
-from rulejudge.runtime.scoring import Scoring, mark
+from rulejudge.runtime.scoring import TOTAL_POINTS, Scoring, mark
 
 if TYPE_CHECKING:
     from rulejudge.generation.strength import Weakness
@@ -70,6 +70,8 @@ class Grade:
     identical: int | None = None
     """Submissions with the same code share a number."""
     practice: Practice | None = None
+    group_points: Mapping[str, float] = field(default_factory=dict)
+    """The points earned in each group, and so in each function question."""
 
     @property
     def name(self) -> str:
@@ -80,7 +82,18 @@ class Grade:
         return self.verdict not in UNSCORED
 
     def marked(self, scoring: Mapping[str, Scoring]) -> Grade:
-        return replace(self, points=mark(scoring, self.groups)) if self.scored else self
+        if not self.scored:
+            return self
+        earned = {group: mark({group: each}, self.groups) for group, each in scoring.items()}
+        return replace(self, points=mark(scoring, self.groups), group_points=earned)
+
+    def first_failures(self) -> list[Result]:
+        """The first failure in each group that has one."""
+        firsts: dict[str, Result] = {}
+        for result in sorted(self.results, key=lambda result: result.verdict is Verdict.SKIPPED):
+            if result.verdict is not Verdict.ACCEPTED:
+                firsts.setdefault(result.group, result)
+        return [firsts[group] for group in self.groups if group in firsts]
 
     @property
     def diagnosis(self) -> Diagnosis:
@@ -148,6 +161,15 @@ class Gradebook:
     """They say what became of work that lies beside a download, under a name from it."""
     weaknesses: Sequence[Weakness] = ()
     """These lazy solutions earn points, so the marks may be too high. It is for the teacher alone."""
+    questions: Sequence[str] = ()
+    """The names of the function questions, which are also the groups. A program has none."""
+    total_points: float = TOTAL_POINTS
+
+    def score_in(self, grade: Grade, group: str) -> str:
+        """A question's points out of its most, as "1.5/2", or else the tests passed out of the group's."""
+        if self.questions:
+            return f"{grade.group_points[group]:g}/{self.scoring[group].points:g}"
+        return f"{grade.groups.get(group, 0)}/{self.groups[group]}"
 
     @property
     def identical(self) -> list[list[Grade]]:
@@ -170,9 +192,10 @@ class Gradebook:
         student = ["student", "id", "late", "points", "entry", "identical"]
         writer.writerow(["submission", "language", "verdict", *scores, *details, *student])
         for grade in self.grades:
+            by_group = grade.group_points if self.questions else grade.groups
             figures: list[object] = [grade.passed, self.tests]
             figures += [
-                *(grade.groups.get(group, 0) for group in self.groups),
+                *(f"{by_group.get(group, 0):g}" for group in self.groups),
                 grade.cpu_seconds,
                 grade.memory_mb,
             ]

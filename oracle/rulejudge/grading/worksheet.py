@@ -3,7 +3,8 @@
 import csv
 import io
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import count
 from pathlib import Path
@@ -19,6 +20,7 @@ from rulejudge.submissions.worksheet_parser import System, Worksheet, as_number
 
 EXCUSED = "ex"
 HUNDREDTH = Decimal("0.01")
+OUR_COMMENT = re.compile(r"(?:\w+: [0-9.]+/[0-9.]+(?:, |$))+")
 UPLOAD_ADVICE = {
     System.MOODLE: "upload it before any feedback files, and tick “Allow updating records that have been "
     "modified more recently in Moodle than in the spreadsheet”, or Moodle may skip grades",
@@ -38,9 +40,18 @@ def match_rows(sheet: Worksheet, submissions: Sequence[Submission]) -> list[RowM
     return matches
 
 
-def fill_worksheet(sheet: Worksheet, grades: Sequence[Grade], matches: Sequence[RowMatch]) -> FilledWorksheet:
-    """Only the grades of scored work change. Every other cell is copied."""
+def fill_worksheet(
+    sheet: Worksheet,
+    grades: Sequence[Grade],
+    matches: Sequence[RowMatch],
+    questions: Mapping[str, float] | None = None,
+) -> FilledWorksheet:
+    """Only the grades of scored work change. Every other cell is copied.
+
+    Given the points of each function question, the pack is worth their sum, and the comment lists them.
+    """
     rows, notes, filled = [list(row) for row in sheet.rows], [], 0
+    total = sum(map(Decimal, map(str, questions.values())), Decimal()) if questions else Decimal(TOTAL_POINTS)
     claims: dict[int, list[Grade]] = {}
     for grade, match in zip(grades, matches, strict=True):
         if not match.rows:
@@ -55,10 +66,15 @@ def fill_worksheet(sheet: Worksheet, grades: Sequence[Grade], matches: Sequence[
         if obstacle := _obstacle(claimants, earlier):
             notes.append(f"left alone: {who}, {obstacle}")
         elif points is not None:
-            row[sheet.column] = _scaled(points, sheet)
+            row[sheet.column] = _scaled(points, total, sheet)
             filled += 1
             if earlier not in ("", "-") and as_number(earlier) != as_number(row[sheet.column]):
                 notes.append(f"changed: {who}, from {earlier} to {row[sheet.column]}")
+            if questions and (column := sheet.comment_column) is not None:
+                if row[column].strip() and not OUR_COMMENT.fullmatch(row[column].strip()):
+                    notes.append(f"kept: the comment that {who} has already")
+                else:
+                    row[column] = _comment(claimants[0], questions)
         if sheet.is_draft(row):
             notes.append(f"draft: {who} has not submitted the work, which was judged as it stands")
         if sheet.is_locked(row):
@@ -82,10 +98,14 @@ def _obstacle(claimants: Sequence[Grade], earlier: str) -> str | None:
     return "excused" if earlier.casefold() == EXCUSED else None
 
 
-def _scaled(points: float, sheet: Worksheet) -> str:
+def _comment(grade: Grade, questions: Mapping[str, float]) -> str:
+    return ", ".join(f"{name}: {grade.group_points[name]:g}/{most:g}" for name, most in questions.items())
+
+
+def _scaled(points: float, total: Decimal, sheet: Worksheet) -> str:
     most = as_number(sheet.maximum)
     assert most
-    grade = (Decimal(str(points)) * most / TOTAL_POINTS).quantize(HUNDREDTH, ROUND_HALF_UP)
+    grade = (Decimal(str(points)) * most / total).quantize(HUNDREDTH, ROUND_HALF_UP)
     return f"{min(grade, most):f}".replace(".", sheet.decimal_sign)
 
 

@@ -33,6 +33,7 @@ STATUS_WORDS = (
     *("статус", "состояние", "状态", "狀態", "ステータス"),
 )
 MARKER_WORDS = ("marker", "bewerter", "évaluateur", "corrector", "оценщик", "评分人")
+COMMENT_WORDS = ("comment", "komment", "coment", "комментар", "коментар", "评语", "コメント")
 DRAFT = re.compile(
     r"(?i)(?:draft|entwurf|brouillon|borrador|rascunho|bozza|kladwerk|taslak|черновик|чернетка|草稿|下書き|مسودة)"
     r"(?: ?[(\uff08]| - |$)"
@@ -82,6 +83,15 @@ class Worksheet:
             self.id_column,
             *(self.name_columns if self.system is System.CANVAS else [*self.name_columns[:1], *logins]),
         ]
+
+    @property
+    def comment_column(self) -> int | None:
+        """Moodle's "Feedback comments", which come after the grade if the assignment has them."""
+        if self.system is not System.MOODLE:
+            return None
+        headings = list(enumerate(self.heading[0]))[self.column + 1 :]
+        places = (at for at, text in headings if any(word in text.casefold() for word in COMMENT_WORDS))
+        return next(places, None)
 
     def id_of(self, row: list[str]) -> str:
         found = PARTICIPANT.fullmatch(cell := row[self.id_column].strip())
