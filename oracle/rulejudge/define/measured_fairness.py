@@ -16,7 +16,6 @@ from rulejudge.define.trials import SAFETY, Run, Trial, Trials, Variant
 from rulejudge.define.unfair_causes import Cause, CauseFinder
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.errors import NoAnswerError
-from rulejudge.runtime.teacher_check import why_rejected
 from rulejudge.runtime.tolerance import Tolerance
 
 NOISY_STEPS = 200_000
@@ -75,8 +74,7 @@ class Measurement:
     def _flaw_of_answer(self, proof: Proof) -> Cause | None:
         """Why a solution could fail even if it made no error of its own."""
         if self._comparator.check:
-            values = proof.floats.values
-            if reason := why_rejected(self._comparator.check, values, values, str(self._data)):
+            if reason := self._comparator.rejection(proof.floats, proof.floats, str(self._data)):
                 raise self._prover.check_error(self._data, reason)
             if reason := self._trials.rejection(proof.floats, proof.floats):
                 return Cause(reason, "loosen the check, or ask for more digits with a tighter `tolerance=`")

@@ -18,7 +18,7 @@ Files = dict[str, str | Path]
 class Group(NamedTuple):
     name: str
     tests: list[PackTest]
-    points: int
+    points: float
     all_or_nothing: bool
 
     @property

@@ -82,6 +82,13 @@ class Answer:
         """What must be stored beside the text. It is empty where the class itself knows the labels."""
         return b""
 
+    def shaped(self, found: Answer) -> Answer | None:
+        """An output with its values where this answer has them, or None if it has another shape.
+
+        A program's output has no shape but the order of its values.
+        """
+        return found
+
     def tokens(self) -> list[list[str]]:
         return [[self.text_of(value) for value in row] for row in self.rows]
 

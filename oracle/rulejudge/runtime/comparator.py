@@ -6,7 +6,7 @@ import math
 from decimal import Decimal
 from typing import Iterable, Iterator, NamedTuple, Sequence
 
-from rulejudge.runtime.answer import Answer
+from rulejudge.runtime.answer import Answer, LabelledAnswer
 from rulejudge.runtime.equivalence import ORDER, RENAMING, Alignment, Errors
 from rulejudge.runtime.messages import Message
 from rulejudge.runtime.teacher_check import why_rejected
@@ -63,15 +63,29 @@ class Comparator(NamedTuple):
     check: str = ""
     """This source of a teacher's `check` replaces the comparison of values."""
 
+    def read_answer(self, text: bytes, types: bytes = b"") -> LabelledAnswer:
+        """A stored answer."""
+        return LabelledAnswer.read(text, types)
+
+    def read_output(self, output: bytes) -> Answer:
+        """A submission's output as values."""
+        return read_output(output)
+
+    def rejection(self, found: Answer, answer: Answer, given: str) -> str | None:
+        """The reason for which the check rejects an output, or None if it accepts it."""
+        plain = [[float(x) if is_real(x) else x for x in each.values] for each in (found, answer)]
+        return why_rejected(self.check, plain[0], plain[1], given)
+
     def error(self, found: Answer | None, answer: Answer, given: object) -> float:
         """The worst error of a run, as a multiple of what is allowed. `str(given)` is the input's text."""
         if found is None:
             return math.inf
         if self.check:
             is_finite = not any(map(is_not_finite, found.reals))
-            is_right = is_finite and not why_rejected(self.check, found.values, answer.values, str(given))
+            is_right = is_finite and not self.rejection(found, answer, str(given))
             return 0.0 if is_right else math.inf
-        if len(found.values) != len(answer.values):
+        found = answer.shaped(found)
+        if found is None or len(found.values) != len(answer.values):
             return math.inf
         return max(match(found, answer, self.tolerance.errors).errors, default=0.0)
 
@@ -122,7 +136,7 @@ class Comparator(NamedTuple):
                 return Comparison(
                     WRONG_ANSWER, not_finite(token_at(output, index)), token=index, is_not_finite=True
                 )
-        reason = why_rejected(self.check, found, answer.values, given)
+        reason = self.rejection(Answer([found]), answer, given)
         if reason:
             return Comparison(WRONG_ANSWER, reason)
         return Comparison(ACCEPTED, Message("the output passes the problem's check"), 0.0)

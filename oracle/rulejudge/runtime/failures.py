@@ -5,8 +5,10 @@ from __future__ import annotations
 import signal
 from typing import NamedTuple
 
-from rulejudge.runtime.answer import LabelledAnswer, Test
+from rulejudge.runtime.answer import Test
 from rulejudge.runtime.comparator import ACCEPTED, Comparator
+from rulejudge.runtime.functions.calls import Call, call_text
+from rulejudge.runtime.functions.results import result_text
 from rulejudge.runtime.messages import Message
 from rulejudge.runtime.tokens import without_bom
 
@@ -45,17 +47,22 @@ def exit_message(status: int) -> Message:
     return Message("signal {number} ({name})", number=-status, name=signal.strsignal(-status))
 
 
-def failure_of(test: Test, ending: Ending, comparator: Comparator) -> Failure | None:
-    """The result is None where the test is passed."""
+def failure_of(
+    test: Test, ending: Ending, comparator: Comparator, call: Call | None = None
+) -> Failure | None:
+    """The failure, or None where the test is passed. With a call, its texts are Python."""
     verdict, message, token, answer_token = ending.fault, ending.message, None, None
     if not verdict:
-        answer = LabelledAnswer.read(test.answer, test.types)
+        answer = comparator.read_answer(test.answer, test.types)
         comparison = comparator.compare(ending.output, answer, test.input)
         if comparison.verdict == ACCEPTED:
             return None
         verdict, message, token = comparison.verdict, comparison.message, comparison.token
         if comparison.expected:
             answer_token = answer.line_starts[comparison.expected.line] + comparison.expected.position
+    if call:
+        texts = call_text(call, test.input), result_text(test.answer), result_text(ending.output)
+        return Failure(test.name, *texts, str(verdict), message, ending.traceback)
     output, room = without_bom(ending.output), 4 * len(test.answer) + SPARE_OUTPUT_BYTES
     shown = output[:room].decode(errors="replace") + (" ..." if len(output) > room else "")
     texts = test.input.decode(), test.answer.decode(), shown

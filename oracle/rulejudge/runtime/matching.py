@@ -110,7 +110,7 @@ class Behaviour:
 
     @cached_property
     def output(self) -> LabelledAnswer:
-        output = LabelledAnswer.read(self.printout.text.encode())
+        output = self._comparator.read_answer(self.printout.text.encode())
         output.freedoms = list(self.printout.freedoms)
         return output
 
@@ -122,7 +122,8 @@ class Behaviour:
     def _plain(self, slack: Decimal | int) -> Comparator:
         """A comparator of values alone, with a multiple of the tolerance."""
         tolerance = self._comparator.tolerance
-        return Comparator(Tolerance(abs=slack * tolerance.abs, rel=slack * tolerance.rel))
+        widened = Tolerance(abs=slack * tolerance.abs, rel=slack * tolerance.rel)
+        return self._comparator._replace(tolerance=widened, check="")
 
     def difference(self, other: bytes, slack: Decimal | int = 1) -> Place:
         """The first place at which another output differs."""
@@ -136,7 +137,7 @@ class Behaviour:
         if not (self._comparator.check or self.output.freedoms):
             return self.difference(test.answer, slack)
         comparator = self._plain(slack)._replace(check=self._comparator.check)
-        answer = LabelledAnswer.read(test.answer, test.types)
+        answer = comparator.read_answer(test.answer, test.types)
         return NOWHERE if comparator.error(self.output, answer, test.input.decode()) <= 1 else END
 
     def errs_alike(self, test: Observation) -> bool:
@@ -153,7 +154,7 @@ class Behaviour:
         return self.breaks_down and (
             test.crashed
             or test.verdict == BAD_FORMAT
-            or any(map(is_not_finite, read_output(test.output).values))
+            or any(map(is_not_finite, self._comparator.read_output(test.output).values))
         )
 
     def fit(self, test: Observation) -> Fit:

@@ -13,14 +13,14 @@ class Scoring(NamedTuple):
     """How one group of tests counts."""
 
     tests: int
-    points: int
+    points: float
     all_or_nothing: bool
     """Otherwise each test earns an equal share of the points."""
 
     def earned(self, passed: int) -> Fraction:
         if self.all_or_nothing and passed < self.tests:
             return Fraction(0)
-        return Fraction(self.points * passed, self.tests)
+        return Fraction(str(self.points)) * passed / self.tests
 
 
 def mark(scoring: Mapping[str, Scoring], passed: Mapping[str, int]) -> float:

@@ -6,14 +6,13 @@ import ast
 from functools import lru_cache
 from itertools import count
 from types import CodeType
-from typing import Any, Sequence
+from typing import Any
 
 from rulejudge.runtime.messages import Message
 from rulejudge.runtime.printable import printable
-from rulejudge.runtime.tokens import Value, is_real
 
 ENTRY = "_check"
-"""The source defines `_check(found, expected, _text)`, which reads the input and calls the teacher's."""
+"""The source defines `_check(found, expected, _given)`, which gets the fields and calls the teacher's."""
 MAX_CHECK_STEPS = 30_000_000
 MAX_REASON_CHARS = 200
 
@@ -45,8 +44,8 @@ def _compiled(source: str) -> CodeType:
     return compile(tree, "<check>", "exec", dont_inherit=True, optimize=0)
 
 
-def why_rejected(source: str, found: Sequence[Value], expected: Sequence[Value], given: str) -> str | None:
-    """The reason for which a check rejects the values, or None if it accepts them."""
+def why_rejected(source: str, found: Any, expected: Any, given: Any) -> str | None:
+    """The reason for which a check rejects what is found, or None if it accepts that."""
     steps = count()
 
     def step() -> bool:
@@ -59,14 +58,12 @@ def why_rejected(source: str, found: Sequence[Value], expected: Sequence[Value],
     exec(_compiled(source), names)
     try:
         # A check that returns False, in place of asserting, must not pass every output.
-        if names[ENTRY](_plain(found), _plain(expected), given) is False:
+        # NumPy has a False of its own.
+        returned = names[ENTRY](found, expected, given)
+        if type(returned).__name__.startswith("bool") and not returned:
             raise AssertionError
     except AssertionError as error:
         return printable(str(error)[:MAX_REASON_CHARS]) or Message("the output fails the problem's check")
     except (Exception, SystemExit, _OutOfSteps):
         return Message("the output is not of the form that the statement asks for")
     return None
-
-
-def _plain(values: Sequence[Value]) -> list[Value]:
-    return [float(value) if is_real(value) else value for value in values]

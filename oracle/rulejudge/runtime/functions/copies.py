@@ -1,0 +1,62 @@
+"""Keeping a scenario's arrays and lists from the changes that a student's code makes in place."""
+
+from __future__ import annotations
+
+import inspect
+import types
+from collections.abc import Callable, Container, Mapping
+from functools import wraps
+from typing import Any
+
+SPECIAL_METHODS = ("__init__", "__call__")
+
+
+def with_copies(definitions: Mapping[str, Any], shared: Container[str]) -> dict[str, Any]:
+    """The functions and classes, changed to take and to return copies, except those that are `shared`."""
+    boundary = _Boundary()
+    return {name: boundary.around(each, name not in shared) for name, each in definitions.items()}
+
+
+class _Boundary:
+    """Only calls from the scenario cross it. A student's own calls may rely on changes in place."""
+
+    def __init__(self) -> None:
+        self._is_inside = False
+
+    def around(self, definition: Any, copies: bool) -> Any:
+        if not inspect.isclass(definition):
+            return self._function(definition, copies)
+        # A subclass leaves the student's own class as it is, in a notebook that goes on being used.
+        methods = {
+            name: self._function(method, copies)
+            for name in dir(definition)
+            if (name in SPECIAL_METHODS or not name.startswith("_"))
+            and inspect.isfunction(method := inspect.getattr_static(definition, name, None))
+        }
+        return types.new_class(
+            definition.__name__, (definition,), exec_body=lambda body: body.update(methods)
+        )
+
+    def _function(self, function: Callable[..., Any], copies: bool) -> Callable[..., Any]:
+        @wraps(function)
+        def crossing(*positional: Any, **keywords: Any) -> Any:
+            if self._is_inside:
+                return function(*positional, **keywords)
+            self._is_inside = True
+            try:
+                if not copies:
+                    return function(*positional, **keywords)
+                return _copied(function(*_copied(positional), **_copied(keywords)))
+            finally:
+                self._is_inside = False
+
+        return crossing
+
+
+def _copied(value: Any) -> Any:
+    """A copy of the arrays and plain containers in a value. Other objects keep their identity."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_copied, value))
+    if type(value) is dict:
+        return {key: _copied(item) for key, item in value.items()}
+    return value.copy() if getattr(value, "ndim", 0) and hasattr(value, "copy") else value
