@@ -159,7 +159,7 @@ def targets(folder: Path) -> Iterator[Target]:
     )
     yield from free_output_targets()
     test = PackTest("001", "sample", "sample", "Why.", {}, "0", "0", {"values": 1.0})
-    manifest = Pack(folder, problem, 1, DEFAULT_TOLERANCE, (test,)).manifest()
+    manifest = Pack(folder, problem, 1, tuple(problem.questions), (test,)).manifest()
     yield Target("manifest", manifest, partial(read_pack, folder))
     for name, description in DESCRIPTIONS.items():
         yield Target(f"set's {name}", description, partial(read_described, folder / name, name))

@@ -33,6 +33,16 @@ def begin_stage(progress: Progress, stage: str) -> None:
         begin(stage)
 
 
+def with_prefix(progress: Progress, prefix: str) -> Progress:
+    """The same display, with a text before the name of each stage."""
+
+    def prefixed(done: int, total: int) -> None:
+        progress(done, total)
+
+    prefixed.begin_stage = lambda stage: begin_stage(progress, prefix + stage)  # type: ignore[attr-defined]
+    return prefixed
+
+
 def core_count() -> int:
     count: int = loky.cpu_count()
     return count

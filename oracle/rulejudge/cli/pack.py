@@ -18,20 +18,27 @@ from rulejudge.generation.fair_tolerance import advice
 from rulejudge.packs.build import pack
 from rulejudge.packs.voids import void_note
 from rulejudge.packs.weakness import weakness_note
+from rulejudge.runtime.tolerance import Tolerance
 
 LOSSES = "mistakes that no test catches", "limits and orders that no test reaches", "cases with no fair draw"
 
 
-def _parse_points(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, int]:
-    points = {}
+def _parse_points(
+    _context: click.Context, _option: click.Parameter, values: Sequence[str]
+) -> dict[str, float]:
+    points: dict[str, float] = {}
     for item in _items(values):
-        found = re.fullmatch(r"(\S+) *= *([0-9]{1,9})", item)
+        found = re.fullmatch(r"(\S+) *= *([0-9]{1,9}(\.[0-9]{1,2})?)", item)
         if not found:
-            raise click.BadParameter(f"{item!r} is not a group and a whole number, as in small=20")
+            raise click.BadParameter(f"{item!r} is not a group and a number, as in small=20")
         if found[1] in points:
             raise click.BadParameter(f"{found[1]!r} is named twice")
-        points[found[1]] = int(found[2])
+        points[found[1]] = float(found[2]) if found[3] else int(found[2])
     return points
+
+
+def _tolerance_parts(tolerance: Tolerance) -> dict[str, str]:
+    return {"tolerance": f"{tolerance.abs:f}", "relative_tolerance": f"{tolerance.rel:f}"}
 
 
 def _items(values: Sequence[str]) -> list[str]:
@@ -53,7 +60,7 @@ def _items(values: Sequence[str]) -> list[str]:
     multiple=True,
     metavar="GROUP=N,...",
     callback=_parse_points,
-    help="Points for these groups; the others divide the rest of 100.",
+    help="Points for these questions or groups; a program's others divide the rest of 100.",
 )
 @click.option("--by-share", multiple=True, metavar="GROUP,...", help="Pay these groups' points test by test.")
 @click.option(
@@ -116,12 +123,11 @@ def command(
     if made.void:
         note(void_note(made.void))
     if as_json:
-        summary = {
-            "problem": made.problem.name,
-            "seed": made.seed,
-            "tolerance": f"{made.tolerance.abs:f}",
-            "relative_tolerance": f"{made.tolerance.rel:f}",
-        }
+        summary = {"problem": made.problem.name, "seed": made.seed}
+        if made.problem.calls:
+            summary["questions"] = {each.name: _tolerance_parts(each.tolerance) for each in made.questions}
+        else:
+            summary |= _tolerance_parts(made.tolerance)
         print_json(
             {
                 "directory": directory,
@@ -136,18 +142,25 @@ def command(
                 "reasons": built.reasons,
                 "surviving": built.surviving,
                 "weaknesses": built.weaknesses,
-                "measured": made.question.is_measured,
+                "measured": made.questions[0].is_measured,
             }
         )
         return
-    say(f"{directory}: {len(made.scored)} fair tests of {made.problem.name}, tolerance {made.tolerance}")
-    if made.question.is_measured:
+    terms = f"worth {made.total_points:g} points" if made.problem.calls else f"tolerance {made.tolerance}"
+    say(f"{directory}: {len(made.scored)} fair tests of {made.problem.name}, {terms}")
+    if made.questions[0].is_measured:
         say("answers are proven; fairness is measured, not proven")
     rows = [
         (group, each.tests, each.points, "all or nothing" if each.all_or_nothing else "by share")
         for group, each in scoring.items()
     ]
-    print_table(["group", "tests", "points", "paid"], rows)
+    if made.problem.calls:
+        tolerances = {each.name: str(each.tolerance) for each in made.questions}
+        print_table(
+            ["question", "tests", "points", "paid", "tolerance"], [(*row, tolerances[row[0]]) for row in rows]
+        )
+    else:
+        print_table(["group", "tests", "points", "paid"], rows)
     say(f"seed: {made.seed} (it rebuilds these tests, so keep it and the manifest from students)")
     losses["unreached"] = [bound for bound in built.unreached if bound not in built.reasons]
     for heading, names in zip(LOSSES, losses.values(), strict=True):

@@ -15,7 +15,8 @@ from rulejudge.cli.options import (
 )
 from rulejudge.cli.screen import COLUMNS, in_full, screen
 from rulejudge.generation.surviving_mutants import SurvivingMutant
-from rulejudge.packs.verify import Verification, verify
+from rulejudge.packs.verification import Verification
+from rulejudge.packs.verify import verify
 from rulejudge.precision.figures import counted
 from rulejudge.reports.verification import actions, verdict
 from rulejudge.runtime.errors import RejectedError, RulejudgeError

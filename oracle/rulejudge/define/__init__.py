@@ -1,11 +1,12 @@
 """What a problem states about itself, and all that is derived from that."""
 
-from rulejudge.define.options import question
+from rulejudge.define.options import given, question
 from rulejudge.define.output import unordered, up_to_renaming, up_to_sign
 from rulejudge.define.problem import Problem
 from rulejudge.define.questions import Assessment, Case, Jury, Mistake, Question, Status, Step
 from rulejudge.runtime.answer import Answer, Values, integers, reals, words
 from rulejudge.runtime.tolerance import Tolerance
+from rulejudge.schema.containers import Array, List
 from rulejudge.schema.fields.category import Category
 from rulejudge.schema.fields.choice import Choice
 from rulejudge.schema.fields.integer import Int
@@ -16,6 +17,7 @@ from rulejudge.schema.input import Input, Integers, require
 
 __all__ = [
     "Answer",
+    "Array",
     "Assessment",
     "Case",
     "Category",
@@ -25,6 +27,7 @@ __all__ = [
     "Integers",
     "Jury",
     "Line",
+    "List",
     "Measure",
     "Mistake",
     "Problem",
@@ -37,6 +40,7 @@ __all__ = [
     "Tolerance",
     "Values",
     "Word",
+    "given",
     "integers",
     "question",
     "reals",

@@ -1,28 +1,34 @@
-"""One run of a teacher's `solve`, in some arithmetic and within a number of steps."""
+"""One run of a teacher's `solve` or function question, in some arithmetic and within a number of steps."""
 
+import inspect
 import math
 import operator
+import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from itertools import chain, repeat
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple, NoReturn
 
 from rulejudge.arithmetic.numbers import FILENAME, Arithmetic
 from rulejudge.arithmetic.signals import BrokenGuarantee, Misuse, OutOfSteps, Signal
 from rulejudge.define import Answer, Input
 from rulejudge.define.arguments import call_with_fields
+from rulejudge.define.function_output import FunctionOutput
 from rulejudge.define.output import Output, output_words
 from rulejudge.define.rewrite import compile_rewritten
 from rulejudge.define.source import ProblemSource
 from rulejudge.define.standard_library import WITHHELD, standard_names
+from rulejudge.runtime.functions.copies import with_copies
 
 MAX_STEPS = 15_000_000
 """A run of so many takes about a minute to prove and measure."""
+Watch = Callable[[Mapping[str, Any]], None]
 
 
 class Execution(NamedTuple):
-    output: Output
+    output: Output | FunctionOutput
     steps: int
     error: BaseException | None = None
     line: int = 0
@@ -53,31 +59,74 @@ class Algorithm:
         arithmetic: Arithmetic,
         most_steps: int = MAX_STEPS,
         requires: bool = False,
-        watch: Callable[[Mapping[str, Any]], None] | None = None,
+        watch: Watch | None = None,
     ) -> Execution:
-        """One run of `solve`, in a module of its own. `watch` sees its variables at each line of output."""
+        """One run, in a module of its own. `watch` sees the variables at each line of output."""
         left = repeat(True, most_steps)
-        names = namespace(arithmetic, left, requires)
-        output = Output()
+        names, result_names = namespace(arithmetic, left, requires), self.source.result_names
+        output = Output() if result_names is None else FunctionOutput(result_names, arithmetic)
         try:
             exec(self.code(arithmetic.is_native), names)
-            for item in (generator := call_with_fields(names["solve"], data, arithmetic)):
-                earlier = len(output.lines)
-                try:
-                    output.add(item)
-                except Misuse as error:
-                    generator.throw(error)  # The traceback then names the line of the `yield`.
-                for _ in range(earlier, len(output.lines)):
-                    arithmetic.end_line()
-                    if watch:
-                        watch(generator.gi_frame.f_locals)
+            if isinstance(output, Output):
+                _run_program(names, data, arithmetic, output, watch)
+            else:
+                self._run_function(names, data, arithmetic, output, watch)
         except (Exception, Signal, SystemExit) as error:
             return Execution(output, most_steps - operator.length_hint(left), error, line_of(error))
         return Execution(output, most_steps - operator.length_hint(left))
 
+    def _run_function(
+        self,
+        names: dict[str, Any],
+        data: Any,
+        arithmetic: Arithmetic,
+        output: FunctionOutput,
+        watch: Watch | None,
+    ) -> None:
+        call, built_in = self.source.call, names["__builtins__"]
+        assert call is not None
+        built_in |= output.wrappers()
+        if call.scenario:
+            names |= with_copies({name: names[name] for name in call.asks_for}, call.shared)
+        function, array = names[call.name], built_in.get("_input_array")
+        with _watching(function, watch) if watch else nullcontext():
+            output.set(call.apply(function, lambda each: data.argument(each, arithmetic, array)))
+        arithmetic.end_line()
+
     def answer(self, data: Input, arithmetic: Arithmetic, most_steps: int = MAX_STEPS) -> Answer | None:
         """The output in floats, or None where a student's program would crash, hang or print a NaN."""
         return self.run(data, arithmetic, most_steps).answer(arithmetic.approximate)
+
+
+def _run_program(
+    names: Mapping[str, Any], data: Input, arithmetic: Arithmetic, output: Output, watch: Watch | None
+) -> None:
+    for item in (generator := call_with_fields(names["solve"], data, arithmetic)):
+        earlier = len(output.lines)
+        try:
+            output.add(item)
+        except Misuse as error:
+            generator.throw(error)  # The traceback then names the line of the `yield`.
+        for _ in range(earlier, len(output.lines)):
+            arithmetic.end_line()
+            if watch:
+                watch(generator.gi_frame.f_locals)
+
+
+@contextmanager
+def _watching(function: Callable[..., Any], watch: Watch) -> Iterator[None]:
+    """Show a function's variables each time that it returns."""
+    code, earlier = inspect.unwrap(function).__code__, sys.getprofile()
+
+    def on_event(frame: FrameType, event: str, _: object) -> None:
+        if event == "return" and frame.f_code is code:
+            watch(frame.f_locals)
+
+    sys.setprofile(on_event)
+    try:
+        yield
+    finally:
+        sys.setprofile(earlier)
 
 
 def namespace(arithmetic: Arithmetic, steps_left: Iterator[bool], requires: bool) -> dict[str, Any]:

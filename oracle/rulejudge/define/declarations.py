@@ -1,6 +1,7 @@
 """Reading what a problem file declares. Each fault is named with its line and its cure."""
 
 import ast
+import dataclasses
 import difflib
 import inspect
 import re
@@ -22,11 +23,14 @@ from rulejudge.define.rewrite import compile_rewritten
 from rulejudge.define.source import (
     DECLARING_WORDS,
     ProblemSource,
-    is_question,
+    is_decorator,
     loaded_statements,
 )
+from rulejudge.runtime.functions.calls import Call, Parameter
+from rulejudge.runtime.scoring import TOTAL_POINTS
 from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.schema.fields.base import Field
+from rulejudge.schema.layout import Layout
 
 LANGUAGES = ("en", "ru")
 OPTIONAL_PARTS = ("SAMPLE", "TIES", "MISTAKES", "TRANSLATIONS", "repair")
@@ -55,44 +59,55 @@ class Declarations:
     check: CheckFunction | None
     is_stable: bool
     """Whether a correct solution must be about as accurate as `solve`."""
+    layouts: Mapping[str, Layout] = dataclasses.field(default_factory=dict)
+    """A function question has one for each of its inputs. The rest is for such questions too."""
+    points: float = TOTAL_POINTS
+    repair_call: Call | None = None
+    check_parameters: Sequence[Parameter] = ()
 
     def fields(self) -> Iterator[tuple[Rows, str, Field]]:
         return ((block, name, field) for block in self.format for name, field in block.fields.items())
 
 
-def read_declarations(source: ProblemSource) -> Declarations:
+def declared_names(source: ProblemSource) -> dict[str, Any]:
+    """All that the file defines, once it has been run."""
     source.check_imports()
     names = _executed(source)
     _check_misspelt_names(source, names)
+    for name in ("SAMPLE", "TIES"):
+        if not isinstance(names.get(name) or "", str):
+            raise source.error(source.line_of(name), f"{name} must be text")
+    return names
+
+
+def read_declarations(source: ProblemSource) -> Declarations:
+    """The declarations of a program."""
+    names = declared_names(source)
     for name, example in [
         ("INPUT", 'INPUT = [Line(m=Int(1, 9)), Rows("m", x=Real(0, 1))]'),
         ("solve", "def solve(m, x)"),
     ]:
         if name not in names:
-            raise source.error(
-                0, f"it has no `{name}`; write one such as `{example}`, or start from `rulejudge new`"
-            )
-    for name in ("SAMPLE", "TIES"):
-        if not isinstance(names.get(name) or "", str):
-            raise source.error(source.line_of(name), f"{name} must be text")
+            cure = f"write one such as `{example}`, give a function `@given`, or start from `rulejudge new`"
+            raise source.error(0, f"it has no `{name}`; {cure}")
     format = checked_format(source, names["INPUT"])
     fields = [name for block in format for name in block.fields]
     if not inspect.isgeneratorfunction(inspect.unwrap(names["solve"])):
         cure = '`solve` must yield each line of output, as in `yield reals("the means", means)`'
         raise source.error(source.line_of("solve"), cure)
     options = _options(source, names)
-    ties, guarantees = options.ties or names.get("TIES") or "", _guarantees(source, names)
+    ties, sentences = options.ties or names.get("TIES") or "", guarantees(source, names)
     return Declarations(
         format,
-        _statements(source, names.get("TRANSLATIONS", {})),
+        statements(source, names.get("TRANSLATIONS", {})),
         names.get("SAMPLE"),
         ties,
-        guarantees,
+        sentences,
         read_mistakes(source, names.get("MISTAKES", [])),
-        _parameters(source, names, "solve", fields),
-        _repair(source, names, options, fields),
+        parameters(source, names, "solve", fields),
+        repair_code(source, names, options, fields),
         options.tolerance,
-        _check(source, names, options, fields),
+        check_function(source, names, options, fields),
         options.stable,
     )
 
@@ -101,11 +116,14 @@ def _options(source: ProblemSource, names: Mapping[str, Any]) -> Options:
     for function in source.tree.body:
         if isinstance(function, ast.FunctionDef) and names.get("question") is None:
             for place, decorator in enumerate(function.decorator_list):
-                if is_question(decorator) and (place or function.name != "solve"):
+                if is_decorator(decorator, "question") and (place or function.name != "solve"):
                     raise source.error(
                         decorator.lineno, "`@question` goes on `solve`, as its first decorator"
                     )
     options = options_of(names["solve"])
+    if options.points is not None or options.asks_for:
+        cure = "`points` and `asks_for` are for function questions; give a program's groups `pack --points`"
+        raise source.error(source.line_of("solve"), cure)
     if options.ties and names.get("TIES"):
         raise source.error(source.line_of("TIES"), "`ties=` and TIES both give the rule; delete one")
     if options.repair and names.get("repair", options.repair) is not options.repair:
@@ -118,42 +136,42 @@ def _name_of(source: ProblemSource, names: Mapping[str, Any], function: object, 
     name = getattr(function, "__name__", "")
     if not inspect.isfunction(inspect.unwrap(function)) or names.get(name) is not function:  # type: ignore[arg-type]
         raise source.error(
-            source.line_of("solve"), f"`{keyword}=` must name a function that has a `def` above"
+            source.line_of(source.entry), f"`{keyword}=` must name a function that has a `def` above"
         )
     return name
 
 
-def _repair(
+def repair_code(
     source: ProblemSource, names: Mapping[str, Any], options: Options, fields: Sequence[str]
 ) -> CodeType | None:
+    """The code that defines `repair`, if there is one."""
     name = _name_of(source, names, options.repair, "repair") if options.repair else "repair"
     if name not in names:
         return None
-    _parameters(source, names, name, fields)
+    parameters(source, names, name, fields)
     alias = ast.parse(f"repair = {name}").body
     return compile_rewritten([*source.algorithm(source.parse(), name), *alias], is_native=True)
 
 
-def _check(
+def check_function(
     source: ProblemSource, names: Mapping[str, Any], options: Options, fields: Sequence[str]
 ) -> CheckFunction | None:
+    """The function that `check=` names, if there is one."""
     if options.check is None:
         return None
     name = _name_of(source, names, options.check, "check")
     for taken in {"found", "expected"}.intersection(fields):
-        raise source.error(
-            source.line_of("INPUT"), f"a check takes `{taken}`, so give that field another name"
-        )
-    parameters = _parameters(source, names, name, ["found", "expected", *fields])
-    if "found" not in parameters or inspect.isgeneratorfunction(options.check):
+        raise source.error(source.input_line, f"a check takes `{taken}`, so give that field another name")
+    taken_names = parameters(source, names, name, ["found", "expected", *fields])
+    if "found" not in taken_names or inspect.isgeneratorfunction(options.check):
         raise source.error(
             source.line_of(name), f"`{name}` must take `found`, and `assert` what is true of it"
         )
-    if "solve" in source.functions_used_by(name):
+    if source.entry in source.functions_used_by(name):
         raise source.error(
-            source.line_of(name), f"`{name}` must not call `solve`; take its answer as `expected`"
+            source.line_of(name), f"`{name}` must not call `{source.entry}`; take its answer as `expected`"
         )
-    return CheckFunction(name, parameters)
+    return CheckFunction(name, taken_names)
 
 
 def _check_misspelt_names(source: ProblemSource, names: Mapping[str, Any]) -> None:
@@ -181,19 +199,21 @@ def _executed(source: ProblemSource) -> dict[str, Any]:
     return names
 
 
-def _parameters(
+def parameters(
     source: ProblemSource, names: Mapping[str, Any], function: str, fields: Sequence[str]
 ) -> list[str]:
-    parameters = inspect.signature(names[function]).parameters.values()
-    for each in parameters:
+    """The fields that a function takes."""
+    signature = inspect.signature(names[function]).parameters.values()
+    for each in signature:
         if each.name not in fields and each.default is each.empty and each.kind is not each.VAR_KEYWORD:
-            fault = f"`{function}` takes `{each.name}`, which INPUT does not declare"
+            fault = f"`{function}` takes `{each.name}`, which {source.input_name} does not declare"
             raise source.error(source.line_of(function), f"{fault}; its fields are {', '.join(fields)}")
-    takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters)
-    return [name for name in fields if takes_all or name in (each.name for each in parameters)]
+    takes_all = any(each.kind is each.VAR_KEYWORD for each in signature)
+    return [name for name in fields if takes_all or name in (each.name for each in signature)]
 
 
-def _guarantees(source: ProblemSource, names: Mapping[str, Any]) -> dict[str, int]:
+def guarantees(source: ProblemSource, names: Mapping[str, Any]) -> dict[str, int]:
+    """The sentence of each `require`, with its line."""
     calls = [node for statement in source.algorithm(source.tree) for node in ast.walk(statement)]
     sentences = {}
     for call in calls:
@@ -209,7 +229,8 @@ def _guarantees(source: ProblemSource, names: Mapping[str, Any]) -> dict[str, in
     return dict(sorted(sentences.items(), key=lambda pair: pair[1]))
 
 
-def _statements(source: ProblemSource, translations: object) -> dict[str, str]:
+def statements(source: ProblemSource, translations: object) -> dict[str, str]:
+    """The statement in each language, the docstring's first."""
     text = ast.get_docstring(source.tree)
     if not text:
         raise source.error(1, 'the file must start with its statement, as a docstring: """# Title ..."""')

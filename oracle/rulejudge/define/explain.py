@@ -9,6 +9,8 @@ from rulejudge.arithmetic.numbers import Number
 from rulejudge.define import Input, Step
 from rulejudge.define.prover import Prover
 from rulejudge.runtime.answer import DEFAULT_DIGITS
+from rulejudge.runtime.functions.results import result_text
+from rulejudge.runtime.functions.shapes import RESULT
 
 
 class _ShortRepr(reprlib.Repr):
@@ -38,6 +40,8 @@ def explain(prover: Prover, data: Input, significant: int = 0) -> list[Step]:
         )
 
     prover.exact_run(data, DEFAULT_DIGITS, prover.allowance(data), watch)
+    if not prover.source.is_program:
+        return [Step(RESULT, 0, [result_text(answer.encode())], variables=states[-1])]
     # A rerun at a higher precision shows the lines again.
     states = states[-len(answer.rows) :]
     steps = []

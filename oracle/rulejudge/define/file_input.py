@@ -49,18 +49,25 @@ class FileInput(Input):
     def repaired(self) -> Self:
         if self._DECLARED.repair is None:
             return self
-        source, blocks = self._PROVER.source, {name: block for block, name, _ in self.declared()}
-        names = namespace(Arithmetic(), repeat(True, MAX_STEPS), requires=False)
+        source, names = self._PROVER.source, namespace(Arithmetic(), repeat(True, MAX_STEPS), requires=False)
         try:
             exec(self._DECLARED.repair, names)
-            changes = call_with_fields(names["repair"], self, Arithmetic()) or {}
-            if not isinstance(changes, Mapping) or not changes.keys() <= blocks.keys():
+            changes = self._call_repair(names) or {}
+            if not isinstance(changes, Mapping) or not changes.keys() <= self.fields().keys():
                 raise TypeError('`repair` must return the fields that it changes, as in `{"x": sorted(x)}`')
-            return changed_input(
-                self, {name: _stored(blocks[name], name, value) for name, value in changes.items()}
-            )
+            return self._with_repairs(changes)
         except (Exception, Signal) as error:
-            raise source.error(line_of(error) or source.line_of("repair"), describe_error(error)) from None
+            line = line_of(error) or source.line_of("repair") or source.input_line
+            raise source.error(line, describe_error(error)) from None
+
+    def _call_repair(self, names: Mapping[str, Any]) -> Any:
+        return call_with_fields(names["repair"], self, Arithmetic())
+
+    def _with_repairs(self, changes: Mapping[str, Any]) -> Self:
+        blocks = {name: block for block, name, _ in self.declared()}
+        return changed_input(
+            self, {name: _stored(blocks[name], name, value) for name, value in changes.items()}
+        )
 
 
 def _stored(block: Rows, name: str, value: Any) -> Any:
@@ -71,8 +78,9 @@ def _stored(block: Rows, name: str, value: Any) -> Any:
     return table if table.ndim else table.item()
 
 
-def input_kind(declared: Declarations, prover: Prover) -> type[FileInput]:
+def input_kind(declared: Declarations, prover: Prover, base: type[FileInput] = FileInput) -> type[FileInput]:
+    """The class of a question's inputs."""
     given = {"FORMAT": declared.format, "_DECLARED": declared, "_PROVER": prover}
     sizes = type("Sizes", (Input,), {"FORMAT": declared.format}).sizes()  # type: ignore[attr-defined]
     fields = {name: Any for _, name, _ in declared.fields() if name not in sizes}
-    return type("FileInput", (FileInput,), {**given, "__annotations__": fields})
+    return type(base.__name__, (base,), {**given, "__annotations__": fields})

@@ -2,10 +2,10 @@
 
 import ast
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rulejudge.define import Input, Rows
-from rulejudge.define.source import ProblemSource
+from rulejudge.define.source import ProblemSource, is_decorator
 from rulejudge.runtime.errors import ProblemFileError
 from rulejudge.schema.bounds import FUNCTIONS, Bound
 from rulejudge.schema.fields.base import Field
@@ -35,6 +35,11 @@ def checked_format(source: ProblemSource, given: object) -> list[Rows]:
         )
     if not given or not given[0].is_line:
         raise source.error(line, "INPUT must start with a `Line`, which gives the sizes")
+    return checked_fields(source, given)
+
+
+def checked_fields(source: ProblemSource, given: Sequence[Rows]) -> list[Rows]:
+    """The blocks, once each field's name, bounds, count and structure are known to be sound."""
     earlier: dict[str, tuple[Rows, Field]] = {}
     for block in given:
         for name, field in block.fields.items():
@@ -89,15 +94,16 @@ def _structure_fault(block: Rows, name: str, field: Field) -> str | None:
         cure = f"may have {allowed}" if allowed else "can have none, so make it an `Int`"
         return f"has the structure {field.structure!r}; a `{type(field).__name__}` {cure}"
     if block.is_alone(name):
-        return (
-            f'is a single value, which cannot be "{field.structure}"; give it a `count`, or put it in `Rows`'
-        )
+        cure = "give it a `count`, or put it in `Rows` or an `Array`"
+        return f'is a single value, which cannot be "{field.structure}"; {cure}'
     is_square = not block.is_line and _spelling(field.count) == _spelling(block.count)
     if STRUCTURES[str(field.structure)].is_matrix and not is_square:
         cure = (
             f'put it in `Rows` with the same count as its own, as in `Rows("n", {name}=Int(0, 9, count="n"))`'
         )
-        return f'is not square, so it cannot be "{field.structure}"; {cure}'
+        return (
+            f'is not square, so it cannot be "{field.structure}"; {cure}, or give its `Array` two equal sizes'
+        )
     return None
 
 
@@ -117,9 +123,11 @@ def _is_expression(bound: object, known: list[str]) -> bool:
 
 
 def field_error(source: ProblemSource, name: str, fault: str) -> ProblemFileError:
-    calls = (node for node in ast.walk(source.tree) if isinstance(node, ast.Call))
+    """An error at the line that declares a field."""
+    own = [each for each in source.tree.body if source.is_program or each.lineno == source.input_line]
+    calls = (node for each in own for node in ast.walk(each) if isinstance(node, ast.Call))
     keywords = (
-        each for call in calls if getattr(call.func, "id", None) in ("Line", "Rows") for each in call.keywords
+        each for call in calls if is_decorator(call, "Line", "Rows", "given") for each in call.keywords
     )
-    line = max((each.lineno for each in keywords if each.arg == name), default=source.line_of("INPUT"))
+    line = max((each.lineno for each in keywords if each.arg == name), default=source.input_line)
     return source.error(line, f"the field `{name}` {fault}")

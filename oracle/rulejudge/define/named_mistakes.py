@@ -2,11 +2,13 @@
 
 import ast
 import re
+from collections.abc import Collection
 from typing import Any
 
 from rulejudge.define import Mistake
 from rulejudge.define.rewrite import compile_rewritten
 from rulejudge.define.source import (
+    PROGRAM_ENTRY,
     Edit,
     ProblemSource,
     is_definition,
@@ -15,12 +17,18 @@ from rulejudge.define.source import (
 from rulejudge.runtime.errors import ProblemFileError
 
 
-def read_mistakes(source: ProblemSource, mistakes: object) -> list[tuple[Mistake[Any], ProblemSource]]:
+def read_mistakes(
+    source: ProblemSource, mistakes: object, solutions: Collection[str] = (PROGRAM_ENTRY,)
+) -> list[tuple[Mistake[Any], ProblemSource]]:
+    """Each mistake with the source that it makes. It edits one of the solutions, or what those use."""
     if not isinstance(mistakes, list | tuple) or not all(isinstance(each, Mistake) for each in mistakes):
         cure = 'MISTAKES must be a list of `Mistake("name", old="...", new="...", advice="...")`'
         raise source.error(source.line_of("MISTAKES"), cure)
     spans = [source.span(statement) for statement in source.tree.body if is_definition(statement)]
-    own_spans = [source.span(each) for each in source.algorithm(source.tree) if is_definition(each)]
+    own_spans = [
+        source.span(each) for each in source.statements_for(source.tree, solutions) if is_definition(each)
+    ]
+    spans = spans if source.is_program else own_spans
     found: dict[str, tuple[Mistake[Any], ProblemSource]] = {}
     for mistake in mistakes:
         texts = mistake.name, mistake.description, mistake.advice, mistake.old, mistake.new
@@ -41,7 +49,7 @@ def read_mistakes(source: ProblemSource, mistakes: object) -> list[tuple[Mistake
             fault = (
                 f"on lines {lines}; quote more of the one you mean"
                 if places
-                else "in no function; copy it exactly"
+                else f"in no {'function' if source.is_program else 'solution'}; copy it exactly"
             )
             raise mistake_error(source, mistake, f"finds {mistake.old!r} {fault}")
         edited = source.edited(Edit(*places[0].span(), mistake.new))

@@ -7,7 +7,7 @@ from typing import Any
 from rulejudge.arithmetic.numbers import Arithmetic, Number
 from rulejudge.arithmetic.signals import Misuse
 from rulejudge.runtime.answer import DEFAULT_DIGITS, LabelledAnswer, Values
-from rulejudge.runtime.equivalence import COLUMN_SIGNS, ORDER, RENAMING, SIGN, Freedom
+from rulejudge.runtime.equivalence import COLUMN_SIGNS, ORDER, RENAMING, ROW_SIGNS, SIGN, Freedom
 from rulejudge.runtime.tokens import MAX_TOKEN_CHARS, REAL
 
 INTEGER_BOUND = 10 ** (MAX_TOKEN_CHARS - 1)
@@ -16,7 +16,6 @@ NESTED = "give a flat list, and yield once for each line"
 WHAT_TO_YIELD = (
     "yield `integers(label, values)`, `reals(label, values)`, `words(label, values)` or a tuple of those"
 )
-ROW_SIGNS = "row signs"
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def guarantees_on(source: ProblemSource, parameters: Collection[str]) -> list[st
 def is_switch(source: ProblemSource, name: str) -> bool:
     """Whether `solve` uses a field only to branch or to look something up, itself or in its functions."""
     functions = {each.name: each for each in source.tree.body if isinstance(each, ast.FunctionDef)}
-    uses = list(_uses(functions, "solve", name, set()))
+    uses = list(_uses(functions, source.entry, name, set()))
     return bool(uses) and all(uses)
 
 

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from rulejudge.arithmetic.digits import ToleranceLike
-from rulejudge.define.questions import Question
+from rulejudge.define.questions import Question, question_named
 from rulejudge.define.sections import Section, sections
+from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.runtime.files import read_text
+from rulejudge.runtime.functions.calls import Call
 from rulejudge.schema.format import named_limits
 
 
@@ -32,13 +34,29 @@ class Problem:
     def of_program(cls, question: Question[Any]) -> Self:
         return cls(question.name, question.folder, (question,))
 
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        """How each function question calls a student's work. A program has none."""
+        return tuple(each.call for each in self.questions if each.call)
+
     def question(self, tolerance: ToleranceLike = None, relative: ToleranceLike = None) -> Question[Any]:
-        """A program's question, with the parts of its tolerance that a user gives."""
-        (question,) = self.questions
-        return question.overridden(tolerance, relative)
+        """The only question, with the parts of its tolerance that a user gives."""
+        if len(self.questions) > 1:
+            names = ", ".join(each.name for each in self.questions)
+            raise RulejudgeError(f"{self.name} has several questions, and this works on one of them: {names}")
+        return self.questions[0].overridden(tolerance, relative)
+
+    def named(self, name: str) -> Question[Any]:
+        return question_named(self.questions, name)
+
+    def only(self, name: str) -> Self:
+        """The problem with that one of its questions."""
+        return replace(self, questions=(self.named(name),))
 
     def renamed(self, name: str) -> "Problem":
-        return replace(self, name=name, questions=(replace(self.question(), name=name),))
+        """A function question keeps the name of its function."""
+        questions = self.questions if self.calls else (replace(self.question(), name=name),)
+        return replace(self, name=name, questions=questions)
 
     def statement(self, language: str) -> list[Section]:
         """The title with the story, and then the input, the output and the constraints."""

@@ -122,7 +122,7 @@ class Prover:
     def _failure(self, data: Input, run: Execution) -> RulejudgeError:
         assert run.error is not None
         is_endless = isinstance(run.error, OutOfSteps)
-        line = self._loop_line(run) if is_endless else run.line
+        line = self._loop_line(run) if is_endless else run.line or self.source.line_of(self.source.entry)
         fault = (
             "the loop ends in floats, but not in exact arithmetic"
             if is_endless
@@ -141,7 +141,7 @@ class Prover:
                 is_endless or again.line == run.line
             ), again.steps
 
-        cure = f"Handle that case in `solve` and in the statement, or {RULE_OUT}."
+        cure = f"Handle that case in `{self.source.entry}` and in the statement, or {RULE_OUT}."
         cure = "Stop at a stated tolerance, or after a stated number of rounds." if is_endless else cure
         return _showing(
             self.source.error(line, f"{fault}, on this legal input:"), _smallest(data, fails_alike), cure
@@ -149,9 +149,10 @@ class Prover:
 
     def check_error(self, data: Input, reason: str) -> RulejudgeError:
         """The error for a `check` that rejects the answer of `solve` itself."""
-        fault = f"the check rejects the answer of `solve` ({reason}), on this input:"
-        cure = "It gets `found` as a flat list of the printed values, and must accept every right output."
-        return _showing(self.source.error(self.source.line_of("solve"), fault), data, cure)
+        fault = f"the check rejects the answer of `{self.source.entry}` ({reason}), on this input:"
+        found = "a flat list of the printed values" if self.source.is_program else "the whole result"
+        cure = f"It gets `found` as {found}, and must accept every right output."
+        return _showing(self.source.error(self.source.line_of(self.source.entry), fault), data, cure)
 
     def _too_long(self, data: Input, run: Execution) -> RulejudgeError:
         """A loop is endless if even an input that is as small as can be does not get through it."""
@@ -170,10 +171,9 @@ class Prover:
             return _showing(error, small, f"Bound the number of its passes, or {RULE_OUT}.")
         alone = [name for block, name, _ in data.declared() if block.is_alone(name)]
         sizes = ", ".join(f"{name} = {getattr(data, name)}" for name in alone)
-        fault = f"the limits are too large to prove in reasonable time: at {sizes}, `solve` takes {length}"
-        return self.source.error(
-            self.source.line_of("INPUT"), f"{fault}; lower them, or speed up line {run.line}"
-        )
+        work = f"at {sizes}, `{self.source.entry}` takes {length}"
+        fault = f"the limits are too large to prove in reasonable time: {work}"
+        return self.source.error(self.source.input_line, f"{fault}; lower them, or speed up line {run.line}")
 
     def _loop_line(self, run: Execution) -> int:
         """The steps run out anywhere, but only a `while` around that place is likely to be at fault."""

@@ -1,6 +1,7 @@
 """The record of a question, which is all that the engine needs to make tests and judge outputs."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -21,13 +22,17 @@ from rulejudge.define.trace import Trace
 from rulejudge.runtime.answer import Answer, Test
 from rulejudge.runtime.comparator import Comparator, Comparison
 from rulejudge.runtime.errors import InputError, NoAnswerError, RulejudgeError
-from rulejudge.runtime.files import read_text
+from rulejudge.runtime.files import decode, read_text
+from rulejudge.runtime.functions.calls import QUESTION_KEY, Call
 from rulejudge.runtime.messages import Message
+from rulejudge.runtime.scoring import TOTAL_POINTS
 from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.schema.input import Data
+from rulejudge.schema.parser import read_object
 
 Recipe = Mapping[str, Any]
 
+STORED_NAME = re.compile(rf'{{"{QUESTION_KEY}": "(\w+)"'.encode())
 SAMPLE_GROUP = "sample"
 ADDED_GROUP = "added"
 SCREENING_MARGIN = 100
@@ -213,6 +218,9 @@ class Question(Generic[Data]):
     comparator: Comparator = field(default=Comparator(DEFAULT_TOLERANCE))
     digest: str = ""
     """The hash of a teacher's file, so that an edit never meets old results."""
+    call: Call | None = None
+    """How a student's work is called. A program has none."""
+    points: float = TOTAL_POINTS
 
     @property
     def tolerance(self) -> Tolerance:
@@ -222,6 +230,15 @@ class Question(Generic[Data]):
     def is_measured(self) -> bool:
         """Whether fairness rests on runs with noise and guards, and not on a proven bound."""
         return bool(self.digest)
+
+    @property
+    def limits(self) -> list[str]:
+        """`limits_in` the language of the docstring."""
+        return self.limits_in(None)
+
+    def limits_in(self, language: str | None) -> list[str]:
+        """Markdown sentences with a function question's limits. A program's are in its statement."""
+        return []
 
     def at(self, tolerance: Tolerance) -> "Question[Data]":
         """The same question at another tolerance."""
@@ -290,7 +307,32 @@ class Question(Generic[Data]):
     def compare(self, output: bytes, answer: Answer, given: bytes) -> Comparison:
         """The comparator's verdict, with its message led by what the value at fault means."""
         comparison = self.comparator.compare(output, answer, given)
-        if (token := comparison.expected) and (label := answer.label_at(token.line, token.position)):
+        if (
+            not self.call
+            and (token := comparison.expected)
+            and (label := answer.label_at(token.line, token.position))
+        ):
             message = Message("{label}: {fault}", label=label, fault=comparison.message)
             return comparison._replace(message=message)
         return comparison
+
+
+def question_named(questions: Sequence[Question[Any]], name: object) -> Question[Any]:
+    for question in questions:
+        if question.name == name:
+            return question
+    names = ", ".join(each.name for each in questions)
+    raise InputError(f"there is no question {name!r}; the questions are {names}")
+
+
+def question_of(questions: Sequence[Question[Any]], test_input: bytes) -> Question[Any]:
+    """The question that an input is for. Where there are several, the input names it."""
+    if len(questions) == 1:
+        return questions[0]
+    # A stored test starts with the name, and may be long.
+    if match := STORED_NAME.match(test_input):
+        return question_named(questions, match[1].decode())
+    given = read_object(decode(test_input))
+    if QUESTION_KEY not in given:
+        raise InputError(f'the input must name its question, as in "{QUESTION_KEY}": "{questions[0].name}"')
+    return question_named(questions, given[QUESTION_KEY])

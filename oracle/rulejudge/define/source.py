@@ -2,20 +2,24 @@
 
 import ast
 import re
+import symtable
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rulejudge.define.standard_library import MODULES
 from rulejudge.runtime.errors import ProblemFileError
+from rulejudge.runtime.functions.calls import Call
 from rulejudge.schema.format import INPUT_WORDS
 
 DECLARATIONS = ("INPUT", "SAMPLE", "TIES", "MISTAKES", "TRANSLATIONS")
-DECLARING_WORDS = (*INPUT_WORDS, "Mistake", "Tolerance", "question")
+DECLARING_WORDS = (*INPUT_WORDS, "Array", "List", "Mistake", "Tolerance", "given", "question")
 RUNNING_WORDS = ("integers", "reals", "words", "unordered", "up_to_sign", "up_to_renaming", "require")
+PROGRAM_ENTRY = "solve"
+ASSIGNMENTS = ast.Assign | ast.AugAssign | ast.AnnAssign
 OUR_MODULE = "rulejudge.define"
 CURES = {
     "numpy scipy sklearn pandas torch statistics decimal mpmath": "has numbers of its own, which no proof "
@@ -39,6 +43,24 @@ class ProblemSource:
     text: str
     edited_line: int = 0
     """A mistake or a mutant differs from the teacher's text here."""
+    entry: str = PROGRAM_ENTRY
+    """A run calls this function. Each function question has a view of the file with its own."""
+    result_names: tuple[str, ...] | None = None
+    """Messages call the parts of that function's result so. A program has None."""
+    call: Call | None = None
+
+    @property
+    def is_program(self) -> bool:
+        return self.result_names is None
+
+    @property
+    def input_name(self) -> str:
+        """What messages call the declaration of the fields."""
+        return "INPUT" if self.is_program else "`@given`"
+
+    @property
+    def input_line(self) -> int:
+        return self.line_of("INPUT" if self.is_program else self.entry)
 
     def error(self, line: int, message: str) -> ProblemFileError:
         return ProblemFileError(f"{self.path}, line {line}: {message}" if line else f"{self.path}: {message}")
@@ -60,7 +82,7 @@ class ProblemSource:
 
     def line_of(self, name: str) -> int:
         """The line on which a top-level name is first bound, or 0."""
-        return next((each.lineno for each in self.tree.body if name in _bound(each)), 0)
+        return next((each.lineno for each in self.tree.body if name in bound_names(each)), 0)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -96,36 +118,64 @@ class ProblemSource:
         return "\n".join(signed)
 
     @cached_property
-    def _declaring_words(self) -> set[str]:
-        """Our declaring words, less any that the file takes as names of its own."""
-        own = {name for statement in self.tree.body for name in _bound(statement)}
-        top_level = (node for each in self.tree.body if not is_definition(each) for node in ast.walk(each))
-        own |= {
-            node.id for node in top_level if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-        }
-        return set(DECLARING_WORDS) - own
+    def _own_names(self) -> set[str]:
+        """The names that the file binds at its top level. They may be the same as some of our words."""
+        return {name for statement in loaded_statements(self.tree) for name in bound_names(statement)}
 
-    def algorithm(self, tree: ast.Module, entry: str = "solve") -> list[ast.stmt]:
-        """The statements that a function may need: no declaration, and no function that it never names."""
-        declaring = self._declaring_words
-        dropped, kept = {*DECLARATIONS, *declaring}, []
+    def defines(self, name: str) -> bool:
+        return name in self._own_names
+
+    def algorithm(self, tree: ast.Module, entry: str = "") -> list[ast.stmt]:
+        """The statements that a function needs, by default the one that a run calls."""
+        return self.statements_for(tree, [entry or self.entry])
+
+    def solution(self) -> list[ast.stmt]:
+        """The functions and classes that a student's work stands in for."""
+        entries = self.call.asks_for if self.call else [self.entry]
+        return list(filter(is_definition, self.statements_for(self.tree, entries)))
+
+    def statements_for(
+        self, tree: ast.Module, entries: Collection[str], leaving_out: Collection[str] = ()
+    ) -> list[ast.stmt]:
+        """The statements that some functions reach, but for the named ones and what only those reach.
+
+        A program keeps all that is no definition, since its file holds nothing else that could need it.
+        """
+        statements = [each for each in self._runnable(tree) if bound_names(each).isdisjoint(leaving_out)]
+        kept = [each for each in statements if not is_definition(each) and self._is_always_kept(each)]
+        needed = {*entries}.union(*map(self._names_used, kept))
+        while more := [each for each in statements if each not in kept and bound_names(each) & needed]:
+            kept += more
+            needed = needed.union(*map(self._names_used, more))
+        return [each for each in statements if each in kept]
+
+    def _is_always_kept(self, statement: ast.stmt) -> bool:
+        is_unnamed_import = isinstance(statement, ast.ImportFrom) and (
+            statement.module == "__future__" or statement.names[0].name == "*"
+        )
+        return self.is_program or is_unnamed_import
+
+    def _runnable(self, tree: ast.Module) -> Iterator[ast.stmt]:
+        """The statements that are no declarations, without our decorators."""
+        declaring = set(DECLARING_WORDS) - self._own_names
+        dropped = {*DECLARATIONS, *declaring}
         for statement in loaded_statements(tree):
-            if "question" in declaring:
-                statement = _without_question(statement)
             if not is_definition(statement) and dropped & _names([statement]):
-                dropped |= _bound(statement)
+                dropped |= bound_names(statement) if isinstance(statement, ASSIGNMENTS) else set()
             elif not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
-                kept.append(statement)
-        needed = {entry} | _names(each for each in kept if not is_definition(each))
-        while not (more := _names(each for each in kept if _bound(each) & needed)) <= needed:
-            needed |= more
-        return [each for each in kept if not is_definition(each) or _bound(each) & needed]
+                yield _without_decorators(statement, declaring)
+
+    def _names_used(self, statement: ast.stmt) -> set[str]:
+        """The top-level names that a statement may read. A definition's own variables are not among them."""
+        if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            return _names([statement])
+        text = self.text[self.offset(statement.lineno, 0) : self.span(statement)[1]]
+        return _names(statement.decorator_list) | _global_names(text)
 
     def functions_used_by(self, entry: str) -> set[str]:
         """The names of a function and of the functions and classes that it needs."""
-        return {
-            name for each in self.algorithm(self.tree, entry) if is_definition(each) for name in _bound(each)
-        }
+        definitions = filter(is_definition, self.algorithm(self.tree, entry))
+        return {name for each in definitions for name in bound_names(each)}
 
     def check_imports(self) -> None:
         for node in (
@@ -166,18 +216,18 @@ def loaded_statements(tree: ast.Module) -> Iterator[ast.stmt]:
             yield statement
 
 
-def _without_question(statement: ast.stmt) -> ast.stmt:
-    """A function without its `@question`, whose `check` and `repair` are no part of the algorithm."""
-    if not isinstance(statement, ast.FunctionDef) or not any(map(is_question, statement.decorator_list)):
+def _without_decorators(statement: ast.stmt, ours: Collection[str]) -> ast.stmt:
+    """A function without `@question` and `@given`, which are no part of the algorithm."""
+    if not isinstance(statement, ast.FunctionDef) or not statement.decorator_list:
         return statement
     bare = copy(statement)
-    bare.decorator_list = [each for each in statement.decorator_list if not is_question(each)]
+    bare.decorator_list = [each for each in statement.decorator_list if not is_decorator(each, *ours)]
     return bare
 
 
-def is_question(decorator: ast.expr) -> bool:
+def is_decorator(decorator: ast.expr, *names: str) -> bool:
     name = decorator.func if isinstance(decorator, ast.Call) else decorator
-    return isinstance(name, ast.Name) and name.id == "question"
+    return isinstance(name, ast.Name) and name.id in names
 
 
 def is_definition(statement: ast.stmt) -> bool:
@@ -188,14 +238,39 @@ def _is_main(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'"
 
 
-def _names(statements: Iterable[ast.stmt]) -> set[str]:
-    return {node.id for each in statements for node in ast.walk(each) if isinstance(node, ast.Name)}
+def _names(nodes: Iterable[ast.AST]) -> set[str]:
+    return {node.id for each in nodes for node in ast.walk(each) if isinstance(node, ast.Name)}
 
 
-def _bound(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return {statement.name}
-    targets = statement.targets if isinstance(statement, ast.Assign) else [getattr(statement, "target", None)]
-    return {
-        node.id for each in filter(None, targets) for node in ast.walk(each) if isinstance(node, ast.Name)
-    }
+@lru_cache(256)
+def _global_names(definition: str) -> frozenset[str]:
+    """The names that a function or a class looks up in its module. Most mutants leave most of these alone."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tables = [symtable.symtable(definition, "", "exec")]
+    except SyntaxError:  # Compiling the file reports it.
+        return frozenset()
+    for table in tables:
+        tables += table.get_children()
+    symbols = ((table, symbol) for table in tables for symbol in table.get_symbols())
+    # A class's body may read a global before it binds that name.
+    return frozenset(
+        symbol.get_name() for table, symbol in symbols if symbol.is_global() or table.get_type() == "class"
+    )
+
+
+def bound_names(statement: ast.stmt) -> set[str]:
+    """The top-level names that a statement binds, or whose objects it may change."""
+    match statement:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return {name}
+        case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+            return {each.asname or each.name.partition(".")[0] for each in aliases}
+        case ast.Assign(targets):
+            return _names(targets)
+        case ast.AugAssign(target) | ast.AnnAssign(target) | ast.Expr(ast.Call(ast.Attribute(target))):
+            return _names([target])
+    inner = (each for each in ast.iter_child_nodes(statement) if isinstance(each, ast.stmt))
+    return _names([statement.target] if isinstance(statement, ast.For) else []).union(
+        *map(bound_names, inner)
+    )

@@ -1,10 +1,13 @@
 """A problem file's `solve` and `check` as code that needs nothing but Python."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby
+from typing import Any
 
 from rulejudge.define.declarations import Declarations
 from rulejudge.define.input_reader import reading_code
+from rulejudge.define.questions import Mistake
+from rulejudge.define.scenarios import code_of
 from rulejudge.define.source import ProblemSource, is_definition
 from rulejudge.runtime.teacher_check import ENTRY
 
@@ -64,13 +67,38 @@ def {entry}(found, expected, _text):
 {reading}
     return _teachers_check({arguments})
 """
+CHECKING_RESULTS = """\
+def {entry}(found, expected, _arguments, _teachers_check={name}):
+    return _teachers_check({results}**_arguments({fields!r}))
+"""
+OUR_WORDS = """\
+def require(condition, sentence):
+    pass
 
 
-def solutions(source: ProblemSource, declared: Declarations) -> dict[str, str]:
-    found = {"accepted/plain.py": _program(source, declared, "The problem's own solution.")}
-    for number, (mistake, edited) in enumerate(declared.mistakes, start=1):
+def unordered(value, axis=None):
+    return value
+
+
+up_to_sign = up_to_renaming = unordered
+"""
+
+
+def module(source: ProblemSource, heading: str, names: Collection[str]) -> str:
+    """A student's module that defines these functions and classes as the source does."""
+    return f'"""{heading}"""\n\n{code_of(source.statements_for(source.tree, names))}\n\n{OUR_WORDS}'
+
+
+def solutions(
+    source: ProblemSource,
+    mistakes: Iterable[tuple[Mistake[Any], ProblemSource]],
+    write: Callable[[ProblemSource, str], str],
+) -> dict[str, str]:
+    """The right solution and one for each mistake. `write` makes one from a source and a heading."""
+    found = {"accepted/plain.py": write(source, "The problem's own solution.")}
+    for number, (mistake, edited) in enumerate(mistakes, start=1):
         name = mistake.name.replace("-", "_").strip("_") if mistake.name.isascii() else f"mistake_{number}"
-        found[f"wrong_answer/{name}.py"] = _program(edited, declared, f"Wrong: the mistake {mistake.name}.")
+        found[f"wrong_answer/{name}.py"] = write(edited, f"Wrong: the mistake {mistake.name}.")
     return found
 
 
@@ -79,11 +107,17 @@ def check_source(source: ProblemSource, declared: Declarations) -> str:
     if declared.check is None:
         return ""
     name, parameters = declared.check
+    if not source.is_program:
+        results = "".join(f"{each}={each}, " for each in ("found", "expected") if each in parameters)
+        fields = list(map(tuple, declared.check_parameters))
+        call = CHECKING_RESULTS.format(name=name, entry=ENTRY, results=results, fields=fields)
+        return f"{code_of(source.algorithm(source.tree, name))}\n\n{OUR_WORDS}\n\n{call}"
     call = CHECKING.format(name=name, entry=ENTRY, **_reading_and_arguments(declared, parameters))
     return "\n\n\n".join([*_pieces(source, name), call])
 
 
-def _program(source: ProblemSource, declared: Declarations, heading: str) -> str:
+def program(source: ProblemSource, heading: str, declared: Declarations) -> str:
+    """A program that reads an input, and prints what `solve` yields."""
     printing = PRINTING.format_map(_reading_and_arguments(declared, declared.parameters))
     return "\n\n\n".join([f'"""{heading}"""', *_pieces(source, "solve"), "import sys as _sys", printing])
 

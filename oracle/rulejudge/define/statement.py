@@ -83,7 +83,7 @@ def statement(
 
     given = " ".join(_described(block, place == 0, language) for place, block in enumerate(declared.format))
     limits = "\n".join(
-        f"- {_limit(block, name, field, language)}" for block, name, field in declared.fields()
+        f"- {field_limit(block, name, field, language)}" for block, name, field in declared.fields()
     )
     derived = Section(phrases["constraints"], limits).ending_with(" ".join(declared.guarantees))
     notes = [
@@ -99,7 +99,7 @@ def statement(
     ]
 
 
-def _shown(value: Bound) -> str:
+def shown_bound(value: Bound) -> str:
     """Judges' renderers know little TeX, so only letters and numbers are set as formulas."""
     text = f"{value:.15f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
     return f"${text}$" if re.fullmatch(r"[a-zA-Z]|-?[0-9.]+", text) else f"`{text}`"
@@ -109,17 +109,20 @@ def _described(block: Rows, is_first: bool, language: str) -> str:
     phrases, parts = PHRASES[language], []
     for name, field in block.fields.items():
         phrase = field.noun_phrase(language)
-        parts.append(phrase.format(name=_shown(name), count=_shown(field.count or 1)))
+        parts.append(phrase.format(name=shown_bound(name), count=shown_bound(field.count or 1)))
     fields = phrases["and"].join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
     key = "first" if is_first else "next" if block.is_line else "rows"
-    return phrases[key].format(fields=fields, count=_shown(block.count))
+    return phrases[key].format(fields=fields, count=shown_bound(block.count))
 
 
-def _limit(block: Rows, name: str, field: Field, language: str) -> str:
+def field_limit(block: Rows, name: str, field: Field, language: str) -> str:
+    """The sentences with a field's bounds and its structure."""
     template = "".join(field.PHRASES[language][key] for key in field.limit_phrases(block.is_alone(name)))
-    text = template.format(name=_shown(name), **field.phrase_arguments(_shown))
+    text = template.format(name=shown_bound(name), **field.phrase_arguments(shown_bound))
     sentences = [f"{text[0].upper()}{text[1:]}."]
     if field.structure:
         where = "" if block.is_line or field.count is None else PHRASES[language]["in each row"]
-        sentences.append(STRUCTURES[field.structure].PHRASES[language].format(name=_shown(name), where=where))
+        sentences.append(
+            STRUCTURES[field.structure].PHRASES[language].format(name=shown_bound(name), where=where)
+        )
     return " ".join(sentences)

@@ -91,11 +91,16 @@ class Trials:
         # If the proof meets no such denominator, it is the residue of a 0, and any quotient is as good.
         elif (tiny := run.arithmetic.tiny_denominator) and proof.has_small_denominator:
             fault = f"{place(tiny[0])} gives another quotient, as it divides by {tiny[1]:.2g}"
-        # A run that stopped short fails a check for that reason alone.
-        return Trial(run, errors, (fault or change) if self.comparator.check else (change or fault))
+        # A run that stopped short fails a check for that reason alone, and a function's returns nothing.
+        is_cut = bool(error) and not self.prover.source.is_program
+        return Trial(run, errors, (fault or change) if self.comparator.check or is_cut else (change or fault))
 
     def rejection(self, found: Answer, right: Answer) -> str | None:
         """Why the check rejects the values, printed in full or as coarsely as the statement allows."""
+        if not self.prover.source.is_program:
+            return (
+                "the check rejects the result" if self.comparator.error(found, right, self.data) > 1 else None
+            )
         for spec in ["", *print_formats(self.comparator.tolerance)] if found.reals else [""]:
             if self.comparator.error(Answer(found.rounded(spec)), right, self.data) > 1:
                 return "the check rejects the output" + (f" once it is printed as %{spec}" if spec else "")
@@ -106,8 +111,10 @@ class Trials:
         if self.comparator.check:
             rejection = self.rejection(found, right)
             return [math.inf if rejection else 0.0] * len(right.rows), rejection
+        if (shaped := right.shaped(found)) is None:
+            return [math.inf] * len(right.rows), "the shape of the result changes"
         tolerance = self.comparator.tolerance
-        matched = match(found, right, tolerance.errors)
+        matched = match(shaped, right, tolerance.errors)
         by_place = [math.inf] * len(right.values)
         first = None
         for place, error in zip(matched.places, matched.errors, strict=False):

@@ -16,7 +16,7 @@ from rulejudge.define.trials import SAFETY, Run, Trial, Trials, Variant
 from rulejudge.runtime.errors import NoAnswerError
 
 STABLE = "`@question(stable=True)`"
-NARROW = "narrow the limits in INPUT"
+NARROW = "narrow the limits"
 MAX_SUSPECTS = 5
 """Of the lines where sums cancel, only the worst few are tried alone."""
 
@@ -32,7 +32,7 @@ def of_divergence(error: NoAnswerError) -> Cause:
     if not isinstance(error, DivergenceError):
         cure = "make `solve` yield a value on every legal input"
     elif error.is_overflow:
-        cure = f"{NARROW}, or use a stable `solve` with {STABLE}"
+        cure = f"{NARROW}, or use a stable formula with {STABLE}"
     else:
         cure = f"{NARROW}, above all those of the step size and of the number of steps"
     return Cause(str(error).removeprefix("the input diverges: "), cure, Status.DIVERGENT)
@@ -110,7 +110,7 @@ class CauseFinder:
 
     @property
     def _stable_solve(self) -> str:
-        return "a more stable formula in `solve`" if self._is_stable else f"a stable `solve` with {STABLE}"
+        return "a more stable formula" if self._is_stable else f"a stable formula with {STABLE}"
 
     @property
     def _cure_for_cancellation(self) -> str:

@@ -32,7 +32,9 @@ def diagnose(
 
 def _clues(question: Question[Any], observations: Sequence[Observation]) -> list[Clue]:
     clues = shared_by_tests(question, observations)
-    if faults := [first_fault(question, each) for each in observations if each.is_wrong]:
+    if not question.call and (
+        faults := [first_fault(question, each) for each in observations if each.is_wrong]
+    ):
         if all(fault.comparison.has_too_few_digits for fault in faults):
             return [TOO_FEW_DIGITS]
         if all(is_decorated(question, fault) for fault in faults):

@@ -14,7 +14,7 @@ from rulejudge.define.algorithm import Algorithm
 from rulejudge.define.declarations import Declarations
 from rulejudge.define.prover import Prover
 from rulejudge.define.rewrite import SELECTING_METHODS, keeps_the_best
-from rulejudge.define.source import ProblemSource, is_definition
+from rulejudge.define.source import ProblemSource
 from rulejudge.define.trace import Int32
 from rulejudge.diagnosis.mistakes import TIE_MUTANT
 from rulejudge.diagnosis.mutations import mutations
@@ -39,9 +39,14 @@ def named_mistakes(declared: Declarations, prover: Prover) -> list[Mistake[Any]]
 
 def mutants(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
     source = prover.source
-    functions = list(filter(is_definition, source.algorithm(source.tree)))
+    functions = source.solution()
     alone = [(name, kind) for block, name, kind in declared.fields() if block.is_alone(name)]
-    whole = {name: kind.most for name, kind in alone if kind.is_whole}
+    # A function's code knows only the sizes that it takes.
+    whole = {
+        name: kind.most
+        for name, kind in alone
+        if kind.is_whole and (source.is_program or name in declared.parameters)
+    }
     counts = {str(count) for block, _, kind in declared.fields() for count in (block.count, kind.count)}
     # The plan's large tests catch a cap on a size, but only slow convergence shows one on a number of steps.
     caps = {name: most // 2 for name, most in whole.items() if isinstance(most, int) and name not in counts}

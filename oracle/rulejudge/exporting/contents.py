@@ -25,7 +25,7 @@ class Group(NamedTuple):
     def is_sample(self) -> bool:
         return self.name == SAMPLE_GROUP
 
-    def whole_share(self, judge: str) -> int:
+    def whole_share(self, judge: str) -> float:
         """The points of one test, for a judge that knows no fractions. Rounding would change the marks."""
         share, rest = divmod(self.points, len(self.tests))
         if rest:

@@ -18,7 +18,7 @@ from rulejudge.generation.coverage import Coverage
 from rulejudge.generation.draw import Draft
 from rulejudge.generation.fair_tolerance import tolerance_to_suggest
 from rulejudge.generation.kill_matrix import lanes_of, still_wanted
-from rulejudge.generation.lazy import is_constant, lazy_solutions
+from rulejudge.generation.lazy import is_constant, lazy_solutions, solution_that
 from rulejudge.generation.limits import reach_limit
 from rulejudge.generation.obstacles import Obstacle, obstacle_to_draws
 from rulejudge.generation.plan import affordable, past_half_case
@@ -171,7 +171,7 @@ class Builder:
             is_caught = any(name in draft.lazy_catches for draft in drafts)
             match (obstacle_to_draws if is_caught else catch_or_obstacle)(self._question, name):
                 case Obstacle(cause, cure):
-                    fault = f"no fair test catches a solution that {name}: {cause}"
+                    fault = f"no fair test catches {solution_that(self._question, name)}: {cause}"
                     return replace(tests, drafts=drafts, weakness=Weakness(name, fault, cure))
                 case Draft() as found:
                     drafts.append(found)

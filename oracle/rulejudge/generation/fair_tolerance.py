@@ -66,6 +66,8 @@ def fair_tolerance(question: Question[Any], seed: int | str) -> Tolerance | None
         at = question.at(tolerance)
         return sum(at.assess(data).status is Status.FRAGILE for data in draws)
 
+    if question.comparator.check and question.call:
+        return None  # Nothing is rounded for printing, so no tolerance bears on the check.
     if question.comparator.check:
         ladders, too_many, few = [_tightened(question.tolerance)], 1 / 4, 1 / 16
     else:

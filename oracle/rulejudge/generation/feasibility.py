@@ -31,8 +31,9 @@ def check_limits(source: ProblemSource, kind: type[Input]) -> None:
         except NoRoomError as error:
             raise field_error(source, str(error), _lack_of_room(kind, error)) from None
         except (ArithmeticError, TypeError, ValueError) as error:
-            fault = f"an expression of INPUT fails at the {end} sizes: {type(error).__name__}: {error}"
-            raise source.error(source.line_of("INPUT"), fault) from None
+            cause = f"{type(error).__name__}: {error}"
+            fault = f"an expression of {source.input_name} fails at the {end} sizes: {cause}"
+            raise source.error(source.input_line, fault) from None
 
 
 def _extreme_parameters(kind: type[Input], pins: Mapping[str, str], power: float) -> dict[str, Any]:

@@ -142,6 +142,11 @@ def lazy_named(question: Question[Any], name: str) -> LazySolution:
     return next(each for each in lazy_solutions(question) if each.name == name)
 
 
+def solution_that(question: Question[Any], name: str) -> str:
+    """A lazy solution's name as a phrase. A function returns what a program prints."""
+    return f"a solution that {name.replace('prints', 'returns', 1) if question.call else name}"
+
+
 def is_constant(lazy: LazySolution) -> bool:
     return type(lazy) in (LazySolution, Constant)
 

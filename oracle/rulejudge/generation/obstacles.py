@@ -106,7 +106,8 @@ def obstacle_to(question: Question[Any], lazy: LazySolution, misses: Misses) -> 
     are_most_unfair = len(unfair) * misses.refused > misses.passed * len(misses.examples)
     if is_near and not are_most_unfair and (tolerance := _finer_tolerance(question, lazy, misses)):
         line = f"@question(tolerance={tolerance})"
-        return Obstacle(within, f"import `question` and `Tolerance`, and put `{line}` above `solve`")
+        entry = question.call.name if question.call else "solve"
+        return Obstacle(within, f"import `question` and `Tolerance`, and put `{line}` above `{entry}`")
     if refusal := commonest_refusal(question, unfair or (illegal if misses.passed < FEW_LEGAL_DRAWS else [])):
         which = draws if lazy.subject or not unfair else "draws on which it fails"
         return refusal._replace(cause=f"in most {which}, {refusal.cause}")

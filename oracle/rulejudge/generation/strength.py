@@ -19,6 +19,7 @@ from rulejudge.generation.lazy import (
     lazy_catches,
     lazy_named,
     lazy_solutions,
+    solution_that,
 )
 from rulejudge.generation.obstacles import Obstacle, obstacle_to, obstacle_to_draws
 from rulejudge.generation.search import Search, Target
@@ -68,7 +69,7 @@ def weaknesses(
     # A written plan is known to catch them all.
     catchable = set() if question.is_measured else {each.name for each in lazy_solutions(question)}
     for lazy in passing_lazy_solutions(question, tests):
-        fault = f"a solution that {lazy.name} passes every test"
+        fault = f"{solution_that(question, lazy.name)} passes every test"
         match None if lazy.name in catchable else catch_or_obstacle(question, lazy.name):
             case Obstacle(cause, cure):
                 # The same obstacle would stop the rest, each after a search of its own.
@@ -83,7 +84,7 @@ def weaknesses(
     names = {each.name for each in found}
     for group, lazy in free_groups(question, tests, paid_groups):
         if lazy.name not in names:
-            fault = f"a solution that {lazy.name} earns the points of the group {group}"
+            fault = f"{solution_that(question, lazy.name)} earns the points of the group {group}"
             found.append(Weakness(lazy.name, fault, FILL))
     return found
 

@@ -87,8 +87,9 @@ def check_request(
     if (own.digest or own.name) != (named.digest or named.name):
         ours, theirs = (f"{each.name}.py" if each.file else each.name for each in (own, named))
         raise RulejudgeError(f"{pack.root} is a pack of {ours}, not {theirs}")
-    if (asked := pack.question.overridden(tolerance, relative).tolerance) != pack.tolerance:
-        raise RulejudgeError(f"{pack.root} is a pack for the tolerance {pack.tolerance}, not {asked}")
+    for question in pack.questions:
+        if (asked := question.overridden(tolerance, relative).tolerance) != question.tolerance:
+            raise RulejudgeError(f"{pack.root} is a pack for the tolerance {question.tolerance}, not {asked}")
 
 
 @contextmanager
@@ -106,6 +107,9 @@ def audit_set(
     """
     unused: list[UnusedFile] = []
     found, tests = find_problem(problem), read_set(source, unused.append)
+    if found.calls:
+        cure = f"build one with `rulejudge pack DIR --problem {found.name}.py`, and give your inputs to --add"
+        raise InputError(f"{source} is not a pack, and function questions need one; {cure}")
     question = found.question(tolerance, relative)
     begin_stage(progress, "proving your tests")
     audits = map_in_order(workers, partial(_audit, question), tests, progress)
@@ -119,7 +123,7 @@ def audit_set(
         )
     findings += [AuditFinding("", file.name, Fault.NOT_USED, UNPAIRED) for file in unused if file.is_test]
     with TemporaryDirectory() as folder:
-        pack = Pack(Path(folder), found, 0, question.tolerance, tuple(records))
+        pack = Pack(Path(folder), found, 0, (question,), tuple(records))
         (pack.root / "tests").mkdir()
         for record, audit in zip(records, audits, strict=True):
             for path, content in pack.files_of(record, audit.test).items():

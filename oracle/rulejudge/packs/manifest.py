@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import msgspec
 
 from rulejudge.define.problem import Problem
-from rulejudge.define.questions import Question
+from rulejudge.define.questions import ADDED_GROUP, Question, question_of
+from rulejudge.define.source import PROGRAM_ENTRY
 from rulejudge.packs.points import GroupPoints, allotted
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.equivalence import WRAPPERS, Freedom
@@ -19,7 +21,7 @@ from rulejudge.runtime.tolerance import Tolerance, figure_of
 
 FORMAT = "rulejudge-pack"
 FORMAT_VERSION = 3
-PROGRAM = "program"
+PROGRAM, FUNCTION = "program", "function"
 MANIFEST = "manifest.json"
 MAX_TESTS = 999
 
@@ -44,7 +46,14 @@ class PackTest:
     """Such a test is never drawn anew, as an unfair one is."""
     types_sha256: str | None = None
     """A problem file's answer has its labels, types and freedoms in a third file."""
-    question: str = "solve"
+    question: str = PROGRAM_ENTRY
+
+    @property
+    def is_added(self) -> bool:
+        """Whether it is one of the setter's own. A function question has no group for those."""
+        return self.group == ADDED_GROUP or (
+            self.group == self.question and self.recipe.get("kind") == "added"
+        )
 
 
 def file_hashes(test: Test) -> dict[str, Any]:
@@ -61,12 +70,19 @@ class StoredTolerance(msgspec.Struct):
 class StoredQuestion(msgspec.Struct):
     name: str
     call: str
-    """How a submission is called. A program reads a test's input and prints its answer."""
+    """How a submission is called. A program reads and prints, and a function takes and returns."""
     tolerance: StoredTolerance
 
     @classmethod
     def of_program(cls, absolute: str, relative: str) -> Self:
-        return cls("solve", PROGRAM, StoredTolerance(absolute, relative))
+        return cls(PROGRAM_ENTRY, PROGRAM, StoredTolerance(absolute, relative))
+
+    @classmethod
+    def of(cls, question: Question[Any]) -> Self:
+        parts = figure_of(question.tolerance.abs), figure_of(question.tolerance.rel)
+        return (
+            cls(question.name, FUNCTION, StoredTolerance(*parts)) if question.call else cls.of_program(*parts)
+        )
 
 
 class Heading(msgspec.Struct):
@@ -91,10 +107,11 @@ class Pack:
     root: Path
     problem: Problem
     seed: int
-    tolerance: Tolerance
+    questions: tuple[Question[Any], ...]
+    """They are the problem's, at the pack's tolerances."""
     tests: tuple[PackTest, ...]
     size: int | None = None
-    """So many generated tests were asked for, where that was not the whole plan."""
+    """So many generated tests were asked for each question, where that was not the whole plan."""
     points: Mapping[str, GroupPoints] = field(default_factory=dict)
     """These are as stored. A group that is wholly void keeps its entry, so marks follow `scoring`."""
     manifest_sha256: str | None = None
@@ -104,7 +121,31 @@ class Pack:
 
     @property
     def question(self) -> Question[Any]:
-        return self.problem.question().at(self.tolerance)
+        """The only question. Whatever works on one takes each of the `parts` in turn."""
+        return replace(self.problem, questions=self.questions).question()
+
+    @property
+    def tolerance(self) -> Tolerance:
+        return self.question.tolerance
+
+    def parts(self) -> list["Pack"]:
+        """A view for each question, with only its tests."""
+        if len(self.questions) == 1:
+            return [self]
+        return [
+            replace(
+                self,
+                problem=self.problem.only(question.name),
+                questions=(question,),
+                tests=tuple(test for test in self.tests if test.question == question.name),
+            )
+            for question in self.questions
+        ]
+
+    @property
+    def total_points(self) -> float:
+        total = sum(Decimal(str(each.points)) for each in self.scoring().values())
+        return int(total) if total == int(total) else float(total)
 
     @property
     def scored(self) -> list[PackTest]:
@@ -135,11 +176,14 @@ class Pack:
     def freedoms(self) -> dict[bytes, list[Freedom]]:
         """The freedoms of each scored answer that has stored types, under its test's input."""
         typed = (test for test in self.scored if test.types_sha256 or test.name in self.migrated_types)
-        return {test.input: self.question.read_answer(test).freedoms for test in map(self.read_test, typed)}
+        return {
+            test.input: question_of(self.questions, test.input).read_answer(test).freedoms
+            for test in map(self.read_test, typed)
+        }
 
     def ways_to_vary(self) -> list[str]:
         """The words of the problem file by which some test has several right outputs."""
-        if self.question.comparator.check:
+        if any(each.comparator.check for each in self.questions):
             return ["check="]
         return sorted({WRAPPERS[each.kind] for own in self.freedoms().values() for each in own})
 
@@ -169,16 +213,22 @@ class Pack:
         return groups
 
     def scoring(self) -> dict[str, Scoring]:
-        """Each group that has a test which counts. Their points add up to 100."""
+        """Each group that has a test which counts. A program's points add up to 100."""
         groups = self.groups()
+        points = self.points_of_questions() if self.problem.calls else allotted(groups, self.points)
         return {
             group: Scoring(len(groups[group]), each.points, each.all_or_nothing)
-            for group, each in allotted(groups, self.points).items()
+            for group, each in points.items()
+            if group in groups
         }
 
+    def points_of_questions(self) -> dict[str, GroupPoints]:
+        """A function question is worth what its file says, unless the pack says otherwise."""
+        return {each.name: self.points.get(each.name, GroupPoints(each.points)) for each in self.questions}
+
     def manifest(self) -> bytes:
-        question = StoredQuestion.of_program(figure_of(self.tolerance.abs), figure_of(self.tolerance.rel))
-        heading = FORMAT, FORMAT_VERSION, self.problem.name, self.seed, (question,), self.tests
+        questions = tuple(map(StoredQuestion.of, self.questions))
+        heading = FORMAT, FORMAT_VERSION, self.problem.name, self.seed, questions, self.tests
         stored = Manifest(*heading, self.size, dict(self.points) or None, self.problem.digest or None)
         record = msgspec.to_builtins(stored)
         for test in record["tests"]:

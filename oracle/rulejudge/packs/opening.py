@@ -12,12 +12,14 @@ from rulejudge.packs import migrate
 from rulejudge.packs.manifest import (
     FORMAT,
     FORMAT_VERSION,
+    FUNCTION,
     MANIFEST,
     MAX_TESTS,
     PROGRAM,
     Heading,
     Manifest,
     Pack,
+    StoredQuestion,
     file_fault,
 )
 from rulejudge.problems import ProblemLike, built_in, copied_problem, find_problem
@@ -68,32 +70,43 @@ def read_manifest(
             if stored.problem_sha256
             else built_in(stored.problem)
         )
-        parts = stored.questions[0].tolerance
-        tolerance = own.question().at(checked_tolerance(parts.abs, parts.rel)).tolerance
+        expected = [(each.name, each.call) for each in map(StoredQuestion.of, own.questions)]
+        if [(each.name, each.call) for each in stored.questions] != expected:
+            raise InputError("its questions are not those of its problem")
+        questions = tuple(
+            question.at(checked_tolerance(each.tolerance.abs, each.tolerance.rel))
+            for question, each in zip(own.questions, stored.questions, strict=True)
+        )
     contents = stored.tests, stored.size, stored.groups or {}, sha256(text.encode())
-    pack = Pack(root, own, stored.seed, tolerance, *contents)
+    pack = Pack(root, own, stored.seed, questions, *contents)
     return pack if version == FORMAT_VERSION else migrate.migrate_tests(pack, version, executor)
 
 
 def _check(stored: Manifest) -> None:
     for question in stored.questions:
-        if question.call != PROGRAM:
+        if question.call not in (PROGRAM, FUNCTION):
             raise InputError(
                 f"this release has no questions of the kind {question.call!r}; upgrade rulejudge"
             )
-    if len(stored.questions) != 1:
+    is_program = not stored.questions or any(each.call == PROGRAM for each in stored.questions)
+    if is_program and len(stored.questions) != 1:
         raise InputError(f"a program has one question, not {len(stored.questions)}")
-    if not 1 <= len(stored.tests) <= MAX_TESTS:
-        raise InputError(f"a pack holds 1 to {MAX_TESTS} tests, not {len(stored.tests)}")
+    if not 1 <= len(stored.tests) <= (most := MAX_TESTS * len(stored.questions)):
+        raise InputError(f"a pack holds 1 to {most} tests, not {len(stored.tests)}")
     # Names and groups become paths, here and in exports.
     for number, test in enumerate(stored.tests, start=1):
         if test.name != f"{number:03}":
             raise InputError(f"test {number:03}: its name is not its number")
-        if not re.fullmatch(r"[a-z][a-z0-9-]{0,29}", test.group):
+        if not is_program and test.group != test.question:
+            raise InputError(f"test {number:03}: its group is not its question")
+        if is_program and not re.fullmatch(r"[a-z][a-z0-9-]{0,29}", test.group):
             raise InputError(f"test {number:03}: its group is not a word in lower case")
-        if test.question != stored.questions[0].name:
+        if all(test.question != each.name for each in stored.questions):
             raise InputError(f"test {number:03}: its question is not one of the pack's")
-    if stored.groups and (total := sum(each.points for each in stored.groups.values())) != TOTAL_POINTS:
+    points = [each.points for each in (stored.groups or {}).values()]
+    if is_program and not all(isinstance(each, int) for each in points):
+        raise InputError("the groups' points must be whole numbers")
+    if is_program and points and (total := sum(points)) != TOTAL_POINTS:
         raise InputError(f"the groups' points add up to {total}, not {TOTAL_POINTS}")
     if not re.fullmatch("[a-z0-9][a-z0-9-]{0,39}", stored.problem):
         raise InputError("its problem's name is not a word in lower case")

@@ -7,14 +7,17 @@ from typing import Annotated
 
 import msgspec
 
+from rulejudge.define.options import MAX_POINTS, is_points
 from rulejudge.define.questions import SAMPLE_GROUP
 from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.runtime.scoring import TOTAL_POINTS
 
+POINTS = msgspec.Meta(ge=0, le=MAX_POINTS)
+
 
 @dataclass(frozen=True)
 class GroupPoints:
-    points: Annotated[int, msgspec.Meta(ge=0, le=TOTAL_POINTS)]
+    points: Annotated[int, POINTS] | Annotated[float, POINTS]
     all_or_nothing: bool = True
 
 
@@ -29,7 +32,7 @@ def allotted(groups: Collection[str], stored: Mapping[str, GroupPoints]) -> dict
     if known == _divided(TOTAL_POINTS, dict.fromkeys(known, Fraction(0))):
         known = {}
     paid = [known[group] for group in groups if known.get(group)]
-    mean = Fraction(sum(paid), len(paid)) if paid else Fraction(1)
+    mean = Fraction(sum(paid)) / len(paid) if paid else Fraction(1)
     weights = {group: Fraction(known.get(group, mean * (group != SAMPLE_GROUP))) for group in groups}
     return {
         group: replace(stored.get(group, GroupPoints(0)), points=points)
@@ -37,19 +40,32 @@ def allotted(groups: Collection[str], stored: Mapping[str, GroupPoints]) -> dict
     }
 
 
-def with_points(current: Mapping[str, GroupPoints], points: Mapping[str, int]) -> dict[str, GroupPoints]:
+def with_points(current: Mapping[str, GroupPoints], points: Mapping[str, float]) -> dict[str, GroupPoints]:
     """The groups that are named get these points, and the others divide the rest as they did the whole."""
     _check_groups(current, points)
     for group, value in points.items():
         if not isinstance(value, int) or not 0 <= value <= TOTAL_POINTS:
             raise RulejudgeError(f"{group} takes a whole number of 0 to {TOTAL_POINTS} points, not {value}")
-    rest = TOTAL_POINTS - sum(points.values())
+    rest = TOTAL_POINTS - int(sum(points.values()))
     others = {group: Fraction(each.points) for group, each in current.items() if group not in points}
     if rest < 0 or (rest and others.keys() <= {SAMPLE_GROUP} and not any(others.values())):
         cause = ", and no other group can take the rest" if rest > 0 else ""
         raise RulejudgeError(f"the points add up to {TOTAL_POINTS - rest}, not {TOTAL_POINTS}{cause}")
     given = {**_divided(rest, others), **points}
     return {group: replace(each, points=given[group]) for group, each in current.items()}
+
+
+def with_points_of_questions(
+    current: Mapping[str, GroupPoints], points: Mapping[str, float]
+) -> dict[str, GroupPoints]:
+    """The function questions that are named get these points, and the others keep theirs."""
+    _check_groups(current, points)
+    for name, value in points.items():
+        if not is_points(value):
+            raise RulejudgeError(
+                f"{name} takes 0 to {MAX_POINTS} points, with at most two decimals, not {value}"
+            )
+    return {name: replace(each, points=points.get(name, each.points)) for name, each in current.items()}
 
 
 def with_rules(current: Mapping[str, GroupPoints], rules: Mapping[str, bool]) -> dict[str, GroupPoints]:

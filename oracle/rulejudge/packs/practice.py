@@ -29,7 +29,7 @@ from rulejudge.generation.strength import guessable_constants, passes
 from rulejudge.packs.manifest import Pack
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.files import cache_folder, sha256, write_to_cache
-from rulejudge.workers import Progress, map_in_order, no_progress
+from rulejudge.workers import Progress, map_in_order, no_progress, with_prefix
 
 PUBLIC_SEED = "practice"
 """No pack has it, as a pack's seed is a number."""
@@ -39,7 +39,20 @@ LARGE_CASES = 2
 
 
 def practice_pool(pack: Pack, workers: Executor, progress: Progress = no_progress) -> list[Test]:
-    """Fair tests with proven answers, the smallest first. The sample is among them.
+    """The practice tests of each question in turn. A function question's are named and grouped after it."""
+    if not pack.problem.calls:
+        return _pool(pack, workers, progress)
+    return [
+        test._replace(name=f"{name}-{test.name}", group=name)
+        for part in pack.parts()
+        if part.scored
+        for name in [part.question.name]
+        for test in _pool(part, workers, with_prefix(progress, f"{name}: "))
+    ]
+
+
+def _pool(pack: Pack, workers: Executor, progress: Progress) -> list[Test]:
+    """One question's fair tests with proven answers, the smallest first. The sample is among them.
 
     One that the pack holds as a secret is left out. So is one that is much like a secret, unless a constant
     would pass without it. The others keep their names, so that a handout stays good when the pack grows.

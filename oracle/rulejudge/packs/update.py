@@ -1,6 +1,7 @@
 """Deciding which tests a pack holds: drawn anew, kept, or filled in."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rulejudge.define import Case
-from rulejudge.define.questions import ADDED_GROUP, Question
+from rulejudge.define.questions import Question, question_of
 from rulejudge.generation import draw
 from rulejudge.generation.builder import STEPS, Builder, Tests
 from rulejudge.generation.draw import Draft
@@ -83,12 +84,33 @@ class Entry(NamedTuple):
         return draw.describe_test(question, case, data, self.test, record.margins)
 
 
+def combined(pack: Pack, parts: Sequence[Built]) -> Built:
+    """The reports on a pack's questions as one. A mistake is caught if any question catches it."""
+    if len(parts) == 1:
+        return replace(parts[0], pack=pack)
+    named = [(f"{each.pack.question.name}: ", each) for each in parts]
+    caught = {
+        mistake.name
+        for each in parts
+        for mistake in each.pack.question.jury().mistakes
+        if mistake.name not in each.uncaught
+    }
+    return Built(
+        pack,
+        uncaught=sorted({name for each in parts for name in each.uncaught} - caught),
+        unreached=[prefix + bound for prefix, each in named for bound in each.unreached],
+        reasons={prefix + bound: why for prefix, each in named for bound, why in each.reasons.items()},
+        replaced=[name for each in parts for name in each.replaced],
+        fair_tolerance=next(filter(None, (each.fair_tolerance for each in parts)), None),
+    )
+
+
 def draw_tests(
     asked: Pack, earlier: Pack | None, added: list[Draft], workers: Executor, progress: Progress
 ) -> tuple[list[Entry], Built]:
     void, texts = [], []
     for test in earlier.tests if earlier else ():
-        if earlier and test.group == ADDED_GROUP and (path := earlier.input_path(test)).exists():
+        if earlier and test.is_added and (path := earlier.input_path(test)).exists():
             # An edited problem file may have another answer.
             if test.void and earlier.problem.digest == asked.problem.digest:
                 void.append(Entry.stored(earlier, test))
@@ -116,7 +138,8 @@ def _generated(
     check_before_build(pack.question, pack.seed)
     tests = Builder(pack.question, pack.seed, workers, progress).build(size, given)
     if tests.weakness:
-        error = RejectedError(f"nothing was written, as {tests.weakness.fault}")
+        where = f"in `{pack.question.name}` " if pack.question.call else ""
+        error = RejectedError(f"nothing was written, as {where}{tests.weakness.fault}")
         error.add_note(f"To cure that, {tests.weakness.cure}.")
         if tests.fair_tolerance:
             error.add_note(advice(tests.fair_tolerance))
@@ -158,13 +181,13 @@ def keep_tests(
     """Where it may draw, generated tests that are unfair or missing give way to new ones."""
     is_whole = {test.name: all(path.exists() for path in pack.hashes_of(test)) for test in pack.tests}
     # Deleting an added input is the way to drop it.
-    tests = [test for test in pack.tests if test.group != ADDED_GROUP or pack.input_path(test).exists()]
+    tests = [test for test in pack.tests if not test.is_added or pack.input_path(test).exists()]
     missing = [test for test in tests if not is_whole[test.name]]
     if missing and not may_draw:
         raise RulejudgeError(
             f"{pack.root} lacks a file of test {missing[0].name}; first build it with no option"
         )
-    unfair = [test for test in tests if test.void and not test.void_by_hand and test.group != ADDED_GROUP]
+    unfair = [test for test in tests if test.void and not test.void_by_hand and not test.is_added]
     stale = [test for test in tests if test in missing or (may_draw and test in unfair)]
     fresh = _replacements(pack, stale, workers, progress) if stale else {}
     entries = [
@@ -192,7 +215,7 @@ def fill_gaps(
     usable = with_catches(question, usable, dict.fromkeys(missed, len(usable)), workers)
     drafts = gap_fillers(held, usable, ("sample", "lazy", "mistake", "bound"))
     entries = [*entries, *map(Entry.drawn, drafts)]
-    generated = len({entry.test.input for entry in entries if entry.record.group != ADDED_GROUP})
+    generated = len({entry.test.input for entry in entries if not entry.record.is_added})
     built = replace(built, pack=replace(pack, size=None if pack.size is None else generated))
     return entries, _with_losses(built, drawn, [*held, *drafts], workers)
 
@@ -208,11 +231,23 @@ def regroup(question: Question[Any], entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
+def group_by_question(questions: Sequence[Question[Any]], entries: Iterable[Entry]) -> list[Entry]:
+    """The entries, each in the group of its function question."""
+    named = ((question_of(questions, entry.test.input).name, entry) for entry in entries)
+    return [Entry(replace(record, group=name, question=name), test) for name, (record, test) in named]
+
+
+def in_order_of(earlier: Pack, entries: Iterable[Entry]) -> list[Entry]:
+    """The entries, with those that the pack holds in their places, and then the new ones."""
+    places = {test.input_sha256: place for place, test in enumerate(earlier.tests)}
+    return sorted(entries, key=lambda entry: places.get(entry.record.input_sha256, len(places)))
+
+
 def _replacements(
     pack: Pack, stale: Sequence[PackTest], workers: Executor, progress: Progress
 ) -> dict[str, Draft]:
     """A test gets a new draw of its case where the plan still has that, or else one of the cases it lacks."""
-    own = [test for test in stale if test.group == ADDED_GROUP]
+    own = [test for test in stale if test.is_added]
     texts = [(str(pack.input_path(test)), read_text(pack.input_path(test))) for test in own]
     admitted = map_in_order(workers, partial(draw.admit, pack.question), texts, no_progress)
     plan = affordable(pack.question, extend_plan(pack.question.jury().plan, pack.size or 0))
@@ -244,7 +279,7 @@ def number_tests(pack: Pack, entries: Iterable[Entry]) -> tuple[Pack, dict[Path,
         distinct.setdefault(entry.test.input, entry)
     if not distinct:
         raise RulejudgeError(f"a pack holds 1 to {MAX_TESTS} tests, not 0; give some with --add")
-    _check_size(len(distinct))
+    _check_size(max(Counter(entry.record.question for entry in distinct.values()).values()))
     tests = tuple(
         replace(entry.record, name=f"{number:03}") for number, entry in enumerate(distinct.values(), 1)
     )

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from functools import partial
 from itertools import zip_longest
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -15,12 +15,13 @@ from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, ToleranceLike
 from rulejudge.define.questions import SAMPLE_GROUP, Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
 from rulejudge.generation.draw import margins, why_unfair
-from rulejudge.generation.strength import Weakness, limits_reached
-from rulejudge.generation.surviving_mutants import SurvivingMutant, surviving_mutants
-from rulejudge.packs.audit import AuditFinding, audit_set, check_request, is_foreign
-from rulejudge.packs.extremes import Extremes, Ranges, extremes_over, ranges_on
+from rulejudge.generation.strength import limits_reached
+from rulejudge.generation.surviving_mutants import surviving_mutants
+from rulejudge.packs.audit import audit_set, check_request, is_foreign
+from rulejudge.packs.extremes import Ranges, extremes_over, ranges_on
 from rulejudge.packs.manifest import Pack, file_fault
 from rulejudge.packs.opening import read_manifest
+from rulejudge.packs.verification import Cause, Verification, combined
 from rulejudge.packs.weakness import STAGE, pack_weaknesses
 from rulejudge.problems import ProblemLike
 from rulejudge.runtime.answer import Test
@@ -28,60 +29,13 @@ from rulejudge.runtime.equivalence import Freedom
 from rulejudge.runtime.errors import InputError
 from rulejudge.runtime.files import StrPath
 from rulejudge.schema.input import Data
-from rulejudge.workers import Progress, begin_stage, map_in_order, no_progress, workers_for
-
-
-class Cause(StrEnum):
-    """The kinds of fault in a stored pack, each with a cure of its own."""
-
-    DAMAGED = "damaged"
-    """A file is missing, changed or unknown."""
-    UNSOUND = "unsound"
-    """A test is as it was stored, but is illegal or unfair, or has a wrong answer."""
-    UNFAIR = "unfair"
-    """A test of an older format was found unfair on opening, and is void."""
-
-
-@dataclass(frozen=True)
-class Verification:
-    ok: bool
-    problem: str
-    tests: int
-    faults: list[str]
-    """The faults are damaged files, broken limits, wrong answers and unfair tests."""
-    least_margins: dict[str, float | None]
-    bounds: dict[str, list[str]]
-    """Each end of each limit, and each legal order of two sizes, has the tests that reach it."""
-    mistakes: dict[str, list[str]]
-    """Each catalogued mistake has the tests that catch it."""
-    survivors: list[str]
-    tolerated: list[str]
-    """Mistakes that pass because the tolerance is not the default, to which hard cases are tuned."""
-    extremes: dict[str, Extremes]
-    """Each quantity that a solution works out has the least and the most that it is in any test."""
-    void: dict[str, str]
-    """These tests are left out of the score, each for its reason."""
-    families: dict[str, list[str]]
-    """The survivors stand under the advice that they share."""
-    findings: Sequence[AuditFinding] = ()
-    """These are the faults in the tests of a setter's own set."""
-    mutants: Mapping[str, str] = field(default_factory=dict)
-    """Each of `surviving_mutants` has its diff."""
-    measured: bool = False
-    """Whether fairness is measured, and not proven."""
-    unused: Sequence[str] = ()
-    """These files of a setter's own set are no part of a test, and do not look like one."""
-    is_own_set: bool = False
-    faults_by_cause: Mapping[Cause, Sequence[str]] = field(default_factory=dict)
-    surviving_mutants: Sequence[SurvivingMutant] = ()
-    """At most five changes to a teacher's `solve` that pass every test, and that a fair input exposes."""
-    weaknesses: Sequence[Weakness] = ()
-    """These lazy solutions pass every test, or earn a group's points. Any of them fails the pack."""
+from rulejudge.workers import Progress, begin_stage, map_in_order, no_progress, with_prefix, workers_for
 
 
 class _Types(msgspec.Struct):
     lines: list[list[tuple[str, str, Annotated[int, msgspec.Meta(ge=0, lt=2**31)], int | None]]] = []
     freedoms: list[Freedom] = []
+    names: list[str] = []
 
 
 @dataclass
@@ -126,14 +80,29 @@ def verify(
 
 
 def _verified(pack: Pack, workers: Executor, progress: Progress, is_own_set: bool) -> Verification:
-    hashes = pack.hashes()
-    damage = {path: fault for path, digest in hashes.items() if (fault := file_fault(pack, path, digest))}
-    damage |= {
-        path: "is not in the manifest"
-        for path in sorted(pack.root.glob("tests/*"))
-        if path not in hashes and not is_litter(path.name)
-    }
+    known = pack.hashes()
+    strays = [
+        path for path in sorted(pack.root.glob("tests/*")) if path not in known and not is_litter(path.name)
+    ]
+    if not pack.problem.calls:
+        return _verified_question(pack, strays, workers, progress, is_own_set)
+    reports: dict[str, Verification] = {}
+    for part in pack.parts():
+        name, unreported = part.question.name, [] if reports else strays
+        reports[name] = _verified_question(
+            part, unreported, workers, with_prefix(progress, f"{name}: "), False
+        )
+    return combined(reports)
 
+
+def _verified_question(
+    pack: Pack, strays: Sequence[Path], workers: Executor, progress: Progress, is_own_set: bool
+) -> Verification:
+    """The report on a pack of one question. The `strays` lie among its tests, and are none of them."""
+    damage = {
+        path: fault for path, digest in pack.hashes().items() if (fault := file_fault(pack, path, digest))
+    }
+    damage |= dict.fromkeys(strays, "is not in the manifest")
     whole = [test for test in pack.scored if damage.keys().isdisjoint(pack.hashes_of(test))]
     work = partial(_recheck, pack.question)
     contents = list(map(pack.read_test, whole))

@@ -40,7 +40,8 @@ def lost_voids(earlier: Pack, rebuilt: Pack) -> list[str]:
     return [
         f"{old.name} ({old.case}: {old.void})"
         for old in earlier.tests
-        if old.void_by_hand and not any(is_same_test(old, new) for new in rebuilt.tests)
+        if old.void_by_hand
+        and not any(is_same_test(old, new) for new in rebuilt.tests if new.question == old.question)
     ]
 
 

@@ -17,16 +17,19 @@ STAGE = "trying lazy solutions"
 
 def pack_weaknesses(pack: Pack) -> list[Weakness]:
     """The lazy solutions that earn points. To tell takes a search, which a jury of no effort does without."""
-    if not pack.question.jury().effort:
-        return []
-    return weaknesses(pack.question, list(map(pack.read_test, pack.scored)), paid_groups(pack))
+    found = []
+    for part in (each for each in pack.parts() if each.scored and each.question.jury().effort):
+        prefix = f"in `{part.question.name}`, " if part.question.call else ""
+        own = weaknesses(part.question, list(map(part.read_test, part.scored)), paid_groups(part))
+        found += [each._replace(fault=prefix + each.fault) for each in own]
+    return found
 
 
 def cached_weaknesses(pack: Pack, progress: Progress = no_progress) -> list[Weakness]:
     """The weaknesses of a pack whose files are whole. The user's cache keeps them by content."""
-    question, paid = pack.question, paid_groups(pack)
+    questions, paid = [(each.name, each.digest, each.tolerance) for each in pack.questions], paid_groups(pack)
     tests = [(test.group, test.input_sha256, test.answer_sha256, test.types_sha256) for test in pack.scored]
-    key = version("rulejudge"), question.name, question.digest, question.tolerance, tests, paid
+    key = version("rulejudge"), questions, tests, paid
     path = cache_folder() / "weaknesses" / f"{sha256(repr(key).encode())}.json"
     with suppress(OSError, UnicodeError, msgspec.DecodeError):
         return msgspec.json.decode(path.read_bytes(), type=list[Weakness])

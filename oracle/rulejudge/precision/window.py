@@ -157,7 +157,7 @@ def measure_pack(
         loosest = End(mistakes[0].worst_error, mistakes[0].worst_test, mistakes[0].name)
     begin_stage(progress, STAGE)
     stored, paid = [test for _, test in contents], paid_groups(pack)
-    weak = pack_weaknesses(replace(pack, tolerance=tolerance))
+    weak = pack_weaknesses(replace(pack, questions=(question,)))
     if (lazy := first_lazy_pass(question, stored, paid, weak)) and lazy.error * scale < loosest.tolerance:
         loosest = End(lazy.error * scale, lazy.test, lazy=lazy.name, group=lazy.group)
     objections = _objections(tolerance, printing, tightest, tests, mistakes, weak)

@@ -15,14 +15,24 @@ from rulejudge.arithmetic.digits import (
 from rulejudge.arithmetic.math_module import PRIMITIVES
 from rulejudge.arithmetic.numbers import Arithmetic
 from rulejudge.arithmetic.scalars import QUICK
-from rulejudge.define import Answer, Assessment, Input, Jury, Problem, Status, explain, standalone
+from rulejudge.define import (
+    Answer,
+    Assessment,
+    Input,
+    Jury,
+    Problem,
+    Status,
+    explain,
+    function_statement,
+    standalone,
+)
 from rulejudge.define.algorithm import Algorithm, describe_error
 from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.named_mistakes import mistake_error
 from rulejudge.define.parameter_uses import guarantees_on, is_switch
 from rulejudge.define.questions import Question
 from rulejudge.define.sections import Section
-from rulejudge.define.source import ProblemSource
+from rulejudge.define.source import ProblemSource, bound_names
 from rulejudge.define.trace import Trace
 from rulejudge.define.trust import digest_of
 from rulejudge.generation import plan
@@ -34,8 +44,13 @@ from rulejudge.problems.loaded_file import LoadedFile, load_file
 from rulejudge.runtime.answer import LabelledAnswer
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.errors import InputError
+from rulejudge.runtime.functions.answer import Result
+from rulejudge.runtime.functions.comparator import ResultComparator
 from rulejudge.runtime.tolerance import Tolerance
 
+CACHED_QUESTIONS = 128
+FUNCTION_EFFORT = 0.4
+"""A function is a fraction of a program, and a file has several."""
 REFUSALS_EXPLAINED = 20
 CONFIRMING_STRICTNESS = 10
 SECONDS_PER_STEP = 2e-6
@@ -57,7 +72,7 @@ class _FileJury:
     @cached_property
     def _small_fair_input(self) -> Input:
         file, refused = self._file, list[Input]()
-        question = _question("", file, self._tolerance)
+        question = _question(file.source.entry if file.source.call else "", file, self._tolerance)
         if (found := small_fair_input(question, refused)) is not None:
             return found
         refusal = commonest_refusal(question, refused[:: len(refused) // REFUSALS_EXPLAINED + 1])
@@ -71,7 +86,7 @@ class _FileJury:
             None,
         )
         fault = f"nothing satisfies the limits fairly: in most of {len(refused)} draws, {refusal.cause}"
-        raise file.source.error(line or file.source.line_of("INPUT"), f"{fault}; {refusal.cure}")
+        raise file.source.error(line or file.source.input_line, f"{fault}; {refusal.cure}")
 
     def check_before_build(self) -> None:
         """Check the sample, the named mistakes and the step limit before a build starts."""
@@ -135,7 +150,7 @@ class _FileJury:
             lambda data, digits: file.steps(data) * SECONDS_PER_STEP * (1 + digits / 200),
             file.solve_plain,
             mutants=lambda: file.mutants,
-            effort=1,
+            effort=FUNCTION_EFFORT if file.source.call else 1,
             modes=modes,
             parameter_guarantees=guarantees_on(file.source, alone),
             trace=self._trace,
@@ -170,51 +185,72 @@ class FileQuestion(Question[Input]):
 
     def relative_part_for(self, absolute: Decimal) -> Decimal:
         """A default follows the absolute part. One that was chosen, or that an older pack has, stays."""
-        is_default = self.file.declared.tolerance is None and self.tolerance == program_tolerance(
-            self.tolerance.abs
-        )
+        is_chosen = self.call or self.file.declared.tolerance
+        is_default = not is_chosen and self.tolerance == program_tolerance(self.tolerance.abs)
         return program_tolerance(absolute).rel if is_default else self.tolerance.rel
 
     def sample(self) -> Input:
         return _jury(self.file, self.comparator).sample
 
+    def limits_in(self, language: str | None) -> list[str]:
+        declared = self.file.declared
+        return function_statement.limits(
+            declared, self.tolerance, language or next(iter(declared.statements))
+        )
+
 
 @dataclass(frozen=True)
 class FileProblem(Problem):
-    loaded: LoadedFile = field(kw_only=True, repr=False)
+    @property
+    def _files(self) -> list[LoadedFile]:
+        return [each.file for each in self.questions if isinstance(each, FileQuestion)]
 
-    def __dask_tokenize__(self) -> tuple[str, str]:
-        return self.name, self.digest
+    @property
+    def loaded(self) -> LoadedFile:
+        """The first question's file. All have the same text and statement."""
+        return self._files[0]
+
+    def __dask_tokenize__(self) -> tuple[str, ...]:
+        return self.name, self.digest, *(each.name for each in self.questions)
 
     def statement(self, language: str) -> list[Section]:
         return self.loaded.statement(language)
 
     def solutions(self) -> dict[str, str]:
-        return standalone.solutions(self.loaded.source, self.loaded.declared)
+        mistakes = {each[0].name: each for file in self._files for each in file.declared.mistakes}
+        if asked := [name for call in self.calls for name in call.asks_for]:
+            write = partial(standalone.module, names=asked)
+        else:
+            write = partial(standalone.program, declared=self.loaded.declared)
+        return standalone.solutions(self.loaded.source, mistakes.values(), write)
 
     def functions_in_check(self) -> list[str]:
-        source, check = self.loaded.source, self.loaded.declared.check
-        return (
-            sorted(source.functions_used_by(check.name) & source.functions_used_by("solve")) if check else []
-        )
+        source = self.loaded.source
+        checks = [file.declared.check.name for file in self._files if file.declared.check]
+        solutions = {
+            name for file in self._files for each in file.source.solution() for name in bound_names(each)
+        }
+        return sorted(solutions & {name for check in checks for name in source.functions_used_by(check)})
 
 
 def derive(name: str, path: str, content: bytes, secrets: tuple[Path, ...]) -> FileProblem:
     """The problem in a file's content, which this runs. `path` is only for messages."""
-    file = load_file(path, content)
-    question = _question(name, file, file.tolerance)
-    languages = tuple(file.declared.statements)
-    return FileProblem(
-        name, Path(), (question,), languages, content, digest_of(content), secrets, loaded=file
+    files = load_file(path, content)
+    questions = tuple(
+        _question(each.source.entry if each.source.call else name, each, each.tolerance) for each in files
     )
+    languages = tuple(files[0].declared.statements)
+    return FileProblem(name, Path(), questions, languages, content, digest_of(content), secrets)
 
 
-@lru_cache(32)
+@lru_cache(CACHED_QUESTIONS)
 def _question(name: str, file: LoadedFile, tolerance: Tolerance) -> FileQuestion:
-    comparator = Comparator(tolerance, standalone.check_source(file.source, file.declared))
+    call, check = file.source.call, standalone.check_source(file.source, file.declared)
+    comparator = (ResultComparator if call else Comparator)(tolerance, check)
     jury = _jury(file, comparator)
-    solvers = file.kind, LabelledAnswer, jury.solve, lambda: jury.record
-    return FileQuestion(name, Path(), *solvers, "line", None, comparator, digest_of(file.content), file=file)
+    solvers = file.kind, Result if call else LabelledAnswer, jury.solve, lambda: jury.record
+    judging = comparator, digest_of(file.content), call, file.declared.points
+    return FileQuestion(name, Path(), *solvers, "line", None, *judging, file=file)
 
 
-_jury = lru_cache(32)(_FileJury)
+_jury = lru_cache(CACHED_QUESTIONS)(_FileJury)

@@ -1,14 +1,21 @@
 """A teacher's file once it is loaded, and the runs of its `solve` that need no tolerance."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
 from itertools import islice
 from typing import Any
 
-from rulejudge.arithmetic.digits import jury_digits, jury_significant_digits, nearest_float, program_tolerance
+from rulejudge.arithmetic.digits import (
+    FUNCTION_TOLERANCE,
+    jury_digits,
+    jury_significant_digits,
+    nearest_float,
+    program_tolerance,
+)
 from rulejudge.arithmetic.noisy import Hazard, Noisy
 from rulejudge.arithmetic.rounded import Rounded
 from rulejudge.arithmetic.stream import Stream
@@ -17,11 +24,14 @@ from rulejudge.define import (
     Input,
     Mistake,
     Status,
+    function_statement,
     statement,
 )
 from rulejudge.define.algorithm import Algorithm
-from rulejudge.define.declarations import read_declarations
-from rulejudge.define.file_input import input_kind
+from rulejudge.define.declarations import Declarations, read_declarations
+from rulejudge.define.file_input import FileInput, input_kind
+from rulejudge.define.function_declarations import has_function_questions, read_function_questions
+from rulejudge.define.function_input import FunctionInput
 from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.prover import Prover
 from rulejudge.define.sections import Section
@@ -38,20 +48,17 @@ PROBES = 120
 PROBING_STEPS = 50_000
 """These many draws, within these many steps, decide which naive formulas can be caught."""
 PROBING_STRICTNESS = 10
+SHARING_PROBES = 30
 
 
 class LoadedFile:
-    """A problem file that has been run and checked, with all that does not depend on the tolerance."""
+    """One question of a problem file, with all that does not depend on the tolerance."""
 
-    def __init__(self, path: str, content: bytes) -> None:
-        try:
-            source = ProblemSource(path, decode_source(content))
-        except (SyntaxError, UnicodeError, LookupError):
-            raise ProblemFileError(f"{path}: this is not text that Python reads; save it as UTF-8") from None
-        self.content, self.source, self.declared = content, source, read_declarations(source)
-        self.tolerance = self.declared.tolerance or program_tolerance()
+    def __init__(self, content: bytes, source: ProblemSource, declared: Declarations) -> None:
+        self.content, self.source, self.declared = content, source, declared
+        self.tolerance = declared.tolerance or (FUNCTION_TOLERANCE if source.call else program_tolerance())
         self.prover = Prover(Algorithm(source), self.tolerance)
-        self.kind = input_kind(self.declared, self.prover)
+        self.kind = input_kind(declared, self.prover, FunctionInput if source.call else FileInput)
         check_limits(source, self.kind)
         self.given_sample = (
             None if self.declared.sample is None else self._parsed_sample(self.declared.sample)
@@ -61,7 +68,7 @@ class LoadedFile:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker has no access to the file, and so gets its content."""
-        return load_file, (self.source.path, self.content)
+        return _question_of_file, (self.source.path, self.content, self.source.entry)
 
     def _parsed_sample(self, text: str) -> Input:
         try:
@@ -78,6 +85,8 @@ class LoadedFile:
         return self.source.error(self.source.line_of("SAMPLE"), f"SAMPLE {fault}")
 
     def statement(self, language: str) -> list[Section]:
+        if self.source.call:
+            return function_statement.statement(self.source, self.declared, language)
         is_sample_legal = self.given_sample is None or not self.given_sample.broken_limits
         return statement.statement(self.source, self.declared, language, is_sample_legal)
 
@@ -97,6 +106,30 @@ class LoadedFile:
         names = {mistake.name for mistake in named}
         formulas = [each for each in naive_formulas(self.prover) if each.name not in names]
         return named + catchable(formulas, self._probes(), comparator, is_fair)
+
+    def with_sharing(self) -> "LoadedFile":
+        """The question, with its scenario's own arrays given to whatever must change them in place.
+
+        That is whatever gives another result, on some probe, if it alone gets copies.
+        """
+        call = self.source.call
+        if call is None or not call.scenario:
+            return self
+
+        def sharing(names: Iterable[str]) -> LoadedFile:
+            own = call._replace(shared=tuple(names))
+            mistakes = [(each, replace(source, call=own)) for each, source in self.declared.mistakes]
+            return LoadedFile(
+                self.content, replace(self.source, call=own), replace(self.declared, mistakes=mistakes)
+            )
+
+        probes = list(islice(sharing(call.asks_for)._probes(), 0, None, PROBES // SHARING_PROBES))
+
+        def needs_originals(name: str) -> bool:
+            others = sharing(each for each in call.asks_for if each != name)
+            return any(others.solve_plain(data) != answer for data, answer in probes)
+
+        return sharing(filter(needs_originals, call.asks_for))
 
     def _probes(self) -> Iterator[tuple[Input, Answer]]:
         """Different inputs of growing size, with their answers in floats."""
@@ -138,14 +171,25 @@ class LoadedFile:
     def quantities(self, data: Input) -> dict[str, Sequence[float]]:
         """Labels that differ only in their numbers name one quantity."""
         found: dict[str, list[float]] = {}
-        for run in (
-            run for line in self.prover.prove(data).floats.lines for run in line if run.type != "word"
-        ):
+        answer = self.prover.prove(data).floats
+        runs = (run for line, row in enumerate(answer.rows) for run in answer.label(line, row))
+        for run in (run for run in runs if run.type != "word"):
             label = general_label(run.label)
             found.setdefault(f"value in “{label}”", []).extend(map(nearest_float, run.values))
         return dict(islice(found.items(), 20))
 
 
 @lru_cache(8)
-def load_file(path: str, content: bytes) -> LoadedFile:
-    return LoadedFile(path, content)
+def load_file(path: str, content: bytes) -> list[LoadedFile]:
+    """The questions in a file's content, which this runs. A program is one."""
+    try:
+        source = ProblemSource(path, decode_source(content))
+    except (SyntaxError, UnicodeError, LookupError):
+        raise ProblemFileError(f"{path}: this is not text that Python reads; save it as UTF-8") from None
+    if not has_function_questions(source):
+        return [LoadedFile(content, source, read_declarations(source))]
+    return [LoadedFile(content, *each).with_sharing() for each in read_function_questions(source)]
+
+
+def _question_of_file(path: str, content: bytes, entry: str) -> LoadedFile:
+    return next(each for each in load_file(path, content) if each.source.entry == entry)

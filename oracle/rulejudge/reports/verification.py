@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rulejudge.generation.strength import FILL
 from rulejudge.generation.surviving_mutants import SurvivingMutant
 from rulejudge.packs.audit import summary
-from rulejudge.packs.verify import Cause, Verification
+from rulejudge.packs.verification import Cause, Verification
 from rulejudge.precision.figures import counted, sentence
 
 PACK_OWN_SET = "`rulejudge pack NEW --problem PROBLEM --add DIR --fill`"

@@ -12,6 +12,8 @@ from rulejudge.runtime.tokens import Value
 ORDER = "order"
 SIGN = "sign"
 COLUMN_SIGNS = "column signs"
+ROW_SIGNS = "row signs"
+"""This one stands only for a freedom of sign in each row, which is what an answer holds."""
 RENAMING = "renaming"
 WRAPPERS = {ORDER: "unordered", SIGN: "up_to_sign", COLUMN_SIGNS: "up_to_sign", RENAMING: "up_to_renaming"}
 """A problem file gives each kind of freedom with this word."""

@@ -1,5 +1,6 @@
 """Reading an input as users write it, by its format, with errors that name the line."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -86,6 +87,21 @@ def read_fields(
     if extra := next(rest, None):
         raise extra.error("more rows than the header announces")
     return fields, starts
+
+
+def read_object(text: str) -> dict[str, Any]:
+    """A test's JSON object, with each number and boolean as its token."""
+    if len(text) > MAX_CELLS:
+        raise InputError(f"the input is longer than the limit of {MAX_CELLS:,} characters")
+    try:
+        found = json.loads(text.removeprefix("\ufeff"), parse_float=str, parse_int=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: a function's input is a JSON object: {error.msg}") from None
+    except RecursionError:
+        raise InputError("the input's lists are nested too deeply") from None
+    if not isinstance(found, dict):
+        raise InputError('a function\'s input is a JSON object of its fields, such as {"x": [1.5, 2]}')
+    return found
 
 
 def _checked_count(header: _Line, block: Rows, fields: Mapping[str, Any], may_be_empty: bool) -> int:

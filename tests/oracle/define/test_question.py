@@ -299,7 +299,7 @@ def test_a_rebuild_follows_a_tolerance_that_was_edited_in_the_file(tmp_path, bui
         ("@question(tolerance=Tolerance(rel='x'))", PRODUCT, "line 12: .*must be numbers"),
         ("@question(tolerance=Tolerance(1e-6))", PRODUCT, "line 12: "),
         ("@question(Tolerance(rel=1e-6))", PRODUCT, "line 12: .*takes only keywords"),
-        ("@question(points=2)", PRODUCT, "line 12: .*and not `points`"),
+        ("@question(points=2)", PRODUCT, "line 13: `points` .* are for function questions"),
         ("@question(check=lambda found: True)", PRODUCT, "must name a function"),
         ("def check(x):\n    pass\n@question(check=check)", PRODUCT, "line 12: `check` must take `found`"),
         ("def check(found, y):\n    pass\n@question(check=check)", PRODUCT, "takes `y`"),

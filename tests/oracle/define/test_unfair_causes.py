@@ -20,13 +20,13 @@ def printing(expression):
 @pytest.mark.parametrize(
     ("body", "before", "cause", "cure"),
     [
-        (printing("(1e15 + x[0]) - 1e15"), "", "cancellation", "use a stable `solve`"),
+        (printing("(1e15 + x[0]) - 1e15"), "", "cancellation", "use a stable formula"),
         (printing("(1e15 + x[0]) - 1e15"), STABLE, "cancellation", "a more stable formula"),
         (printing("1 / ((1e17 + x[0]) - 1e17)"), STABLE, "cancellation", "a more stable formula"),
         (printing("((x[0] + 1e7) - (x[1] + 1e7)) ** 2"), "", "cancellation", f"declare `{STABLE}`"),
         (printing("math.log(x[0] * 1e-11)"), "", "epsilon", f"declare `{STABLE}`"),
         (printing("1e-20 / (x[0] * 1e-20)"), "", "epsilon", f"declare `{STABLE}`"),
-        (printing("1 / (1 + math.exp(-4000 * x[0]))"), "", "overflow", f"a stable `solve` with `{STABLE}`"),
+        (printing("1 / (1 + math.exp(-4000 * x[0]))"), "", "overflow", f"a stable formula with `{STABLE}`"),
         (printing("1 / (1 + math.exp(4000 * x[0]))"), STABLE, "overflow", "narrow the limits"),
         (printing("x[0] * 1e200 * 1e200 / 1e300"), STABLE, "overflow", "narrow the limits"),
         (printing("math.log(math.exp(-4000 * x[0]))"), STABLE, "underflow", "a more stable formula"),

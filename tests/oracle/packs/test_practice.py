@@ -49,10 +49,14 @@ def test_a_practice_test_that_joins_the_pack_leaves_the_pool_and_the_rest_keep_t
     assert pool_of(add=[tmp_path / "mine.in"])[1] == [*before[:2], *before[3:]]
 
 
+def empty_pack(root, problem, seed=1, tolerance=TOLERANCE):
+    return Pack(root, problem, seed, (problem.question().at(tolerance),), ())
+
+
 def test_a_case_that_every_seed_draws_alike_is_left_out_without_a_gap(threads, tmp_path):
     covers = find_problem("covers")
     plan = [case for case in covers.question().jury().plan if case.name in ("sample", "single-one", "tiny")]
-    pool = practice_pool(Pack(tmp_path, with_jury(covers, plan=plan), 1, TOLERANCE, ()), threads["executor"])
+    pool = practice_pool(empty_pack(tmp_path, with_jury(covers, plan=plan)), threads["executor"])
     assert [(test.name, test.group) for test in pool] == [("01", "sample"), ("02", "small")]
 
 
@@ -61,7 +65,7 @@ def test_the_pool_is_drawn_once_unless_the_problem_changes_or_the_copy_is_damage
 ):
     def is_drawn(**changes):
         calls = []
-        pack = replace(Pack(tmp_path, problem, 1, TOLERANCE, ()), **changes)
+        pack = empty_pack(tmp_path, **{"problem": problem, **changes})
         assert practice_pool(pack, threads["executor"], lambda *figures: calls.append(figures))
         return bool(calls)
 
@@ -77,7 +81,7 @@ def test_the_pool_is_drawn_once_unless_the_problem_changes_or_the_copy_is_damage
 
 
 def test_a_problem_needs_no_mistakes(problem, threads, tmp_path):
-    pack = Pack(tmp_path, with_jury(problem, mistakes=[]), 1, TOLERANCE, ())
+    pack = empty_pack(tmp_path, with_jury(problem, mistakes=[]))
     assert len(practice_pool(pack, threads["executor"])) == 5
 
 

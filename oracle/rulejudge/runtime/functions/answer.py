@@ -10,7 +10,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from rulejudge.runtime.answer import DEFAULT_DIGITS, Answer, LabelledAnswer, Values
-from rulejudge.runtime.equivalence import COLUMN_SIGNS, ORDER, SIGN, Freedom
+from rulejudge.runtime.equivalence import COLUMN_SIGNS, ORDER, ROW_SIGNS, SIGN, Freedom
 from rulejudge.runtime.functions.results import (
     CONTAINERS,
     Free,
@@ -153,6 +153,8 @@ class _Flattening:
         start, position = self._count, len(self.freedoms)
         if (not content and type(content) in CONTAINERS) or (kind == ORDER and type(content) is dict):
             return self.add(content)
+        if kind == ROW_SIGNS:
+            return self.add([Free(SIGN, row) for row in content])
         if kind == ORDER:
             lengths = self._add_unordered(content)
         else:

@@ -46,7 +46,7 @@ class Parameter(NamedTuple):
         import numpy as np
 
         shape = self._shape(fields)
-        return self._map_arrays(fields[self.name], lambda cells: np.array(cells, self.dtype).reshape(shape))
+        return self.map_arrays(fields[self.name], lambda cells: np.array(cells, self.dtype).reshape(shape))
 
     def text(self, fields: Mapping[str, Any]) -> str:
         """The argument as Python."""
@@ -57,16 +57,17 @@ class Parameter(NamedTuple):
         def array_text(cells: Any) -> str:
             return f"np.array({cells!r})" if all(shape) else f"np.zeros({shape}, dtype=np.{self.dtype})"
 
-        return repr(self._map_arrays(fields[self.name], array_text)).replace("'", "")
+        return repr(self.map_arrays(fields[self.name], array_text)).replace("'", "")
 
     def _shape(self, fields: Mapping[str, Any]) -> tuple[int, ...]:
         names = {"__builtins__": {}, **SHAPE_FUNCTIONS}
         return tuple(round(eval(size, names, dict(fields))) for size in self.shape)
 
-    def _map_arrays(self, value: Any, function: Callable[[Any], Any], depth: int = 0) -> Any:
+    def map_arrays(self, value: Any, function: Callable[[Any], Any], depth: int = 0) -> Any:
+        """The nested lists, with the cells of each array put through a function."""
         if depth == self.list_depth:
             return function(value)
-        return [self._map_arrays(item, function, depth + 1) for item in value]
+        return [self.map_arrays(item, function, depth + 1) for item in value]
 
 
 class Call(NamedTuple):
