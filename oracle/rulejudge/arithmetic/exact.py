@@ -10,7 +10,15 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from rulejudge.arithmetic.noisy import GUARD_MATTERS_BELOW, MAX_THRESHOLD
-from rulejudge.arithmetic.numbers import CONSTANT, Number, Operation, Rational, Wrapped, current_line
+from rulejudge.arithmetic.numbers import (
+    CONSTANT,
+    NAN_COMPARED,
+    Number,
+    Operation,
+    Rational,
+    Wrapped,
+    current_line,
+)
 from rulejudge.arithmetic.signals import Imprecise, Overflow
 
 MAX_FRACTION_BITS = 256
@@ -128,6 +136,8 @@ class Exact(Wrapped):
     def compare(self, a: Number, b: Number, is_order: bool) -> int:
         x, y = a.value, b.value
         if type(x) is float or type(y) is float:
+            if a.is_nan or b.is_nan:
+                raise ValueError(NAN_COMPARED)
             x, y = (each if type(each) is float else 0 for each in (x, y))
         if x < y:
             self._note_threshold(a, y)

@@ -5,6 +5,7 @@ pack's bytes. These use only operations that IEEE 754 fixes, and are right to ab
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,17 @@ U = 2.0**-53
 # ln 2 stands in two parts; the first is short enough for its small multiples to be exact.
 LN2_HIGH = float.fromhex("0x1.62e42fee00000p-1")
 LN2_LOW = float.fromhex("0x1.a39ef35793c76p-33")
+LN2, LN10 = 0.6931471805599453, 2.302585092994046
 EXP_SERIES = [1 / math.factorial(power) for power in range(13, -1, -1)]
 ATANH_SERIES = [1 / power for power in range(23, 0, -2)]
+SIN_SERIES = [(-1) ** (power // 2) / math.factorial(power) for power in range(19, 0, -2)]
+COS_SERIES = [(-1) ** (power // 2) / math.factorial(power) for power in range(18, -1, -2)]
+# So does pi / 2, in four.
+HALF_PI = [
+    float.fromhex(part)
+    for part in ("0x1.921fb544p0", "0x1.0b4611a6p-34", "0x1.3198a2ep-69", "0x1.b839a252049c1p-104")
+]
+MAX_ANGLE = 2.0**20
 
 
 @np.errstate(all="ignore")
@@ -43,7 +53,60 @@ def log(x: ArrayLike) -> NDArray[np.float64]:
     return np.where((values > 0) & (values < np.inf), result, np.log(values))
 
 
-def _polynomial(coefficients: list[float], x: NDArray[np.float64]) -> NDArray[np.float64]:
+def log2(x: Floats) -> Floats:
+    mantissas, exponents = np.frexp(x)
+    return np.where(mantissas == 0.5, exponents - 1.0, log(x) / LN2)
+
+
+def log1p(x: Floats) -> Floats:
+    kept = 1 + x - 1
+    return np.select([x > 2**53, kept == 0], [log(x), x], log(1 + x) * x / kept)
+
+
+def expm1(x: Floats) -> Floats:
+    return np.where(abs(x) < 1 / 3, x * _polynomial(EXP_SERIES[:-1], x), exp(x) - 1)
+
+
+def tanh(x: Floats) -> Floats:
+    below_one = expm1(-2 * abs(x))
+    return np.copysign(below_one / (2 + below_one), x)
+
+
+def sinh(x: Floats) -> Floats:
+    half, below_one = exp(abs(x) / 2), expm1(-2 * abs(x))
+    return np.copysign(half * below_one / 2 * half, x)
+
+
+def cosh(x: Floats) -> Floats:
+    half = exp(abs(x) / 2)
+    return half / 2 * half + exp(-abs(x)) / 2
+
+
+def sin(x: Floats, quarter_turns: int = 0) -> Floats:
+    """The sine of x and so many right angles. It is right for x up to `MAX_ANGLE` in size."""
+    turns = np.rint(x / HALF_PI[0])
+    rest = x - turns * HALF_PI[0] - turns * HALF_PI[1] - turns * HALF_PI[2] - turns * HALF_PI[3]
+    quadrant, square = (turns + quarter_turns) % 4, rest * rest
+    size = np.where(quadrant % 2, _polynomial(COS_SERIES, square), rest * _polynomial(SIN_SERIES, square))
+    return np.where(quadrant < 2, size, -size)
+
+
+def cos(x: Floats) -> Floats:
+    return sin(x, 1)
+
+
+def tan(x: Floats) -> Floats:
+    return sin(x) / cos(x)
+
+
+FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
+    function.__name__: function
+    for function in (exp, log, log2, log1p, expm1, tanh, sinh, cosh, sin, cos, tan, np.sqrt)
+}
+"""These have the names that `math` gives them."""
+
+
+def _polynomial(coefficients: list[float], x: Floats) -> Floats:
     value = coefficients[0] * x
     for coefficient in coefficients[1:-1]:
         value += coefficient

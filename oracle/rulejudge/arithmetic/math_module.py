@@ -1,13 +1,14 @@
 """The module `math` and the operator `**`, in any arithmetic."""
 
 import math
+import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import compress
 from typing import Any
 
-from rulejudge.arithmetic.numbers import Arithmetic, Number
+from rulejudge.arithmetic.numbers import Arithmetic, Boxed, Number, unboxed
 from rulejudge.arithmetic.signals import Misuse
 
 PRIMITIVES = (
@@ -33,13 +34,15 @@ class Math:
         if name == "__all__":
             return [*PRIMITIVES, *UNCHANGED, *(each for each in vars(Math) if not each.startswith("_"))]
         if name in (*PRIMITIVES, *UNCHANGED):
-            setattr(
-                self, name, self._arithmetic.function(name) if name in PRIMITIVES else getattr(math, name)
-            )
+            setattr(self, name, self._primitive(name) if name in PRIMITIVES else getattr(math, name))
             return getattr(self, name)
         if hasattr(math, name) and not name.startswith("_"):
             raise Misuse(f"math.{name} cannot be proven; write it with the other functions of `math`")
         raise AttributeError(f"module 'math' has no attribute {name!r}")
+
+    def _primitive(self, name: str) -> Callable[[Any], Any]:
+        function = self._arithmetic.function(name)
+        return lambda x: function(unboxed(x))
 
     @property
     def e(self) -> Any:
@@ -66,7 +69,7 @@ class Math:
 
     def _log(self, x: Any, name: str = "log") -> Any:
         """Python takes the logarithm even of an integer that no float can hold."""
-        log = self._logarithms[name]
+        log, x = self._logarithms[name], unboxed(x)
         if type(x) is int and x > sys.float_info.max:
             return log(self._real(Fraction(x, 2 ** x.bit_length()))) + x.bit_length() * log(2)
         return log(x)
@@ -149,10 +152,13 @@ class Math:
         return bool(abs(x) < math.inf)
 
     def isnan(self, x: Any) -> bool:
-        return isinstance(x, float) and math.isnan(x)
+        x = unboxed(x)
+        return x.is_nan if type(x) is Number else isinstance(x, float) and math.isnan(x)
 
     def _power(self, x: Any, y: Any, modulus: int | None = None) -> Any:
         """This stands for `**`, which gives a float even for two integers, as in `2 ** -1`."""
+        if isinstance(x, Boxed) or isinstance(y, Boxed):
+            return pow(unboxed(x), unboxed(y), unboxed(modulus)) if modulus else operator.pow(x, y)
         if type(y) is int and y == 2 and not isinstance(x, int):
             return x * x
         if isinstance(x, int) and isinstance(y, int) and (y >= 0 or modulus):

@@ -6,12 +6,14 @@ They work on values and not on text, so it does not matter how a teacher spreads
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 from rulejudge.arithmetic import scalars
 from rulejudge.arithmetic.noisy import GUARD
-from rulejudge.arithmetic.numbers import CONSTANT, Arithmetic
+from rulejudge.arithmetic.numbers import CONSTANT, Arithmetic, Boxed, Operation, unboxed
 
 Function = Callable[[Any], Any]
 
@@ -20,9 +22,13 @@ class Naive(Arithmetic):
     """Plain floats, for code in which `-` and `/` are calls of `_subtract` and `_divide`."""
 
     def replacements(self) -> dict[str, Any]:
-        return {"_subtract": self.subtract, "_divide": self.divide}
+        return {
+            "_subtract": partial(_unless_arrays, self.subtract, operator.sub),
+            "_divide": partial(_unless_arrays, self.divide, operator.truediv),
+        }
 
     def real(self, value: Any, origin: int = CONSTANT) -> Any:
+        value = unboxed(value)
         return value if isinstance(value, float) else float(value)
 
     def subtract(self, a: Any, b: Any) -> Any:
@@ -32,15 +38,23 @@ class Naive(Arithmetic):
         return a / b
 
 
+def _unless_arrays(naive: Operation, plain: Operation, a: Any, b: Any) -> Any:
+    """An array's own operators are naive already."""
+    return plain(a, b) if isinstance(a, Boxed) or isinstance(b, Boxed) else naive(a, b)
+
+
 class OtherFunction(Naive):
     """One function of `math` is computed in another way."""
 
-    def __init__(self, name: str, replacement: Function) -> None:
+    def __init__(self, name: str, formula: Callable[[Callable[[str, Any], Any], Any], Any]) -> None:
+        """The formula takes `evaluate(name, x)` and a float, or an array of them."""
         super().__init__()
-        self._name, self._replacement = name, replacement
+        self.name, self.formula = name, formula
 
     def function(self, name: str) -> Function:
-        return self._replacement if name == self._name else super().function(name)
+        if name != self.name:
+            return super().function(name)
+        return partial(self.formula, lambda other, x: scalars.function(other)(x))
 
 
 class UnscaledHypot(Naive):
@@ -90,7 +104,7 @@ class _ExpandingDifference(_Difference):
         return a * c - a * d - b * c + b * d
 
 
-class _KeepingTerms(Naive):
+class KeepingTerms(Naive):
     kind = _Difference
 
     def subtract(self, a: Any, b: Any) -> Any:
@@ -107,29 +121,29 @@ class _KeepingTerms(Naive):
         return value
 
 
-class ExpandedProducts(_KeepingTerms):
+class ExpandedProducts(KeepingTerms):
     """A product of two differences is multiplied out, as in the one-pass variance."""
 
     kind = _ExpandingDifference
 
 
-class UnshiftedExp(_KeepingTerms):
+class UnshiftedExp(KeepingTerms):
     """`exp(a - b)` is `exp(a) / exp(b)`, where the shift `b` has the given sign."""
 
     def __init__(self, sign: int) -> None:
         super().__init__()
-        self._sign = sign
+        self.sign = sign
 
     def function(self, name: str) -> Function:
         return self._exp if name == "exp" else super().function(name)
 
     def _exp(self, x: Any) -> float:
-        if isinstance(x, _Difference | _WholeDifference) and x.terms[1] * self._sign > 0:
+        if isinstance(x, _Difference | _WholeDifference) and x.terms[1] * self.sign > 0:
             return scalars.exp(x.terms[0]) / scalars.exp(x.terms[1])
         return scalars.exp(x)
 
 
-class MirroredExp(_KeepingTerms):
+class MirroredExp(KeepingTerms):
     """`exp(-x)` is `1 / exp(x)`, as in a sigmoid that ignores the sign, unless it is a shifted one."""
 
     def function(self, name: str) -> Function:
@@ -165,7 +179,7 @@ class _Factor(_Logarithm):
         return _Factor(_outside_log_space(value)) if isinstance(other, _Factor) else value
 
 
-class _MarkingLogarithms(Naive):
+class MarkingLogarithms(Naive):
     kind = _Logarithm
 
     def function(self, name: str) -> Function:
@@ -173,7 +187,7 @@ class _MarkingLogarithms(Naive):
         return (lambda x: self.kind(plain(x))) if name in ("log", "log1p") else plain
 
 
-class LogOfProduct(_MarkingLogarithms):
+class LogOfProduct(MarkingLogarithms):
     """A sum of logarithms is the logarithm of a product."""
 
     kind = _Factor
@@ -182,7 +196,7 @@ class LogOfProduct(_MarkingLogarithms):
         return a + -b if isinstance(b, _Factor) else a - b
 
 
-class LogOfProbability(_MarkingLogarithms):
+class LogOfProbability(MarkingLogarithms):
     """`a - log(b)` is `log(exp(a) / b)`, as in the logarithm of a softmax."""
 
     def subtract(self, a: Any, b: Any) -> Any:

@@ -15,6 +15,7 @@ from rulejudge.arithmetic.numbers import (
     COMPUTED,
     CONSTANT,
     EXACT_RESULT,
+    NAN_COMPARED,
     Number,
     Operation,
     Rational,
@@ -34,6 +35,7 @@ NOISE = 2.0**-49
 NOISE_PERIOD = 1021
 GUARD = 1e-12
 GUARDED_FUNCTIONS = ("log", "log2", "log10", "sqrt")
+EXPONENTIALS = ("exp", "expm1", "sinh", "cosh")
 WITHIN_ONE = ("sin", "cos", "tanh", "erf")
 """No library lets rounding take these past 1 in size."""
 GUARD_MATTERS_BELOW = 1e-4
@@ -83,6 +85,9 @@ class Lean(Enum):
 
 
 class Noisy(Wrapped):
+    notes_losses = False
+    """Whether `apply` and `evaluate` must see each element of an array that cancels or underflows."""
+
     def __init__(
         self,
         seed: str,
@@ -117,21 +122,26 @@ class Noisy(Wrapped):
         self.tiny_denominator: tuple[int, float] | None = None
         """This is the line and the value of the first that a guard swamps."""
         self._closest: tuple[float, float] | None = None
-        self._chance = chance = random.Random(seed).random
+        self.chance = chance = random.Random(seed).random
+        self.noise = noise if Hazard.ROUNDING in hazards else 0.0
         # A short run draws only as much noise as it uses.
         period = (noise * (2 * chance() - 1) for _ in range(NOISE_PERIOD))
         self._noise = cycle(period if Hazard.ROUNDING in hazards else [0.0])
-        self._expands, self._drifts = Hazard.EXPANSION in hazards, Hazard.DRIFT in hazards
-        self._is_guarded, self._only_guard, self._rows = Hazard.GUARDS in hazards, only_guard, rows
-        self.has_safe_hypot = Hazard.RANGE not in hazards
-        self._max_size = MAX_SIZE if Hazard.RANGE in hazards else sys.float_info.max
-        self._max_exponent = MAX_EXPONENT if Hazard.RANGE in hazards else math.inf
+        self.expands, self.drifts = Hazard.EXPANSION in hazards, Hazard.DRIFT in hazards
+        self.is_guarded, self._only_guard, self._rows = Hazard.GUARDS in hazards, only_guard, rows
+        self.usual_guard = 0.0 if only_guard else GUARD
+        """The epsilon that is added to a value which is not small."""
+        self.limits_range = Hazard.RANGE in hazards
+        self.has_safe_hypot = not self.limits_range
+        self.max_size = MAX_SIZE if self.limits_range else sys.float_info.max
+        self.max_exponent = MAX_EXPONENT if self.limits_range else math.inf
+        self.has_narrow_margins = margin_lines is not None
         self._lean, self._lines, self._has_rule, self._strictness = lean, lines, has_rule, strictness
-        self._margin_lines, self._thresholds = margin_lines, thresholds
+        self._margin_lines, self.thresholds = margin_lines, thresholds
         self._subtractions = Counter[float]()
 
     def replacements(self) -> dict[str, Any]:
-        return {} if self._has_rule else Selections(self._reordered).replacements()
+        return {} if self._has_rule else Selections(self.reordered).replacements()
 
     def end_line(self) -> None:
         self.gaps.append(self._closest)
@@ -144,11 +154,11 @@ class Noisy(Wrapped):
         x, y = a.value, b.value
         if operation is operator.mul:
             value, span = x * y, 0.0
-            reach = (a.span or abs(x)) * (b.span or abs(y)) if self._expands else abs(value)
+            reach = (a.span or abs(x)) * (b.span or abs(y)) if self.expands else abs(value)
             if not reach:
                 is_exact = (a.origin and not x) or (b.origin and not y)
                 return Number(self, value, EXACT_RESULT if is_exact else COMPUTED)
-            if a is b and reach < self._max_size:
+            if (a is b or (a.serial and a.serial == b.serial)) and reach < self.max_size:
                 return Number(self, abs(value + reach * next(self._noise)))
         elif operation is operator.truediv:
             return self._quotient(a, b)
@@ -157,14 +167,14 @@ class Noisy(Wrapped):
             reach = span = abs(x) + abs(y)
             if not value and a.origin and b.origin:
                 return Number(self, value, EXACT_RESULT, span)
-            if not self._expands and ((a.origin == CONSTANT and not x) or (b.origin == CONSTANT and not y)):
+            if not self.expands and ((a.origin == CONSTANT and not x) or (b.origin == CONSTANT and not y)):
                 # Starting from 0 rounds nothing, which the first step of Welford's method relies on.
                 origin = EXACT_RESULT if a.origin and b.origin else COMPUTED
                 return Number(self, value, origin, a.span + b.span)
-            if self._drifts and abs(value) < CANCELLATION * reach and not (a.origin and b.origin):
+            if self.drifts and abs(value) < CANCELLATION * reach and not (a.origin and b.origin):
                 self._subtractions[centre := x if b.origin else y] += 1
                 value += DRIFT * centre * self._subtractions[centre]
-        if not reach < self._max_size:
+        if not reach < self.max_size:
             return self._beyond_range(value, a, b)
         return Number(self, value + reach * next(self._noise), COMPUTED, span)
 
@@ -172,7 +182,7 @@ class Noisy(Wrapped):
         """The sum that `apply` would give. Sums are most of the work, so one number is updated in place."""
         result = start
         own: Number | None = None
-        noise, max_size = self._noise, self._max_size
+        noise, max_size = self._noise, self.max_size
         for term in terms:
             if own is not None and result is own and type(term) is Number:
                 x, y = result.value, term.value
@@ -192,9 +202,9 @@ class Noisy(Wrapped):
             is_halving = b.origin in (CONSTANT, EXACT_RESULT) and abs(math.frexp(denominator)[0]) == 0.5
             if is_halving or not a.value:
                 return Number(self, value, EXACT_RESULT)
-        if not abs(value) < self._max_size:
+        if not abs(value) < self.max_size:
             return self._beyond_range(value, a, b)
-        if self._is_guarded:
+        if self.is_guarded:
             true, value = value, a.value / (denominator + self._guard("denominator", denominator))
             if abs(value - true) > MAX_GUARDED_CHANGE * max(abs(true), 1) and not self.tiny_denominator:
                 self.tiny_denominator = current_line(), denominator
@@ -214,21 +224,21 @@ class Noisy(Wrapped):
 
     def _guard(self, kind: str, guarded: float) -> float:
         if abs(guarded) >= GUARD_MATTERS_BELOW:
-            return 0.0 if self._only_guard else GUARD
+            return self.usual_guard
         self.guards_that_matter[site := (kind, *current_place())] = None
         # Where this code has a sum, or a product of two, another solution guards the mean.
         scale = {"denominator": self._rows, "sqrt": self._rows**2}.get(kind, 1)
         return GUARD * scale if self._only_guard in (None, site) else 0.0
 
     def _beyond_range(self, value: float, a: Number, b: Number) -> Number:
-        if math.isinf(a.value) or math.isinf(b.value):
+        if not (math.isfinite(a.value) and math.isfinite(b.value)):
             return Number(self, value, CONSTANT)
-        raise Overflow(f"a value passes {self._max_size:.2g} in size")
+        raise Overflow(f"a value passes {self.max_size:.2g} in size")
 
     def evaluate(self, name: str, x: Number) -> Number:
-        if name in ("exp", "expm1", "sinh", "cosh") and self._max_exponent < abs(x.value) < math.inf:
+        if name in EXPONENTIALS and self.max_exponent < abs(x.value) < math.inf:
             raise Overflow(f"the argument of {name} is {x.value:.3g}")
-        guard = self._guard(name, x.value) if self._is_guarded and name in GUARDED_FUNCTIONS else 0.0
+        guard = self._guard(name, x.value) if self.is_guarded and name in GUARDED_FUNCTIONS else 0.0
         try:
             value = scalars.function(name)(x.value + guard)
         except OverflowError:
@@ -243,6 +253,10 @@ class Noisy(Wrapped):
     def compare(self, a: Number, b: Number, is_order: bool) -> int:
         x, y = a.value, b.value
         sign: int = (x > y) - (x < y)
+        if not sign and x != y:
+            raise ValueError(NAN_COMPARED)
+        if not sign and a.serial and a.serial == b.serial:
+            return 0
         if a.origin and b.origin:
             # A statement says on which side of a threshold equality falls, but not which of two rivals wins.
             are_rivals = a.origin == b.origin != CONSTANT
@@ -250,19 +264,32 @@ class Noisy(Wrapped):
                 return sign
             return self._close_call(None)
         gap, size = abs(x - y), max(abs(x), abs(y))
-        if self._thresholds and size < MAX_THRESHOLD and current_line() in self._thresholds:
+        if self.thresholds and size < MAX_THRESHOLD and current_line() in self.thresholds:
             residue = a if abs(x) < abs(y) else b
             return -sign if residue.value and not residue.origin else sign
-        margin = self._strictness * (MARGIN + RELATIVE_MARGIN * size)
+        margin = self.margin(size)
         if self._margin_lines is not None and (gap > margin or current_line() not in self._margin_lines):
             if not size and CONSTANT in (a.origin, b.origin):
                 return 0  # Underflow to 0 is harmless.
-            margin = self._strictness * (UNDERFLOW + RELATIVE_MARGIN * size + NOISE * (a.span + b.span))
+            margin = self.narrow_margin(size, a.span + b.span)
         if gap <= margin < math.inf:
             return self._close_call(gap, sign)
-        if margin < math.inf and (not self._closest or gap * self._closest[1] < self._closest[0] * margin):
-            self._closest = gap, margin
+        if margin < math.inf:
+            self.note_gap(gap, margin)
         return sign
+
+    def margin(self, size: Any) -> Any:
+        """The gap up to which values of this size are close."""
+        return self._strictness * (MARGIN + RELATIVE_MARGIN * size)
+
+    def narrow_margin(self, size: Any, spans: Any) -> Any:
+        """The same where no solution may compare with an epsilon."""
+        return self._strictness * (UNDERFLOW + RELATIVE_MARGIN * size + NOISE * spans)
+
+    def note_gap(self, gap: float, margin: float) -> None:
+        """Record a clear comparison, if it is the closest since the last line of output."""
+        if not self._closest or gap * self._closest[1] < self._closest[0] * margin:
+            self._closest = gap, margin
 
     def _close_call(self, gap: float | None, sign: int = 0) -> int:
         line = current_line()
@@ -274,12 +301,12 @@ class Noisy(Wrapped):
         if self._lines is not None and line not in self._lines:
             return 0
         if self._lean is Lean.RANDOM:
-            return int(3 * self._chance()) - 1
+            return int(3 * self.chance()) - 1
         return sign if self._lean is Lean.FLOATS else int(self._lean.value)
 
-    def _reordered(self, tied: Sequence[Item]) -> Sequence[Item]:
+    def reordered(self, tied: Sequence[Item]) -> Sequence[Item]:
         """The items come in the order that the teacher's code gives them."""
         side = self._close_call(None)
         if self._lean is Lean.RANDOM:
-            return sorted(tied, key=lambda item: self._chance())
+            return sorted(tied, key=lambda item: self.chance())
         return tied[::-1] if side < 0 else [*tied[side:], *tied[:side]]

@@ -27,6 +27,25 @@ STRAY_FLOAT = (
     "a float reaches the exact run, which would void the proof; "
     "make reals only from the input, literals, `/`, `**` and `math`"
 )
+NAN_COMPARED = "a NaN reaches a comparison"
+
+
+class Boxed:
+    """The base of the arrays and NumPy scalars of a teacher's code, which hold the run's own values."""
+
+    __slots__ = ()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        raise NotImplementedError
+
+    def item(self) -> Any:
+        raise NotImplementedError
+
+
+def unboxed(value: Any) -> Any:
+    """The value in a NumPy scalar. Anything else is returned as it is."""
+    return value.item() if isinstance(value, Boxed) and not value.shape else value
 
 
 def current_line() -> int:
@@ -105,9 +124,11 @@ class Wrapped(Arithmetic):
             return value
         if type(value) is int or isinstance(value, Rational):
             return Number(self, self.value_of(value), origin)
+        if isinstance(value, Boxed) and not value.shape:
+            return self.real(value.item(), origin)
         if not isinstance(value, float):
             raise TypeError(f"must be a number, not {type(value).__name__}")
-        if math.isinf(value):
+        if not math.isfinite(value):
             return Number(self, value, origin)
         raise Misuse(STRAY_FLOAT)
 
@@ -156,12 +177,16 @@ def _comparison(holds: Operation) -> Callable[[Number, Any], Any]:
 class Number:
     """It behaves as a float does. Whatever makes a whole number of it goes through a comparison."""
 
-    __slots__ = "arithmetic", "origin", "span", "value"
+    __slots__ = "arithmetic", "origin", "serial", "span", "value"
 
-    def __init__(self, arithmetic: Wrapped, value: Any, origin: int = COMPUTED, span: float = 0.0) -> None:
+    def __init__(
+        self, arithmetic: Wrapped, value: Any, origin: int = COMPUTED, span: float = 0.0, serial: int = 0
+    ) -> None:
         self.arithmetic, self.value, self.origin = arithmetic, value, origin
         self.span = span
         """A noisy sum or difference keeps the size of its terms here."""
+        self.serial = serial
+        """Copies of one element of a noisy array share this, since they cannot be one object."""
 
     __add__, __radd__ = _arithmetic(operator.add), _arithmetic(operator.add, True)
     __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(operator.sub, True)
@@ -210,6 +235,8 @@ class Number:
         return whole - (side < 0 or (side == 0 and whole % 2 == 1))
 
     def __floordiv__(self, other: Any) -> Number:
+        if isinstance(other, Boxed):
+            return NotImplemented
         return self.arithmetic.real(math.floor(self / other))
 
     def __rfloordiv__(self, other: Any) -> Number:
@@ -227,6 +254,10 @@ class Number:
     @property
     def is_infinite(self) -> bool:
         return type(self.value) is float and math.isinf(self.value)
+
+    @property
+    def is_nan(self) -> bool:
+        return type(self.value) is float and math.isnan(self.value)
 
     def is_integer(self) -> bool:
         return bool(self == self.arithmetic.nearest(self.value))

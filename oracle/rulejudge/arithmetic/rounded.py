@@ -16,8 +16,8 @@ class Rounded(Wrapped):
 
     def __init__(self, bits: int, seed: int | None = None) -> None:
         super().__init__()
-        self._bits = bits
-        self._chance = None if seed is None else random.Random(seed).random
+        self.bits = bits
+        self.chance = None if seed is None else random.Random(seed).random
         self._long = scalars.long_floats(bits) if bits > FLOAT64_BITS else None
 
     def value_of(self, rational: Rational) -> Any:
@@ -32,18 +32,18 @@ class Rounded(Wrapped):
         return self._result(operation(a.value, b.value))
 
     def evaluate(self, name: str, x: Number) -> Number:
-        function = scalars.long_function(name, self._bits) if self._long else scalars.function(name)
+        function = scalars.long_function(name, self.bits) if self._long else scalars.function(name)
         return self._result(function(x.value))
 
     def _result(self, value: Any) -> Number:
-        shift = self._chance() - 0.5 if self._chance else 0.0
+        shift = self.chance() - 0.5 if self.chance else 0.0
         if not self._long:
             return Number(self, self._short(value, shift), COMPUTED)
         # The long result is rounded already, so it moves by a whole bit or not at all.
-        return Number(self, value + value * math.ldexp(shift, 2 - self._bits) if shift else value, COMPUTED)
+        return Number(self, value + value * math.ldexp(shift, 2 - self.bits) if shift else value, COMPUTED)
 
     def _short(self, value: float, shift: float) -> float:
         if not math.isfinite(value):
             return value
         mantissa, exponent = math.frexp(value)
-        return math.ldexp(round(math.ldexp(mantissa, self._bits) + shift), exponent - self._bits)
+        return math.ldexp(round(math.ldexp(mantissa, self.bits) + shift), exponent - self.bits)

@@ -5,10 +5,17 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from rulejudge.arithmetic.floats import ATANH_SERIES, EXP_SERIES, LN2_HIGH, LN2_LOW
+from rulejudge.arithmetic.floats import ATANH_SERIES, EXP_SERIES, LN2, LN2_HIGH, LN2_LOW, LN10
 
 SQRT_HALF = math.sqrt(0.5)
-LN2, LN10 = 0.6931471805599453, 2.302585092994046
+POLES: dict[str, dict[float, float]] = {
+    **{name: {0: -math.inf} for name in ("log", "log2", "log10")},
+    "log1p": {-1: -math.inf},
+    "atanh": {-1: -math.inf, 1: math.inf},
+    "lgamma": {0: math.inf},
+    "gamma": {0: math.inf},
+}
+"""Where `math` raises an error, and NumPy gives an infinity."""
 
 
 def exp(x: float) -> float:

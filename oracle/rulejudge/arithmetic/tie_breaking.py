@@ -10,7 +10,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from rulejudge.arithmetic.numbers import Number, Operation
+from rulejudge.arithmetic.numbers import Number, Operation, unboxed
 
 Key = Callable[[Any], Any] | None
 
@@ -98,6 +98,6 @@ def _lead(key: Any) -> Any:
     """
     while isinstance(key, tuple | list) and key:
         key = key[0]
-    if type(key) is Number:
+    if type(key := unboxed(key)) is Number:
         return key.value if key.origin else object()
     return key

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
+from rulejudge.arithmetic.arrays import is_array
 from rulejudge.arithmetic.numbers import Number
 from rulejudge.define import Input, Step
 from rulejudge.define.prover import Prover
@@ -17,6 +18,9 @@ class _ShortRepr(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
         """Python refuses to write out an integer of thousands of digits."""
         return super().repr_int(x, level) if abs(x) < 10**self.maxlong else f"{Decimal(x):.9e}"
+
+    def repr_NdArray(self, x: Any, level: int) -> str:
+        return self.repr1(x.tolist(), level)
 
 
 SHORT = _ShortRepr()
@@ -35,7 +39,7 @@ def explain(prover: Prover, data: Input, significant: int = 0) -> list[Step]:
                 for name, value in variables.items()
                 if name not in given
                 and name[0] != "_"
-                and isinstance(value, int | Number | list | tuple | dict)
+                and (isinstance(value, int | Number | list | tuple | dict) or is_array(value))
             }
         )
 

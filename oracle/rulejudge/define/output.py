@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from rulejudge.arithmetic.arrays import is_array
 from rulejudge.arithmetic.numbers import Arithmetic, Number
 from rulejudge.arithmetic.signals import Misuse
 from rulejudge.runtime.answer import DEFAULT_DIGITS, LabelledAnswer, Values
@@ -63,6 +64,8 @@ def output_words(arithmetic: Arithmetic) -> dict[str, Callable[..., Any]]:
             raise Misuse(f"`reals` is given {item!r}, which is no number; {NESTED}") from None
         if not arithmetic.is_native and number.is_infinite:
             raise ValueError("an infinity cannot be printed")
+        if not arithmetic.is_native and number.is_nan:
+            raise ValueError("a NaN reaches the output")
         return number
 
     return {
@@ -115,7 +118,9 @@ def _word(item: Any) -> str:
 
 
 def _as_list(values: Any) -> list[Any]:
-    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    values = values.tolist() if is_array(values) else values
+    items = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return [item.tolist() if is_array(item) else item for item in items]
 
 
 @dataclass

@@ -10,6 +10,8 @@ from types import CodeType
 from rulejudge.arithmetic.numbers import FILENAME
 
 SELECTING_METHODS = ("sort", "index", "most_common")
+CLIPPING = ("maximum", "minimum", "clip")
+REDUCING = ("sum", "prod", "mean", "dot", "max", "min")
 ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 COMPARISONS = {**ORDERS, ast.Eq: "eq", ast.NotEq: "ne"}
 
@@ -96,7 +98,8 @@ class _Counting(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.op, ast.Pow):
             (base := deepcopy(node.target)).ctx = ast.Load()
-            return ast.copy_location(ast.Assign([node.target], _call("_power", base, node.value)), node)
+            value = _call("_update", ast.copy_location(_name("_power"), node), base, node.value)
+            return ast.copy_location(ast.Assign([node.target], value), node)
         node.value = self._operand(node.op, node.value)
         return [node, *self._size_checks(node.target)]
 
@@ -141,7 +144,13 @@ class _Tracing(_Counting):
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+        if name == "where" and node.args and not isinstance(node.args[0], ast.Starred):
+            node.args[0] = self._condition(node.args[0])
         self.generic_visit(node)
+        if name in CLIPPING:
+            node.func = _call("_clipping", node.func, self._place(node))
+        if name in REDUCING and isinstance(node.func, ast.Attribute):
+            return self._watched(node)
         if node.keywords or not node.args or any(isinstance(each, ast.Starred) for each in node.args):
             return node
         if name in ("min", "max") and len(node.args) == 2:
@@ -154,7 +163,8 @@ class _Tracing(_Counting):
         result = super().visit_BinOp(node)
         if isinstance(node.op, ast.Div):
             node.right = self._watched(node.right)
-        return self._watched(result) if isinstance(node.op, ast.Mult | ast.Div | ast.Pow) else result
+        is_product = isinstance(node.op, ast.Mult | ast.MatMult | ast.Div | ast.Pow)
+        return self._watched(result) if is_product else result
 
     def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
         is_sum = isinstance(node.value, ast.BinOp) and isinstance(node.value.op, ast.Add | ast.Sub)
@@ -193,7 +203,7 @@ class _Wrapping(_Counting):
         return node
 
     def _operand(self, operator: ast.operator, value: ast.expr) -> ast.expr:
-        return _call("_real", value) if isinstance(operator, ast.Div) else value
+        return _call("_divisor", value) if isinstance(operator, ast.Div) else value
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)

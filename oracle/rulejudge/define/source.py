@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from rulejudge.arithmetic.arrays import module_names
 from rulejudge.define.standard_library import MODULES
 from rulejudge.runtime.errors import ProblemFileError
 from rulejudge.runtime.functions.calls import Call
@@ -23,7 +24,8 @@ ASSIGNMENTS = ast.Assign | ast.AugAssign | ast.AnnAssign
 OUR_MODULE = "rulejudge.define"
 CURES = {
     "numpy scipy sklearn pandas torch statistics decimal mpmath": "has numbers of its own, which no proof "
-    "can follow; write `solve` with lists and `math`, and give the other version to `pack --accepted`",
+    "can follow; write it with lists and `math`, or with what the manual lists of NumPy, "
+    "and give the other version to `pack --accepted`",
     "random secrets time datetime os uuid": "would give an input more than one answer; "
     "put whatever is random into INPUT",
 }
@@ -194,7 +196,7 @@ class ProblemSource:
                     [node.module or "."] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
                 )
                 for module in modules:
-                    if module not in MODULES:
+                    if module not in MODULES and module not in module_names():
                         raise self.error(node.lineno, _refusal(module))
 
 
@@ -202,7 +204,7 @@ def _refusal(module: str) -> str:
     package = module.partition(".")[0]
     if package == "rulejudge":
         return f"write `from {OUR_MODULE} import ...`, at the top of the file"
-    other = f"cannot be imported; a problem is one file, which may use {', '.join(MODULES[:-1])}"
+    other = f"cannot be imported; a problem is one file, which may use numpy, {', '.join(MODULES[:-1])}"
     package = "random" if "random" in module else package
     return f"`{module}` " + next((cure for names, cure in CURES.items() if package in names.split()), other)
 

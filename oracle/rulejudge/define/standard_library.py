@@ -5,12 +5,15 @@ import importlib
 import itertools
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from fractions import Fraction
+from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any
 
+from rulejudge.arithmetic.arrays import Numpy, module_names
+from rulejudge.arithmetic.arrays.array import NdArray
 from rulejudge.arithmetic.math_module import MAX_INTEGER_BITS, Math
-from rulejudge.arithmetic.numbers import Arithmetic, Number
+from rulejudge.arithmetic.numbers import Arithmetic, Number, Operation, unboxed
 from rulejudge.arithmetic.signals import OutOfSteps
 
 MODULES = (
@@ -35,9 +38,11 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
     def import_module(name: str, _globals: Any, _locals: Any, fromlist: Any, level: int) -> Any:
         if name == "math":
             return module
+        if name in module_names():
+            return numpy().find(name if fromlist else name.partition(".")[0])
         changes: dict[str, Any] = {}
         if name == "operator":
-            changes = {"truediv": lambda a, b: a / arithmetic.real(b), "pow": module._power}
+            changes = {"truediv": lambda a, b: a / divisor(b), "pow": module._power}
         elif name == "heapq":
             changes = {"nsmallest": partial(first, False), "nlargest": partial(first, True)}
         elif name == "itertools":
@@ -46,6 +51,10 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
             return builtins.__import__(name, fromlist=fromlist)
         return SimpleNamespace(**vars(importlib.import_module(name)) | changes)
 
+    def divisor(value: Any) -> Any:
+        """It makes a real of a whole number, so that no quotient is a float."""
+        return arithmetic.real(value) if isinstance(value, int | float | Fraction) else value
+
     def first(reverse: bool, count: int, items: Iterable[Any], key: Any = None) -> Any:
         return names["sorted"](items, key=key, reverse=reverse)[: max(count, 0)]
 
@@ -53,6 +62,7 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
         return itertools.compress(make(*arguments, **options), steps)
 
     module = Math(arithmetic, total, steps)
+    numpy = cache(lambda: Numpy(arithmetic, module, steps))
     names: dict[str, Any] = BUILTINS | {
         "__import__": import_module,
         "sum": total,
@@ -62,7 +72,9 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
         "_next": next,
         "_counted": itertools.compress,
         "_power": module._power,
-        "_real": arithmetic.real,
+        "_divisor": divisor,
+        "_update": _update,
+        "_input_array": lambda table: numpy().input_array(table),
         "_literal": arithmetic.literal,
         "_bounded": _bounded,
         "_method": getattr,
@@ -78,12 +90,18 @@ def _real_type(arithmetic: Arithmetic) -> type:
 
     class RealType(type):
         def __instancecheck__(cls, value: object) -> bool:
-            return isinstance(value, Number | float)
+            return isinstance(unboxed(value), Number | float)
 
         def __call__(cls, value: Any = 0) -> Any:
             return arithmetic.real(float(value) if isinstance(value, str) else value)
 
     return RealType("float", (), {})
+
+
+def _update(operation: Operation, target: Any, operand: Any) -> Any:
+    """The new value in an augmented assignment. An array is updated in place, as its views must see."""
+    result = operation(target, operand)
+    return target.store(result) if type(target) is NdArray else result
 
 
 def _bounded(value: Any) -> Any:

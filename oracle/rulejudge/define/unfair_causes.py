@@ -150,6 +150,8 @@ class CauseFinder:
 class _Watched(Noisy):
     """Floats that note where they cancel and underflow. On `shaken_line`, a sum that cancels errs."""
 
+    notes_losses = True
+
     def __init__(self, seed: str, shaken_line: int | None = None, **options: Any) -> None:
         super().__init__(seed, **options)
         self.remainders: dict[int, float] = {}
@@ -168,7 +170,7 @@ class _Watched(Noisy):
         self.remainders[line] = min(abs(result.value) / result.span, self.remainders.get(line, 1.0))
         if line != self._shaken_line:
             return result
-        return Number(self, result.value + result.span * self._size * self._chance(), COMPUTED, result.span)
+        return Number(self, result.value + result.span * self._size * self.chance(), COMPUTED, result.span)
 
     def evaluate(self, name: str, x: Number) -> Number:
         result = super().evaluate(name, x)

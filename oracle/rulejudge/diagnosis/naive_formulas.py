@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from rulejudge.arithmetic import naive, scalars
+from rulejudge.arithmetic import naive
 from rulejudge.arithmetic.noisy import GUARD
 from rulejudge.define import Answer, Input, Mistake
 from rulejudge.define.algorithm import Algorithm
@@ -20,6 +20,15 @@ WITNESSES = 3
 CLEAR_ERROR = 10
 """They must show it by this multiple of what is allowed, as students' versions differ in their rounding."""
 CALLS = {ast.Sub: "_subtract", ast.Div: "_divide"}
+COMPOSED = {
+    "Sub": ("subtract", "var", "std", "cov", "corrcoef"),
+    "Div": ("divide", "true_divide", "softmax"),
+    "exp": ("softmax", "log_softmax", "logsumexp", "logaddexp", "expit", "log_expit"),
+    "log": ("log_softmax", "logsumexp", "xlogy"),
+    "log1p": ("logaddexp", "log_expit"),
+    "sqrt": ("std", "norm"),
+}
+"""Each of these is also used by some functions of NumPy and SciPy."""
 
 NO_EPSILON = Message("Remove the epsilon: here the true values can be as small as it is.")
 SHIFT = Message("Subtract the largest argument from all of them before you take exp.")
@@ -80,14 +89,14 @@ FORMULAS = [
     NaiveFormula(
         "naive-log1p",
         ["log1p"],
-        partial(naive.OtherFunction, "log1p", lambda x: scalars.log(1 + x)),
+        partial(naive.OtherFunction, "log1p", lambda evaluate, x: evaluate("log", 1 + x)),
         Message("computes log(1 + x), which loses the digits of a tiny x"),
         Message("Use the function log1p."),
     ),
     NaiveFormula(
         "naive-expm1",
         ["expm1"],
-        partial(naive.OtherFunction, "expm1", lambda x: scalars.exp(x) - 1),
+        partial(naive.OtherFunction, "expm1", lambda evaluate, x: evaluate("exp", x) - 1),
         Message("computes exp(x) - 1, which loses the digits of a tiny x"),
         Message("Use the function expm1."),
     ),
@@ -108,14 +117,14 @@ FORMULAS = [
     NaiveFormula(
         "epsilon-in-log",
         ["log"],
-        partial(naive.OtherFunction, "log", lambda x: scalars.log(x + GUARD)),
+        partial(naive.OtherFunction, "log", lambda evaluate, x: evaluate("log", x + GUARD)),
         Message("adds an epsilon under a logarithm"),
         NO_EPSILON,
     ),
     NaiveFormula(
         "epsilon-in-sqrt",
         ["sqrt"],
-        partial(naive.OtherFunction, "sqrt", lambda x: scalars.function("sqrt")(x + GUARD)),
+        partial(naive.OtherFunction, "sqrt", lambda evaluate, x: evaluate("sqrt", x + GUARD)),
         Message("adds an epsilon under a square root"),
         NO_EPSILON,
     ),
@@ -127,6 +136,7 @@ def naive_formulas(prover: Prover) -> list[Mistake[Any]]:
     source = prover.source
     nodes = [node for statement in source.algorithm(source.tree) for node in ast.walk(statement)]
     used = {getattr(node, "id", None) or getattr(node, "attr", type(node).__name__) for node in nodes}
+    used |= {part for part, wholes in COMPOSED.items() if used.intersection(wholes)}
     tree = ast.fix_missing_locations(_OperatorsAsCalls().visit(source.parse()))
     program = Algorithm(replace(source, text=ast.unparse(tree)))
 
@@ -170,5 +180,6 @@ class _OperatorsAsCalls(ast.NodeTransformer):
         # A target with a call in it must be evaluated only once.
         if type(node.op) not in CALLS or any(isinstance(each, ast.Call) for each in ast.walk(node.target)):
             return self.generic_visit(node)
-        value = ast.BinOp(deepcopy(node.target), node.op, node.value)
-        return ast.Assign([node.target], self.visit(value))
+        function = ast.Name(CALLS[type(node.op)], ast.Load())
+        arguments = [function, deepcopy(node.target), self.visit(node.value)]
+        return ast.Assign([node.target], ast.Call(ast.Name("_update", ast.Load()), arguments, []))

@@ -30,8 +30,8 @@ def assert_names(message, path, line, words):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        (f"import numpy as np\n{SUM}", "pack --accepted"),
-        (f"from numpy.linalg import norm\n{SUM}", "pack --accepted"),
+        (f"import pandas as pd\n{SUM}", "pack --accepted"),
+        (f"from scipy.stats import norm\n{SUM}", "pack --accepted"),
         (f"import statistics\n{SUM}", "lists and `math`"),
         (f"import random\n{SUM}", "put whatever is random into INPUT"),
         (f"import helpers\n{SUM}", "a problem is one file"),

@@ -1,0 +1,20 @@
+"""NumPy for a teacher's code, in any arithmetic.
+
+`module` is the stand-in and its registry, `array` has the array and the scalar, and `storage` holds and
+computes the reals of each arithmetic. Every other file registers functions when it is imported.
+"""
+
+from rulejudge.arithmetic.arrays import (  # noqa: F401
+    constructors,
+    dtypes,
+    elementwise,
+    matmul,
+    reductions,
+    selection,
+    shapes,
+    sorting,
+)
+from rulejudge.arithmetic.arrays.array import is_array
+from rulejudge.arithmetic.arrays.module import Numpy, module_names
+
+__all__ = ["Numpy", "is_array", "module_names"]
