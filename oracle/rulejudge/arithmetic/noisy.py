@@ -72,6 +72,8 @@ class Hazard(Flag):
     """A value overflows at `MAX_SIZE`, as it would if it were squared."""
     DRIFT = auto()
     """A computed value that is subtracted again and again drifts, as the running mean of Welford does."""
+    BASIS = auto()
+    """`eigh`, `svd` and `qr` return other signs, and another basis of a space that has several."""
 
 
 class Lean(Enum):
@@ -92,6 +94,7 @@ class Noisy(Wrapped):
         self,
         seed: str,
         *,
+        number: int = 0,
         hazards: Hazard = Hazard.NONE,
         only_guard: Site | None = None,
         lean: Lean = Lean.EQUAL,
@@ -121,6 +124,10 @@ class Noisy(Wrapped):
         """They are in the order of their first use."""
         self.tiny_denominator: tuple[int, float] | None = None
         """This is the line and the value of the first that a guard swamps."""
+        self.number, self.changes_basis = number, Hazard.BASIS in hazards
+        """The runs on one input are numbered, so that between them they can try every way of a choice."""
+        self.free_vectors = Counter[int]()
+        """Each line has the number of its vectors whose signs are a library's choice."""
         self._closest: tuple[float, float] | None = None
         self.chance = chance = random.Random(seed).random
         self.noise = noise if Hazard.ROUNDING in hazards else 0.0

@@ -23,3 +23,10 @@ class Imprecise(Signal):
 
 class Overflow(Signal):
     """A value is so large that another spelling of the formula would overflow."""
+
+
+class Undetermined(ValueError):
+    """NumPy may fail on these values, as on a singular matrix, or give any of several results.
+
+    The teacher's code may catch it. Otherwise the input is unfair, and the file is not at fault.
+    """

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from rulejudge.arithmetic.arrays.linalg.noise import runs_for_signs
 from rulejudge.arithmetic.digits import nearest_float
 from rulejudge.arithmetic.noisy import NOISE, Hazard, Lean
 from rulejudge.arithmetic.signals import BrokenGuarantee, OutOfSteps, Overflow
@@ -21,8 +22,8 @@ from rulejudge.runtime.tolerance import Tolerance
 NOISY_STEPS = 200_000
 TIE_STEPS = 400_000
 """A small input gets as many runs of either kind as these steps pay for."""
-ORDINARY_HAZARDS = Hazard.ROUNDING | Hazard.EXPANSION | Hazard.RANGE
-STABLE_HAZARDS = Hazard.ROUNDING | Hazard.DRIFT
+ORDINARY_HAZARDS = Hazard.ROUNDING | Hazard.EXPANSION | Hazard.RANGE | Hazard.BASIS
+STABLE_HAZARDS = Hazard.ROUNDING | Hazard.DRIFT | Hazard.BASIS
 AMPLIFICATION = 1000
 UNEXPLAINED = Assessment(Status.FRAGILE, "the input is not fair", None)
 
@@ -110,7 +111,8 @@ class Measurement:
             first = self._trials.trial(_guarded(self._variant(0, proof)), proof)
         yield first
         alone = list(first.run.arithmetic.guards_that_matter)[1:]
-        for number, site in zip_longest(range(1, max(_noisy_runs(proof), len(alone) + 1)), alone):
+        for_signs = runs_for_signs(first.run.arithmetic.free_vectors.total())
+        for number, site in zip_longest(range(1, max(_noisy_runs(proof), for_signs, len(alone) + 1)), alone):
             variant = self._variant(number, proof)
             yield self._trials.trial(_guarded(variant)._replace(only_guard=site) if site else variant, proof)
 
@@ -172,6 +174,8 @@ class Measurement:
         finder = CauseFinder(
             self._trials, proof, self._declared.is_stable, lambda: self._is_fair_if_stable(proof)
         )
+        if cause := finder.basis(trials[-1]):
+            return Assessment(cause.status, cause.reason, proof.answer, None, steps, cause.cure)
         leaning = None if _is_noisy(trials[-1]) else trials[-1]
         if not leaning and (proof.computed_ties or any(trial.run.arithmetic.close_calls for trial in trials)):
             leaning = next((trial for trial in self._leaning_trials(proof) if trial.fault), None)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, exact_decimal, jury_digits, jury_significant_digits
 from rulejudge.arithmetic.exact import Exact
 from rulejudge.arithmetic.numbers import COMPUTED, FILENAME, Arithmetic, Number
-from rulejudge.arithmetic.signals import BrokenGuarantee, Imprecise, OutOfSteps, Overflow
+from rulejudge.arithmetic.signals import BrokenGuarantee, Imprecise, OutOfSteps, Overflow, Undetermined
 from rulejudge.define import Input
 from rulejudge.define.algorithm import MAX_STEPS, Algorithm, Execution, describe_error
 from rulejudge.runtime.answer import DEFAULT_DIGITS, LabelledAnswer
@@ -40,6 +40,10 @@ class DivergenceError(NoAnswerError):
     def __init__(self, message: str, is_overflow: bool = False) -> None:
         super().__init__(message)
         self.is_overflow = is_overflow
+
+
+class UndeterminedError(NoAnswerError):
+    """A function of NumPy has no one result on an input."""
 
 
 class Proof(NamedTuple):
@@ -92,6 +96,8 @@ class Prover:
                 raise NoAnswerError("`solve` yields no value, and an empty output cannot be judged")
             case BrokenGuarantee():
                 raise BrokenGuaranteeError(f"the input breaks a guarantee: {run.error}")
+            case Undetermined():
+                raise UndeterminedError(f"at {self.source.place(run.line)}, {run.error}")
             case Imprecise() | Overflow():
                 fault = f"the input diverges: at {self.source.place(run.line)}, {run.error}"
                 raise DivergenceError(fault, isinstance(run.error, Overflow))

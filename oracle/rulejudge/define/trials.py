@@ -21,7 +21,7 @@ SAFETY = 10
 
 
 class Variant(NamedTuple):
-    """How one run differs from `solve`. All but the first are options of `Noisy`."""
+    """How one run differs from `solve`. These are options of `Noisy`."""
 
     number: int
     """It seeds the run."""
@@ -70,7 +70,7 @@ class Trials:
     def run(self, variant: Variant, steps: int, kind: Callable[..., Noisy] = Noisy) -> Run:
         """One run, given the steps that `solve` takes."""
         options = variant._asdict()
-        seed = f"{self._strictness}/{options.pop('number')}/{steps}"
+        seed = f"{self._strictness}/{variant.number}/{steps}"
         noisy = kind(seed, strictness=self._strictness, rows=self._rows, **options)
         return Run(variant, noisy, self.prover.program.run(self.data, noisy, 3 * steps + 1000))
 

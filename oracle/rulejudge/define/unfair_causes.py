@@ -11,7 +11,7 @@ from rulejudge.arithmetic.numbers import COMPUTED, Number, Operation, current_li
 from rulejudge.arithmetic.rounded import FLOAT64_BITS, Rounded
 from rulejudge.arithmetic.signals import Overflow
 from rulejudge.define import Status
-from rulejudge.define.prover import DivergenceError, Proof
+from rulejudge.define.prover import DivergenceError, Proof, UndeterminedError
 from rulejudge.define.trials import SAFETY, Run, Trial, Trials, Variant
 from rulejudge.runtime.errors import NoAnswerError
 
@@ -29,7 +29,9 @@ class Cause(NamedTuple):
 
 def of_divergence(error: NoAnswerError) -> Cause:
     """The cause where an input has no proven answer."""
-    if not isinstance(error, DivergenceError):
+    if isinstance(error, UndeterminedError):
+        cure = "rule out such inputs with `structure=` or `require`"
+    elif not isinstance(error, DivergenceError):
         cure = "make `solve` yield a value on every legal input"
     elif error.is_overflow:
         cure = f"{NARROW}, or use a stable formula with {STABLE}"
@@ -50,6 +52,23 @@ class CauseFinder:
 
     def _fault(self, variant: Variant, **changes: Any) -> str | None:
         return self._trials.trial(variant._replace(**changes), self._proof).fault
+
+    def basis(self, trial: Trial) -> Cause | None:
+        """The cause if the signs or the bases that a factorization returns change the output."""
+        if not (lines := trial.run.arithmetic.free_vectors):
+            return None
+        changed, plain = (
+            self._trials.run(trial.run.variant._replace(hazards=hazards), self._proof.steps)
+            for hazards in (Hazard.BASIS, Hazard.NONE)
+        )
+        if not self._outcomes_differ(changed, plain):
+            return None
+        places = " or ".join(map(self._place, lines))
+        return Cause(
+            f"{places} gives vectors of either sign, or any basis where values repeat, so {trial.fault}",
+            "wrap such vectors in `up_to_sign`, return what they span, or accept every basis with `check=`",
+            Status.TIED,
+        )
 
     def close_call(self, trial: Trial) -> Cause | None:
         """The comparison at fault in a leaning trial, or None if every way of deciding it is wrong."""

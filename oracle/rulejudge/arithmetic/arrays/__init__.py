@@ -5,14 +5,22 @@ computes the reals of each arithmetic. Every other file registers functions when
 """
 
 from rulejudge.arithmetic.arrays import (  # noqa: F401
+    calculus,
     constructors,
+    contractions,
+    convolution,
     dtypes,
     elementwise,
+    histograms,
+    linalg,
     matmul,
+    polynomials,
     reductions,
     selection,
     shapes,
     sorting,
+    special,
+    statistics,
 )
 from rulejudge.arithmetic.arrays.array import is_array
 from rulejudge.arithmetic.arrays.module import Numpy, module_names
