@@ -4,6 +4,7 @@ import ast
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +102,13 @@ class _FileJury:
                     f"is {found.status}: {found.reason}; choose another or delete it, or {found.cure}"
                 )
         small = self._small_fair_input
+        if file.source.call and all(
+            map(_is_none, chain([file.solve_plain(small)], (each for _, each in file.probes())))
+        ):
+            fault = f"`{file.source.entry}` returns None on every input; to compare what a function changes"
+            raise file.source.error(
+                file.source.input_line, f"{fault}, return that from a scenario with `asks_for=`"
+            )
         for mistake, edited in file.declared.mistakes:
             failure = Algorithm(edited).run(small, Arithmetic(), file.prover.allowance(small)).error
             if isinstance(failure, NameError):
@@ -160,6 +168,10 @@ class _FileJury:
             confirm=self._confirm,
             check_before_build=self.check_before_build,
         )
+
+
+def _is_none(answer: Answer | None) -> bool:
+    return isinstance(answer, Result) and answer.data is None
 
 
 def _calls_slow_function(source: ProblemSource) -> bool:

@@ -105,7 +105,7 @@ class LoadedFile:
 
         names = {mistake.name for mistake in named}
         formulas = [each for each in naive_formulas(self.prover) if each.name not in names]
-        return named + catchable(formulas, self._probes(), comparator, is_fair)
+        return named + catchable(formulas, self.probes(), comparator, is_fair)
 
     def with_sharing(self) -> "LoadedFile":
         """The question, with its scenario's own arrays given to whatever must change them in place.
@@ -123,7 +123,7 @@ class LoadedFile:
                 self.content, replace(self.source, call=own), replace(self.declared, mistakes=mistakes)
             )
 
-        probes = list(islice(sharing(call.asks_for)._probes(), 0, None, PROBES // SHARING_PROBES))
+        probes = list(islice(sharing(call.asks_for).probes(), 0, None, PROBES // SHARING_PROBES))
 
         def needs_originals(name: str) -> bool:
             others = sharing(each for each in call.asks_for if each != name)
@@ -131,7 +131,7 @@ class LoadedFile:
 
         return sharing(filter(needs_originals, call.asks_for))
 
-    def _probes(self) -> Iterator[tuple[Input, Answer]]:
+    def probes(self) -> Iterator[tuple[Input, Answer]]:
         """Different inputs of growing size, with their answers in floats."""
         seen, left = set(), PROBING_STEPS
         for number in range(PROBES):

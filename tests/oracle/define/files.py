@@ -35,6 +35,13 @@ def problem_file(folder, body, format=REALS, after="", parameters="m, x", name="
     return folder / name
 
 
+def function_file(folder, text, name="task.py"):
+    """A file of function questions, whose text starts on line 4."""
+    head = '"""# Title"""\nimport numpy as np\nfrom rulejudge.define import *\n'
+    (folder / name).write_text(f"{head}{text.strip()}\n", encoding="utf-8")
+    return folder / name
+
+
 def column(*values):
     return "".join(f"{value}\n" for value in [len(values), *values])
 
