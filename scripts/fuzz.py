@@ -13,7 +13,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -24,6 +24,7 @@ from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE
 from rulejudge.arithmetic.numbers import Arithmetic
 from rulejudge.define.output import Output, output_words, unordered, up_to_renaming, up_to_sign
 from rulejudge.define.problem import Problem
+from rulejudge.define.questions import Question
 from rulejudge.grading.worksheet import match_rows
 from rulejudge.packs.layouts import read_set
 from rulejudge.packs.manifest import MANIFEST, Pack, PackTest
@@ -37,6 +38,7 @@ from rulejudge.runtime.answer import Answer
 from rulejudge.runtime.building.sources import Source
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.files import Reader, decode
+from rulejudge.runtime.functions.results import result_text
 from rulejudge.runtime.ipython_code import COLAB_NOTE, needs_ipython, with_magics_restored
 from rulejudge.runtime.java import java_names
 from rulejudge.runtime.notebooks import notebook_files
@@ -90,6 +92,25 @@ INPUT = [
 ]
 def solve(n):
     yield integers("the size", n)
+'''
+FUNCTION_PROBLEM = '''"""# Functions"""
+def pair(k):
+    return k, k / 2
+def is_sorted(found):
+    assert list(found) == sorted(found)
+@question(asks_for=[pair], points=2)
+@given(
+    n=Int(1, 3),
+    x=Array("n", 2, "n + 1", of=Real(-1, 1, decimals=2)),
+    deep=List(List(List(Word(1, 2), 1, 2), 1, 2), 1, 2),
+    on=Choice(True, False),
+)
+def nested(n, x, deep, on):
+    return {"x": up_to_sign(x[0], axis=0), (n, on): unordered(deep), "pair": {pair(n)}, "none": None}
+@question(check=is_sorted)
+@given(values=List(Int(0, 9), 2, 5))
+def ordered(values):
+    return sorted(values)
 '''
 LANGUAGES = load_languages()
 SLOW_SECONDS = 2
@@ -147,6 +168,25 @@ def free_output_targets() -> Iterator[Target]:
     )
 
 
+def function_targets() -> Iterator[Target]:
+    """A file of function questions, their inputs, and the results that a student's process may send."""
+    yield Target("function problem file", FUNCTION_PROBLEM.encode(), read_problem_file, most_seconds=60)
+    problem = derive("functions", "functions.py", FUNCTION_PROBLEM.encode(), ())
+    for question in problem.questions:
+        given, answer = str(question.sample()).encode(), question.assess(question.sample()).answer
+        assert answer is not None
+        yield Target(f"function {question.name} input", given, partial(read_input, problem))
+        yield Target(
+            f"function {question.name} result", answer.encode(), partial(read_result, question, given, answer)
+        )
+
+
+def read_result(question: Question[Any], given: bytes, answer: Answer, data: bytes) -> None:
+    question.compare(data, answer, given)
+    question.comparator.read_output(data)
+    result_text(data)
+
+
 def targets(folder: Path) -> Iterator[Target]:
     for problem in map(find_problem, PROBLEMS):
         text = str(problem.question().sample())
@@ -158,6 +198,7 @@ def targets(folder: Path) -> Iterator[Target]:
         "output", answer, lambda data: Comparator(DEFAULT_TOLERANCE).compare(data, Answer.read(answer))
     )
     yield from free_output_targets()
+    yield from function_targets()
     test = PackTest("001", "sample", "sample", "Why.", {}, "0", "0", {"values": 1.0})
     manifest = Pack(folder, problem, 1, tuple(problem.questions), (test,)).manifest()
     yield Target("manifest", manifest, partial(read_pack, folder))
@@ -213,11 +254,12 @@ def class_targets(folder: Path) -> Iterator[Target]:
 
 def read_problem_file(data: bytes) -> None:
     problem = derive("damaged", "damaged.py", data, ())
-    question = problem.question()
-    question.assess(question.sample())
+    for question in problem.questions:
+        question.assess(question.sample())
+        question.jury()
+        question.limits_in(None)
     problem.statement(problem.languages[0])
     problem.solutions()
-    question.jury()
 
 
 def read_notebook(data: bytes) -> None:

@@ -114,7 +114,7 @@ def test_a_bad_input_is_named(tmp_path, text, message):
 
 
 def test_arguments_go_by_position_until_one_is_skipped(tmp_path):
-    text = "@given(b=Int(0, 9), a=Int(0, 9), c=Int(0, 9))\ndef mix(a, b, scale=10, c=0):\n    return a * scale + b - c"
+    text = "@given(b=Int(0, 9), a=Int(0, 9), c=Int(0, 9))\ndef mix(a, b, scale=10, c=0): return a + b - c"
     question = question_in(tmp_path, text)
     assert call_text(question.call, b'{"a": 1, "b": 2, "c": 3}') == "mix(1, 2, c=3)"
     assert Call.decode(question.call.encode()) == question.call
@@ -301,7 +301,8 @@ def first(x):
             "line 9: the scenario `both` is public, but uses `f`, which is a solution",
         ),
         (
-            f"def h(x): return x\ndef g(x): return h(x)\n@question(asks_for=[g])\n{VECTOR}\ndef s(x): return g(h(x))",
+            f"def h(x): return x\ndef g(x): return h(x)\n"
+            f"@question(asks_for=[g])\n{VECTOR}\ndef s(x): return g(h(x))",
             "uses `h`, which is a part of the solution `g`",
         ),
         (

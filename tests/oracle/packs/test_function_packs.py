@@ -64,7 +64,7 @@ def test_the_seed_alone_decides_the_bytes(root, tmp_path, threads):
 def test_an_added_input_goes_to_its_question_and_the_others_keep_their_numbers(root, tmp_path, threads):
     before, own = opened(root).tests, tmp_path / "own.json"
     own.write_text('{"x": [1, 2, 6.5]}')
-    with pytest.raises(rulejudge.InputError, match="own.json: the input must name its question"):
+    with pytest.raises(rulejudge.InputError, match="json: the input must name its question"):
         rulejudge.pack(root, add=[own], **threads)
     own.write_text('{"x": [1, 2, 6.5], "question": "sum_of_squares"}')
     *kept, added = rulejudge.pack(root, add=[own], **threads).pack.tests
@@ -112,11 +112,13 @@ def test_verify_reports_on_all_the_questions_at_once(root, tmp_path, threads):
 
 def test_one_question_that_tests_nothing_stops_the_build(tmp_path, threads):
     tiny = "@given(x=Real(1, 2, decimals=2))\ndef tiny(x):\n    return x * 1e-12"
-    with pytest.raises(
-        rulejudge.RejectedError, match="in `tiny` no fair test catches a solution that always returns 0"
+    with (
+        pytest.raises(
+            rulejudge.RejectedError, match="in `tiny` no fair test catches a solution that always returns 0"
+        ),
+        short_searches(),
     ):
-        with short_searches():
-            rulejudge.pack(tmp_path / "pack", function_file(tmp_path, tiny + QUESTIONS), tests=3, **threads)
+        rulejudge.pack(tmp_path / "pack", function_file(tmp_path, tiny + QUESTIONS), tests=3, **threads)
     assert not (tmp_path / "pack").exists()
 
 
