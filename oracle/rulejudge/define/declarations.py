@@ -182,7 +182,11 @@ def _check_misspelt_names(source: ProblemSource, names: Mapping[str, Any]) -> No
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
     }
     missing = {part.lower(): part for part in OPTIONAL_PARTS if part not in names}
-    for name in (name for name in names if name not in read):
+    # Nothing uses a question either, and it may well be called `sample`.
+    decorated = {
+        each.name for each in source.tree.body if isinstance(each, ast.FunctionDef) and each.decorator_list
+    }
+    for name in (name for name in names if name not in read and name not in decorated):
         for close in difflib.get_close_matches(name.lower(), missing, n=1, cutoff=0.8):
             raise source.error(source.line_of(name), f"nothing uses `{name}`; rename it `{missing[close]}`")
 

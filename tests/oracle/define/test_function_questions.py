@@ -211,7 +211,7 @@ def test_a_check_gets_the_result_in_the_teachers_containers(tmp_path):
 def is_a_maximum(found, x):
     place, doubled = found
     assert x[place] == x.max(), "that is no maximum"
-    return np.all(doubled / 2 == x)
+    return np.isclose(doubled / 2, x).all()
 
 @question(check=is_a_maximum)
 {VECTOR}

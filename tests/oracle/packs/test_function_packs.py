@@ -90,6 +90,7 @@ def test_a_void_stays_with_its_question_through_a_rebuild(root, tmp_path, thread
 
 
 def test_a_question_may_be_added_to_the_file(root, tmp_path, threads):
+    assert len(opened(root).questions) == 2
     path = function_file(tmp_path, f"@given(k=Int(1, 99))\ndef twice(k):\n    return 2 * k\n{QUESTIONS}")
     assert list(rulejudge.pack(root, path, **threads).pack.scoring()) == [
         "twice",
