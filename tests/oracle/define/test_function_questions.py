@@ -200,6 +200,23 @@ def test_only_what_a_scenario_asks_for_is_the_students(tmp_path):
     assert verdict(question, '{"x": [1, 3]}', **names).verdict == "accepted"
 
 
+def test_a_scenario_takes_a_list_for_an_array(tmp_path):
+    text = f"""
+def parts(x):
+    return 2 * x, len(x)
+
+@question(asks_for=[parts])
+{VECTOR}
+def mean_of_doubled(x):
+    doubled, count = parts(x)
+    return doubled.sum() / count
+"""
+    question, given = question_in(tmp_path, text), '{"x": [1, 3]}'
+    assert verdict(question, given, parts=lambda x: ([2 * v for v in x], len(x))).verdict == "accepted"
+    with pytest.raises(AttributeError, match="'NoneType' object has no attribute 'sum'"):
+        verdict(question, given, parts=lambda x: (None, len(x)))
+
+
 def test_mutants_leave_a_scenario_alone(tmp_path):
     diffs = "\n".join(each.description for each in question_in(tmp_path, SCENARIO).jury().all_mutants())
     assert "SECRET_RATE" in diffs and "self.values" in diffs

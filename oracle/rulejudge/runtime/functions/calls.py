@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
@@ -112,16 +113,27 @@ def run_call(call: Call, names: Mapping[str, Any], test_input: bytes) -> Any:
     for name in call.asks_for:
         if not callable(names.get(name)):
             raise MissingName(name)
-    fields = json.loads(test_input)
-    function = _scenario(call, names) if call.scenario else names[call.name]
-    return call.apply(function, lambda parameter: parameter.value(fields))
+
+    def result_of(function: Callable[..., Any]) -> Any:
+        fields = json.loads(test_input)
+        return call.apply(function, lambda parameter: parameter.value(fields))
+
+    if not call.scenario:
+        return result_of(names[call.name])
+    try:
+        return result_of(_scenario(call, names, lists_as_arrays=False))
+    except (TypeError, AttributeError):
+        # A list is as good as an array, but the scenario may go on to use what only an array has.
+        with suppress(Exception):
+            return result_of(_scenario(call, names, lists_as_arrays=True))
+        raise
 
 
-def _scenario(call: Call, names: Mapping[str, Any]) -> Callable[..., Any]:
+def _scenario(call: Call, names: Mapping[str, Any], lists_as_arrays: bool) -> Callable[..., Any]:
     """The scenario, in a namespace where only what it asks for is the student's."""
     # A dataclass looks for its module among those that are imported.
     own: dict[str, Any] = {"__name__": "builtins", **dict.fromkeys(WRAPPERS, _unwrapped)}
-    own.update(with_copies({name: names[name] for name in call.asks_for}, call.shared))
+    own.update(with_copies({name: names[name] for name in call.asks_for}, call.shared, lists_as_arrays))
     exec(_compiled(call.scenario), own)
     function: Callable[..., Any] = own[call.name]
     return function

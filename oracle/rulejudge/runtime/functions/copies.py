@@ -6,22 +6,30 @@ import inspect
 import types
 from collections.abc import Callable, Container, Mapping
 from functools import wraps
+from numbers import Number
 from typing import Any
+
+from rulejudge.runtime.functions.results import shape_and_cells
 
 SPECIAL_METHODS = ("__init__", "__call__")
 
 
-def with_copies(definitions: Mapping[str, Any], shared: Container[str]) -> dict[str, Any]:
-    """The functions and classes, changed to take and to return copies, except those that are `shared`."""
-    boundary = _Boundary()
+def with_copies(
+    definitions: Mapping[str, Any], shared: Container[str], lists_as_arrays: bool = False
+) -> dict[str, Any]:
+    """The functions and classes, changed to take and to return copies, except those that are `shared`.
+
+    With `lists_as_arrays`, a rectangle of numbers that they return becomes an array.
+    """
+    boundary = _Boundary(_with_arrays if lists_as_arrays else _copied)
     return {name: boundary.around(each, name not in shared) for name, each in definitions.items()}
 
 
 class _Boundary:
     """Only calls from the scenario cross it. A student's own calls may rely on changes in place."""
 
-    def __init__(self) -> None:
-        self._is_inside = False
+    def __init__(self, copy_result: Callable[[Any], Any]) -> None:
+        self._copy_result, self._is_inside = copy_result, False
 
     def around(self, definition: Any, copies: bool) -> Any:
         if not inspect.isclass(definition):
@@ -46,7 +54,7 @@ class _Boundary:
             try:
                 if not copies:
                     return function(*positional, **keywords)
-                return _copied(function(*_copied(positional), **_copied(keywords)))
+                return self._copy_result(function(*_copied(positional), **_copied(keywords)))
             finally:
                 self._is_inside = False
 
@@ -60,3 +68,13 @@ def _copied(value: Any) -> Any:
     if type(value) is dict:
         return {key: _copied(item) for key, item in value.items()}
     return value.copy() if getattr(value, "ndim", 0) and hasattr(value, "copy") else value
+
+
+def _with_arrays(value: Any) -> Any:
+    """A copy of a result, with an array for each list that is a rectangle of numbers."""
+    import numpy as np
+
+    if type(value) is tuple:
+        return tuple(map(_with_arrays, value))
+    is_rectangle = type(value) is list and all(isinstance(x, Number) for x in shape_and_cells(value)[1])
+    return np.array(value) if is_rectangle else _copied(value)
