@@ -12,6 +12,7 @@ from rulejudge.arithmetic.digits import ToleranceLike
 from rulejudge.define.problem import Problem
 from rulejudge.define.questions import Question
 from rulejudge.generation.draw import Draft
+from rulejudge.generation.fair_tolerance import check_before_build
 from rulejudge.packs import import_tests, store, update
 from rulejudge.packs.manifest import MAX_TESTS, Pack
 from rulejudge.packs.originals import check_original, is_version_of
@@ -99,6 +100,10 @@ def pack(
             )
         may_draw = not (added or points or all_or_nothing or void or restore)
         earlier_parts = {each.question.name: each for each in earlier.parts()} if earlier else {}
+        for part in asked.parts() if len(asked.questions) > 1 and asked.size != 0 else ():
+            # A fault of the last question must not wait until the others are built.
+            if not _is_kept(part, earlier_parts.get(part.question.name)):
+                check_before_build(part.question, part.seed)
         updates = [
             _update_question(
                 part, earlier_parts.get(part.question.name), added, fill, may_draw, workers, progress
@@ -153,7 +158,7 @@ def _update_question(
     call = asked.question.call
     added = [each for each in all_added if not call or question_name(each.test.input) == call.name]
     progress = with_prefix(progress, f"{call.name}: ") if call else progress
-    is_kept = earlier is not None and _choices(earlier) == _choices(asked)
+    is_kept = _is_kept(asked, earlier)
     if earlier and is_kept:
         stored = replace(asked, tests=earlier.tests, migrated_types=earlier.migrated_types)
         entries, built = update.keep_tests(stored, added, may_draw, workers, progress)
@@ -173,6 +178,10 @@ def _paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:
 
 def _identity(problem: Problem) -> tuple[str, bool, bool]:
     return problem.name, bool(problem.file), bool(problem.calls)
+
+
+def _is_kept(asked: Pack, earlier: Pack | None) -> bool:
+    return earlier is not None and _choices(earlier) == _choices(asked)
 
 
 def _choices(pack: Pack) -> tuple[int, int | None, Tolerance, str]:
