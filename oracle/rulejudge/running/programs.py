@@ -17,6 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from rulejudge.running.functions import FunctionServer
 from rulejudge.running.sandbox import Outcome, Request, Sandbox
 from rulejudge.running.settings import MB, Channel, Limits, Settings
 from rulejudge.running.toolchains import JuryError, find_toolchain
@@ -24,6 +25,7 @@ from rulejudge.running.verdicts import Verdict, fault_of, traceback_of
 from rulejudge.runtime.building.commands import Program, build_attempts, compile_error, filled, program_of
 from rulejudge.runtime.building.sources import Source, is_code
 from rulejudge.runtime.errors import CompileError
+from rulejudge.runtime.functions.driver import BATCH_SEPARATOR
 from rulejudge.runtime.ipython_code import NO_IPYTHON_STATUS, START_FILE
 from rulejudge.runtime.language import Language
 from rulejudge.runtime.messages import Message
@@ -42,6 +44,7 @@ class Run(NamedTuple):
     fault: Verdict | None
     """There is none if the program ended well, and so its output is to be judged."""
     message: str
+    """Without a fault, it is what to add if the output is wrong."""
     output: bytes
     cpu_seconds: float
     memory_mb: float
@@ -54,6 +57,10 @@ class Run(NamedTuple):
 
 def build(source: Source, settings: Settings) -> Program:
     """CompileError is the submission's fault, and JuryError is this machine's."""
+    if settings.calls:
+        program = program_of(source, settings.calls)
+        find_toolchain(source.language)
+        return program
     try:
         return _compile(source, settings)
     except CompileError as error:
@@ -109,6 +116,7 @@ def _check_libraries(language: Language, libraries: Iterable[str], settings: Set
 
 def _probe(language: Language, text: str, settings: Settings) -> str | None:
     """The result says how a program of ours failed, if it did."""
+    settings = replace(settings, calls=())
     try:
         program = _compile(Source(language, language.suffixes[0], text.encode()), settings)
     except CompileError as error:
@@ -123,6 +131,8 @@ class Runner(Sandbox):
 
     While `forking`, a Python program's libraries are imported once. Every fault is still that of a fresh
     process, but only the caller knows a wrong output, and should `confirm` it.
+
+    Functions are always loaded once, and each of their tests is a fork that needs no confirming.
     """
 
     def __init__(self, program: Program, settings: Settings, forking: bool = False) -> None:
@@ -134,11 +144,16 @@ class Runner(Sandbox):
         self._address_space = (8 * settings.limits.memory_mb + 4096) * MB
         self._probed: set[str] = set()
         super().__init__(self._toolchain.visible, settings)
+        self._functions: FunctionServer | None = None
+        if settings.calls:
+            request = _request(self._toolchain.run, program, "", settings.limits)
+            request = request._replace(address_space=self._address_space)
+            self._functions = FunctionServer(self, request, settings.limits)
 
     def run(self, given: bytes, fresh: bool = False) -> Run:
         """A failure that is this machine's fault raises JuryError."""
         run = self.attempt(given, fresh)
-        if run.fault:
+        if run.fault and not (self._functions and (run.traceback or run.fault is Verdict.MISSING)):
             _check_toolchain(self._program.language, self._settings)
             libraries = list(self._program.libraries)
             if START_FILE in self._program.files:  # A magic's imports do not show in the source.
@@ -149,6 +164,15 @@ class Runner(Sandbox):
             self._probed.update(suspects)
         return run
 
+    def run_many(self, inputs: Sequence[bytes]) -> list[bytes | None]:
+        """The results of function tests that share one fork and one test's limits, with None for a failure.
+
+        One call may affect the next, so this only screens.
+        """
+        run = self.attempt(b"".join(BATCH_SEPARATOR + given for given in inputs)) if inputs else None
+        outputs = run.output.split(BATCH_SEPARATOR)[1:] if run and not run.fault else []
+        return [each or None for each in outputs] if len(outputs) == len(inputs) else [None] * len(inputs)
+
     def confirm(self, given: bytes, fork: Run) -> Run:
         """The result is a fresh process's. If the fork printed something else, there are no more forks."""
         run = self.run(given, fresh=True)
@@ -156,6 +180,8 @@ class Runner(Sandbox):
         return run
 
     def attempt(self, given: bytes, fresh: bool = False) -> Run:
+        if self._functions:
+            return self._call(self._functions, given)
         program, io, limits = self._program, self._settings.io, self._settings.limits
         request = _request(self._toolchain.run, program, OUTPUT_FILE, limits)
         request = request._replace(address_space=self._address_space)
@@ -176,6 +202,14 @@ class Runner(Sandbox):
                 self.forking, self._address_space = False, 0
         return self._as_run(outcome, server)
 
+    def _call(self, functions: FunctionServer, given: bytes) -> Run:
+        outcome = functions.call(given)
+        fault, message, traceback = functions.fault_of(outcome) or (None, "", "")
+        if fault is Verdict.JURY_FAILURE:
+            raise JuryError(message)
+        usage = round(outcome.used["cpu"], 3), round(outcome.used["memory"] / MB, 1)
+        return Run(fault, message, b"" if fault else outcome.output, *usage, traceback)
+
     def _ready_server(self, request: Request) -> Outcome | None:
         if not self._server:
             paths = filter(None, [".preload", request.environment.get("PYTHONPATH")])
@@ -192,7 +226,7 @@ class Runner(Sandbox):
 
     def _as_run(self, outcome: Outcome, server: Outcome | None) -> Run:
         io, own_files = self._settings.io, self._program.own_files
-        fault, message = fault_of(outcome, self._settings.limits, own_files) or (None, "")
+        fault, message = fault_of(outcome, self._settings.limits, own_files) or (None, self._program.doubt)
         if fault is Verdict.JURY_FAILURE:
             raise JuryError(message)
         if outcome.status in COMMAND_NOT_RUN and not self._program.language.probe:

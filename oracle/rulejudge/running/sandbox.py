@@ -44,10 +44,15 @@ class Request(NamedTuple):
     keep: str
     """The files that match this pattern afterwards are brought back."""
     input: bytes = b""
-    start: Literal["fresh", "server", "fork"] = "fresh"
-    """A server is left running once it is ready. A fork is a fresh process if there is no server."""
+    start: Literal["fresh", "server", "fork", "loader", "call"] = "fresh"
+    """A server is left running once it is ready. A fork is a fresh process if there is no server.
+
+    A loader and a call are the same for functions, but a call without a server runs nothing.
+    """
     address_space: int = 0
     """The kernel refuses a process more private memory than this, used or not, unless it is 0."""
+    limits: Limits | None = None
+    """These replace the sandbox's own."""
 
 
 class Outcome(NamedTuple):
@@ -89,20 +94,22 @@ class Sandbox:
 
     def execute(self, request: Request) -> Outcome:
         """A kill counts against a program only if it recurs, and spares one of ours that uses as much."""
-        outcome = self._exchange(request)
+        outcome = self.exchange(request)
         if outcome.killed and request.start != "server":
-            outcome = self._exchange(request._replace(start="fresh"))
+            outcome = self.exchange(request._replace(start="fresh"))
             if outcome.killed:
                 # The interpreter itself takes some of the memory and the time.
                 memory, cpu = outcome.used["memory"] - 16 * MB, outcome.used["cpu"] - 0.05
                 stand_in = STAND_IN.format(memory=memory, cpu=cpu)
                 command = [str(Path(sys.executable).resolve()), "-I", "-S", "-c", stand_in]
-                if self._exchange(Request(command, {}, {}, request.keep)).killed:
+                if self.exchange(Request(command, {}, {}, request.keep)).killed:
                     raise JuryError("something on this machine kills programs, perhaps for lack of memory")
         return outcome
 
-    def _exchange(self, request: Request) -> Outcome:
-        supervisor, bounds = self._supervisor or self._start(), _bounds(self._settings.limits)
+    def exchange(self, request: Request) -> Outcome:
+        """Run a request once, however it ends."""
+        supervisor = self._supervisor or self._start()
+        bounds = _bounds(request.limits or self._settings.limits)
         assert supervisor.stdin and supervisor.stdout
         try:
             marshal.dump(request._asdict() | {"limits": bounds}, supervisor.stdin)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.runtime.files import StrPath
+from rulejudge.runtime.functions.calls import Call
 
 MB = 2**20
 LEAST_MEMORY_MB = 32
@@ -51,9 +52,14 @@ class Settings:
     sandbox: bool = True
     hidden: tuple[str, ...] = ()
     """These absolute paths stay out of sight even where they lie inside a toolchain's folder."""
+    calls: tuple[Call, ...] = ()
+    """With these, a submission is functions to be called, and a run's output is an encoded result."""
 
 
-def make_settings(limits: Limits, io: str, sandbox: bool, hidden: Iterable[StrPath]) -> Settings:
+def make_settings(
+    limits: Limits, io: str, sandbox: bool, hidden: Iterable[StrPath], calls: Iterable[Call] = ()
+) -> Settings:
     if io not in list(Channel):
         raise RulejudgeError(f"io must be one of {', '.join(Channel)}, not {io!r}")
-    return Settings(limits, Channel(io), sandbox, tuple(str(Path(path).absolute()) for path in hidden))
+    paths = tuple(str(Path(path).absolute()) for path in hidden)
+    return Settings(limits, Channel(io), sandbox, paths, tuple(calls))

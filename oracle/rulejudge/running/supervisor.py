@@ -24,6 +24,7 @@ from typing import Any, BinaryIO
 POLL_SECONDS = 0.02
 KEPT_ERRORS = 4000
 FORK_SECONDS = 60
+SPARING_SECONDS = 1
 MAX_OPEN_FILES = 1024
 INODE_BYTES = 1024
 PR_SET_DUMPABLE = 4
@@ -31,6 +32,7 @@ PR_SET_CHILD_SUBREAPER = 36
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 PAGE = os.sysconf("SC_PAGE_SIZE")
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+NOTHING_RUN = dict(status=1, exceeded=None, used={}, forked=False, output=b"", errors=b"", files={})  # noqa: C408
 
 ISOLATED = os.getpid() == 1
 SCRATCH = Path(sys.argv[1])
@@ -84,34 +86,46 @@ OLDER_PIDS = all_pids()
 
 
 class ForkServer:
-    """This is our end of forkserver.py, which alone may outlive a run."""
+    """This is our end of forkserver.py or of the driver of functions, which alone may outlive a run."""
 
     pid = 0
     import_cpu = 0.0
+    has_loaded_work = False
+    """The driver has run the student's code, so it counts toward the limits."""
     channel: socket.socket
 
     def fork(self, streams: list[int]) -> int:
         """The result is the new process, or 0 if the server has gone."""
         if not self.pid:
             return 0
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, OverflowError):
             os.kill(self.pid, signal.SIGCONT)  # The last program may have stopped it.
             socket.send_fds(self.channel, [b"f"], streams)
-            return int(self.channel.recv(32))
-        os.kill(self.pid, signal.SIGKILL)
+            forked = int(self.channel.recv(32))
+            if self.has_loaded_work:  # The driver takes the test itself, and its fork serves the next.
+                forked, self.pid = self.pid, max(forked, 0)
+            return forked
+        self.stop()
         return 0
+
+    def stop(self) -> None:
+        if self.pid:
+            with suppress(OSError, OverflowError):
+                os.kill(self.pid, signal.SIGKILL)
+                os.waitpid(self.pid, 0)  # The next run must not be charged for it.
+        self.pid = 0
 
 
 SERVER = ForkServer()
 
 
-def descendants() -> list[Process]:
+def descendants(with_server: bool = False) -> list[Process]:
     children: dict[str, list[Process]] = {}
-    for pid in all_pids() - OLDER_PIDS - {str(SERVER.pid)}:
+    for pid in all_pids() - OLDER_PIDS - (set() if with_server else {str(SERVER.pid)}):
         with suppress(OSError, IndexError):
             process = Process(pid)
             children.setdefault(process.parent, []).append(process)
-    family = children.pop(str(os.getpid()), [])
+    family = children.pop(str(os.getpid()), []) + children.pop(str(SERVER.pid), [])
     for process in family:
         family.extend(children.pop(process.pid, []))
     return family
@@ -148,7 +162,7 @@ class Watch:
             return
         self.sampled_at += elapsed
         self.used["wall"] += elapsed
-        family = descendants()
+        family = descendants(with_server=SERVER.has_loaded_work)
         # Waiting for a busy CPU is not idling, so load never causes a time-out.
         if OLDER_PIDS and not any(process.wants_cpu() for process in family):
             self.used["idle"] += elapsed
@@ -174,9 +188,12 @@ class Watch:
         return False
 
     def end_all(self) -> None:
+        # Loading the work again is dear, so the driver is spared unless the others outlast these rounds.
+        spared_until = time.monotonic() + SPARING_SECONDS if SERVER.has_loaded_work else 0
         while self.reap() and (not SERVER.pid or descendants()):
             # To process 1 of a sandbox, -1 means the whole sandbox at one stroke.
-            for pid in [-1] if ISOLATED else [-self.pid, *(int(process.pid) for process in descendants())]:
+            at_one_stroke = ISOLATED and time.monotonic() > spared_until
+            for pid in [-1] if at_one_stroke else [-self.pid, *(int(each.pid) for each in descendants())]:
                 with suppress(ProcessLookupError, PermissionError):
                     os.kill(pid, signal.SIGKILL)
             time.sleep(0.001)
@@ -235,7 +252,8 @@ def nameless_file(content: bytes) -> BinaryIO:
 
 
 def plain_files(pattern: str) -> list[Path]:
-    return [path for path in SCRATCH.glob(pattern) if not path.is_symlink() and path.is_file()]
+    found = SCRATCH.glob(pattern) if pattern else ()
+    return [path for path in found if not path.is_symlink() and path.is_file()]
 
 
 def supervise(
@@ -259,10 +277,12 @@ def supervise(
                 os.read(child_ended, 2**16)
             if errors in ready and not watch.read_errors(errors):
                 sources.remove(errors)
-            if serving and channel[0] in ready and SERVER.channel.recv(32):
+            if serving and channel[0] in ready and (message := SERVER.channel.recv(32)):
                 server = Process(str(watch.pid))
                 watch.record(cpu=server.cpu, memory=server.resident)
                 watch.status, SERVER.pid, SERVER.import_cpu = 0, watch.pid, server.cpu
+                if SERVER.has_loaded_work:  # The loader names the fork that takes its place.
+                    SERVER.pid, SERVER.import_cpu = int(message[:9]) if message.isdigit() else 0, 0
             watch.reap()
             watch.sample()
             measure_output()
@@ -281,10 +301,15 @@ def serve(request: dict[str, Any], child_ended: int) -> dict[str, Any]:
         path.chmod(0o700)
     errors, errors_end = os.pipe()
     with nameless_file(request.pop("input")) as given, nameless_file(b"") as output, os.fdopen(errors, "rb"):
-        streams, serving = [given.fileno(), output.fileno(), errors_end], request["start"] == "server"
-        forked = SERVER.fork(streams) if request["start"] == "fork" else 0
+        streams, way = [given.fileno(), output.fileno(), errors_end], request["start"]
+        serving = way in ("server", "loader")
+        forked = SERVER.fork(streams) if way in ("fork", "call") else 0
         try:
+            if way == "call" and not forked:
+                return NOTHING_RUN
             if serving:
+                SERVER.stop()
+                SERVER.has_loaded_work = way == "loader"
                 SERVER.channel, theirs = socket.socketpair()
                 SERVER.channel.settimeout(FORK_SECONDS)
                 with theirs:
@@ -304,6 +329,8 @@ def serve(request: dict[str, Any], child_ended: int) -> dict[str, Any]:
             with suppress(OSError):
                 for path in plain_files(request["keep"]):
                     files[path.relative_to(SCRATCH).as_posix()] = path.read_bytes()
+    if way == "loader":
+        forked = SERVER.pid
     outcome = {"status": watch.status, "exceeded": watch.exceeded(), "used": watch.used, "forked": forked > 0}
     return outcome | {"output": printed, "errors": watch.errors, "files": files}
 
@@ -343,8 +370,7 @@ def main() -> None:
         send({"ready": True})
         while True:
             send(serve(marshal.load(sys.stdin.buffer), child_ended) | {"clean": wipe()})
-    if SERVER.pid:
-        os.kill(SERVER.pid, signal.SIGKILL)
+    SERVER.stop()
 
 
 if __name__ == "__main__":

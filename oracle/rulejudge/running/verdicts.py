@@ -9,6 +9,7 @@ from rulejudge.running.sandbox import MAX_THREADS, Outcome
 from rulejudge.running.settings import Limits
 from rulejudge.runtime import comparator
 from rulejudge.runtime.failures import exit_message
+from rulejudge.runtime.functions import faults
 from rulejudge.runtime.messages import Message, prefixed
 
 OUT_OF_MEMORY = re.compile(
@@ -18,7 +19,6 @@ OUT_OF_MEMORY = re.compile(
 # This line of a stack trace names the fault, in Python, Java, Node, Go, Rust, C++, Pascal, C# and R.
 ERROR_LINE = re.compile(r"^[\w.]*(Error|Exception)\b|^panic:|panicked at|what\(\)|^Runtime error|^E[A-Z]\w+:")
 END_OF_INPUT = re.compile(r"\bEOFError|NoSuchElementException: No line found")
-CELL = re.compile(r"Code cell (\d+)(?: of (.+))?")
 WORKING_FOLDER = re.compile(r'File "[^"\n]*/\./')
 MAX_LINE_CHARS = 200
 TRACEBACK_LINES = 8
@@ -34,6 +34,8 @@ class Verdict(str, Enum):  # noqa: UP042
     MEMORY = "memory limit"
     OUTPUT = "output limit"
     CRASH = "crash"
+    MISSING = faults.MISSING
+    """The work lacks a function or a class that the question asks for."""
     COMPILE_ERROR = "compile error"
     JURY_FAILURE = comparator.JURY_FAILURE
     NOT_RUN = "not run"
@@ -62,7 +64,8 @@ def fault_of(outcome: Outcome, limits: Limits, sources: Sequence[str]) -> tuple[
     if telling:
         message = prefixed(message, telling)
     if own := _own_frame(lines, sources):
-        message = Message("{fault} ({place})", fault=message, place=_place(*own[1:], len(sources) > 1))
+        place = faults.Place.in_code(own[2], int(own[1])).text(has_several_files=len(sources) > 1)
+        message = Message("{fault} ({place})", fault=message, place=place)
     if END_OF_INPUT.search(telling):
         message = Message("{fault}; it reads past the end of the input", fault=message)
         if outcome.output or outcome.files:
@@ -85,17 +88,6 @@ def _broken_limit(exceeded: str, limits: Limits) -> tuple[Verdict, str]:
         "idle": (Verdict.TIME, Message("slept or waited for more than {seconds:g} s", seconds=seconds)),
         "wall": (Verdict.JURY_FAILURE, "the machine is too busy to give the program its time"),
     }[exceeded]
-
-
-def _place(line: str, file: str, has_several_files: bool) -> Message:
-    if cell := CELL.fullmatch(file):
-        number, notebook = cell.groups()
-        if notebook:
-            return Message("code cell {cell} of {file}, line {line}", cell=number, file=notebook, line=line)
-        return Message("code cell {cell}, line {line}", cell=number, line=line)
-    if has_several_files:
-        return Message("line {line} of {file}", line=line, file=file)
-    return Message("line {line}", line=line)
 
 
 def traceback_of(errors: bytes, sources: Sequence[str]) -> str:

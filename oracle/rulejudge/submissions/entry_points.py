@@ -1,19 +1,17 @@
 """Finding the file that starts a student's program. A wrong guess fails right work, so none is made."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from rulejudge.runtime.building.imports import References, reachable
+from rulejudge.runtime.building.sources import READS_INPUT
 from rulejudge.runtime.errors import InputError
+from rulejudge.runtime.functions.definitions import defined_names
 from rulejudge.runtime.messages import Message
 from rulejudge.runtime.notebooks import is_notebook
 
-READS_INPUT = re.compile(
-    r"(?i)stdin|\binput\s*\(|input\.txt(?!\W{3,6}w\W)|fileinput|\b(?:open|readFileSync|read)\(\s*0|\bcin\b|scan[f(]"
-    r"|getchar|System\.in\b|Console\.(?:Read|In\b|OpenStandardInput)|fmt\.F?scan|\breadln\b"
-)
 SIDE_WORDS = re.compile(
     r"tests?|tester|conftest|gen|generate|generator|check|checker|stress|brute|plots?|report|setup|bench"
     r"|benchmark|demo|old|backup"
@@ -23,8 +21,11 @@ NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 NAMES_SHOWN = 6
 
 
-def find_entry(references: References, patterns: Sequence[str]) -> str:
-    """Each rule in turn keeps the files that meet it, unless none does."""
+def find_entry(references: References, patterns: Sequence[str], asks_for: Sequence[str] = ()) -> str:
+    """The file that starts the program or, with `asks_for`, the one that defines most of those names.
+
+    Each rule in turn keeps the files that meet it, unless none does.
+    """
     work = references.work
     names = [
         name
@@ -47,13 +48,28 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
     def reads(name: str) -> bool:
         return not readers.isdisjoint(programs[name])
 
-    keep(starts)
-    keep(reads)
+    own = definitions(references, asks_for)
+    offered = {name: set().union(*(own.get(each, ()) for each in programs[name])) for name in names}
+
+    def keep_most(found: Mapping[str, Collection[str]]) -> None:
+        most = max(len(found.get(name, ())) for name in names)
+        keep(lambda name: len(found.get(name, ())) == most)
+
+    if asks_for:
+        keep(own.__contains__)
+        keep(offered.get)
+    else:
+        keep(starts)
+        keep(reads)
     # A pattern applies to the whole class, and one student's entry may be another's library.
     for pattern in patterns:
         if chosen := [name for name in names if _matches(work.shown[name], pattern)]:
             names[:] = chosen
             break
+    if asks_for:
+        keep(lambda name: "checkpoint" not in _words(name))
+        keep_most(offered)
+        keep_most(own)
     keep(lambda name: not is_side_file(name))
     # A script with a notebook's name was exported from it.
     notebooks = {name for name in names if is_notebook(work.shown[name])}
@@ -70,6 +86,10 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
     # The usual name decides, but not beside "main2", "final" or another "main".
     mains = [name for name in names if RIVAL_WORDS.intersection(_words(PurePosixPath(name).stem))]
     keep(lambda name: mains == [name] and _is_main(name))
+    # Files are no rivals where each defines other names, or none defines any.
+    if asks_for and sum(len(offered[name]) for name in names) == len(set().union(*map(offered.__getitem__, names))):
+        keep(lambda name: any(each in references.text(name) for each in asks_for))
+        del names[1:]
     if len(names) > 1:
         listed = _listed([work.shown[name] for name in names])
         raise InputError(
@@ -77,9 +97,15 @@ def find_entry(references: References, patterns: Sequence[str]) -> str:
                 "it is unclear which file starts the program: {names}; name it with --entry", names=listed
             )
         )
-    if work.faults and not reads(names[0]):
+    if work.faults and not (offered[names[0]] if asks_for else reads(names[0])):
         raise InputError(work.faults[0])
     return names[0]
+
+
+def definitions(references: References, asks_for: Sequence[str]) -> dict[str, set[str]]:
+    """Each Python file, with the asked-for names that it defines. There are none for a program."""
+    files = [name for name in references.work.code if name.lower().endswith(".py")] if asks_for else []
+    return {name: defined_names(references.text(name), asks_for) for name in files}
 
 
 def is_side_file(name: str) -> bool:

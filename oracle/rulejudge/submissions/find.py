@@ -56,14 +56,16 @@ def find_submissions(
     entry: Sequence[str] = (),
     as_one: bool = False,
     sheet: Worksheet | None = None,
+    asks_for: Sequence[str] = (),
 ) -> Iterator[Found]:
     """The submissions can be read until the context ends, since a zip is never unpacked.
 
     With `as_one`, a folder that is no download is one student's work. A `sheet` tells whose a file is.
+    Function questions give the names that they ask for.
     """
     with ExitStack() as stack:
         patterns = [entry] if isinstance(entry, str) else entry
-        finder = _Finder(languages, per_folder, patterns, as_one, Roster(sheet) if sheet else None, stack)
+        finder = _Finder(languages, per_folder, patterns, asks_for, as_one, Roster(sheet) if sheet else None, stack)
         for path in map(Path, paths):
             if not os.path.lexists(path):
                 raise InputError(f"{path}: no such file or folder")
@@ -81,6 +83,7 @@ class _Finder:
     languages: Sequence[Language]
     per_folder: bool
     entry: Sequence[str]
+    asks_for: Sequence[str]
     as_one: bool
     roster: Roster | None
     stack: ExitStack
@@ -109,7 +112,7 @@ class _Finder:
 
     def _add_one(self, path: Path) -> None:
         if path.is_dir() or (is_wrapped(path.name, self.languages) and not language_of(path, self.languages)):
-            read = partial(read_work, path, self.languages, self.entry)
+            read = partial(read_work, path, self.languages, self.entry, self.asks_for)
             self.found.submissions.append(Submission(str(path), read, Owner("")))
         else:
             self.found.submissions.append(Submission(str(path), partial(read_source, path, self.languages)))
@@ -154,7 +157,7 @@ class _Finder:
     def _add_students(self, root: Path, tops: Tops, entries: Entries) -> None:
         gathering = Gathering(self.languages, self.roster, self.found.ignored, self.found.notes)
         for student in gathering.students(root, tops, entries):
-            read = partial(student.read, self.languages, self.entry)
+            read = partial(student.read, self.languages, self.entry, self.asks_for)
             self.found.submissions.append(Submission(str(student.path), read, student.owner))
 
 

@@ -27,10 +27,10 @@ class Student:
     def add(self, prefix: str, members: Readers) -> None:
         self.files |= {prefix + name: reader for name, reader in members.items() if prefix + name}
 
-    def read(self, languages: Sequence[Language], entry: Sequence[str]) -> Source:
+    def read(self, languages: Sequence[Language], entry: Sequence[str], asks_for: Sequence[str]) -> Source:
         is_from_canvas = self.owner.late is not None
         files = with_own_names(self.files, languages, entry) if is_from_canvas else self.files
-        return assemble(files, languages, entry)
+        return assemble(files, languages, entry, asks_for)
 
 
 @dataclass

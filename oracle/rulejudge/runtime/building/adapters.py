@@ -38,6 +38,7 @@ def _python(source: Source) -> Source:
         source,
         content=launch.encode(),
         path=LAUNCHER,
+        launched=path,
         others={new: others[old] for new, old in renamed.items()},
     )
 

@@ -7,14 +7,17 @@ from functools import cache
 from itertools import product
 from pathlib import Path, PurePosixPath
 
-from rulejudge.runtime.building.sources import Source, as_text
+from rulejudge.runtime.building.sources import READS_INPUT, Source, as_text
 from rulejudge.runtime.errors import CompileError
+from rulejudge.runtime.functions.calls import Call
+from rulejudge.runtime.functions.launch import DRIVER_START, asked_names, driver_files
 from rulejudge.runtime.ipython_code import START_FILE, runner_files
 from rulejudge.runtime.java import java_names
 from rulejudge.runtime.language import Command, Language
 from rulejudge.runtime.messages import Message
 
 ENCODING_ERROR = re.compile(r"(?i)utf-8|encoding|unmappable|multibyte|stray")
+DEFINITION = re.compile(r"(?m)^(?:def|class) ")
 NOTEBOOK_RUNNER = Path(__file__).parents[1] / "notebook_runner"
 
 
@@ -29,6 +32,8 @@ class Program:
     own_files: Sequence[str]
     """A traceback names the student's code by these."""
     libraries: Sequence[str] = ()
+    doubt: str = ""
+    """It says why the work looks like no program at all, which would explain a wrong output."""
 
 
 @cache
@@ -37,17 +42,44 @@ def notebook_runner_sources() -> Mapping[str, str]:
     return {path.name: path.read_text("utf-8") for path in sorted(NOTEBOOK_RUNNER.glob("*.py"))}
 
 
-def program_of(source: Source) -> Program:
-    """The program as it is before any build."""
+def program_of(source: Source, calls: Sequence[Call] = ()) -> Program:
+    """The program as it is before any build. With `calls`, it is the driver of those, and needs no build."""
     # The student's own name for the file may look like an option, or hide a library.
     stem, main_class = java_names(source.text()) if source.suffix == ".java" else ("main", "main")
     main = source.path or stem + source.suffix
     files, names = {**source.others, main: source.content}, {"source": f"./{main}", "class": main_class}
-    if source.runs_in_ipython:
+    if calls:
+        _check_has_functions(source, asked_names(calls))
+        entry = source.launched or main
+        files |= driver_files(calls, list(dict.fromkeys([entry, *source.code()])))
+        names["source"] = f"./{DRIVER_START}"
+    elif source.runs_in_ipython:
         files |= runner_files(notebook_runner_sources(), main, list(map(str, PurePosixPath(main).parents)))
         names["source"] = f"./{START_FILE}"
     own_files = [PurePosixPath(each).name for each in (main, *source.code())]
-    return Program(source.language, files, main, names, own_files)
+    return Program(source.language, files, main, names, own_files, doubt="" if calls else _doubt(source))
+
+
+def _check_has_functions(source: Source, names: Sequence[str]) -> None:
+    listed = ", ".join(f"`{name}`" for name in names)
+    if source.suffix != ".py" or source.language.keep:
+        raise CompileError(
+            Message("this assignment asks for {names} in Python, and the work is not Python", names=listed)
+        )
+    text = source.all_text()
+    if READS_INPUT.search(text) and set(names).isdisjoint(re.findall(r"\w+", text)):
+        raise CompileError(
+            Message("this is a program that reads input, but the assignment asks to define {names}", names=listed)
+        )
+
+
+def _doubt(source: Source) -> str:
+    if source.suffix != ".py" or not DEFINITION.search(text := source.all_text()) or READS_INPUT.search(text):
+        return ""
+    return Message(
+        "the work defines functions and seems to read no input, but this assignment asks for a program "
+        "that reads the input and prints the answer"
+    )
 
 
 def build_attempts(

@@ -11,6 +11,7 @@ from rulejudge.runtime.building.imports import STREAM_FILES, References, loading
 from rulejudge.runtime.building.sources import Source, as_text, is_code, source_of
 from rulejudge.runtime.building.work import Work
 from rulejudge.runtime.errors import InputError
+from rulejudge.runtime.functions.launch import DRIVER_FOLDER
 from rulejudge.runtime.ipython_code import RUNNER_FOLDER
 from rulejudge.runtime.language import Language
 from rulejudge.runtime.messages import Message
@@ -94,7 +95,7 @@ def _root(files: dict[str, bytes], main: str, language: Language) -> str:
 def _check_names(source: Source) -> None:
     """A zip can hold names that no folder can."""
     names = {source.path, *source.others}
-    reserved = {*names, *STREAM_FILES, RUNNER_FOLDER, source.language.keep}
+    reserved = {*names, *STREAM_FILES, RUNNER_FOLDER, DRIVER_FOLDER, source.language.keep}
     for name in sorted(names):
         raw = name.encode(errors="replace")
         if len(raw) > MAX_PATH_BYTES or max(map(len, raw.split(b"/"))) > MAX_NAME_BYTES:

@@ -15,6 +15,10 @@ MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1251", "replace") for byte in range(128, 256)}
 """Each byte has a character of its own, so names that differ stay different."""
 LIBRARY_NAME = re.compile(r"[\w@][\w@./+-]{0,99}")
+READS_INPUT = re.compile(
+    r"(?i)stdin|\binput\s*\(|input\.txt(?!\W{3,6}w\W)|fileinput|\b(?:open|readFileSync|read)\(\s*0|\bcin\b|scan[f(]"
+    r"|getchar|System\.in\b|Console\.(?:Read|In\b|OpenStandardInput)|fmt\.F?scan|\breadln\b"
+)
 DECLARED_NAME = re.compile(r"\b(?:package|namespace|mod)[ \t]+(\w+)")
 
 
@@ -30,9 +34,15 @@ class Source:
     """These sets of the other files are built with the main one in turn, until a build succeeds."""
     entry: str = ""
     """This is the main file's name in a student's work, where it had to be found."""
+    launched: str = ""
+    """Where the main file is a launcher of ours, it starts this one of the others."""
 
     def text(self) -> str:
         return as_text(self.content)
+
+    def all_text(self) -> str:
+        """The code of all the files."""
+        return "\n".join(map(as_text, [self.content, *self.code().values()]))
 
     def code(self) -> dict[str, bytes]:
         """These are the other files that are in the language."""
@@ -47,7 +57,7 @@ class Source:
 
     def libraries(self) -> tuple[str, ...]:
         """A group of the language's pattern may hold a list, as in `import a, b as c`."""
-        text = "\n".join(map(as_text, [self.content, *self.code().values()]))
+        text = self.all_text()
         matches = re.finditer(self.language.imports, text, re.MULTILINE) if self.language.imports else ()
         items = (item for match in matches for group in match.groups("") for item in group.split(","))
         names = {name[0]: None for item in items if (name := LIBRARY_NAME.match(item.strip()))}
