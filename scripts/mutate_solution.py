@@ -54,7 +54,7 @@ def survivors(
 ) -> tuple[list[Mutant], int]:
     """The mutants that pass every test of a pack, and how many there were in all."""
     pack, source = open_pack(directory), read_source(solution)
-    config = JudgeConfig(pack.question, Settings(PATIENT))
+    config = JudgeConfig([pack.question], Settings(PATIENT))
     tests = [
         Test(test.name, test.group, read_bytes(pack.input_path(test)), read_bytes(pack.answer_path(test)))
         for test in pack.tests

@@ -106,7 +106,7 @@ def stress(  # type: ignore[misc]
         check_request(opened := open_pack(pack, problem), problem, tolerance, relative_tolerance)
         found, question = opened.problem, opened.question
     hidden = [cache_folder(), submission, *filter(None, [out, input, pack]), *found.secrets]
-    config = JudgeConfig(question, make_settings(limits, io, sandbox, hidden))
+    config = JudgeConfig([question], make_settings(limits, io, sandbox, hidden))
     plan = batches(question, families, seed)
     new_search = partial(SearchBudget, seconds, tests, progress)
 

@@ -21,6 +21,7 @@ from rulejudge.runtime.answer import Test
 from rulejudge.runtime.building.commands import notebook_runner_sources
 from rulejudge.runtime.building.sources import Source
 from rulejudge.runtime.files import cache_folder, write_to_cache
+from rulejudge.runtime.functions.launch import driver_sources
 from rulejudge.runtime.language import Language
 from rulejudge.runtime.messages import Message
 from rulejudge.runtime.observations import Observation
@@ -51,12 +52,14 @@ class ResultCache:
     """It holds one program's results, for any pack. Its name is a hash of all else that they depend on."""
 
     def __init__(self, config: JudgeConfig, source: Source) -> None:
-        question, settings = config.question, config.settings
+        settings = config.settings
         conditions = (
             (_release(), RECORD_FORMAT),
-            (question.name, question.digest, question.tolerance),
+            [(each.name, each.digest, each.tolerance) for each in config.questions],
             (source.language, source.suffix, source.path, list(source.others), source.links),
-            source.runs_in_ipython and notebook_runner_sources(),
+            (settings.calls, _driver_digest())
+            if settings.calls
+            else source.runs_in_ipython and notebook_runner_sources(),
             (settings.limits, settings.io, settings.sandbox),
             _tools(source.language),
         )
@@ -116,6 +119,11 @@ def _as_message(stored: dict[str, Any]) -> object:
 @cache
 def _release() -> str:
     return version("rulejudge")
+
+
+@cache
+def _driver_digest() -> str:
+    return digest_of(*driver_sources().values())
 
 
 def _tools(language: Language) -> list[tuple[str, int]]:

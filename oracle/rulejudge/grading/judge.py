@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rulejudge.arithmetic.digits import ToleranceLike
 from rulejudge.grading.gradebook import Gradebook, count_mistakes
-from rulejudge.grading.runs import JudgeRun
+from rulejudge.grading.runs import JudgeRun, Part
 from rulejudge.grading.worksheet import fill_worksheet, match_rows
 from rulejudge.packs.audit import AuditFinding, audit_set, check_request, is_foreign
 from rulejudge.packs.manifest import Pack
@@ -98,8 +98,10 @@ def judge(
                 pool = practice_pool(opened, workers, progress)
 
         settings = make_settings(limits, io, sandbox, [root, cache_folder(), *named, *opened.problem.secrets])
-        config = JudgeConfig(opened.question, settings)
-        run = JudgeRun(config, tests, trial_tests(tests), pool, found.submissions, fresh, cores, progress)
+        config = JudgeConfig([opened.question], settings)
+        run = JudgeRun(
+            config, tests, [Part(tests, trial_tests(tests))], pool, found.submissions, fresh, cores, progress
+        )
         begin_stage(progress, "running the submissions")
         run.count(0)
         interleave(workers, map(run.job, range(len(found.submissions))), width=2 * cores)

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import dropwhile
 from typing import NamedTuple
 
 from rulejudge.diagnosis.records import Diagnosis
@@ -26,6 +27,7 @@ from rulejudge.submissions.find import Submission
 from rulejudge.workers import Progress
 
 MAX_TESTS_PER_TASK = 128
+MAX_CALLS_PER_TASK = 1024
 
 
 class _Read(NamedTuple):
@@ -36,12 +38,34 @@ class _Read(NamedTuple):
     likeness: str
 
 
+class Part(NamedTuple):
+    """The tests of one question, of which an endless loop must not cost the time limit on every one."""
+
+    tests: Sequence[Test]
+    trial: Sequence[Test]
+    """These few go first, and time-outs on all of them end the question. With none, any time-out does."""
+
+    def with_skipped(self, found: Mapping[str, Result]) -> dict[str, Result]:
+        """The results so far, with one for each test that is not to be run."""
+        known = {test.name: found[test.name] for test in self.tests if test.name in found}
+        late = [name for name, result in known.items() if result.verdict is Verdict.TIME]
+        trial = [test.name for test in self.trial]
+        if not (late and set(late).issuperset(trial)):
+            return known
+        if trial:
+            reason = f"not run, after time-outs on all of {', '.join(trial)}"
+            skipped = [test for test in self.tests if test.name not in trial]
+        else:
+            reason = f"not run, after a time-out on {late[0]}"
+            skipped = list(dropwhile(lambda test: test.name != late[0], self.tests))[1:]
+        return known | {name: Result(name, group, Verdict.SKIPPED, reason) for name, group, *_ in skipped}
+
+
 @dataclass
 class JudgeRun:
     config: JudgeConfig
     tests: Sequence[Test]
-    trial: Sequence[Test]
-    """These few tests go first. An endless loop would otherwise cost the time limit on every test."""
+    parts: Sequence[Part]
     pool: Sequence[Test]
     """These practice tests are run too, if there are any."""
     submissions: Sequence[Submission]
@@ -146,18 +170,13 @@ class JudgeRun:
             for test in self.tests
             if (result := cached.results.get(self._keys[test.name]))
         }
-        trial = [test.name for test in self.trial]
-        if not all(name in found and found[name].verdict is Verdict.TIME for name in trial):
-            return found
-        reason = f"not run, after time-outs on all of {', '.join(trial)}"
-        return {
-            name: found[name] if name in trial else Result(name, group, Verdict.SKIPPED, reason)
-            for name, group, *_ in self.tests
-        }
+        for part in self.parts:
+            found |= part.with_skipped(found)
+        return {test.name: found[test.name] for test in self.tests if test.name in found}
 
     def _left(self, cached: ResultCache) -> list[Test]:
         known = self._results(cached)
-        tests = {test.name: test for test in (*self.trial, *self.tests)}
+        tests = {test.name: test for part in self.parts for test in (*part.trial, *part.tests)}
         return [test for name, test in tests.items() if name not in known]
 
     def _failed(self, cached: ResultCache) -> list[Test]:
@@ -177,10 +196,11 @@ class JudgeRun:
             cached.save()
             self.count(len(self._results(cached)) - known)
 
+        most = MAX_CALLS_PER_TASK if self.config.settings.calls else MAX_TESTS_PER_TASK
         while left := self._left(cached):
             # A fork's time-out is run again in a fresh process, so a slow program is better off without.
             forking = all(result.verdict is not Verdict.TIME for result in self._results(cached).values())
-            shares = [left[lane :: self._spread][:MAX_TESTS_PER_TASK] for lane in range(self._spread)]
+            shares = [left[lane :: self._spread][:most] for lane in range(self._spread)]
             yield [
                 Task(partial(run_tests, self.config, program, share, forking), record)
                 for share in shares

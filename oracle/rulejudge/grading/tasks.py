@@ -2,9 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
+from rulejudge.define.diagnostics import Clue
+from rulejudge.define.questions import Question
 from rulejudge.diagnosis.diagnose import UNREPEATABLE, diagnose
-from rulejudge.diagnosis.records import Diagnosis
+from rulejudge.diagnosis.records import Diagnosis, Match
 from rulejudge.grading.gradebook import Result
 from rulejudge.running.programs import Runner, build
 from rulejudge.running.results import JudgeConfig, judge_run
@@ -15,6 +18,7 @@ from rulejudge.runtime.answer import Test
 from rulejudge.runtime.building.commands import Program
 from rulejudge.runtime.building.sources import Source
 from rulejudge.runtime.errors import CompileError
+from rulejudge.runtime.messages import prefixed
 from rulejudge.runtime.observations import Observation, observe
 
 TASK_SECONDS = 4
@@ -37,6 +41,8 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
         with Runner(program, config.settings, forking and len(tests) > 1) as runner:
             for test in tests:
                 run = runner.run(test.input)
+                if config.settings.calls and not results:  # The next task would have to load the work again.
+                    deadline = time.monotonic() + TASK_SECONDS
                 found = judge_run(config, run, test)
                 is_first = found.verdict in WRONG_OUTPUT and all(test.name < name for name in confirmed)
                 if is_first and run.import_seconds is not None:
@@ -80,7 +86,30 @@ def diagnose_reruns(
     reruns: Sequence[Observation],
     with_names: bool = True,
 ) -> Diagnosis:
-    """Each test comes with its result. No program is run."""
+    """Each test comes with its result. No program is run. Of several questions, each clue names its own."""
+    if len(config.questions) == 1:
+        return _diagnose_question(config.question, tests, results, reruns, with_names)
+    mistakes: list[Match] = []
+    clues: list[Clue] = []
+    for question in config.questions:
+        own = [place for place, test in enumerate(tests) if test.group == question.name]
+        found = _diagnose_question(
+            question, [tests[place] for place in own], [results[place] for place in own], reruns, with_names
+        )
+        mistakes += [each for each in found.mistakes if each not in mistakes]
+        clues += [each._replace(text=prefixed(question.name, each.text)) for each in found.clues]
+    return Diagnosis(mistakes, clues)
+
+
+def _diagnose_question(
+    question: Question[Any],
+    tests: Sequence[Test],
+    results: Sequence[Result],
+    reruns: Sequence[Observation],
+    with_names: bool,
+) -> Diagnosis:
+    if all(each.verdict in (Verdict.ACCEPTED, Verdict.MISSING) for each in results):
+        return Diagnosis([], [])
     again = {each.test.name: each for each in reruns}
     observations, changed = [], []
     for test, result in sorted(zip(tests, results, strict=True), key=lambda each: len(each[0].input)):
@@ -88,7 +117,7 @@ def diagnose_reruns(
             observations.append(again.get(test.name) or observe(test, result.verdict))
             if observations[-1].verdict != result.verdict:
                 changed.append(test.name)
-    found = diagnose(config.question, observations, with_names)
+    found = diagnose(question, observations, with_names)
     if changed and not found.mistakes:
         return Diagnosis([], [UNREPEATABLE._replace(test=changed[0]), *found.clues])
     return found

@@ -72,7 +72,7 @@ class Solutions(NamedTuple):
     def check_accepted(
         self, pack: Pack, files: Mapping[Path, bytes], workers: Executor, progress: Progress
     ) -> None:
-        config = JudgeConfig(pack.question, self.settings)
+        config = JudgeConfig([pack.question], self.settings)
         results = map_in_order(
             workers, partial(_failures, config, _tests(pack, files), MAX_FAILURES), self.accepted, progress
         )
@@ -115,7 +115,7 @@ def _built(
 
 def _search(pack: Pack, settings: Settings, tests: Sequence[Test], wrong: Solution) -> list[Draft] | None:
     """It is None where the pack catches the solution already."""
-    if _failures(JudgeConfig(pack.question, settings), tests, 1, wrong):
+    if _failures(JudgeConfig([pack.question], settings), tests, 1, wrong):
         return None
     with error_prefix(wrong.path), Runner(wrong.program, settings, forking=True) as runner:
 

@@ -1,21 +1,40 @@
 """Judging one run of a program."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rulejudge.define.questions import Question
 from rulejudge.running.programs import Run
 from rulejudge.running.settings import Settings
-from rulejudge.running.verdicts import Verdict
-from rulejudge.runtime.answer import Test
-from rulejudge.runtime.messages import prefixed
+from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
+from rulejudge.runtime.answer import Answer, Test
+from rulejudge.runtime.functions.calls import question_name
+from rulejudge.runtime.messages import Message, prefixed
 from rulejudge.runtime.tokens import Token
+
+MAX_KEPT_ANSWERS = 2000
+MAX_KEPT_ANSWER_BYTES = 20_000
+_answers: dict[tuple[object, ...], Answer] = {}
+"""A worker reads the answer of a small function test once for a whole class."""
 
 
 class JudgeConfig(NamedTuple):
     """What is the same for every submission and test."""
 
-    question: Question[Any]
+    questions: Sequence[Question[Any]]
     settings: Settings
+
+    @property
+    def question(self) -> Question[Any]:
+        """The only question."""
+        [question] = self.questions
+        return question
+
+    def question_of(self, test_input: bytes) -> Question[Any]:
+        if len(self.questions) == 1:
+            return self.question
+        name = question_name(test_input)
+        return next(each for each in self.questions if each.name == name)
 
 
 class TestResult(NamedTuple):
@@ -29,7 +48,21 @@ class TestResult(NamedTuple):
 def judge_run(config: JudgeConfig, run: Run, test: Test) -> TestResult:
     if run.fault:
         return TestResult(run.fault, run.message, traceback=run.traceback)
-    question = config.question
-    comparison = question.compare(run.output, question.read_answer(test), test.input)
+    question = config.question_of(test.input)
+    answer = _kept_answer(question, test) if config.settings.calls else question.read_answer(test)
+    comparison = question.compare(run.output, answer, test.input)
     message = prefixed(run.output_file, comparison.message) if run.output_file else comparison.message
+    if run.message and comparison.verdict in WRONG_OUTPUT:
+        message = Message("{fault}; {doubt}", fault=message, doubt=run.message)
     return TestResult(Verdict(comparison.verdict), message, comparison.expected)
+
+
+def _kept_answer(question: Question[Any], test: Test) -> Answer:
+    if len(test.answer) > MAX_KEPT_ANSWER_BYTES:
+        return question.read_answer(test)
+    key = question.digest, question.name, test.answer, test.types
+    if key not in _answers:
+        if len(_answers) >= MAX_KEPT_ANSWERS:
+            _answers.clear()
+        _answers[key] = question.read_answer(test)
+    return _answers[key]

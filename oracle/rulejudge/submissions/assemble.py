@@ -28,7 +28,9 @@ def read_program(path: Path, languages: Sequence[Language], asks_for: Sequence[s
     return read_source(path, languages)
 
 
-def read_work(path: Path, languages: Sequence[Language], entry: Sequence[str] = (), asks_for: Sequence[str] = ()) -> Source:
+def read_work(
+    path: Path, languages: Sequence[Language], entry: Sequence[str] = (), asks_for: Sequence[str] = ()
+) -> Source:
     """One student's folder, or the one file that they handed in."""
     if not path.is_dir():
         return assemble({path.name: file_reader(path)}, languages, entry, asks_for)
@@ -36,7 +38,9 @@ def read_work(path: Path, languages: Sequence[Language], entry: Sequence[str] = 
         return assemble(readers, languages, entry, asks_for)
 
 
-def assemble(readers: Readers, languages: Sequence[Language], entry: Sequence[str] = (), asks_for: Sequence[str] = ()) -> Source:
+def assemble(
+    readers: Readers, languages: Sequence[Language], entry: Sequence[str] = (), asks_for: Sequence[str] = ()
+) -> Source:
     """Among several programs, the first pattern in `entry` that matches chooses.
 
     `asks_for` has the names that function questions need. InputError says why nothing can run.

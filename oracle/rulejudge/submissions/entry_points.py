@@ -87,7 +87,9 @@ def find_entry(references: References, patterns: Sequence[str], asks_for: Sequen
     mains = [name for name in names if RIVAL_WORDS.intersection(_words(PurePosixPath(name).stem))]
     keep(lambda name: mains == [name] and _is_main(name))
     # Files are no rivals where each defines other names, or none defines any.
-    if asks_for and sum(len(offered[name]) for name in names) == len(set().union(*map(offered.__getitem__, names))):
+    if asks_for and sum(len(offered[name]) for name in names) == len(
+        set().union(*map(offered.__getitem__, names))
+    ):
         keep(lambda name: any(each in references.text(name) for each in asks_for))
         del names[1:]
     if len(names) > 1:

@@ -65,7 +65,9 @@ def find_submissions(
     """
     with ExitStack() as stack:
         patterns = [entry] if isinstance(entry, str) else entry
-        finder = _Finder(languages, per_folder, patterns, asks_for, as_one, Roster(sheet) if sheet else None, stack)
+        finder = _Finder(
+            languages, per_folder, patterns, asks_for, as_one, Roster(sheet) if sheet else None, stack
+        )
         for path in map(Path, paths):
             if not os.path.lexists(path):
                 raise InputError(f"{path}: no such file or folder")

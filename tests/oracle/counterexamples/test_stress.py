@@ -21,7 +21,7 @@ from tests.support import CASES, case, drawn_table, quick_plan, with_jury
 
 pytestmark = needs("bwrap")
 
-CONFIG = JudgeConfig(QUESTION, Settings())
+CONFIG = JudgeConfig([QUESTION], Settings())
 QUICK = with_jury(QUESTION, plan=quick_plan("onerule"))
 UNFAIR = ["tied.in", "fragile.in", "divergent.in"]
 

@@ -23,7 +23,7 @@ def practice_of(small_pack, tmp_path):
 
     def run(source, seconds=10):
         settings = Settings(Limits(seconds))
-        config = results.JudgeConfig(find_question("onerule"), settings)
+        config = results.JudgeConfig([find_question("onerule")], settings)
         program = build(read_source(write(tmp_path / "main.py", source), load_languages()), settings)
         return practise(config, program, pool)
 

@@ -69,7 +69,9 @@ def _check_has_functions(source: Source, names: Sequence[str]) -> None:
     text = source.all_text()
     if READS_INPUT.search(text) and set(names).isdisjoint(re.findall(r"\w+", text)):
         raise CompileError(
-            Message("this is a program that reads input, but the assignment asks to define {names}", names=listed)
+            Message(
+                "this is a program that reads input, but the assignment asks to define {names}", names=listed
+            )
         )
 
 

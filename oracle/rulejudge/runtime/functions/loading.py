@@ -24,7 +24,6 @@ from rulejudge.runtime.functions.magics import IdleShell
 from rulejudge.runtime.functions.slicing import Step, needed_steps
 from rulejudge.runtime.functions.statements import Reader
 
-GRADING_VARIABLE = "RULEJUDGE_GRADING"
 MODULE_NAME = "submission"
 JUPYTER_RECURSION_LIMIT = 3000
 UNDEFINED_NAME = re.compile(r"(?:NameError: name|AttributeError: .* attribute) '(\w+)'")
@@ -80,7 +79,7 @@ class LoadedWork:
         return spec
 
     def _prepare_interpreter(self) -> None:
-        os.environ.update({GRADING_VARIABLE: "1", "MPLBACKEND": "agg"})
+        os.environ["MPLBACKEND"] = "agg"
         sys.setrecursionlimit(max(sys.getrecursionlimit(), JUPYTER_RECURSION_LIMIT))
         for name in ("get_ipython", "display"):
             vars(builtins).setdefault(name, IdleShell())
@@ -108,7 +107,9 @@ class LoadedWork:
         for step in steps:
             self.code_names.add(step.statement.place.code_name)
             if (error := self._run(step.statement.node, step.statement.place, names)) is not None:
-                self.failures.append(FailedStatement(step.statement.place, error, sorted(step.scope.now.binds)))
+                self.failures.append(
+                    FailedStatement(step.statement.place, error, sorted(step.scope.now.binds))
+                )
             # `softmax = softmax(z)` tries a definition out, and is no new one.
             definitions |= {name: names[name] for name in self._asked if callable(names.get(name))}
         names.update(definitions)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rulejudge.runtime.functions.effects import INTERPRETER, Effects, Scope, packages_of
 from rulejudge.runtime.functions.statements import Statement
 
-PRACTICE_FUNCTION = "run_practice_tests"
+PRACTICE_FUNCTION = "practice_tests"
 """The starter's own cells define and call this."""
 BIND_ANY_NAME = {"exec", "globals", "vars", "locals"}
 READ_ANY_NAME = {"eval", *BIND_ANY_NAME}

@@ -124,7 +124,7 @@ def _parse(lines: list[str], start: Place) -> tuple[list[ast.stmt], list[FailedS
                 end = next(starts, first)
             continue
         first, end = end, len(lines)
-        if error and "unicode error" in error[1] and lines[first].startswith('"""'):
+        if error and lines[first].startswith('"""'):
             lines[first] = "r" + lines[first]  # Colab quotes a cell of text without escaping its backslashes.
         elif error:
             after = next((each for each in range(first + 1, end) if _starts_statement(lines, each)), end)
