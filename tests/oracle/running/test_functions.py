@@ -132,13 +132,14 @@ RIGHT_WORK = {
                 input()
     """,
     "a demonstration that hides the function": DOUBLE + TRIPLE + "double = double(1)\ndel triple\n",
-    "syntax errors in a script": f"print 1\n{DOUBLE}x = (1,\ndef broken(:\n    '''a\nb\n'''\n{TRIPLE}'''open\n",
+    "syntax errors in a script": f"print 1\n{DOUBLE}x = (1,\ndef f(:\n    '''a\nb\n'''\n{TRIPLE}'''open\n",
     "a broken cell that redefines": {
         "a.ipynb": notebook(STARTER, DOUBLE + TRIPLE, "def double(x):\n    return x\nfor in:")
     },
     "magics": {
         "a.ipynb": notebook(
-            "!pip install a \\\n  b\n%matplotlib inline\nfiles = !ls\ndouble?\nif files:\n    !echo it's\nONE = 1",
+            "!pip install a \\\n  b\n%matplotlib inline\nfiles = !ls\ndouble?",
+            "if files:\n    !echo it's\nONE = 1",
             "%%time\n%time TWO = ONE + 1",
             "%%capture\ndef double(x):\n    display(x)\n    return (TWO\n% 5) * x",
             "%%bash\nexit 1",
@@ -172,7 +173,7 @@ triple = abs
 #     return 2 * x
 ''',
     "a messy module of their own": {
-        "hw/main.py": "import lib.tools as tools\nfrom base import double, unused\ndef triple(x): return tools.K * x",
+        "hw/main.py": "import lib.tools as t\nfrom base import double, no\ndef triple(x): return t.K * x",
         "hw/base.py": f"import torch\n{DOUBLE}while True: pass\n",
         "hw/lib/tools.py": "input()\nK = 3\n",
     },

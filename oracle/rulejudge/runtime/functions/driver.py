@@ -1,7 +1,7 @@
 """The process that answers function tests. It loads a student's work, and then calls it.
 
-It is started as any program is, with a test on standard input. It takes the three streams for itself before any
-of the student's code runs, so nothing that is printed reaches them. Given a channel to the sandbox's
+It is started as any program is, with a test on standard input. It takes the three streams for itself before
+any of the student's code runs, so nothing that is printed reaches them. Given a channel to the sandbox's
 supervisor, it loads the work once and forks for each test.
 """
 

@@ -72,6 +72,7 @@ class Fault(NamedTuple):
 
 def fault_in(output: bytes) -> tuple[str, str, str] | None:
     """The verdict, the message and the traceback in a driver's report, unless it is none."""
+    message: str
     try:
         missing, error, place, traceback, cause, several = json.loads(output)
         if missing:

@@ -1,7 +1,6 @@
 """Loading a student's work for its definitions, a statement at a time, so that none can spoil the others."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast

@@ -7,7 +7,8 @@ import re
 from pathlib import Path
 
 MAGIC_LINE = re.compile(
-    r"(?P<indent>[ \t]*)(?P<target>[\w, ]+= *)?(?:%(?P<cell>%?)(?P<name>\w+)(?P<rest>.*)|!.*|\?.*|[\w.*]+\?+ *)"
+    r"(?P<indent>[ \t]*)(?P<target>[\w, ]+= *)?"
+    r"(?:%(?P<cell>%?)(?P<name>\w+)(?P<rest>.*)|!.*|\?.*|[\w.*]+\?+ *)"
 )
 PLAIN_MAGICS = ("time", "prun", "capture", "python", "python3")
 """They run their code once, among the notebook's own variables."""
