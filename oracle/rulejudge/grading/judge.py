@@ -15,7 +15,7 @@ from rulejudge.packs.manifest import Pack
 from rulejudge.packs.opening import open_pack
 from rulejudge.packs.practice import practice_pool
 from rulejudge.packs.weakness import cached_weaknesses
-from rulejudge.problems import ProblemLike
+from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.running.languages import load_languages
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.scheduler import interleave
@@ -23,6 +23,7 @@ from rulejudge.running.settings import DEFAULT_LIMITS, Limits, make_settings
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.errors import InputError, RulejudgeError
 from rulejudge.runtime.files import StrPath, cache_folder, sha256
+from rulejudge.runtime.functions.launch import asked_names
 from rulejudge.submissions.find import find_submissions
 from rulejudge.submissions.worksheet_parser import read_worksheet
 from rulejudge.workers import Progress, begin_stage, core_count, no_progress, workers_for
@@ -71,22 +72,29 @@ def judge(
         raise RulejudgeError("--column names a column of --worksheet, so give that too")
     sheet = read_worksheet(worksheet, column) if worksheet else None
     with ExitStack() as stack:
+        workers = stack.enter_context(workers_for(executor, cores))
+        if is_foreign(root, problem) and problem:
+            stored, calls = None, find_problem(problem).calls
+        else:
+            stored = open_pack(root, problem, workers)
+            calls = stored.problem.calls
+        known = load_languages(languages, command)
         found = stack.enter_context(
-            find_submissions(named, load_languages(languages, command), per_folder, entry, sheet=sheet)
+            find_submissions(named, known, per_folder, entry, sheet=sheet, asks_for=asked_names(calls))
         )
         rows = match_rows(sheet, found.submissions) if sheet else []
-        workers = stack.enter_context(workers_for(executor, cores))
         findings: list[AuditFinding] = []
         # A setter's own set is a pack only in a temporary folder, which must be gone before a program runs.
         with ExitStack() as temporary:
-            if is_foreign(root, problem) and problem:
+            if stored is None:
+                assert problem
                 opened, findings, unused = temporary.enter_context(
                     audit_set(root, problem, tolerance, relative_tolerance, workers, progress)
                 )
                 found.ignored += [f"{root / name}: it is no part of a test" for name in unused]
                 names = {test.name: test.case for test in opened.tests}
             else:
-                opened, names = open_pack(root, problem, workers), {}
+                opened, names = stored, {}
                 check_request(opened, problem, tolerance, relative_tolerance)
             if not opened.scored:
                 raise InputError(f"{root} holds no fair test; `rulejudge verify` says why")
@@ -97,22 +105,21 @@ def judge(
                 begin_stage(progress, "preparing the practice tests")
                 pool = practice_pool(opened, workers, progress)
 
-        settings = make_settings(limits, io, sandbox, [root, cache_folder(), *named, *opened.problem.secrets])
-        config = JudgeConfig([opened.question], settings)
-        run = JudgeRun(
-            config, tests, [Part(tests, trial_tests(tests))], pool, found.submissions, fresh, cores, progress
-        )
+        hidden = [root, cache_folder(), *named, *opened.problem.secrets]
+        config = JudgeConfig(opened.questions, make_settings(limits, io, sandbox, hidden, calls))
+        run = JudgeRun(config, tests, _parts(opened, tests), pool, found.submissions, fresh, cores, progress)
         begin_stage(progress, "running the submissions")
         run.count(0)
         interleave(workers, map(run.job, range(len(found.submissions))), width=2 * cores)
 
     scoring = opened.scoring()
     grades = [grade.marked(scoring) for grade in run.grades()]
+    points = {name: each.points for name, each in scoring.items()} if calls else None
     return Gradebook(
         str(root),
         opened.problem.name,
-        opened.tolerance.abs,
-        opened.tolerance.rel,
+        opened.questions[0].tolerance.abs,
+        opened.questions[0].tolerance.rel,
         limits,
         len(tests),
         {group: each.tests for group, each in scoring.items()},
@@ -123,10 +130,22 @@ def judge(
         {names.get(name, name): reason for name, reason in opened.void.items()},
         findings,
         scoring,
-        fill_worksheet(sheet, grades, rows) if sheet else None,
+        fill_worksheet(sheet, grades, rows, points) if sheet else None,
         found.notes,
         weaknesses,
+        questions=[call.name for call in calls],
     )
+
+
+def _parts(pack: Pack, tests: Sequence[Test]) -> list[Part]:
+    """One time-out settles a function question that is all or nothing, so that one needs no trial."""
+    if not pack.problem.calls:
+        return [Part(tests, trial_tests(tests))]
+    parts = []
+    for name, scoring in pack.scoring().items():
+        own = [test for test in tests if test.group == name]
+        parts.append(Part(own, [] if scoring.all_or_nothing else trial_tests(own)))
+    return parts
 
 
 def trial_tests(tests: Sequence[Test], most: int = 4) -> list[Test]:

@@ -1,6 +1,6 @@
 """A submission's run on the practice tests, which is all that its author may see of its outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rulejudge.define.diagnostics import Clue
@@ -9,7 +9,7 @@ from rulejudge.grading.tasks import diagnose_results, run_tests
 from rulejudge.running.programs import Runner
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.toolchains import JuryError
-from rulejudge.running.verdicts import Verdict
+from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.building.commands import Program
 from rulejudge.runtime.failures import Ending, Failure, failure_of
@@ -22,26 +22,46 @@ class Practice(NamedTuple):
     clues: Sequence[Clue] = ()
     label: str = ""
     """What the value at which that test goes wrong means."""
+    questions: Mapping[str, "Practice"] = {}
+    """Each function question has its own. The fields above are then those of the first that fails."""
 
 
 def practise(config: JudgeConfig, program: Program, pool: Sequence[Test]) -> Practice | None:
-    """The pool has its smallest tests first. The result is None after a jury failure.
+    """The pool has each question's smallest tests first. The result is None after a jury failure.
 
     No sandbox here has held a secret test, so a program has nothing of one to repeat.
     """
-    results: list[Result] = []
-    # The larger tests would only time out as well.
-    while len(results) < len(pool) and not any(each.verdict is Verdict.TIME for each in results):
-        results += run_tests(config, program, pool[len(results) :], forking=True)
-    if any(each.verdict is Verdict.JURY_FAILURE for each in results):
+    asked = {test.name: config.question_of(test.input) for test in pool}
+    results: dict[str, Result] = {}
+    left = list(pool)
+    while left:
+        results |= {each.test: each for each in run_tests(config, program, left, forking=True)}
+        # A question's larger tests would only time out as well.
+        late = {asked[name].name for name, each in results.items() if each.verdict is Verdict.TIME}
+        left = [test for test in left if test.name not in results and asked[test.name].name not in late]
+    if any(each.verdict is Verdict.JURY_FAILURE for each in results.values()):
         return None
-    tests = pool[: len(results)]
-    failed = [test for test, each in zip(tests, results, strict=True) if each.verdict is not Verdict.ACCEPTED]
+    found = {}
     try:
         with Runner(program, config.settings) as runner:
-            failure = next(filter(None, (_failure(config, runner, test) for test in failed)), None)
+            for question in config.questions:
+                tests = [test for test in pool if asked[test.name] is question]
+                own = config._replace(questions=[question])
+                found[question.name] = _practice_of(own, program, runner, tests, results)
     except JuryError:
         return None
+    first = min(found.values(), key=lambda each: each.failure is None)
+    return first._replace(tests=len(pool), questions=found if config.settings.calls else {})
+
+
+def _practice_of(
+    config: JudgeConfig, program: Program, runner: Runner, pool: Sequence[Test], known: Mapping[str, Result]
+) -> Practice:
+    """What the results show of one question."""
+    tests = [test for test in pool if test.name in known]
+    results = [known[test.name] for test in tests]
+    failed = [test for test in tests if known[test.name].verdict is not Verdict.ACCEPTED]
+    failure = next(filter(None, (_failure(config, runner, test, known[test.name]) for test in failed)), None)
     # Only the secret tests name a mistake, since they may refute one that these tests allow.
     diagnosis = failure and diagnose_results(config, program, tests, results, with_names=False)
     label = _label(config, failure, tests) if failure else ""
@@ -56,8 +76,12 @@ def _label(config: JudgeConfig, failure: Failure, tests: Sequence[Test]) -> str:
     return answer.label_at(token.line, token.position)
 
 
-def _failure(config: JudgeConfig, runner: Runner, test: Test) -> Failure | None:
-    """The test runs again, because a result does not keep the output."""
-    run = runner.run(test.input)
-    ending = Ending(run.output, run.fault, run.message, run.traceback)
-    return failure_of(test, ending, config.question.comparator)
+def _failure(config: JudgeConfig, runner: Runner, test: Test, result: Result) -> Failure | None:
+    """The test runs again, because a result does not keep the output. A call that failed has none."""
+    question = config.question
+    if question.call and result.verdict not in WRONG_OUTPUT:
+        ending = Ending(b"", result.verdict, result.message, result.traceback)
+    else:
+        run = runner.run(test.input)
+        ending = Ending(run.output, run.fault, run.message, run.traceback)
+    return failure_of(test, ending, question.comparator, question.call)

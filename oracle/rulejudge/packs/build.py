@@ -90,7 +90,9 @@ def pack(
         asked = _request(root, earlier, problem, seed, tests, tolerance, relative_tolerance)
         # These go before any drawing, so that a refusal comes at once.
         added, left_out = import_tests.import_tests(asked.questions, add, workers, progress)
-        settings = make_settings(limits, io, sandbox, [root, cache_folder(), *asked.problem.secrets])
+        settings = make_settings(
+            limits, io, sandbox, [root, cache_folder(), *asked.problem.secrets], asked.problem.calls
+        )
         solutions = None
         if accepted or wrong:
             from rulejudge.packs.other_solutions import Solutions  # It needs POSIX.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulejudge.define import Answer, Input, Mistake
-from rulejudge.define.questions import ADDED_GROUP
+from rulejudge.define.questions import ADDED_GROUP, Question, question_of
 from rulejudge.generation.candidates import Candidates
 from rulejudge.generation.draw import Draft
 from rulejudge.generation.search import Search, Target
@@ -18,7 +18,6 @@ from rulejudge.running.settings import Settings
 from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.building.commands import Program
-from rulejudge.runtime.comparator import read_output
 from rulejudge.runtime.errors import CompileError, InputError, RejectedError
 from rulejudge.runtime.files import (
     StrPath,
@@ -27,6 +26,8 @@ from rulejudge.runtime.files import (
     sha256,
     write_to_cache,
 )
+from rulejudge.runtime.functions.calls import call_text
+from rulejudge.runtime.functions.launch import asked_names
 from rulejudge.runtime.language import Language, language_of
 from rulejudge.runtime.notebooks import is_notebook
 from rulejudge.submissions.assemble import read_program
@@ -72,7 +73,7 @@ class Solutions(NamedTuple):
     def check_accepted(
         self, pack: Pack, files: Mapping[Path, bytes], workers: Executor, progress: Progress
     ) -> None:
-        config = JudgeConfig([pack.question], self.settings)
+        config = JudgeConfig(pack.questions, self.settings)
         results = map_in_order(
             workers, partial(_failures, config, _tests(pack, files), MAX_FAILURES), self.accepted, progress
         )
@@ -102,7 +103,8 @@ def _built(
         if path.is_dir() and not inside:
             raise InputError(f"{path}: it holds no source file")
         files += inside or [path]
-    builds = [workers.submit(build, read_program(file, languages), settings) for file in files]
+    names = asked_names(settings.calls)
+    builds = [workers.submit(build, read_program(file, languages, names), settings) for file in files]
     solutions = []
     for file, future in zip(files, builds, strict=True):
         try:
@@ -115,21 +117,24 @@ def _built(
 
 def _search(pack: Pack, settings: Settings, tests: Sequence[Test], wrong: Solution) -> list[Draft] | None:
     """It is None where the pack catches the solution already."""
-    if _failures(JudgeConfig([pack.question], settings), tests, 1, wrong):
+    if _failures(JudgeConfig(pack.questions, settings), tests, 1, wrong):
         return None
     with error_prefix(wrong.path), Runner(wrong.program, settings, forking=True) as runner:
+        searches = (_catching_tests(question, pack.seed, runner) for question in pack.questions)
+        return next(filter(None, searches), [])
 
-        def output_on(data: Input) -> Answer | None:
-            run = runner.run(str(data).encode())
-            return None if run.fault else read_output(run.output)
 
-        name = "a wrong solution of the setter's"  # Its file's name might give away what the test is for.
-        targets = [Target.of(pack.question, Mistake(name, run=output_on))]
-        for way in (Search.by_errors, Search.by_small_gaps):
-            candidates = Candidates(pack.question, SEARCH_STEPS, pack.seed, "wrong")
-            if found := way(Search(candidates, targets, ADDED_GROUP)):
-                return found
-        return []
+def _catching_tests(question: Question[Any], seed: int, runner: Runner) -> list[Draft]:
+    def output_on(data: Input) -> Answer | None:
+        run = runner.run(str(data).encode())
+        return None if run.fault else question.comparator.read_output(run.output)
+
+    name = "a wrong solution of the setter's"  # Its file's name might give away what the test is for.
+    targets = [Target.of(question, Mistake(name, run=output_on))]
+    for way in (Search.by_errors, Search.by_small_gaps):
+        if found := way(Search(Candidates(question, SEARCH_STEPS, seed, "wrong"), targets, ADDED_GROUP)):
+            return found
+    return []
 
 
 def _dispute(pack: Pack, failures: Mapping[str, Sequence[tuple[Test, TestResult]]]) -> RejectedError:
@@ -138,7 +143,8 @@ def _dispute(pack: Pack, failures: Mapping[str, Sequence[tuple[Test, TestResult]
         f"the accepted solution {solution} fails test {test.name}, which we call fair: "
         f"{result.verdict}, {result.message}"
     )
-    lines = test.input.decode().splitlines()
+    call = question_of(pack.questions, test.input).call
+    lines = (call_text(call, test.input) if call else test.input.decode()).splitlines()
     for line in ["Its input is:", *(f"    {line}" for line in lines[:MAX_LINES_SHOWN])]:
         error.add_note(line)
     if len(lines) > MAX_LINES_SHOWN:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rulejudge.define.questions import Question
+from rulejudge.define.questions import Question, question_of
 from rulejudge.running.programs import Run
 from rulejudge.running.settings import Settings
 from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 from rulejudge.runtime.answer import Answer, Test
-from rulejudge.runtime.functions.calls import question_name
-from rulejudge.runtime.messages import Message, prefixed
+from rulejudge.runtime.failures import with_doubt
+from rulejudge.runtime.messages import prefixed
 from rulejudge.runtime.tokens import Token
 
 MAX_KEPT_ANSWERS = 2000
@@ -31,10 +31,7 @@ class JudgeConfig(NamedTuple):
         return question
 
     def question_of(self, test_input: bytes) -> Question[Any]:
-        if len(self.questions) == 1:
-            return self.question
-        name = question_name(test_input)
-        return next(each for each in self.questions if each.name == name)
+        return question_of(self.questions, test_input)
 
 
 class TestResult(NamedTuple):
@@ -52,8 +49,8 @@ def judge_run(config: JudgeConfig, run: Run, test: Test) -> TestResult:
     answer = _kept_answer(question, test) if config.settings.calls else question.read_answer(test)
     comparison = question.compare(run.output, answer, test.input)
     message = prefixed(run.output_file, comparison.message) if run.output_file else comparison.message
-    if run.message and comparison.verdict in WRONG_OUTPUT:
-        message = Message("{fault}; {doubt}", fault=message, doubt=run.message)
+    if comparison.verdict in WRONG_OUTPUT:
+        message = with_doubt(message, run.message)
     return TestResult(Verdict(comparison.verdict), message, comparison.expected)
 
 

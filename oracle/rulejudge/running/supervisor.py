@@ -32,7 +32,7 @@ PR_SET_CHILD_SUBREAPER = 36
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 PAGE = os.sysconf("SC_PAGE_SIZE")
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
-NOTHING_RUN = {"status": 1, "exceeded": None, "used": {}, "forked": False, "output": b"", "errors": b""}
+NOTHING_RUN: dict[str, Any] = {"status": 1, "exceeded": None, "used": {}, "forked": False, "files": {}}
 
 ISOLATED = os.getpid() == 1
 SCRATCH = Path(sys.argv[1])
@@ -306,7 +306,7 @@ def serve(request: dict[str, Any], child_ended: int) -> dict[str, Any]:
         forked = SERVER.fork(streams) if way in ("fork", "call") else 0
         try:
             if way == "call" and not forked:
-                return NOTHING_RUN | {"files": {}}
+                return NOTHING_RUN | {"output": b"", "errors": b""}
             if serving:
                 SERVER.stop()
                 SERVER.has_loaded_work = way == "loader"

@@ -47,6 +47,11 @@ def exit_message(status: int) -> Message:
     return Message("signal {number} ({name})", number=-status, name=signal.strsignal(-status))
 
 
+def with_doubt(fault: str, doubt: str) -> str:
+    """The fault of an output, with any reason to doubt that the work is a program at all."""
+    return Message("{fault}; {doubt}", fault=fault, doubt=doubt) if doubt else fault
+
+
 def failure_of(
     test: Test, ending: Ending, comparator: Comparator, call: Call | None = None
 ) -> Failure | None:
@@ -58,6 +63,7 @@ def failure_of(
         if comparison.verdict == ACCEPTED:
             return None
         verdict, message, token = comparison.verdict, comparison.message, comparison.token
+        message = with_doubt(message, ending.message)
         if comparison.expected:
             answer_token = answer.line_starts[comparison.expected.line] + comparison.expected.position
     if call:
