@@ -163,7 +163,8 @@ def test_each_failed_question_has_its_mistake_and_its_practice_failure(pack, tmp
     assert calls == ["centre", "tallies"]
     assert one.practice.questions["centre"].failure is None
     assert one.practice.failure.message == "`Tally` is not defined"
-    assert judge(pack, tmp_path, {}, practice=True, **threads).grades == book.grades
+    cached = judge(pack, tmp_path, {}, practice=True, **threads)
+    assert (cached.grades[0], cached.reused) == (both, 2 * book.tests)
 
 
 def test_the_sandbox_holds_no_answer_and_no_solution(pack, tmp_path, threads):
@@ -194,6 +195,7 @@ def test_a_teachers_other_solutions_are_held_against_the_pack(problem, tmp_path,
     assert "centre(np.array([" in raised.value.__notes__[1]
 
 
+@pytest.mark.slow
 def test_a_wrong_solution_that_passes_gets_a_test(problem, pack, tmp_path, threads):
     stored = [json.loads(path.read_text()) for path in sorted(pack.glob("tests/*.in"))]
     known = [each["labels"] for each in stored if "labels" in each]
