@@ -14,13 +14,13 @@ from rulejudge.runtime.teacher_check import ENTRY
 PRINTING = '''\
 def _install_output_words():
     import builtins
-    from builtins import any, float, hasattr, int, isinstance, list, map, repr, str
+    from builtins import any, float, getattr, hasattr, int, isinstance, list, map, repr, str
 
     class Lines(list):
         """The items of a wrapper."""
 
     def is_many(values):
-        return hasattr(values, "__iter__") and not isinstance(values, str)
+        return hasattr(values, "__iter__") and not isinstance(values, str) and getattr(values, "ndim", 1)
 
     def labelling(text_of):
         def labelled(label, values, first=None):

@@ -11,9 +11,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from rulejudge.arithmetic.arrays import Numpy, module_names
-from rulejudge.arithmetic.arrays.array import NdArray
+from rulejudge.arithmetic.arrays.array import NdArray, Scalar
 from rulejudge.arithmetic.math_module import MAX_INTEGER_BITS, Math
-from rulejudge.arithmetic.numbers import Arithmetic, Number, Operation, unboxed
+from rulejudge.arithmetic.numbers import Arithmetic, Number, Operation
 from rulejudge.arithmetic.signals import OutOfSteps
 
 MODULES = (
@@ -65,6 +65,7 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
     numpy = cache(lambda: Numpy(arithmetic, module, steps))
     names: dict[str, Any] = BUILTINS | {
         "__import__": import_module,
+        "isinstance": _is_instance,
         "sum": total,
         "pow": module._power,
         "float": float if arithmetic.is_native else _real_type(arithmetic),
@@ -90,12 +91,18 @@ def _real_type(arithmetic: Arithmetic) -> type:
 
     class RealType(type):
         def __instancecheck__(cls, value: object) -> bool:
-            return isinstance(unboxed(value), Number | float)
+            return isinstance(value, Number | float)
 
         def __call__(cls, value: Any = 0) -> Any:
             return arithmetic.real(float(value) if isinstance(value, str) else value)
 
     return RealType("float", (), {})
+
+
+def _is_instance(value: Any, kinds: Any) -> bool:
+    """As in NumPy, a real scalar is a float, while an integer one is no int."""
+    is_real_scalar = type(value) is Scalar and value.kind == "f"
+    return isinstance(value, kinds) or (is_real_scalar and isinstance(value.value, kinds))
 
 
 def _update(operation: Operation, target: Any, operand: Any) -> Any:

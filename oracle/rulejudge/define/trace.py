@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from rulejudge.arithmetic.arrays.array import NdArray, Scalar, is_array
+from rulejudge.arithmetic.arrays.ufuncs import Ufunc
 from rulejudge.arithmetic.numbers import Arithmetic, unboxed
 
 INT32_BOUND = 2**31
@@ -41,7 +42,7 @@ class Trace(Arithmetic):
             "_branch": self._branch,
             "_compare": self._compare,
             "_pick": self._pick,
-            "_clipping": lambda function, place: partial(self._clip, function, place),
+            "_clipping": self._clipping,
             "_watch": self.watch,
         }
 
@@ -87,6 +88,10 @@ class Trace(Arithmetic):
             self._record_sizes(gaps[are_unequal], place)
             self._record_sizes((gaps / (abs(left) + abs(right)))[are_unequal], place + RELATIVE)
             self.neighbours.update((place, gap < 0) for gap in (-1, 1) if (differences == gap).any())
+
+    def _clipping(self, function: Callable[..., Any], place: str) -> Callable[..., Any]:
+        """A teacher's own function of that name is left alone."""
+        return partial(self._clip, function, place) if isinstance(function, Ufunc | partial) else function
 
     def _clip(self, function: Callable[..., Any], place: str, /, *arguments: Any, **options: Any) -> Any:
         """`maximum`, `minimum` and `clip` compare their first operand with each bound."""

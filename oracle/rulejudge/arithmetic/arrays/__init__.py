@@ -12,6 +12,7 @@ from rulejudge.arithmetic.arrays import (  # noqa: F401
     dtypes,
     elementwise,
     histograms,
+    iteration,
     linalg,
     matmul,
     polynomials,

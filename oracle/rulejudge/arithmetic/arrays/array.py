@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeGuard
@@ -188,6 +189,7 @@ class Array(Boxed):
 
     def tolist(self) -> Any:
         """Nested lists of integers, booleans, words or the run's own reals."""
+        self.np.spend(self.size)
         if not is_real(self.data):
             return self.data.tolist()
         return numpy.array(self.np.reals.scalars(self.data), object).reshape(self.shape).tolist()
@@ -197,6 +199,9 @@ class Array(Boxed):
 
     def transpose(self, *axes: Any) -> Any:
         return self.np.transpose(self, axes[0] if len(axes) == 1 else axes or None)
+
+    def compress(self, condition: Any, axis: Any = None) -> Any:
+        return self.np.compress(condition, self, axis)
 
     def flatten(self, order: str = "C") -> Any:
         return self.np.ravel(self, order).copy()
@@ -367,6 +372,13 @@ class Scalar(Array):
 
     def is_integer(self) -> bool:
         return self.kind != "f" or bool(self.value.is_integer())
+
+    def __pow__(self, other: Any) -> Any:
+        exponent = other.value if type(other) is Scalar else other
+        if self.kind == "f" and {type(self.value), type(exponent)} <= {*self.np.reals.ordinary_types}:
+            with suppress(ArithmeticError, ValueError, Overflow):
+                return Scalar(self.np, self.np.math.pow(self.value, exponent))
+        return super().__pow__(other)
 
     def __neg__(self) -> Any:
         return Scalar(self.np, -self.value) if self.kind == "f" else super().__neg__()

@@ -279,6 +279,19 @@ def logaddexp(np: Numpy, a: Any, b: Any) -> Any:
     return most + np.log1p(np.exp(gap))
 
 
+@provides()
+def sinc(np: Numpy, x: Any) -> Any:
+    is_zero = np.equal(x, 0)
+    angle = np.pi * np.where(is_zero, 1, x)
+    return np.where(is_zero, 1, np.sin(angle) / angle)[()]
+
+
+@provides()
+def modf(np: Numpy, x: Any) -> tuple[Any, Any]:
+    whole = np.trunc(np.asarray(x, float))
+    return x - whole, whole
+
+
 @ufunc("radians", "deg2rad")
 def radians(np: Numpy, x: Any) -> Any:
     return np.multiply(x, np.pi) / 180

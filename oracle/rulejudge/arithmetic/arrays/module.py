@@ -1,6 +1,7 @@
 """The stand-in for NumPy in one run, and the registry of what it provides."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -11,8 +12,8 @@ from rulejudge.arithmetic.arrays.array import NdArray, Scalar
 from rulejudge.arithmetic.arrays.conversion import common_tables
 from rulejudge.arithmetic.arrays.storage import Table, reals_of
 from rulejudge.arithmetic.math_module import Math
-from rulejudge.arithmetic.numbers import Arithmetic
-from rulejudge.arithmetic.signals import Misuse, OutOfSteps
+from rulejudge.arithmetic.numbers import Arithmetic, unboxed
+from rulejudge.arithmetic.signals import Misuse, OutOfSteps, Overflow
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -119,6 +120,10 @@ class Numpy:
 
     def elementary(self, name: str, x: Any) -> Any:
         """A function of `math`, taken of each element."""
+        if type(value := unboxed(x)) in self.reals.ordinary_types:
+            self.spend(0)
+            with suppress(ArithmeticError, ValueError, Overflow):
+                return Scalar(self, self.arithmetic.function(name)(self.arithmetic.real(value)))
         table = self.asarray(x, float).data
         self.spend(self.reals.cost(name) * table.size)
         return self.wrap(self.reals.evaluate(name, table.reshape(-1)).reshape(table.shape))

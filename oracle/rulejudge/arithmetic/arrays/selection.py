@@ -28,6 +28,33 @@ def select(np: Numpy, condlist: Sequence[Any], choicelist: Sequence[Any], defaul
 
 
 @provides()
+def piecewise(np: Numpy, x: Any, condlist: Sequence[Any], funclist: Sequence[Any]) -> Any:
+    x, masks = np.asarray(x), [np.asarray(condition, bool) for condition in condlist]
+    if len(funclist) > len(masks):
+        masks.append(~np.any(masks, axis=0))
+    result = np.zeros_like(x)
+    for mask, piece in zip(masks, funclist, strict=True):
+        result[mask] = piece(x[mask]) if callable(piece) else piece
+    return result
+
+
+@provides()
+def choose(np: Numpy, a: Any, choices: Any) -> Any:
+    places, *options = np.broadcast_arrays(a, *choices)
+    return np.take_along_axis(np.stack(options), places[None].astype(int), 0)[0]
+
+
+@provides()
+def compress(np: Numpy, condition: Any, a: Any, axis: Any = None) -> Any:
+    return np.take(a, np.flatnonzero(condition), axis)
+
+
+@provides()
+def extract(np: Numpy, condition: Any, arr: Any) -> Any:
+    return compress(np, condition, arr)
+
+
+@provides()
 def clip(
     np: Numpy,
     a: Any,
@@ -79,6 +106,12 @@ def isclose(np: Numpy, a: Any, b: Any, rtol: Any = None, atol: Any = None, equal
 @provides()
 def allclose(np: Numpy, a: Any, b: Any, *arguments: Any, **options: Any) -> bool:
     return bool(isclose(np, a, b, *arguments, **options).all())
+
+
+@provides("numpy.testing.assert_allclose")
+def assert_allclose(np: Numpy, actual: Any, desired: Any, rtol: Any = None, atol: Any = 0) -> None:
+    if not allclose(np, actual, desired, np.arithmetic.literal("1e-7") if rtol is None else rtol, atol, True):
+        raise AssertionError("the arrays are not close")
 
 
 @provides()

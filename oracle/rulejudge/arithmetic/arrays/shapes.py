@@ -1,7 +1,6 @@
 """Functions that only move elements about, or work on indices. Real NumPy does them on the storage."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -56,7 +55,7 @@ def _forward(np: Numpy, name: str, first: Any, arguments: Any, options: dict[str
 
 def _of_one_array(name: str, np: Numpy, a: Any, *arguments: Any, **options: Any) -> Any:
     if name in ("real", "conj"):
-        return np.asarray(a)[...]
+        return np.positive(a)
     if name.startswith("atleast") and arguments:
         return tuple(_of_one_array(name, np, each) for each in (a, *arguments))
     table = table_of(np, a)
@@ -120,6 +119,20 @@ def block(np: Numpy, arrays: Any) -> Any:
     return np.wrap(numpy.block(refilled(arrays)))
 
 
+class _Grid:
+    """`numpy.mgrid` or `numpy.ogrid`."""
+
+    def __init__(self, is_sparse: bool, np: Numpy) -> None:
+        self._is_sparse, self._np = is_sparse, np
+
+    def __getitem__(self, parts: Any) -> Any:
+        np = self._np
+        if type(parts) is slice:
+            return np.r_[parts]
+        grids = np.meshgrid(*(np.r_[part] for part in parts), indexing="ij", sparse=self._is_sparse)
+        return grids if self._is_sparse else np.stack(grids)
+
+
 class _Joiner:
     """`numpy.r_` or `numpy.c_`."""
 
@@ -136,6 +149,8 @@ class _Joiner:
         return self._np.atleast_1d(part)
 
 
+REGISTRY["numpy.mgrid"] = partial(_Grid, False)
+REGISTRY["numpy.ogrid"] = partial(_Grid, True)
 REGISTRY["numpy.r_"] = partial(_Joiner, "concatenate")
 REGISTRY["numpy.c_"] = partial(_Joiner, "column_stack")
 
@@ -171,38 +186,3 @@ def isscalar(np: Numpy, element: Any) -> bool:
     if isinstance(element, Array | list | tuple | range | dict | set | None):
         return type(element) is Scalar
     return not callable(element)
-
-
-@provides()
-def ndindex(np: Numpy, *shape: Any) -> Iterator[tuple[int, ...]]:
-    sizes = plain(shape[0] if len(shape) == 1 and type(shape[0]) is tuple else shape)
-    np.spend(math.prod(sizes))
-    return numpy.ndindex(*sizes)
-
-
-@provides()
-def ndenumerate(np: Numpy, arr: Any) -> Iterator[tuple[tuple[int, ...], Any]]:
-    return zip(ndindex(np, np.shape(arr)), np.ravel(arr), strict=True)
-
-
-@provides()
-def apply_along_axis(
-    np: Numpy, func1d: Callable[..., Any], axis: Any, arr: Any, *arguments: Any, **options: Any
-) -> Any:
-    lanes = np.moveaxis(arr, axis, -1)
-    results = np.array([func1d(lane, *arguments, **options) for lane in lanes.reshape(-1, lanes.shape[-1])])
-    first, added = axis % lanes.ndim, range(results.ndim - 1)
-    results = results.reshape(lanes.shape[:-1] + results.shape[1:])
-    return np.moveaxis(results, [lanes.ndim - 1 + each for each in added], [first + each for each in added])
-
-
-@provides()
-def vectorize(np: Numpy, pyfunc: Callable[..., Any], otypes: Any = None) -> Callable[..., Any]:
-    def vectorized(*arguments: Any) -> Any:
-        arrays = np.broadcast_arrays(*arguments)
-        results = list(map(pyfunc, *(each.ravel().tolist() for each in arrays)))
-        # As in NumPy, the first result decides the type of all.
-        dtype = otypes[0] if otypes else np.asarray(results[:1]).kind
-        return np.asarray(results, dtype).reshape(arrays[0].shape)
-
-    return vectorized

@@ -63,12 +63,13 @@ class Ufunc:
         np.spend(a.size)
         places = NdArray(np, numpy.arange(a.size).reshape(a.shape))[plain(indices)].data
         others = [np.broadcast_to(each, places.shape).ravel() for each in operands]
-        places, left, flat = places.ravel(), numpy.arange(places.size), a.flatten()
-        while left.size:
-            np.spend(left.size)
-            targets, first = numpy.unique(places[left], return_index=True)
-            flat[targets] = self(flat[targets], *(each[left[first]] for each in others))
-            left = numpy.delete(left, first)
+        order = numpy.argsort(places, axis=None, kind="stable")
+        targets, firsts, counts = numpy.unique(places.ravel()[order], return_index=True, return_counts=True)
+        flat = a.flatten()
+        for repeat in range(counts.max(initial=0)):
+            is_left = counts > repeat
+            targets, firsts, counts = targets[is_left], firsts[is_left], counts[is_left]
+            flat[targets] = self(flat[targets], *(each[order[firsts + repeat]] for each in others))
         a[...] = flat.reshape(a.shape)
 
     def reduce(self, array: Any, axis: Any = 0, *, keepdims: bool = False) -> Any:

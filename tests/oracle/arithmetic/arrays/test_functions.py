@@ -75,6 +75,15 @@ round(v[0]), round(np.exp(v[0]), 1), k[0] / 2, v[0] / k[0], v[0] ** 2, 2 ** k[0]
 isinstance(x, np.ndarray), isinstance(v[0], np.ndarray), isinstance(k[0], np.integer), np.isscalar(v[0]), np.isscalar(v)
 np.finfo(float).eps * 2**52, np.iinfo(int).max, x / math.factorial(25), math.log(abs(v[0]) + 1), 0.5 // (abs(v) + 0.003)
 s = np.array(["b", "a", "cc", "a", "d"]); s[k], s == "a", np.unique(s, return_counts=True), np.sort(s), s[0], np.isin(s, ["a"])
+np.piecewise(x, [x < 0, x > 1], [abs, 1, np.exp]), np.choose(k % 2, [k, 0.5]), x.compress(k, 0), np.extract(i, x)
+np.sinc(x), np.modf(x), np.mgrid[:2, 1:3], np.ogrid[:2, :3], np.real(x), x.conj(), np.testing.assert_allclose(x, x * 1)
+v[0] ** 3, v[0] ** -1, v[0] ** 0.5, v[0] ** k[0], np.log(v[0]), np.exp(k[0]), isinstance(v[0], float), isinstance(k[0], int)
+it = np.nditer(x, flags=["multi_index"], op_flags=["readwrite"]); [(it.multi_index, each.fill(it.multi_index[0])) for each in it], it.finished, x
+np.around(x), np.absolute(x), np.mod(i, 2), np.pow(i, 2), np.deg2rad(x), np.rad2deg(x), np.bitwise_not(i), np.atan2(v, 1)
+np.asin(v), np.acos(v), np.atan(v), np.asinh(v), np.acosh(v), np.atanh(v), np.asanyarray(k), np.ascontiguousarray(x.T)
+np.concat([v, v]), np.vsplit(x, [1]), np.atleast_1d(1, v), np.atleast_3d(x), np.permute_dims(x), np.matrix_transpose(x)
+np.ravel_multi_index((k, k), (9, 9)), np.broadcast_shapes((2, 1), 3), np.triu_indices_from(x), list(np.ndenumerate(x))
+np.diag_indices_from(np.eye(2)), np.ndim(x), np.size(x, 0), np.dtype(float) == x.dtype, np.left_shift(k, 1), np.invert(i)
 x += y; x *= 2; x -= v; x /= 4; x **= 2; i //= 2; i %= 3; x, i
 row = x[0]; row += 1; row **= 2; x.T[1] = 0; x.reshape(-1)[-1] = 5; x[1, 0] /= 2; x
 x[x < 0] = 0; y[np.arange(len(k)), k] -= 1; i[0] = 2.7; v[[0, 1]] = v[[1, 0]]; w[:] = [1, 2]; x, y, i, v, w
