@@ -15,6 +15,7 @@ from rulejudge.arithmetic.numbers import (
     COMPUTED,
     CONSTANT,
     EXACT_RESULT,
+    INPUT,
     NAN_COMPARED,
     Number,
     Operation,
@@ -54,6 +55,8 @@ DRIFT = 2.0**-55
 MAX_THRESHOLD = 2e-6
 """Comparing a computed 0 with a positive value below this is a test for 0, as in `abs(pivot) < 1e-9`."""
 RESIDUE = 2.0**-53
+MAX_COUNT = 2**26
+"""Whole constants below this add and multiply exactly, as counts and labels do that are kept in floats."""
 UNDERFLOW = 1e-300
 """Below this, libraries differ in the digits that they keep."""
 
@@ -159,6 +162,9 @@ class Noisy(Wrapped):
 
     def apply(self, operation: Operation, a: Number, b: Number) -> Number:
         x, y = a.value, b.value
+        if a.origin and b.origin and operation is not operator.truediv and _is_count(a) and _is_count(b):
+            span = 0.0 if operation is operator.mul else abs(x) + abs(y)
+            return Number(self, operation(x, y), EXACT_RESULT, span)
         if operation is operator.mul:
             value, span = x * y, 0.0
             reach = (a.span or abs(x)) * (b.span or abs(y)) if self.expands else abs(value)
@@ -317,3 +323,7 @@ class Noisy(Wrapped):
         if self._lean is Lean.RANDOM:
             return sorted(tied, key=lambda item: self.chance())
         return tied[::-1] if side < 0 else [*tied[side:], *tied[:side]]
+
+
+def _is_count(exact: Number) -> bool:
+    return bool(exact.origin != INPUT and abs(exact.value) < MAX_COUNT and exact.value.is_integer())

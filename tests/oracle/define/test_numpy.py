@@ -99,6 +99,9 @@ def test_a_tie_needs_a_rule_only_if_it_changes_the_output(tmp_path, choice, form
         ("(y := np.exp(x)) == y.max()", range(12), "fair"),
         ("(y := np.exp(x)) == y.max()", (1, 3, 3), "tied"),
         ("np.maximum(x / 3 * 3 - x, 0) > 0", (1, 2), "tied"),
+        ("2.0 * (x > 0) - 1 == np.sign(x)", (1, -2) * 6, "fair"),
+        ("np.eye(2)[(x > 0) * 1].sum(0) == 6", (1, -2) * 6, "fair"),
+        ("np.eye(2)[(x > 0) * 1].sum(0).argmax()", (1, -2) * 6, "tied"),
         ("np.argmax(x > 1)", (1, 2, 3), "fair"),
         ("np.unique(x, return_counts=True)[1]", (1, 2, 2), "fair"),
         ("[(x / 3).max(), *np.sort(x / 3), *np.clip(x / 3 * 3, 0, 5), *abs(x / 3 * 3 - x)]", (5, 5), "fair"),
@@ -108,6 +111,12 @@ def test_a_tie_needs_a_rule_only_if_it_changes_the_output(tmp_path, choice, form
 )
 def test_close_calls(tmp_path, output, values, expected):
     assert status(numpy_file(tmp_path, f'yield reals("it", {output})'), *values) == expected
+
+
+def test_a_rule_settles_a_tie_of_counts_that_are_kept_in_floats(tmp_path):
+    body = 'votes = np.zeros(3)\nfor label in x:\n    votes[label] += 1\nyield integers("it", votes.argmax())'
+    assert status(numpy_file(tmp_path, body, WHOLE), 2, 1, 1, 2) == "tied"
+    assert status(numpy_file(tmp_path, body, WHOLE, 'TIES = "The least wins."'), 2, 1, 1, 2) == "fair"
 
 
 def test_cancellation_in_an_array_is_blamed_on_its_line(tmp_path):
@@ -166,6 +175,6 @@ def test_repair_check_and_explain_take_arrays(tmp_path):
     body = 'sums, top = x.cumsum(), x.max()\nyield reals("sums", sums)'
     path = numpy_file(tmp_path, body, after=repair, before=f"{check}@question(check=near)")
     question = find_question(str(path))
-    assert str(question.load(column(3, -1.5, 2)).repaired()) == column(-1.5, 2, 3)
+    assert str(question.load(column(3, -1.5, 2)).repaired()) == column(-1.5, 2.0, 3.0)
     assert status(path, 1, 2.5) == "fair"
     assert rulejudge.explain(column(1, 2.5), path)[0].variables == {"sums": "[1, 3.5]", "top": "2.5"}

@@ -145,7 +145,12 @@ class Array(Boxed):
     def __deepcopy__(self, memo: object) -> Any:
         return self.copy()
 
+    def __format__(self, specification: str) -> str:
+        return format(repr(self) if self.shape else self.item(), specification)
+
     def __repr__(self) -> str:
+        if not self.shape:
+            return repr(self.item())
         table = self.np.reals.floats(self.data) if self.kind == "f" else self.data
         text = numpy.array2string(table, separator=", ", threshold=16, formatter={"float": "{:.9g}".format})
         return " ".join(text.split())
@@ -403,9 +408,3 @@ class Scalar(Array):
 
     def __trunc__(self) -> Any:
         return math.trunc(self.value)
-
-    def __format__(self, specification: str) -> str:
-        return format(self.value, specification)
-
-    def __repr__(self) -> str:
-        return repr(self.value)

@@ -65,6 +65,10 @@ class DType:
         return self
 
     def __repr__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
         return NAMES[self.kind][0]
 
     @property
@@ -85,6 +89,12 @@ for _name in ("numpy.typing.ArrayLike", "numpy.typing.DTypeLike"):
 @provides()
 def dtype(np: Numpy, name: Any) -> DType:
     return DType(np, kind_of(name))
+
+
+@provides()
+def result_type(np: Numpy, *operands: Any) -> DType:
+    kinds = (kind_of(each) if callable(each) else np.asarray(each).kind for each in operands)
+    return DType(np, max(kinds, key="bifU".index))
 
 
 @provides()

@@ -47,6 +47,11 @@ def _in_parts(np: Numpy, left: Table, right: Table, products: int) -> Table:
 
 
 @provides()
+def vecdot(np: Numpy, x1: Any, x2: Any, *, axis: Any = -1) -> Any:
+    return np.sum(np.moveaxis(x1, axis, -1) * np.moveaxis(x2, axis, -1), -1)
+
+
+@provides()
 def dot(np: Numpy, a: Any, b: Any) -> Any:
     a, b = np.asarray(a), np.asarray(b)
     if not (a.ndim and b.ndim):

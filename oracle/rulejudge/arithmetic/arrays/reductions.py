@@ -31,6 +31,7 @@ def reduced(
     out: Any = None,
     keepdims: bool = False,
     initial: Any = None,
+    where: Any = True,
 ) -> Any:
     table = table_of(np, a) if dtype is None else np.asarray(a, dtype).data
     np.spend(table.size)
@@ -41,12 +42,24 @@ def reduced(
     length = math.prod(table.shape[each] for each in axes)
     lanes = table.transpose(*kept, *axes).reshape(math.prod(shape), length)
     if initial is not None:
-        first = np.full((len(lanes), 1), initial, "f" if is_real(lanes) else None)
-        lanes = np.hstack([first, np.wrap(lanes)]).data
+        on_lanes = partial(_from_initial, on_lanes, initial)
+    if where is not True:
+        masks = numpy.broadcast_to(table_of(np, where), table.shape).transpose(*kept, *axes)
+        on_lanes = partial(_of_chosen, on_lanes, masks.reshape(lanes.shape))
     if keepdims:
         shape = [table.shape[each] if each in kept else 1 for each in every]
     result = np.wrap(on_lanes(np, lanes).reshape(shape))
     return result if out is None else out.store(result)
+
+
+def _from_initial(on_lanes: OnLanes, initial: Any, np: Numpy, lanes: Table) -> Any:
+    return on_lanes(np, np.hstack([np.full((len(lanes), 1), initial), np.wrap(lanes)]).data)
+
+
+def _of_chosen(on_lanes: OnLanes, masks: Table, np: Numpy, lanes: Table) -> Any:
+    """Each lane keeps a number of elements of its own, and so is reduced alone."""
+    results = [np.wrap(on_lanes(np, lane[mask][None])) for lane, mask in zip(lanes, masks, strict=True)]
+    return np.concatenate(results).data if results else on_lanes(np, lanes)
 
 
 def along_axis(on_lanes: OnLanes, np: Numpy, a: Any, axis: Any) -> Any:

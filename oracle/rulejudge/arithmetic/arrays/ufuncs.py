@@ -1,8 +1,8 @@
-"""What every ufunc has: `out=`, `where=`, `dtype=`, and the methods `outer`, `at`, `reduce`, `accumulate`."""
+"""What every ufunc has: `out=`, `where=`, `dtype=`, and methods such as `outer`, `at` and `reduce`."""
 
 from collections.abc import Callable
 from functools import partial, reduce
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy
@@ -80,6 +80,12 @@ class Ufunc:
             return np.reshape(self.reduce(np.ravel(array)), (1,) * np.ndim(array) if keepdims else ())[()]
         result = reduce(self, np.moveaxis(array, axis, 0))
         return np.expand_dims(result, axis) if keepdims else result
+
+    def reduceat(self, array: Any, indices: Any, axis: Any = 0) -> Any:
+        np = self._np
+        rows, starts = np.moveaxis(array, axis, 0), np.asarray(indices).tolist()
+        spans = pairwise([*starts, len(rows)])
+        return np.stack([self.reduce(rows[start : max(end, start + 1)]) for start, end in spans], axis)
 
     def accumulate(self, array: Any, axis: Any = 0) -> Any:
         np = self._np

@@ -84,6 +84,8 @@ np.asin(v), np.acos(v), np.atan(v), np.asinh(v), np.acosh(v), np.atanh(v), np.as
 np.concat([v, v]), np.vsplit(x, [1]), np.atleast_1d(1, v), np.atleast_3d(x), np.permute_dims(x), np.matrix_transpose(x)
 np.ravel_multi_index((k, k), (9, 9)), np.broadcast_shapes((2, 1), 3), np.triu_indices_from(x), list(np.ndenumerate(x))
 np.diag_indices_from(np.eye(2)), np.ndim(x), np.size(x, 0), np.dtype(float) == x.dtype, np.left_shift(k, 1), np.invert(i)
+x.sum(where=x > 0), i.mean(0, where=i > -9), x.max(1, where=x > 0, initial=0), np.add.reduceat(x, [0, 2, 1]), np.vecdot(x, v)
+f"{np.squeeze(k[:1]):3d}", f"{v[0]:.2f}", str(k[0]), np.result_type(x, k) == float, np.result_type(int, k).name, str(x.dtype)
 x += y; x *= 2; x -= v; x /= 4; x **= 2; i //= 2; i %= 3; x, i
 row = x[0]; row += 1; row **= 2; x.T[1] = 0; x.reshape(-1)[-1] = 5; x[1, 0] /= 2; x
 x[x < 0] = 0; y[np.arange(len(k)), k] -= 1; i[0] = 2.7; v[[0, 1]] = v[[1, 0]]; w[:] = [1, 2]; x, y, i, v, w

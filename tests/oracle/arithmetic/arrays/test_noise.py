@@ -16,7 +16,16 @@ HAZARDS = [Hazard.NONE, Hazard.EXPANSION | Hazard.RANGE | Hazard.GUARDS, Hazard.
 FORMULAS = [
     *("a + b", "a - b", "a * b", "a / 2", "a / (abs(b) + 1e-9)", "0 + a", "(a - b) * (a + b) - a * 1"),
     *("(a - b) ** 2", "np.sqrt(abs(a * b))", "np.log(abs(a) + 1e-9)", "np.exp(a - b)", "np.tanh(a)"),
-    *("a < b", "a == b", "a * 3 >= b + b + b", "a - b > 0", "a * b < 1e-9", "np.floor(a * 10)"),
+    *(
+        "a < b",
+        "a == b",
+        "a * 3 >= b + b + b",
+        "a - b > 0",
+        "a * b < 1e-9",
+        "np.floor(a * 10)",
+        "2.0 * (a > 0) - 1",
+        "((a > 0) + 1.0) * (b > 0) == 2",
+    ),
 ]
 
 

@@ -41,7 +41,7 @@ def test_the_manual_lists_what_is_provided():
         ("np.kaiser(3, 1)", "`numpy.kaiser` is not covered"),
         ("np.reals", "`numpy.reals` is not covered"),
         ("x.tobytes()", "`.tobytes` is not covered"),
-        ("x.sum(where=x > 0)", "`numpy.sum` is not covered with `where=`"),
+        ("np.zeros(2, order='F')", "`numpy.zeros` is not covered with `order=`"),
         ("np.exp(x, casting='no')", "`numpy.exp` is not covered with `casting=`"),
         ("np.stack([x], dtype=int)", "`numpy.stack` is not covered with `dtype=`"),
         ("np.log(x, where=x > 0)", "give `out=` too"),

@@ -118,6 +118,10 @@ class NoisyReals(Reals):
             result, is_rare = self._quotient(a, b)
         else:
             result, is_rare = self._sum(operation, a, b)
+        if operation is not operator.truediv and _may_be_counts(a) and _may_be_counts(b):
+            are_counts, x, y = _are_counts(a) & _are_counts(b), a["value"], b["value"]
+            spans = 0.0 if operation is operator.mul else abs(x) + abs(y)
+            result[are_counts] = self._records(operation(x, y), EXACT_RESULT, spans)[are_counts]
         if self.arithmetic.notes_losses:
             is_rare |= abs(result["value"]) < numpy.maximum(UNDERFLOW, CANCELLATION * result["span"])
         if is_rare.any():
@@ -219,7 +223,8 @@ class NoisyReals(Reals):
         errors[:, 0] = 0
         is_rare = ~(spans.max(axis=1) < self.arithmetic.max_size)
         if (are_exact := lanes["origin"].all(axis=1)).any():
-            is_rare |= are_exact & ((sums[:, -1] == 0) | (numpy.count_nonzero(terms, axis=1) == 1))
+            is_unrounded = (sums[:, -1] == 0) | (numpy.count_nonzero(terms, axis=1) == 1)
+            is_rare |= are_exact & (is_unrounded | _are_counts(lanes).all(axis=1))
         return sums + errors.cumsum(axis=1), spans, is_rare
 
     def are_close(self, a: Table, b: Table) -> Table:
@@ -261,6 +266,16 @@ class NoisyReals(Reals):
 def _reach(table: Table) -> Table:
     """The size of a factor, or of its terms if it is a sum."""
     return numpy.where(table["span"] != 0, table["span"], abs(table["value"]))
+
+
+def _may_be_counts(table: Table) -> bool:
+    return bool(((table["origin"] == CONSTANT) | (table["origin"] == EXACT_RESULT)).any())
+
+
+def _are_counts(table: Table) -> Any:
+    values, origins = table["value"], table["origin"]
+    is_whole = (values == numpy.rint(values)) & (abs(values) < noisy.MAX_COUNT)
+    return is_whole & (origins != COMPUTED) & (origins != INPUT)
 
 
 def _is_exact_zero(table: Table) -> Any:
