@@ -65,8 +65,8 @@ class CauseFinder:
             return None
         places = " or ".join(map(self._place, lines))
         return Cause(
-            f"{places} gives vectors of either sign, or any basis where values repeat, so {trial.fault}",
-            "wrap such vectors in `up_to_sign`, return what they span, or accept every basis with `check=`",
+            f"{places} leaves a sign, a basis or an order to the library, and so {trial.fault}",
+            "wrap vectors in `up_to_sign`, sort what `eig` returns, or accept every basis with `check=`",
             Status.TIED,
         )
 

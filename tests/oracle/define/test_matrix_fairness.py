@@ -55,6 +55,7 @@ def assess(folder, code, matrix, before=""):
         ("abs(eigh(a)[1][:, 0])", REPEATED),
         ("abs(eigh(a)[1])", np.eye(2)),
         ("abs(eigh(a)[1])", np.zeros((2, 2))),
+        *((f"eigvals(a[:3, :3])[{k}]", DISTINCT) for k in range(3)),
         ("svd(a)[2][0]", TALL),
         ("abs(svd(a)[0])", TALL),
         ("abs(svd(a)[2][1])", REPEATED),
@@ -67,7 +68,7 @@ def assess(folder, code, matrix, before=""):
 def test_an_answer_that_depends_on_a_sign_or_a_basis_is_tied(tmp_path, code, matrix):
     found = assess(tmp_path, code, matrix)
     assert found.status == "tied"
-    assert "either sign" in found.reason and "up_to_sign" in found.cure
+    assert "a sign, a basis" in found.reason and "up_to_sign" in found.cure
 
 
 @pytest.mark.parametrize(
@@ -75,6 +76,7 @@ def test_an_answer_that_depends_on_a_sign_or_a_basis_is_tied(tmp_path, code, mat
     [
         ("abs(eigh(a)[1])", DISTINCT),
         ("v = eigh(a)[1]; v * np.sign(v[0])", DISTINCT),
+        ("w, v = eig(np.cov(a.T)); abs(v[:, np.argsort(w)])", TALL),
         ("eigh(a)[0]", REPEATED),
         ("abs(eigh(a)[1][:, -1])", REPEATED),
         ("v = eigh(a)[1][:, :2]; v @ v.T", REPEATED),
@@ -89,6 +91,8 @@ def test_an_answer_that_depends_on_a_sign_or_a_basis_is_tied(tmp_path, code, mat
         ("matrix_rank(a)", DISTINCT),
         ("matrix_rank(a, tol=1e-8)", RANK_ONE),
         ("pinv(a, 1e-8)", RANK_ONE),
+        ("pinv(a.T)", TALL),
+        ("lstsq(a.T, [1, 2], 1e-8)[0]", TALL),
         ("lstsq(a, [1, 2, 3, 4])[0]", TALL),
         ("np.linalg.solve(a * [1e-6, 1, 1e6], [1, 2, 3]) * [1e-6, 1, 1e6]", REPEATED),
         ("np.percentile(a, [0, 50, 100])", REPEATED),
@@ -104,8 +108,8 @@ def test_an_answer_that_every_library_gives_is_fair(tmp_path, code, matrix):
     ("code", "matrix"),
     [
         ("matrix_rank(a)", RANK_ONE),
-        ("pinv(a)", RANK_ONE),
-        ("lstsq(a, [1, 2, 3])[0]", RANK_ONE),
+        ("pinv(a, 1e-15)", RANK_ONE),
+        ("lstsq(a, [1, 2, 3], 1e-15)[0]", RANK_ONE),
         ("slogdet(a)[0]", RANK_ONE),
         ("det(a) == 0", RANK_ONE),
         ("abs(qr(a)[0])", RANK_ONE),
@@ -123,6 +127,16 @@ def test_a_singular_matrix_is_unfair_and_no_fault_of_the_file(tmp_path, code):
     found = assess(tmp_path, code, RANK_ONE)
     assert found.status == "divergent"
     assert "the matrix is" in found.reason and "structure=" in found.cure
+
+
+@pytest.mark.parametrize("code", ["pinv(a)", "lstsq(a, [0, 0, 0])[0]", "lstsq(a[:1], [1], rcond=None)[0]"])
+def test_the_shortest_of_many_solutions_must_be_asked_for(tmp_path, code):
+    found = assess(tmp_path, code, RANK_ONE)
+    assert found.status == "divergent" and "rcond=" in found.reason
+
+
+def test_eig_has_no_answer_where_an_eigenvalue_repeats(tmp_path):
+    assert "an eigenvalue repeats" in assess(tmp_path, "np.sort(eigvals(a))", REPEATED).reason
 
 
 @pytest.mark.parametrize("function", ["inv", "cholesky"])

@@ -1,4 +1,4 @@
-"""Padding, sliding windows and convolution."""
+"""Padding and convolution."""
 
 from typing import Any
 
@@ -32,9 +32,8 @@ def convolve(np: Numpy, a: Any, v: Any, mode: str = "full") -> Any:
     widths = {"full": (reach, reach), "same": (reach - reach // 2, reach // 2), "valid": (0, 0)}
     if mode not in widths:
         raise ValueError("mode must be one of 'valid', 'same', or 'full'")
-    padded = pad(np, longer, widths[mode])
-    windows = np.arange(len(padded) - reach)[:, None] + np.arange(len(shorter))
-    return padded[windows] @ shorter[::-1]
+    windows = np.lib.stride_tricks.sliding_window_view(pad(np, longer, widths[mode]), len(shorter))
+    return windows @ shorter[::-1]
 
 
 @provides()

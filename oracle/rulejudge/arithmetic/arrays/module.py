@@ -24,7 +24,7 @@ MAX_ELEMENTS = 4_000_000
 OTHER_WAY = "write it with what the manual's page on NumPy lists"
 CURES = {
     "random": "would give an input more than one answer; put whatever is random into the input",
-    "eig eigvals roots": "has complex results in no set order; for a symmetric matrix, use `eigh`",
+    "roots": "is not covered, as its results are complex; find real roots by bisection",
     "float16 float32 half single longdouble": "is not covered, as reals are exact here; use `float`",
     "int8 int16 uint uint8 uint16 uint32 uint64": "is not covered; use `int`",
     "complex64 complex128 fft emath angle": "is not covered; keep real and imaginary parts in two arrays",

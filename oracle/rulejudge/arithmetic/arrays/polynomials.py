@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rulejudge.arithmetic.arrays.linalg.least_squares import EPSILON
 from rulejudge.arithmetic.arrays.module import Numpy, provides
 from rulejudge.arithmetic.signals import Undetermined
 
@@ -44,7 +45,8 @@ def polyfit(np: Numpy, x: Any, y: Any, deg: Any, rcond: Any = None, *, w: Any = 
     if w is not None:
         powers, y = (powers.T * w).T, (y.T * w).T
     lengths = np.linalg.norm(powers, axis=0)
-    scaled, _, rank, _ = np.linalg.lstsq(powers / lengths, y, rcond)
+    cutoff = len(powers) * EPSILON if rcond is None else rcond
+    scaled, _, rank, _ = np.linalg.lstsq(powers / lengths, y, cutoff)
     if rank <= deg:
         # NumPy only warns, but which of the polynomials it returns depends on how it scales the columns.
         raise Undetermined("the points do not determine a polynomial of that degree")

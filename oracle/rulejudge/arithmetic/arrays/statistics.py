@@ -44,7 +44,7 @@ def average(
         weights = weights.reshape(weights.shape + (1,) * (a.ndim - len(axes)))
         weights = np.broadcast_to(np.moveaxis(weights, tuple(range(len(axes))), axes), a.shape)
     total = np.sum(weights, axis=axis, keepdims=keepdims)
-    if not np.reals.floats(total.data).all():
+    if np.any(total == 0):
         raise ZeroDivisionError("Weights sum to zero, can't be normalized")
     mean = np.sum(a * weights, axis=axis, keepdims=keepdims) / total
     return (mean, total) if returned else mean
@@ -117,9 +117,9 @@ def _ordered(np: Numpy, a: Any, axis: Any, keepdims: bool) -> Any:
     a = np.asarray(a, float)
     axes = _axes(a, axis)
     rest = [1 if k in axes else size for k, size in enumerate(a.shape) if keepdims or k not in axes]
-    values = np.moveaxis(a, axes, tuple(range(len(axes)))).reshape((-1, *rest))
-    if not len(values):
+    if not a.size:
         return np.full((1, *rest), np.nan)
+    values = np.moveaxis(a, axes, tuple(range(len(axes)))).reshape((-1, *rest))
     is_spoiled = np.any(np.isnan(values), axis=0)
     return np.where(is_spoiled, np.nan, np.sort(np.where(is_spoiled, 0, values), axis=0))
 
@@ -150,6 +150,14 @@ def nanvar(np: Numpy, a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: bool
 @provides()
 def nanstd(np: Numpy, a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: bool = False) -> Any:
     return np.sqrt(nanvar(np, a, axis, ddof=ddof, keepdims=keepdims))
+
+
+@provides()
+def nanmedian(np: Numpy, a: Any, axis: Any = None) -> Any:
+    def of_numbers(values: Any) -> Any:
+        return median(np, values[~np.isnan(values)])
+
+    return of_numbers(np.ravel(a)) if axis is None else np.apply_along_axis(of_numbers, axis, a)
 
 
 @provides()

@@ -21,7 +21,7 @@ ANY_SIZE = [
     "np.percentile(u, 37, method='lower'), np.quantile(x, [0.37, 0.93], 0, method='higher')",
     "np.quantile(u, 0.37, method='nearest'), np.quantile(u, 0.37, method='midpoint')",
     GAPS + "np.nansum(g), np.nanmean(g, 0), np.nanvar(g, 1), np.median(g, 0)",
-    GAPS + "np.nanmax(g), np.nanmin(g, axis=0, keepdims=True), np.nanmax(j, 1)",
+    GAPS + "np.nanmax(g), np.nanmin(g, axis=0, keepdims=True), np.nanmax(j, 1), np.nanmedian(g, 0)",
     "np.bincount(i), np.bincount(i, u), np.bincount(i, minlength=7), np.bincount(i > 1), np.bincount(i, i)",
     "np.digitize(x, [-1, 0, 0.5]), np.digitize(j, [1, 3], right=True), np.digitize(j, [3, 1])",
     "np.histogram(j, [0, 1, 3]), np.histogram(x, 3, (-1.005, 2.005))",

@@ -39,13 +39,15 @@ WHOLE_MATRICES = arrays(
         "eigvalsh(a), eigvalsh(s, 'U'), eigh(a).eigenvalues",
         "values, q = eigh(s); q * values[:, None] @ q.mT, q.mT @ q",
         "abs(eigh(a + np.diag(30 * np.arange(len(a))), UPLO='U').eigenvectors)",
+        "p = a + a.T + np.diag(50 * np.arange(len(a))); e, q = eig(p); q * e @ q.T, np.sort(eigvals(p))",
         "left, values, right = svd(t, full_matrices=False); values, left * values[:, None] @ right",
         "left, _, right = svd(x); left.T @ left, right @ right.T, abs(left.T @ x @ right.T)",
         "svd(j, compute_uv=False), svdvals(t)",
         "q, r = qr(t); q @ r, q.mT @ q, np.tril(r, -1)",
         "q, r = qr(x, mode='complete'); q @ r, q @ q.T, np.tril(r, -1)",
         FULL_RANK + "abs(qr(f).Q), abs(qr(f, 'r'))",
-        FULL_RANK + "lstsq(f, w), lstsq(f, y, rcond=None), lstsq(f, w, -1)[0], pinv(f), matrix_rank(f)",
+        FULL_RANK + "lstsq(f, w, 1e-9), lstsq(f, y, rcond=1e-9), pinv(f), matrix_rank(f)",
+        FULL_RANK + "tall = f[:, : len(f)]; lstsq(tall, w), lstsq(tall, y, -1)",
         "pinv(j, 1e-6), pinv(np.stack([j, 2 * j]), rtol=1e-6), lstsq(j, w, 1e-6), matrix_rank(j, tol=1e-6)",
         "norm(u), norm(t), norm(t, axis=1), norm(t, keepdims=True), norm(j, axis=(1, 0), keepdims=True)",
         "norm(u, 0), norm(u, 1), norm(u, 2), norm(u, 3), norm(u, 1.5), norm(u, np.inf), norm(u, -np.inf)",
@@ -82,9 +84,10 @@ def test_a_wrong_shape_is_a_fault_of_the_code(code):
     assert not isinstance(caught.value, Undetermined)
 
 
-def test_what_is_not_covered_names_the_cure():
-    with pytest.raises(Misuse, match="eigh"):
-        run("np.linalg.eig(np.eye(2))", Arithmetic())
+@pytest.mark.parametrize("make", ARITHMETICS.values(), ids=ARITHMETICS)
+def test_eig_refuses_a_matrix_that_is_not_symmetric(make):
+    with pytest.raises(Misuse, match="only for a symmetric matrix"):
+        run("np.linalg.eig([[1, 2], [3, 4]])", make())
 
 
 def _encloses(number, truth):

@@ -5,9 +5,12 @@ from typing import Any, NamedTuple
 import numpy
 
 from rulejudge.arithmetic.arrays.linalg.kernels import LinAlgError
+from rulejudge.arithmetic.arrays.linalg.noise import free_order
 from rulejudge.arithmetic.arrays.linalg.stacks import for_each_matrix, kernels, matrices
 from rulejudge.arithmetic.arrays.module import Numpy, constant, provides
-from rulejudge.arithmetic.signals import Misuse
+from rulejudge.arithmetic.exact import Exact
+from rulejudge.arithmetic.noisy import Noisy
+from rulejudge.arithmetic.signals import Misuse, Undetermined
 
 ELIMINATION, REFLECTION, ROTATION = 2, 6, 20
 """Each method's work for an n x n matrix, as a multiple of that of an operation on n ** 3 elements."""
@@ -110,6 +113,31 @@ def _eigh(np: Numpy, a: Any, triangle: str, shows_vectors: bool) -> EighResult:
     size, kernel = a.shape[-1], kernels(np, shows_vectors).eigh
     values, vectors = for_each_matrix(np, kernel, [a], [(size,), (size, size)], ROTATION * size**3)
     return EighResult(values, vectors.mT)
+
+
+@provides("numpy.linalg.eig")
+def eig(np: Numpy, a: Any) -> EighResult:
+    return _eig(np, a, shows_vectors=True)
+
+
+@provides("numpy.linalg.eigvals")
+def eigvals(np: Numpy, a: Any) -> Any:
+    return _eig(np, a, shows_vectors=False).eigenvalues
+
+
+def _eig(np: Numpy, a: Any, shows_vectors: bool) -> EighResult:
+    """The eigenpairs of a symmetric matrix, in the order that some library might give them."""
+    a = matrices(np, a, is_square=True)
+    is_exact = isinstance(np.arithmetic, Exact)
+    if not (np.all(a == a.mT) if is_exact else np.allclose(a, a.mT)):
+        raise Misuse("`eig` and `eigvals` are covered only for a symmetric matrix, whose results are real")
+    values, vectors = _eigh(np, a, "L", shows_vectors)
+    if is_exact and np.any(values[..., 1:] == values[..., :-1]):
+        raise Undetermined("an eigenvalue repeats, where `eig` may give complex results and `eigh` does not")
+    if isinstance(np.arithmetic, Noisy) and np.arithmetic.changes_basis:
+        order = np.wrap(free_order(np.arithmetic, a.shape[-1]))
+        return EighResult(values[..., order], vectors[..., order])
+    return EighResult(values, vectors)
 
 
 def _symmetric(np: Numpy, a: Any, triangle: str) -> Any:

@@ -13,6 +13,8 @@ from rulejudge.arithmetic.arrays.linalg.kernels import LinAlgError
 from rulejudge.arithmetic.arrays.linalg.stacks import matrices
 from rulejudge.arithmetic.arrays.module import Numpy, provides
 from rulejudge.arithmetic.arrays.storage.noisy import NoisyReals
+from rulejudge.arithmetic.exact import Exact
+from rulejudge.arithmetic.signals import Undetermined
 
 EPSILON = Fraction(1, 2**52)
 PINV_CUTOFF = Fraction(1, 10**15)
@@ -30,8 +32,11 @@ def matrix_rank(np: Numpy, A: Any, tol: Any = None, *, rtol: Any = None) -> Any:
 
 @provides("numpy.linalg.pinv")
 def pinv(np: Numpy, a: Any, rcond: Any = None, *, rtol: Any = None) -> Any:
-    cutoff = next(each for each in (rcond, rtol, PINV_CUTOFF) if each is not None)
-    return _pseudoinverse(np, matrices(np, a), cutoff)[0]
+    a, given = matrices(np, a), rtol if rcond is None else rcond
+    inverse, rank, _ = _pseudoinverse(np, a, PINV_CUTOFF if given is None else given)
+    if given is None:
+        _need_rank(np, rank, min(a.shape[-2:]))
+    return inverse
 
 
 @provides("numpy.linalg.lstsq")
@@ -39,16 +44,21 @@ def lstsq(np: Numpy, a: Any, b: Any, rcond: Any = None) -> tuple[Any, Any, Any, 
     a, b = np.asarray(a, float), np.asarray(b, float)
     if a.ndim != 2 or b.ndim not in (1, 2) or len(a) != len(b):
         raise LinAlgError("Incompatible dimensions")
-    if rcond is None:
-        rcond = EPSILON * max(a.shape)
-    elif np.arithmetic.approximate(np.asarray(rcond, float).item()) < 0:
-        rcond = EPSILON / 2
-    inverse, rank, values = _pseudoinverse(np, a, rcond)
+    is_default = rcond is None or np.reals.floats(np.asarray(rcond, float).data) < 0
+    inverse, rank, values = _pseudoinverse(np, a, EPSILON * max(a.shape) if is_default else rcond)
+    if is_default:
+        _need_rank(np, rank, a.shape[1])
     x = inverse @ b
     if not rank == a.shape[1] < len(a):
         return x, np.zeros(0), rank, values
     misses = b - a @ x
     return x, np.atleast_1d(np.sum(misses * misses, axis=0)), rank, values
+
+
+def _need_rank(np: Numpy, rank: Any, full: int) -> None:
+    """Refuse to prove a solution that the normal equations cannot give."""
+    if isinstance(np.arithmetic, Exact) and np.any(rank < full):
+        raise Undetermined("the least-squares solution is not unique, and no `rcond=` asks for the shortest")
 
 
 def _pseudoinverse(np: Numpy, a: Any, cutoff: Any) -> tuple[Any, Any, Any]:

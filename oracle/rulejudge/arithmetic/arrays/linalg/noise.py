@@ -3,6 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
+import numpy
+
 from rulejudge.arithmetic.arrays.linalg.kernels import (
     LU,
     Kernels,
@@ -13,7 +15,7 @@ from rulejudge.arithmetic.arrays.linalg.kernels import (
     rotate,
 )
 from rulejudge.arithmetic.arrays.storage.noisy import NoisyReals
-from rulejudge.arithmetic.noisy import NOISE
+from rulejudge.arithmetic.noisy import NOISE, Noisy
 from rulejudge.arithmetic.numbers import current_line
 
 RESOLUTION = 8 * NOISE
@@ -137,6 +139,13 @@ def _is_flipped(run: int, vector: int, is_first: bool) -> bool:
 def runs_for_signs(vectors: int) -> int:
     """The number of noisy runs in which so many vectors get all those flips."""
     return 3 + ((vectors - 1) // 3).bit_length() if vectors > 2 else 2
+
+
+def free_order(noisy: Noisy, count: int) -> Any:
+    """A run's order of eigenvalues. The first two runs move each one, and swap any two."""
+    noisy.free_vectors[current_line()] += 0  # The line is named even if it shows no vector.
+    places = numpy.arange(count)
+    return numpy.roll(places, noisy.number) if noisy.number else places[::-1]
 
 
 def _reach(factors: Matrix, i: int, j: int) -> Any:

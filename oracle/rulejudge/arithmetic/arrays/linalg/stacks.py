@@ -10,12 +10,13 @@ from flint import arb
 from rulejudge.arithmetic.arrays.linalg.balls import BallKernels
 from rulejudge.arithmetic.arrays.linalg.kernels import Breakdown, Kernels, LinAlgError, LongKernels
 from rulejudge.arithmetic.arrays.linalg.noise import NoisyKernels
-from rulejudge.arithmetic.arrays.module import Numpy
+from rulejudge.arithmetic.arrays.module import MAX_ELEMENTS, Numpy
 from rulejudge.arithmetic.arrays.storage.noisy import NoisyReals
 from rulejudge.arithmetic.exact import Exact
 from rulejudge.arithmetic.numbers import Number, Wrapped
 from rulejudge.arithmetic.signals import Imprecise
 
+WORK_PER_MATRIX = 32
 NOT_FINITE = "the matrix holds an infinity or a NaN"
 
 
@@ -45,8 +46,9 @@ def for_each_matrix(
 ) -> list[Any]:
     """The kernel's results as arrays, given the shape of each for one matrix, and the work for one."""
     outer = stacks[0].shape[:-2]
-    for _ in range(math.prod(outer)):
-        np.spend(work)
+    total = math.prod(outer) * (work + WORK_PER_MATRIX)
+    for done in range(0, total, MAX_ELEMENTS):  # That limit is for memory, which this work does not take.
+        np.spend(min(total - done, MAX_ELEMENTS))
     results = [kernel(*each) for each in zip(*(_unpacked(np, stack) for stack in stacks), strict=True)]
     parts = [results] if len(shapes) == 1 else [[each[k] for each in results] for k in range(len(shapes))]
     return [_packed(np, part, outer + shape) for part, shape in zip(parts, shapes, strict=True)]
