@@ -16,7 +16,7 @@ from rulejudge.arithmetic.exact import Exact
 from rulejudge.arithmetic.numbers import Number, Wrapped
 from rulejudge.arithmetic.signals import Imprecise
 
-WORK_PER_MATRIX = 32
+WORK_PER_MATRIX = 300
 NOT_FINITE = "the matrix holds an infinity or a NaN"
 
 
