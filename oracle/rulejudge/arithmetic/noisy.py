@@ -103,13 +103,14 @@ class Noisy(Wrapped):
         lean: Lean = Lean.EQUAL,
         lines: Container[int] | None = None,
         has_rule: bool = False,
+        ruled_lines: Container[int] = (),
         margin_lines: Container[int] | None = None,
         thresholds: Container[int] = (),
         noise: float = NOISE,
         strictness: int = 1,
         rows: int = 1,
     ) -> None:
-        """With a rule, exact ties are left as they fall. The other options name lines of the teacher's file.
+        """With a rule, exact ties are left as they fall, as are those that `ruled_lines` compare.
 
         Given `lines`, close calls lean only there. Given `margin_lines`, only there are any two tiny values
         close. On the lines of `thresholds`, the residue of a cancellation is not taken for 0.
@@ -148,7 +149,7 @@ class Noisy(Wrapped):
         self.has_narrow_margins = margin_lines is not None
         self._lean, self._lines, self._has_rule, self._strictness = lean, lines, has_rule, strictness
         self._margin_lines, self.thresholds = margin_lines, thresholds
-        self._subtractions = Counter[float]()
+        self._ruled_lines, self._subtractions = ruled_lines, Counter[float]()
 
     def replacements(self) -> dict[str, Any]:
         return {} if self._has_rule else Selections(self.reordered).replacements()
@@ -184,6 +185,9 @@ class Noisy(Wrapped):
                 # Starting from 0 rounds nothing, which the first step of Welford's method relies on.
                 origin = EXACT_RESULT if a.origin and b.origin else COMPUTED
                 return Number(self, value, origin, a.span + b.span)
+            if self.drifts and not value and x:
+                # Two noisy values are equal only if they are one value, as that first step's are.
+                return Number(self, value, COMPUTED, span)
             if self.drifts and abs(value) < CANCELLATION * reach and not (a.origin and b.origin):
                 self._subtractions[centre := x if b.origin else y] += 1
                 value += DRIFT * centre * self._subtractions[centre]
@@ -215,6 +219,8 @@ class Noisy(Wrapped):
             is_halving = b.origin in (CONSTANT, EXACT_RESULT) and abs(math.frexp(denominator)[0]) == 0.5
             if is_halving or not a.value:
                 return Number(self, value, EXACT_RESULT)
+        if self.drifts and b.origin == CONSTANT and denominator == 1:
+            return a
         if not abs(value) < self.max_size:
             return self._beyond_range(value, a, b)
         if self.is_guarded:
@@ -275,7 +281,7 @@ class Noisy(Wrapped):
             are_rivals = a.origin == b.origin != CONSTANT
             if sign or self._has_rule or not (is_order and are_rivals):
                 return sign
-            return self._close_call(None)
+            return 0 if current_line() in self._ruled_lines else self._close_call(None)
         gap, size = abs(x - y), max(abs(x), abs(y))
         if self.thresholds and size < MAX_THRESHOLD and current_line() in self.thresholds:
             residue = a if abs(x) < abs(y) else b

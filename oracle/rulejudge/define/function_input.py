@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rulejudge.arithmetic.numbers import INPUT, Arithmetic
+from rulejudge.arithmetic.numbers import CONSTANT, INPUT, Arithmetic
 from rulejudge.define.file_input import FileInput
 from rulejudge.runtime.errors import InputError
 from rulejudge.runtime.functions.calls import QUESTION_KEY, Parameter
@@ -75,7 +75,9 @@ class FunctionInput(FileInput):
         """An argument in the numbers of one run. `array` makes that run's own of an exact array."""
         name = parameter.name
         if not parameter.dtype:
-            return self._nested(name, lambda value: arithmetic.real(value, INPUT))
+            # A single value is a threshold to those of a table, and not their rival.
+            origin = INPUT if self._DECLARED.layouts[name].axes else CONSTANT
+            return self._nested(name, lambda value: arithmetic.real(value, origin))
         if name not in self._arrays:
             shape = self._DECLARED.layouts[name].array_shape(self.fields())
             dtype = object if parameter.dtype == "float64" else parameter.dtype

@@ -17,6 +17,7 @@ FUNCTION_PHRASES = {
         "range": "{least} to {most}",
         "each": ", each of them ",
         "is": "{name} is {what}.",
+        "ties": "In no test does it matter which of several equally good choices is taken.",
         "tolerance": "A real is right if its error is at most {abs}, or at most {rel} of the true value.",
     },
     "ru": {
@@ -25,6 +26,7 @@ FUNCTION_PHRASES = {
         "range": "от {least} до {most}",
         "each": ", каждый элемент — ",
         "is": "{name} — {what}.",
+        "ties": "Ни в одном тесте не важно, какой из нескольких равноценных вариантов выбран.",
         "tolerance": "Допустимая погрешность — {abs} или {rel} от точного значения.",
     },
 }
@@ -40,7 +42,7 @@ def limits(declared: Declarations, tolerance: Tolerance, language: str) -> list[
     """Markdown sentences with each field's limits, the guarantees, the rule for ties and the tolerance."""
     common, own = PHRASES[language], FUNCTION_PHRASES[language]
     found = [_limit(layout, language) for layout in declared.layouts.values()]
-    found += [*declared.guarantees, declared.ties or common["ties"]]
+    found += [*declared.guarantees, declared.ties or own["ties"]]
     if not declared.check:
         found.append(own["tolerance"].format(abs=figure_of(tolerance.abs), rel=figure_of(tolerance.rel)))
     return [*found, common["stable" if declared.is_stable else "fair"]]

@@ -13,6 +13,7 @@ from rulejudge.arithmetic.numbers import COMPUTED, FILENAME, Arithmetic, Number
 from rulejudge.arithmetic.signals import BrokenGuarantee, Imprecise, OutOfSteps, Overflow, Undetermined
 from rulejudge.define import Input
 from rulejudge.define.algorithm import MAX_STEPS, Algorithm, Execution, describe_error
+from rulejudge.define.stated_ties import lines_with_a_case_for_ties
 from rulejudge.runtime.answer import DEFAULT_DIGITS, LabelledAnswer
 from rulejudge.runtime.errors import InputError, NoAnswerError, RulejudgeError
 from rulejudge.runtime.tolerance import Tolerance
@@ -68,6 +69,7 @@ class Prover:
     def __init__(self, program: Algorithm, tolerance: Tolerance = DEFAULT_TOLERANCE) -> None:
         """Whoever asks for no digits gets those of this tolerance, and so shares the jury's proof."""
         self.program, self.source = program, program.source
+        self.ruled_lines = lines_with_a_case_for_ties(program.source)
         self.plain_run = lru_cache(4)(lambda data: program.run(data, Arithmetic(), requires=True))
         self._remembered_run = lru_cache(4)(self._checked_run)
         self._default_digits = jury_digits(tolerance), jury_significant_digits(tolerance)

@@ -4,6 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from rulejudge.define.source import ProblemSource, bound_names, is_definition
@@ -41,14 +42,17 @@ def parameter_of(layout: Layout, is_keyword: bool = False) -> Parameter:
 
 def scenario_source(source: ProblemSource, asks_for: Collection[str], secret: Mapping[str, str]) -> str:
     """A scenario with what it needs. `secret` has each solution and each function that supports one."""
-    statements = source.statements_for(source.tree, [source.entry], leaving_out=asks_for)
+    # What only a guarantee uses is as secret as the guarantee.
+    whole = source.statements_for(source.tree, [source.entry], leaving_out=asks_for)
+    public = replace(source, text=code_of([_WithoutGuarantees().visit(deepcopy(each)) for each in whole]))
+    statements = public.statements_for(public.tree, [source.entry])
     for name in (name for each in statements if is_definition(each) for name in bound_names(each)):
         if name in secret:
             role = "a solution" if secret[name] == name else f"a part of the solution `{secret[name]}`"
             fault = f"the scenario `{source.entry}` is public, but uses `{name}`, which is {role}"
             cure = "add that to `asks_for`, or give the scenario a function of its own"
             raise source.error(source.line_of(source.entry), f"{fault}; {cure}")
-    return code_of([_WithoutGuarantees().visit(deepcopy(each)) for each in statements])
+    return code_of(statements)
 
 
 def code_of(statements: list[ast.stmt]) -> str:

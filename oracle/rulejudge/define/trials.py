@@ -58,7 +58,9 @@ class Trials:
 
     def __init__(self, prover: Prover, data: Input, comparator: Comparator, strictness: int) -> None:
         self.prover, self.data, self.comparator = prover, data, comparator
-        self.room = room_for_error(comparator.tolerance) / SAFETY / strictness
+        # A function's result is not rounded for printing.
+        room = room_for_error(comparator.tolerance) if prover.source.is_program else 1
+        self.room = room / SAFETY / strictness
         """A run is faulty if it errs by more than this fraction of what is allowed."""
         self._strictness = strictness
 
@@ -71,7 +73,12 @@ class Trials:
         """One run, given the steps that `solve` takes."""
         options = variant._asdict()
         seed = f"{self._strictness}/{variant.number}/{steps}"
-        noisy = kind(seed, strictness=self._strictness, rows=self._rows, **options)
+        options |= {
+            "strictness": self._strictness,
+            "rows": self._rows,
+            "ruled_lines": self.prover.ruled_lines,
+        }
+        noisy = kind(seed, **options)
         return Run(variant, noisy, self.prover.program.run(self.data, noisy, 3 * steps + 1000))
 
     def trial(self, variant: Variant, proof: Proof) -> Trial:

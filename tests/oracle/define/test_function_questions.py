@@ -122,6 +122,7 @@ def test_arguments_go_by_position_until_one_is_skipped(tmp_path):
 
 SCENARIO = f"""
 SECRET_RATE = 0.5
+SECRET_LEAST = 0
 PUBLIC_SHIFT = 2
 
 def secret_helper(x):
@@ -143,11 +144,11 @@ def shifted(x):
 @question(asks_for=[halve, Store], points=2.5)
 {VECTOR}
 def scenario(x):
-    require(len(x) > 0, "There is a value.")
-    secret_helper = shifted(x)
-    half = halve(secret_helper)
+    require(len(x) > SECRET_LEAST and len(secret_helper(x)), "There is a value.")
+    SECRET_RATE = shifted(x)
+    half = halve(SECRET_RATE)
     Store(x).step()
-    return half, secret_helper, x
+    return half, SECRET_RATE, x
 """
 
 
@@ -171,8 +172,9 @@ def test_a_scenario_ships_with_what_it_needs_and_no_more(tmp_path):
     question = question_in(tmp_path, SCENARIO)
     assert "def shifted" in question.call.scenario and "PUBLIC_SHIFT = 2" in question.call.scenario
     for secret in (
-        "def secret_helper",
-        "SECRET_RATE",
+        "secret_helper",
+        "SECRET_RATE = 0.5",
+        "SECRET_LEAST",
         "require",
         "def halve",
         "class Store",
@@ -258,6 +260,44 @@ def best(x):
 def test_a_tie_that_changes_only_the_shape_of_a_result_is_unfair(tmp_path, returned, status):
     question = question_in(tmp_path, f"{VECTOR}\ndef split(x):\n    return {returned}")
     assert question.assess(question.load('{"x": [0.1, 0.1]}')).status == status
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("return x >= t", "fair"),
+        ("return (x[0] > x[1:]) + (x[1:] == x[0]) / 2", "fair"),
+        ("return x[0] > x[1:]", "tied"),
+        ("return np.argmax(x)", "tied"),
+        (
+            "best = 0\n    for i in range(len(x)):\n"
+            "        if x[i] > x[best] or (x[i] == x[best] and i < best):\n"
+            "            best = i\n    return best",
+            "tied",
+        ),
+    ],
+)
+def test_equality_is_tested_at_a_threshold_and_where_it_has_a_case(tmp_path, body, status):
+    question = question_in(tmp_path, f"@given(t={REAL}, x=Array(3, of={REAL}))\ndef f(x, t):\n    {body}")
+    assert question.assess(question.load('{"t": 0.3, "x": [0.3, 0.3, 0.1]}')).status == status
+
+
+@pytest.mark.parametrize("reading", ["1e8 + x[i]", "1e8 + np.full(9, x[i])"])
+def test_the_first_step_of_welfords_method_is_exact_on_a_computed_value(tmp_path, reading):
+    text = f"""
+@question(stable=True)
+{VECTOR}
+def squares(x):
+    mean = total = 0.0
+    for i in range(len(x)):
+        value = {reading}
+        step = value - mean
+        mean = mean + step / (i + 1)
+        total = total + step * (value - mean)
+    return total
+"""
+    question = question_in(tmp_path, text)
+    assert question.assess(question.load('{"x": [1.5, -3.25, 4.9, -5]}')).status == "fair"
 
 
 def test_a_wrapped_result_is_an_ordinary_value_to_other_code(tmp_path):

@@ -161,6 +161,8 @@ class NoisyReals(Reals):
         x, y = a["value"], b["value"]
         true = values = x / y
         is_rare = ~(abs(true) < self.arithmetic.max_size)
+        if self.arithmetic.drifts:
+            is_rare |= y == 1
         is_halving = (b["origin"] != COMPUTED) & (b["origin"] != INPUT) & (abs(numpy.frexp(y)[0]) == 0.5)
         is_exact = (a["origin"] != COMPUTED) & (is_halving | (x == 0))
         if self.arithmetic.is_guarded:
