@@ -22,6 +22,7 @@ import rulejudge
 from example_programs import EXAMPLES
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE
 from rulejudge.arithmetic.numbers import Arithmetic
+from rulejudge.define.literals import encode_written_result
 from rulejudge.define.output import Output, output_words, unordered, up_to_renaming, up_to_sign
 from rulejudge.define.problem import Problem
 from rulejudge.define.questions import Question
@@ -49,6 +50,7 @@ from rulejudge.submissions.downloads import Owner
 from rulejudge.submissions.find import Submission, find_submissions
 from rulejudge.submissions.worksheet_parser import read_worksheet
 
+WRITTEN_RESULT = b"(np.float64(-0.5), array([[1., nan]], dtype=float32), {('a', 1): {2}, 3: set()}, None)"
 TRACEBACK = b'  File "/scratch/main.py", line 3, in f\n    g()\n' * 5 + b"ValueError: at main.py:3\n"
 DESCRIPTIONS = {
     "init.yml": b"test_cases:\n- {in: '01', out: 01.a}\n- batched: [{in: '01', out: 01.a}]\n",
@@ -199,6 +201,7 @@ def targets(folder: Path) -> Iterator[Target]:
     )
     yield from free_output_targets()
     yield from function_targets()
+    yield Target("written result", WRITTEN_RESULT, encode_written_result)
     test = PackTest("001", "sample", "sample", "Why.", {}, "0", "0", {"values": 1.0})
     manifest = Pack(folder, problem, 1, tuple(problem.questions), (test,)).manifest()
     yield Target("manifest", manifest, partial(read_pack, folder))

@@ -20,7 +20,9 @@ from example_programs import example_folder
 from rulejudge import cluster
 from rulejudge.problems import find_problem
 from rulejudge.problems.onerule import QUESTION
-from tests.oracle.define.files import problem_file
+from tests import two_questions
+from tests.oracle.define.files import problem_file, short_searches
+from tests.programs import write
 from tests.support import ROOT, quick_plan, run, with_jury
 
 SOLUTIONS = example_folder(QUESTION.name)
@@ -148,3 +150,24 @@ def test_workers_need_no_copy_of_a_problem_file(loopback, tmp_path):
         remote = rulejudge.pack(tmp_path / "remote", problem, seed=1, tests=5, **workers._asdict()).pack
         assert rulejudge.verify(remote.root, **workers._asdict()).ok
     assert remote.manifest() == local.manifest()
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+@pytest.mark.slow
+def test_functions_are_judged_and_stressed_on_workers(loopback, tmp_path):
+    loopback.add_workers(2)
+    problem = find_problem(write(tmp_path / "lines.py", two_questions.PROBLEM))
+    with short_searches():
+        rulejudge.pack(tmp_path / "pack", problem, seed=1, tests=6)
+    column = write(tmp_path / "column.py", two_questions.AS_COLUMN)
+    rare = write(tmp_path / "rare.py", two_questions.WRONG_ON_FOUR_ROWS)
+    far = "--json", "--scheduler", loopback.address
+
+    (grade,) = json.loads(run("judge", column, "--pack", tmp_path / "pack", *far).stdout)["grades"]
+    assert grade["group_points"] == {"loss": 0, "twice_a_line": 1}
+    assert grade["message"] == rulejudge.judge(tmp_path / "pack", column, fresh=True).grades[0].message
+
+    options = "--problem", tmp_path / "lines.py", "--tests=200", "--seed=1", "--out", tmp_path / "stress"
+    loss, twice = json.loads(run("stress", rare, *options, *far).stdout)["questions"]
+    assert len(json.loads(loss["failure"]["input"])["x"]) == 4
+    assert (twice["failure"], sum(twice["tested"].values())) == (None, 200)

@@ -4,7 +4,15 @@ import click
 
 from rulejudge.answers import explain, reference_seconds
 from rulejudge.cli.display import print_json
-from rulejudge.cli.options import json_option, note, problem_option, read_input, say, source_name
+from rulejudge.cli.options import (
+    json_option,
+    note,
+    problem_option,
+    question_option,
+    read_input,
+    say,
+    source_name,
+)
 from rulejudge.cli.waiting import showing_time
 from rulejudge.runtime.files import error_prefix
 
@@ -13,8 +21,9 @@ from rulejudge.runtime.files import error_prefix
 @click.argument("path", metavar="INPUT")
 @click.option("--rows", is_flag=True, help="Also show each step's working on every row.")
 @problem_option
+@question_option
 @json_option
-def command(path: str, rows: bool, problem: str, as_json: bool) -> None:
+def command(path: str, rows: bool, problem: str, question: str | None, as_json: bool) -> None:
     """Show each step on INPUT. For OneRule: every feature's error, the winner and its leaves.
 
     \b
@@ -23,8 +32,11 @@ def command(path: str, rows: bool, problem: str, as_json: bool) -> None:
       rulejudge explain --rows stress/failing.in
     """
     text = read_input(path)
-    with error_prefix(source_name(path)), showing_time("solving", reference_seconds(text, problem)):
-        steps = explain(text, problem, rows)
+    with (
+        error_prefix(source_name(path)),
+        showing_time("solving", reference_seconds(text, problem, question=question)),
+    ):
+        steps = explain(text, problem, rows, question=question)
     if rows and not any(step.rows for step in steps):
         note("there is no working by row to show")
     if as_json:

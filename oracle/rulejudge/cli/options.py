@@ -16,6 +16,9 @@ PROBLEM_HELP = f"A problem's .py file, or one of {', '.join(PROBLEMS)}"
 set_problem_option = click.option(
     "--problem", metavar="FILE|NAME", help=f"{PROBLEM_HELP}. A pack knows its own."
 )
+question_option = click.option(
+    "--question", metavar="NAME", help="One function question.  [default: the input's own, or all]"
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1, 1024), metavar="N", help="Processes to use.  [default: one a core]"

@@ -6,11 +6,20 @@ import click
 
 from rulejudge.cli.classes import class_options
 from rulejudge.cli.display import print_json, print_table, say_wrapped, showing_progress
-from rulejudge.cli.options import jobs_option, json_option, note, say, set_problem_option, tolerance_option
+from rulejudge.cli.options import (
+    json_option,
+    note,
+    question_option,
+    say,
+    set_problem_option,
+    tolerance_option,
+    workers_options,
+)
 from rulejudge.cli.running import running_options, say_diagnosis, say_traceback
-from rulejudge.counterexamples.classes import ClassReport
+from rulejudge.counterexamples.classes import Attempt, ClassReport
 from rulejudge.counterexamples.findings import Counterexample, FirstDifference, StressReport
 from rulejudge.counterexamples.stress import stress
+from rulejudge.define.questions import STORED_NAME
 from rulejudge.precision.figures import counted
 from rulejudge.runtime.errors import CompileError, RejectedError, RulejudgeError
 
@@ -50,9 +59,10 @@ REPLAYED = (
 @click.option("--seed", type=int, metavar="N", help="Fixes the inputs.  [default: a new one]")
 @tolerance_option
 @set_problem_option
+@question_option
 @running_options
 @json_option
-@jobs_option
+@workers_options
 def command(submission: str, as_json: bool, **options: Any) -> None:
     """Search for a fair input on which SUBMISSION fails, and reduce it to a small one.
 
@@ -60,6 +70,7 @@ def command(submission: str, as_json: bool, **options: Any) -> None:
     Examples:
       rulejudge stress mine.cpp
       rulejudge stress mine.py --input course/tests/031.in
+      rulejudge stress mine.ipynb --problem layers.py --question softmax
       rulejudge stress submissions.zip --pack course
     """
     try:
@@ -85,6 +96,8 @@ def command(submission: str, as_json: bool, **options: Any) -> None:
         raise SystemExit(RejectedError.exit_status if report.failed else 0)
     if as_json:
         print_json({**vars(report), "replay": _replay(report) if report.saved else None})
+    elif report.questions and (report.failure or not options["input"]):
+        _show_questions(report)
     elif report.failure:
         _show_failure(report, report.failure)
     elif options["input"]:
@@ -100,12 +113,63 @@ def command(submission: str, as_json: bool, **options: Any) -> None:
 
 
 def _announce(text: str) -> None:
-    note(f"an input of {counted(len(text.splitlines()), 'line')} fails; reducing it")
+    if named := STORED_NAME.match(text.encode()):
+        note(f"a call of {named[1].decode()} fails; reducing it")
+    else:
+        note(f"an input of {counted(len(text.splitlines()), 'line')} fails; reducing it")
+
+
+def _show_questions(report: StressReport) -> None:
+    rows = [
+        (
+            each.question,
+            sum(each.tested.values()),
+            each.unfair,
+            each.failure.verdict if each.failure else "no failure",
+        )
+        for each in report.questions
+    ]
+    print_table(["question", "inputs", "set aside as unfair", "result"], rows)
+    for each in report.questions:
+        if failure := each.failure:
+            say("")
+            say_wrapped(f"{each.question}: {failure.message}")
+            if each.saved:
+                _show_call(failure)
+                say_diagnosis(failure.diagnosis, "  ")
+                if not failure.repeatable:
+                    say_wrapped(
+                        "it passed a second run of this call, so it is random or close to a limit", "  "
+                    )
+                say(f"  replay: {_replay(each)}")
+    say("")
+    say(f"the search took {report.seconds:.0f} s; seed {report.seed}")
+    if words := [word for each in report.questions if each.saved for word in ("--add", each.saved[0])]:
+        say(f"add to a pack: {shlex.join(['rulejudge', 'pack', 'DIR', *words])}")
+    if not report.complete:
+        note(INCOMPLETE)
+
+
+def _show_call(failure: Counterexample) -> None:
+    """Nothing is wrapped, so that the call can be pasted."""
+    say_traceback(failure.traceback, "    ")
+    say("")
+    for line in failure.call.splitlines():
+        say(f"    {line}".rstrip())
+    say("")
+    if failure.actual:
+        say(f"  returned  {failure.actual}")
+    say(f"  expected  {failure.expected}")
+    if not failure.minimal:
+        say("  time ran out before the call was fully reduced")
 
 
 def _show_class(report: ClassReport, pack: str) -> None:
+    def who(each: Attempt) -> str:
+        return f"{each.name}, {each.question}" if each.question else each.name
+
     rows = [
-        (each.name, each.tested, each.failure.verdict if each.failure else each.jury_failure or "no failure")
+        (who(each), each.tested, each.failure.verdict if each.failure else each.jury_failure or "no failure")
         for each in report.accepted
     ]
     if rows:
@@ -114,8 +178,10 @@ def _show_class(report: ClassReport, pack: str) -> None:
     for each in report.accepted:
         if failure := each.failure:
             say("")
-            say_wrapped(f"{each.name}: {failure.verdict} on {each.saved[0]}")
+            say_wrapped(f"{who(each)}: {failure.verdict} on {each.saved[0]}")
             say_wrapped(failure.message, "  ")
+            if failure.call:
+                _show_call(failure)
             say_diagnosis(failure.diagnosis, "  ")
             if not failure.repeatable:
                 say_wrapped("it passed a second run on this input", "  ")
@@ -123,6 +189,8 @@ def _show_class(report: ClassReport, pack: str) -> None:
                 inputs.setdefault(failure.input, each.saved[0])
     say("")
     counts = f"{len(report.accepted)} of {counted(report.submissions, 'submission')}"
+    if any(each.question for each in report.accepted):
+        counts = f"{counted(len(report.accepted), 'function')} in {counted(report.submissions, 'submission')}"
     say(f"the pack accepts {counts}, and {len(report.failed)} of those failed; seed {report.seed}")
     if inputs:
         words = [word for path in inputs.values() for word in ("--add", path)]

@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from rulejudge.answers import reference_seconds
-from rulejudge.cli.display import print_json, print_table, showing_progress
+from rulejudge.cli.display import print_json, print_table, say_wrapped, showing_progress
 from rulejudge.cli.options import (
     json_option,
     note,
+    question_option,
     read_input,
     say,
     set_problem_option,
@@ -20,6 +21,7 @@ from rulejudge.cli.waiting import announce
 from rulejudge.packs.layouts import is_set
 from rulejudge.precision.figures import bound_figure, figure, sentence
 from rulejudge.precision.inputs import InputReport
+from rulejudge.precision.questions import QuestionsReport
 from rulejudge.precision.window import PackReport, describe_ends, span
 from rulejudge.reports.tolerance import tolerance
 from rulejudge.runtime.errors import RejectedError, RulejudgeError
@@ -32,6 +34,7 @@ MISTAKES_SHOWN = 5
 @tolerance_option
 @click.option("--decimals", type=int, metavar="N", help="That solutions print.  [default: the pack's]")
 @set_problem_option
+@question_option
 @click.option("--html", metavar="FILE", help="Also write the report as a page, with plots.")
 @click.option("--submission", metavar="FILE", help="Measure how much of the tolerance this program uses.")
 @running_options
@@ -43,7 +46,7 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
 
     For an input, or "-" for standard input: whether it is a fair test, how far a correct solution can err in
     each step, and the bits that it needs. For a pack: the window of tolerances that pass every correct
-    solution, and no catalogued mistake or lazy solution.
+    solution, and no catalogued mistake or lazy solution. For functions: that window for each question.
 
     \b
     Examples:
@@ -56,15 +59,20 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
         with suppress(RulejudgeError):  # The call below reports it in full.
             if isinstance(given, str) or (given.is_file() and not is_set(given)):
                 text = given if isinstance(given, str) else read_input(source)
-                announce(reference_seconds(text, options["problem"] or "onerule"), ", and the rest longer")
+                seconds = reference_seconds(
+                    text, options["problem"] or "onerule", question=options["question"]
+                )
+                announce(seconds, ", and the rest longer")
         report = tolerance(given, progress=progress, **options)
     if as_json:
         print_json(report)
+    elif isinstance(report, QuestionsReport):
+        _show_questions(report, verbose)
     elif isinstance(report, PackReport):
         _show_pack(report, verbose)
     else:
         _show_input(report)
-    if options["submission"] and not report.submission:
+    if options["submission"] and isinstance(report, InputReport) and not report.submission:
         note("the submission was not run, since there is no answer to compare with")
     if options["html"]:
         note(f"wrote {options['html']}")
@@ -76,6 +84,8 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
 def _show_input(report: InputReport) -> None:
     say(report.verdict)
     say(sentence(report.reason))
+    if report.tightest:
+        say(f"It stays fair down to {report.tightest}.")
     if report.steps:
         say("")
         figures = ([step.bound, step.gap, step.noise, step.largest_score] for step in report.steps)
@@ -93,6 +103,22 @@ def _show_input(report: InputReport) -> None:
         say(report.submission.verdict)
 
 
+def _show_questions(report: QuestionsReport, verbose: bool) -> None:
+    say_wrapped(report.verdict)
+    say("")
+    rows = [[each.name, each.tightest or "-", each.loosest or "-"] for each in report.questions]
+    print_table(["question", "tightest: the tests stay fair", "loosest: the mistakes are caught"], rows)
+    for each in report.questions:
+        say("")
+        say_wrapped(f"{each.name} has {each.tolerance}. {sentence(each.remark)}")
+        if each.details.weaknesses:
+            say_wrapped(f"To do: {each.details.weaknesses[0].cure}.", "  ")
+        if each.details.submission:
+            say_wrapped(each.details.submission.verdict, "  ")
+        if verbose:
+            _show_details(each.details, verbose)
+
+
 def _show_pack(report: PackReport, verbose: bool) -> None:
     say(report.verdict)
     if report.unused:
@@ -108,7 +134,10 @@ def _show_pack(report: PackReport, verbose: bool) -> None:
         say(f"{end}: {cause}")
     if report.submission:
         say(f"submission: {report.submission.verdict}")
+    _show_details(report, verbose)
 
+
+def _show_details(report: PackReport, verbose: bool) -> None:
     hardest = report.mistakes if verbose else report.mistakes[:MISTAKES_SHOWN]
     if hardest:
         say("")
@@ -133,4 +162,8 @@ def _show_tests(report: PackReport) -> None:
     if report.submission:
         headings.append("submission's error")
         rows = [[*row, figure(report.submission.errors[row[0]])] for row in rows]
+    if not report.is_printed:
+        printed = headings.index("once printed")
+        for line in [headings, *rows]:
+            del line[printed]
     print_table(headings, rows)

@@ -2,7 +2,15 @@ import click
 
 from rulejudge.answers import validate
 from rulejudge.cli.display import print_json
-from rulejudge.cli.options import json_option, note, problem_option, read_input, say, source_name
+from rulejudge.cli.options import (
+    json_option,
+    note,
+    problem_option,
+    question_option,
+    read_input,
+    say,
+    source_name,
+)
 from rulejudge.runtime.errors import InputError, RejectedError
 from rulejudge.runtime.files import error_prefix
 
@@ -10,8 +18,9 @@ from rulejudge.runtime.files import error_prefix
 @click.command("validate")
 @click.argument("paths", metavar="INPUT...", nargs=-1, required=True)
 @problem_option
+@question_option
 @json_option
-def command(paths: tuple[str, ...], problem: str, as_json: bool) -> None:
+def command(paths: tuple[str, ...], problem: str, question: str | None, as_json: bool) -> None:
     """Name each limit that an INPUT breaks.
 
     \b
@@ -25,7 +34,7 @@ def command(paths: tuple[str, ...], problem: str, as_json: bool) -> None:
         try:
             text = read_input(path)
             with error_prefix(name):
-                violations = validate(text, problem)
+                violations = validate(text, problem, question=question)
         except InputError as error:
             unreadable, status = str(error), error.exit_status
             note(f"error: {error}")

@@ -21,6 +21,8 @@ class SearchBudget:
     seconds: float | None
     tests: int | None
     progress: Progress
+    searches: int = 1
+    """The seconds are shared among so many searches, which is one for each question."""
     started: float = field(default_factory=time.monotonic)
     tested: Counter[str] = field(default_factory=Counter)
     unfair: int = 0
@@ -34,6 +36,10 @@ class SearchBudget:
     @property
     def reducing_seconds(self) -> float:
         return max(self.seconds or 0, MIN_REDUCING_SECONDS)
+
+    @property
+    def _own_seconds(self) -> float:
+        return (self.seconds or DEFAULT_SECONDS) / self.searches
 
     def lane(self, plan: Iterator[Batch], try_batch: Callable[[Batch, int, float], Job]) -> Job:
         """A batch is tried with the most inputs and seconds that it may take."""
@@ -55,7 +61,7 @@ class SearchBudget:
     def _seconds_left(self) -> float:
         if self.seconds is None and (self.tests or not self.complete):
             return math.inf
-        return (self.seconds or DEFAULT_SECONDS) - (time.monotonic() - self.started)
+        return self._own_seconds - (time.monotonic() - self.started)
 
     def _share(self) -> int:
         return (
@@ -69,4 +75,4 @@ class SearchBudget:
             self.progress(self.tested.total(), self.tests)
         else:
             elapsed = int(time.monotonic() - self.started)
-            self.progress(elapsed, max(elapsed + 1, math.ceil(self.seconds or DEFAULT_SECONDS)))
+            self.progress(elapsed, max(elapsed + 1, math.ceil(self._own_seconds)))

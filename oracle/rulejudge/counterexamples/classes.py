@@ -6,24 +6,28 @@ Drawing and solving an input costs more than running most programs, so each inpu
 import math
 import re
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulejudge.counterexamples.budget import SearchBudget
 from rulejudge.counterexamples.findings import Counterexample, explain_failure, save
 from rulejudge.counterexamples.reduce import reduce
 from rulejudge.counterexamples.search import BATCH_SECONDS, PLANNED, Batch, BatchResult, search_with
 from rulejudge.counterexamples.trials import ConfirmedFailure, Draws, Solved, Trials
+from rulejudge.define.questions import Question
 from rulejudge.grading.gradebook import Grade
 from rulejudge.grading.tasks import try_build
 from rulejudge.running.programs import Runner
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.scheduler import Job, Task, interleave
 from rulejudge.running.toolchains import JuryError
+from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.building.commands import Program
 from rulejudge.runtime.building.sources import Source
 from rulejudge.runtime.files import StrPath
@@ -41,6 +45,8 @@ class Attempt(NamedTuple):
     saved: Sequence[str]
     jury_failure: str
     """Where this machine could not go on trying it, this says why."""
+    question: str = ""
+    """A function pack has an attempt for each question that it accepts of a submission."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,30 @@ class ClassReport:
     @property
     def failed(self) -> list[Attempt]:
         return [each for each in self.accepted if each.failure]
+
+    @classmethod
+    def of_questions(cls, reports: Sequence["ClassReport"]) -> "ClassReport":
+        return replace(
+            reports[0],
+            drawn=dict(sum((Counter(each.drawn) for each in reports), Counter())),
+            complete=all(each.complete for each in reports),
+            seconds=round(sum(each.seconds for each in reports), 2),
+            accepted=[attempt for each in reports for attempt in each.accepted],
+        )
+
+
+class Work(NamedTuple):
+    grade: Grade
+    source: Source
+    folder: Path | None
+    """Its failures are saved here."""
+
+
+def is_accepted(grade: Grade, question: Question[Any]) -> bool:
+    """Whether a submission passes all of the pack's tests of a question."""
+    if not question.call:
+        return grade.verdict is Verdict.ACCEPTED
+    return {each.verdict for each in grade.results if each.group == question.name} == {Verdict.ACCEPTED}
 
 
 @dataclass
@@ -86,10 +116,9 @@ class _Candidate:
 
 def stress_class(
     config: JudgeConfig,
-    accepted: Sequence[tuple[Grade, Source]],
+    work: Sequence[Work],
     plan: Iterator[Batch],
     new_search: Callable[[], SearchBudget],
-    out: StrPath | None,
     workers: Executor,
     cores: int,
     on_failure: Callable[[str], None],
@@ -119,9 +148,10 @@ def stress_class(
     started = time.monotonic()
     candidates: dict[object, _Candidate] = {}
     builds = []
-    for grade, source in accepted:
+    accepted = [each for each in work if is_accepted(each.grade, config.question)]
+    for _, source, folder in accepted:
         if _identity(source) not in candidates:
-            candidate = _Candidate(None if out is None else Path(out, _folder_name(grade, candidates)))
+            candidate = _Candidate(folder)
             candidates[_identity(source)] = candidate
             builds.append(Task(partial(try_build, source, config.settings), candidate.take_build))
     run_all(builds)
@@ -133,12 +163,13 @@ def stress_class(
     for each in candidates.values():
         if each.first and each.program:
             on_failure(each.first.input)
-            work = partial(_reduced, config, each.program, each.first, searching.reducing_seconds)
-            reductions.append(Task(work, each.take_reduction))
+            task = partial(_reduced, config, each.program, each.first, searching.reducing_seconds)
+            reductions.append(Task(task, each.take_reduction))
     run_all(reductions)
+    name = config.question.name if config.question.call else ""
     attempts = [
-        Attempt(grade.name, grade.submission, each.tested, each.failure, each.saved, each.jury_failure)
-        for grade, each in ((grade, candidates[_identity(source)]) for grade, source in accepted)
+        Attempt(grade.name, grade.submission, each.tested, each.failure, each.saved, each.jury_failure, name)
+        for grade, each in ((grade, candidates[_identity(source)]) for grade, source, _ in accepted)
     ]
     seconds = round(time.monotonic() - started, 2)
     return ClassReport(
@@ -150,12 +181,18 @@ def _identity(source: Source) -> object:
     return source.language, source.content, source.path, *source.others.items()
 
 
-def _folder_name(grade: Grade, earlier: Mapping[object, _Candidate]) -> str:
-    """A name from a download is not safe as a path, and two students may share one."""
-    words = re.findall(r"\w+", grade.name if grade.student else Path(grade.submission).stem)
-    name = "-".join(words)[:MAX_FOLDER_CHARS] or "work"
-    is_taken = any(each.folder and each.folder.name.lower() == name.lower() for each in earlier.values())
-    return f"{name}.{len(earlier) + 1}" if is_taken else name
+def with_folders(accepted: Sequence[tuple[Grade, Source]], out: StrPath | None) -> list[Work]:
+    """A folder for each distinct source. A name from a download is not safe as a path, nor unique."""
+    names: dict[object, str] = {}
+    for grade, source in accepted:
+        words = re.findall(r"\w+", grade.name if grade.student else Path(grade.submission).stem)
+        name = "-".join(words)[:MAX_FOLDER_CHARS] or "work"
+        is_taken = name.lower() in map(str.lower, names.values())
+        names.setdefault(_identity(source), f"{name}.{len(names) + 1}" if is_taken else name)
+    return [
+        Work(grade, source, None if out is None else Path(out, names[_identity(source)]))
+        for grade, source in accepted
+    ]
 
 
 def _draw(
@@ -172,9 +209,10 @@ def _try(
     """The result is the number of inputs that were judged, any failure, and any failure of the jury."""
     with Runner(program, config.settings, forking=True) as runner:
         trials = Trials(config, runner)
+        left, sizes = iter(inputs), trials.group_sizes()
         try:
-            for each in inputs:
-                if (failure := trials.run(each)) or trials.effort() > seconds:
+            while together := list(islice(left, next(sizes))):
+                if (failure := trials.run_together(together)) or trials.effort() > seconds:
                     return trials.judged, failure, ""
         except JuryError as error:
             return trials.judged, None, str(error)

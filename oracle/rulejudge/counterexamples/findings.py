@@ -1,8 +1,9 @@
 """What `stress` reports, and the files that it leaves."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ import msgspec
 from rulejudge.counterexamples.reduce import Reduction
 from rulejudge.counterexamples.trials import ConfirmedFailure, Trials
 from rulejudge.define.diagnostics import Clue
+from rulejudge.define.pasting import pasteable
 from rulejudge.define.questions import Step
 from rulejudge.diagnosis.diagnose import diagnose
 from rulejudge.diagnosis.first_fault import step_at
@@ -24,6 +26,8 @@ from rulejudge.runtime.answer import Test
 from rulejudge.runtime.building.commands import Program
 from rulejudge.runtime.errors import InputError
 from rulejudge.runtime.files import read_bytes, sha256, write_atomically
+from rulejudge.runtime.functions.calls import call_text
+from rulejudge.runtime.functions.results import result_text
 from rulejudge.runtime.observations import Observation, observe
 from rulejudge.runtime.tokens import is_real, shown, tokens
 
@@ -32,6 +36,8 @@ SAVED_HASHES = ".rulejudge-stress.json"
 MAX_BYTES_SHOWN = 100_000
 MAX_CONFIRMING_CHARS = 20_000
 MAX_CONFIRMING_SECONDS = 10
+MAX_CONFIRMING_SECONDS_OF_QUESTION = 2
+"""A function's tests are quick, and several questions may fail."""
 
 
 class FirstDifference(NamedTuple):
@@ -62,6 +68,8 @@ class Counterexample:
     """This is false only for the statement's sample, where that breaks the limits."""
     traceback: str = ""
     clues: Sequence[Clue] = ()
+    call: str = ""
+    """A function's input as Python to paste, after any scenario. `expected` and `actual` are Python too."""
 
     @property
     def diagnosis(self) -> Diagnosis:
@@ -82,6 +90,21 @@ class StressReport:
     failure: Counterexample | None = None
     saved: Sequence[str] = ()
     """The files with the input, the expected output and the actual one."""
+    question: str = ""
+    questions: Sequence["StressReport"] = ()
+    """A function problem has a report for each question, and the fields above have the first failure."""
+
+    @classmethod
+    def of_questions(cls, reports: Sequence["StressReport"]) -> "StressReport":
+        first = next((each for each in reports if each.failure), None)
+        return replace(
+            first or replace(reports[0], question=""),
+            tested=dict(sum((Counter(each.tested) for each in reports), Counter())),
+            unfair=sum(each.unfair for each in reports),
+            complete=all(each.complete or each.failure for each in reports),
+            seconds=round(sum(each.seconds for each in reports), 2),
+            questions=reports,
+        )
 
 
 def explain_failure(
@@ -92,7 +115,7 @@ def explain_failure(
     if failure.result.verdict in (*WRONG_OUTPUT, Verdict.CRASH):
         seen += _on_planned_cases(config, program)
     diagnosis = diagnose(config.question, seen)
-    return Counterexample(
+    found = Counterexample(
         failure.result.verdict,
         failure.result.message,
         failure.input,
@@ -107,6 +130,14 @@ def explain_failure(
         traceback=failure.result.traceback,
         clues=[clue for clue in diagnosis.clues if clue.test is None],
     )
+    if not (call := config.question.call):
+        return found
+    return replace(
+        found,
+        expected=result_text(failure.test.answer),
+        actual=result_text(failure.output),
+        call=pasteable(call, call_text(call, failure.test.input)),
+    )
 
 
 def _observation(name: str, failure: ConfirmedFailure) -> Observation:
@@ -116,24 +147,25 @@ def _observation(name: str, failure: ConfirmedFailure) -> Observation:
 def _on_planned_cases(config: JudgeConfig, program: Program) -> Iterator[Observation]:
     """Many mistakes agree on a reduced input, so the diagnosis also sees the small planned cases."""
     question = config.question
+    seconds = MAX_CONFIRMING_SECONDS_OF_QUESTION if question.call else MAX_CONFIRMING_SECONDS
     with Runner(program, config.settings, forking=True) as runner:
         trials = Trials(config, runner)
         for case in question.jury().plan:
             for _, data in legal_draws(question, case, "diagnosis", most=1):
-                if len(text := str(data)) > MAX_CONFIRMING_CHARS or trials.effort() > MAX_CONFIRMING_SECONDS:
+                if len(text := str(data)) > MAX_CONFIRMING_CHARS or trials.effort() > seconds:
                     continue
                 judged = trials.judged
                 if failure := trials.attempt(data):
                     yield _observation(case.name, failure)
-                elif trials.judged > judged and (answer := question.screened_answer(data)):
+                elif trials.judged > judged and (answer := trials.screened_answer(data)):
                     yield Observation(Test.of(text, answer, case.name), Verdict.ACCEPTED)
 
 
 def _first_difference(config: JudgeConfig, failure: ConfirmedFailure) -> FirstDifference | None:
     if (token := failure.result.expected) is None or failure.result.verdict is not Verdict.WRONG_ANSWER:
         return None
-    if failure.answer.freedoms:
-        return None  # The output's lines need not stand where the answer's do.
+    if failure.answer.freedoms or config.question.call:
+        return None  # The output's lines need not stand where the answer's do, and a result has none.
     if (step := step_at(config.question, failure.input.encode(), token.line)) is None:
         return None
     lines = failure.answer.tokens()
@@ -150,7 +182,11 @@ def _first_difference(config: JudgeConfig, failure: ConfirmedFailure) -> FirstDi
 
 
 def save(folder: Path, failure: ConfirmedFailure) -> list[str]:
-    """Write failing.in, .ans and .out; if a file of the user's has such a name, failing-2.in and so on."""
+    """Write failing.in, .ans and .out; if a file of the user's has such a name, failing-2.in and so on.
+
+    A function's files are named after its question, as failing-softmax.in.
+    """
+    name = f"failing-{failure.test.group}" if failure.test.group else "failing"
     contents = {".in": failure.input.encode(), ".ans": failure.answer.encode(), ".out": failure.output}
     try:
         ours = msgspec.json.decode(read_bytes(folder / SAVED_HASHES), type=dict[str, str])
@@ -161,7 +197,7 @@ def save(folder: Path, failure: ConfirmedFailure) -> list[str]:
         return not path.exists() or (path.is_file() and _digest(path) == ours.get(path.name))
 
     for number in count(1):
-        stem = "failing" if number == 1 else f"failing-{number}"
+        stem = name if number == 1 else f"{name}-{number}"
         files = {folder / f"{stem}{suffix}": content for suffix, content in contents.items()}
         if all(map(is_free, files)):
             break

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from rulejudge.arithmetic.stream import Stream
-from rulejudge.counterexamples.trials import ConfirmedFailure, Draws, Trials
+from rulejudge.counterexamples.trials import ConfirmedFailure, Draws, Solved, Trials
 from rulejudge.define.questions import SAMPLE_GROUP, Case, Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
 from rulejudge.generation.cases import FAMILIES, family_case
@@ -92,7 +92,7 @@ def _draws(trials: Draws, case: Case, seed: str) -> Iterator[Any]:
         wanted = trials.judged - judged_at_first < (DRAWS_PER_CASE if trials.effort() < soon else 1)
         if not (wanted or targets):
             return
-        answer = (question.screened_answer(data) or trials.proven_answer(data)) if targets else None
+        answer = (trials.screened_answer(data) or trials.proven_answer(data)) if targets else None
         exposed = caught(errors_of(question, targets, data, answer)) if answer else frozenset()
         if wanted or exposed:
             judged = trials.judged
@@ -102,9 +102,23 @@ def _draws(trials: Draws, case: Case, seed: str) -> Iterator[Any]:
 
 
 def _search_family(trials: Draws, batch: Batch, most_inputs: int, deadline: float) -> ConfirmedFailure | None:
-    for _, data in legal_draws(trials.config.question, family_case(batch.family), batch.seed, BATCH_INPUTS):
-        failure = trials.attempt(data)
-        is_out_of_time = trials.effort() > BATCH_SECONDS or time.monotonic() > deadline
-        if failure or trials.judged >= most_inputs or is_out_of_time:
+    def is_out_of_time() -> bool:
+        return trials.effort() > BATCH_SECONDS or time.monotonic() > deadline
+
+    def solved_draws() -> Iterator[Solved]:
+        """A function gets further rounds of draws, since loading the work again would cost more."""
+        seeds = (f"{batch.seed}/{number}" for number in count()) if question.call else [batch.seed]
+        for seed in seeds:
+            for _, data in legal_draws(question, family_case(batch.family), seed, BATCH_INPUTS):
+                if solved := trials.solve(data):
+                    yield solved
+                if is_out_of_time():
+                    return
+            if is_out_of_time():
+                return
+
+    question, draws, sizes = trials.config.question, solved_draws(), trials.group_sizes()
+    while inputs := list(islice(draws, min(next(sizes), most_inputs - trials.judged))):
+        if failure := trials.run_together(inputs):
             return failure
     return None

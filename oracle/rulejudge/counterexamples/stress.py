@@ -9,13 +9,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
+from rulejudge.answers import question_for, questions_named
 from rulejudge.arithmetic.digits import ToleranceLike
 from rulejudge.counterexamples.budget import SearchBudget
-from rulejudge.counterexamples.classes import ClassReport, stress_class
+from rulejudge.counterexamples.classes import ClassReport, is_accepted, stress_class, with_folders
 from rulejudge.counterexamples.findings import StressReport, explain_failure, save
-from rulejudge.counterexamples.reduce import reduce
+from rulejudge.counterexamples.reduce import Reduction, reduce
 from rulejudge.counterexamples.search import ALL_FAMILIES, Batch, BatchResult, batches, search
-from rulejudge.counterexamples.trials import ConfirmedFailure
+from rulejudge.counterexamples.trials import ConfirmedFailure, make_test
+from rulejudge.define.problem import Problem
+from rulejudge.define.questions import Question
 from rulejudge.generation.draw import why_unfair
 from rulejudge.grading.judge import judge
 from rulejudge.packs.audit import check_request
@@ -32,6 +35,7 @@ from rulejudge.runtime.building.commands import Program
 from rulejudge.runtime.building.sources import Source
 from rulejudge.runtime.errors import InputError, NoAnswerError, RejectedError, RulejudgeError
 from rulejudge.runtime.files import StrPath, cache_folder, error_prefix, read_text
+from rulejudge.runtime.functions.launch import asked_names
 from rulejudge.runtime.language import Language
 from rulejudge.schema.input import as_stored
 from rulejudge.submissions.find import find_submissions
@@ -59,6 +63,7 @@ def stress(  # type: ignore[misc]
     problem: ProblemLike | None = None,
     *,
     pack: StrPath | None = None,
+    question: str | None = None,
     per_folder: bool = False,
     entry: Sequence[str] = (),
     seconds: float | None = None,
@@ -85,6 +90,8 @@ def stress(  # type: ignore[misc]
     as long as it takes to try every family of inputs. The result is saved in the folder `out`, if given.
     `on_failure` is shown the failing input before it is reduced.
 
+    A function problem gets a search for each question, or for the one that is named. They share the seconds.
+
     With a `pack`, the submission is a class, as `judge` takes it, and all the work that the pack accepts is
     tried. The problem and the tolerance are then the pack's.
     """
@@ -99,23 +106,36 @@ def stress(  # type: ignore[misc]
     known, families = load_languages(languages, command), _chosen_families(only)
     seed = secrets.randbelow(10**9) if seed is None else seed
     cores = jobs or core_count()
-    if pack is None:
-        source, found = _read_one(Path(submission), known, entry), find_problem(problem or "onerule")
-        question = found.question(tolerance, relative_tolerance)
+    opened = None if pack is None else open_pack(pack, problem)
+    found = opened.problem if opened else find_problem(problem or "onerule")
+    if opened:
+        check_request(opened, problem, tolerance, relative_tolerance)
+        questions = questions_named(opened.questions, question)
     else:
-        check_request(opened := open_pack(pack, problem), problem, tolerance, relative_tolerance)
-        found, question = opened.problem, opened.question
+        chosen = [_question_of_file(input, found, question)] if input else found.questions
+        questions = [
+            each.overridden(tolerance, relative_tolerance) for each in questions_named(chosen, question)
+        ]
     hidden = [cache_folder(), submission, *filter(None, [out, input, pack]), *found.secrets]
-    config = JudgeConfig([question], make_settings(limits, io, sandbox, hidden))
-    plan = batches(question, families, seed)
-    new_search = partial(SearchBudget, seconds, tests, progress)
+    settings = make_settings(limits, io, sandbox, hidden, calls=found.calls)
+    asks_for = asked_names(found.calls)
+    new_search = partial(SearchBudget, seconds, tests, progress, len(questions))
 
-    if pack is None:
-        given = None if input is None else _read_test(config, input)
-        begin_stage(progress, SEARCHING)
+    def searches() -> Iterator[tuple[JudgeConfig, Iterator[Batch]]]:
+        for each in questions:
+            begin_stage(progress, f"{SEARCHING} of {each.name}" if each.call else SEARCHING)
+            yield JudgeConfig((each,), settings), batches(each, families, seed)
+
+    if not opened:
+        source = _read_one(Path(submission), known, entry, asks_for)
+        given = None if input is None else _read_test(questions[0], input)
         with workers_for(executor, cores) as workers:
-            report = _stress_one(config, source, given, plan, new_search, out, workers, cores, on_failure)
-        return replace(report, submission=str(submission), seed=seed)
+            reports = [
+                _stress_one(config, source, given, plan, new_search, out, workers, cores, on_failure)
+                for config, plan in searches()
+            ]
+        reports = [replace(each, submission=str(submission), seed=seed) for each in reports]
+        return StressReport.of_questions(reports) if found.calls else reports[0]
 
     with workers_for(executor, cores) as workers:
         running = {"limits": limits, "io": io, "command": command, "languages": languages, "sandbox": sandbox}
@@ -126,17 +146,31 @@ def stress(  # type: ignore[misc]
             "progress": progress,
             **running,
         }
-        grades = judge(pack, submission, per_folder=per_folder, entry=entry, **options).grades
-        with find_submissions([submission], known, per_folder, entry) as listed:
-            pairs = zip(grades, listed.submissions, strict=True)
-            accepted = [(grade, each.read()) for grade, each in pairs if grade.verdict is Verdict.ACCEPTED]
-        begin_stage(progress, SEARCHING)
-        result = stress_class(config, accepted, plan, new_search, out, workers, cores, on_failure)
-    return replace(result, submissions=len(grades), seed=seed)
+        grades = judge(opened.root, submission, per_folder=per_folder, entry=entry, **options).grades
+        with find_submissions([submission], known, per_folder, entry, asks_for=asks_for) as listed:
+            accepted = [
+                (grade, each.read())
+                for grade, each in zip(grades, listed.submissions, strict=True)
+                if any(is_accepted(grade, asked) for asked in questions)
+            ]
+        work = with_folders(accepted, out)
+        results = [
+            stress_class(config, work, plan, new_search, workers, cores, on_failure)
+            for config, plan in searches()
+        ]
+    return replace(ClassReport.of_questions(results), submissions=len(grades), seed=seed)
 
 
-def _read_one(path: Path, languages: Sequence[Language], entry: Sequence[str]) -> Source:
-    with find_submissions([path], languages, entry=entry, as_one=True) as found:
+def _question_of_file(path: StrPath, problem: Problem, name: str | None) -> Question[Any]:
+    text = read_text(path)
+    with error_prefix(path):
+        return question_for(text, problem, name)
+
+
+def _read_one(
+    path: Path, languages: Sequence[Language], entry: Sequence[str], asks_for: Sequence[str]
+) -> Source:
+    with find_submissions([path], languages, entry=entry, as_one=True, asks_for=asks_for) as found:
         first, *others = found.submissions
         if others:
             raise RulejudgeError(f"{path} holds the work of {len(found.submissions)} students; {NEEDS_PACK}")
@@ -181,12 +215,16 @@ def _stress_one(
     report = StressReport(
         "", 0, dict(searching.tested), searching.unfair, bool(given) or searching.complete, 0
     )
+    if config.question.call:
+        report = replace(report, question=config.question.name)
     if failures:
         first = min(failures, key=lambda failure: len(failure.input))
-        on_failure(first.input)
-        _save(out, first)  # In case the reduction is interrupted.
-        reduction = workers.submit(reduce, config, program, first, searching.reducing_seconds).result()
-        saved = _save(out, reduction.failure)
+        reduction, saved = Reduction(first, finished=True, repeatable=True), []
+        if first.result.verdict is not Verdict.MISSING:  # Then the input is of no interest.
+            on_failure(first.input)
+            _save(out, first)  # In case the reduction is interrupted.
+            reduction = workers.submit(reduce, config, program, first, searching.reducing_seconds).result()
+            saved = _save(out, reduction.failure)
         failure = workers.submit(explain_failure, config, reduction, first, program).result()
         report = replace(report, failure=failure, saved=saved)
     return replace(report, seconds=round(time.monotonic() - started, 2))
@@ -202,9 +240,9 @@ def _chosen_families(only: Sequence[str]) -> list[str]:
     return [name for name in ALL_FAMILIES if name in only or not only]
 
 
-def _read_test(config: JudgeConfig, path: StrPath) -> Test:
+def _read_test(question: Question[Any], path: StrPath) -> Test:
     """A user's input as a test, if a submission can be blamed for failing on it."""
-    question, text = config.question, read_text(path)
+    text = read_text(path)
     with error_prefix(path):
         data = as_stored(question.load(text))
         text = str(data)
@@ -213,7 +251,7 @@ def _read_test(config: JudgeConfig, path: StrPath) -> Test:
         assessment = question.assess(data)
         if (reason := why_unfair(question, assessment)) or assessment.answer is None:
             raise NoAnswerError(reason)
-    return Test.of(text, assessment.answer)
+    return make_test(question, text, assessment.answer)
 
 
 def _try_test(config: JudgeConfig, program: Program, test: Test) -> BatchResult:

@@ -2,15 +2,20 @@
 
 import re
 import time
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rulejudge.define import Answer
+from rulejudge.define.questions import Question
 from rulejudge.generation.draw import why_unfair
 from rulejudge.running.programs import Runner
 from rulejudge.running.results import JudgeConfig, TestResult, judge_run
 from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.answer import Test
+from rulejudge.runtime.comparator import ACCEPTED
 from rulejudge.runtime.tokens import is_real
+
+MAX_CALLS_TOGETHER = 64
 
 
 class ConfirmedFailure(NamedTuple):
@@ -39,7 +44,12 @@ class ConfirmedFailure(NamedTuple):
 class Solved(NamedTuple):
     test: Test
     is_proven: bool
-    """Otherwise the answer is the fast path's."""
+    """Otherwise the answer is the one that screens."""
+
+
+def make_test(question: Question[Any], data: object, answer: Answer) -> Test:
+    """A function's test has its question as its group, as in a pack."""
+    return Test.of(data, answer, group=question.name if question.call else "")
 
 
 class Draws:
@@ -62,19 +72,39 @@ class Draws:
         assessment = self.config.question.assess(data)
         return None if why_unfair(self.config.question, assessment) else assessment.answer
 
-    def attempt(self, data: Any, thorough: bool = False) -> ConfirmedFailure | None:
+    def screened_answer(self, data: Any) -> Answer | None:
+        """A function runs in far less time than a proof takes, so plain floats screen it."""
+        question = self.config.question
+        return question.plain_answer(data) if question.call else question.screened_answer(data)
+
+    def solve(self, data: Any, thorough: bool = False) -> Solved | None:
         """With `thorough`, the reference also sees the inputs that the fast path gives up on."""
-        screened = self.config.question.screened_answer(data)
+        screened = self.screened_answer(data)
         answer = screened or (self.proven_answer(data) if thorough else None)
         if answer is None:
             self.unfair += 1
             return None
-        return self.run(Solved(Test.of(data, answer), not screened))
+        return Solved(make_test(self.config.question, data, answer), not screened)
+
+    def attempt(self, data: Any, thorough: bool = False) -> ConfirmedFailure | None:
+        solved = self.solve(data, thorough)
+        return self.run(solved) if solved else None
 
     def run(self, solved: Solved) -> ConfirmedFailure | None:
         self.inputs.append(solved)
         self.judged += 1
         return None
+
+    def run_together(self, inputs: Sequence[Solved]) -> ConfirmedFailure | None:
+        """The first failure on these inputs."""
+        return next(filter(None, map(self.run, inputs)), None)
+
+    def group_sizes(self) -> Iterator[int]:
+        """How many inputs to run together next. The groups grow, so a slow function overruns little."""
+        size, most = 1, MAX_CALLS_TOGETHER if self.config.question.call else 1
+        while True:
+            yield size
+            size = min(2 * size, most)
 
 
 class Trials(Draws):
@@ -83,6 +113,21 @@ class Trials(Draws):
     def __init__(self, config: JudgeConfig, runner: Runner) -> None:
         super().__init__(config)
         self._runner = runner
+
+    def run_together(self, inputs: Sequence[Solved]) -> ConfirmedFailure | None:
+        """A function's calls share one fork. Any that does not pass there is judged alone."""
+        if len(inputs) < 2:
+            return super().run_together(inputs)
+        started, question = time.monotonic(), self.config.question
+        outputs = self._runner.run_many([each.test.input for each in inputs])
+        self._program_seconds += time.monotonic() - started
+        for solved, output in zip(inputs, outputs, strict=True):
+            answer, given = question.read_answer(solved.test), solved.test.input
+            if output is not None and question.compare(output, answer, given).verdict == ACCEPTED:
+                self.judged += 1
+            elif failure := self.run(solved):
+                return failure
+        return None
 
     def run(self, solved: Solved) -> ConfirmedFailure | None:
         question, test = self.config.question, solved.test
@@ -97,7 +142,7 @@ class Trials(Draws):
                 if (proven := self.proven_answer(data)) is None:
                     self.unfair += 1
                     return None
-                found = judge_run(self.config, run, test := Test.of(data, proven))
+                found = judge_run(self.config, run, test := make_test(question, data, proven))
             if found.verdict is not Verdict.ACCEPTED and run.import_seconds is not None:
                 run = self._runner.confirm(test.input, run)
                 found = judge_run(self.config, run, test)

@@ -17,6 +17,7 @@ from rulejudge.running.settings import Limits
 from rulejudge.running.verdicts import UNSCORED, Verdict
 from rulejudge.runtime.printable import printable
 from rulejudge.runtime.scoring import TOTAL_POINTS, Scoring, mark
+from rulejudge.runtime.tolerance import Tolerance
 
 if TYPE_CHECKING:
     from rulejudge.generation.strength import Weakness
@@ -161,8 +162,8 @@ class Gradebook:
     """They say what became of work that lies beside a download, under a name from it."""
     weaknesses: Sequence[Weakness] = ()
     """These lazy solutions earn points, so the marks may be too high. It is for the teacher alone."""
-    questions: Sequence[str] = ()
-    """The names of the function questions, which are also the groups. A program has none."""
+    questions: Mapping[str, Tolerance] = field(default_factory=dict)
+    """Each function question, which is also a group, has its own tolerance. That above is the first's."""
     total_points: float = TOTAL_POINTS
 
     def score_in(self, grade: Grade, group: str) -> str:

@@ -133,7 +133,8 @@ def judge(
         fill_worksheet(sheet, grades, rows, points) if sheet else None,
         found.notes,
         weaknesses,
-        questions=[call.name for call in calls],
+        {each.name: each.tolerance for each in opened.questions if each.call},
+        opened.total_points,
     )
 
 

@@ -9,7 +9,6 @@ from rulejudge.define import Answer
 from rulejudge.define.questions import Question
 from rulejudge.precision.figures import counted, figure
 from rulejudge.runtime import comparator
-from rulejudge.runtime.comparator import read_output
 from rulejudge.runtime.tolerance import Tolerance
 
 
@@ -48,7 +47,7 @@ def error_on_test(question: Question[Any], attempt: ProgramOutput, answer: Answe
     if comparison.verdict == comparator.ACCEPTED:
         return ErrorOnTest(comparison.error, None)
     # A comparison stops at the first fault, which need not be the worst.
-    worst = question.comparator.error(read_output(attempt.output), answer, given)
+    worst = question.comparator.error(question.comparator.read_output(attempt.output), answer, given)
     return ErrorOnTest(worst, str(comparison.message))
 
 

@@ -2,10 +2,28 @@
 
 import math
 from decimal import ROUND_HALF_EVEN, Context, Decimal
+from typing import NamedTuple, Self
+
+from rulejudge.runtime.tolerance import Tolerance
 
 MEASURED = (
     " This is measured, not proven: each bound is ten times the worst error of runs with noise and guards."
 )
+
+
+class Parts(NamedTuple):
+    """A tolerance in a report. Its text can be pasted into `@question`."""
+
+    abs: float
+    rel: float
+
+    @classmethod
+    def of(cls, tolerance: Tolerance) -> Self:
+        return cls(float(tolerance.abs), float(tolerance.rel))
+
+    def __str__(self) -> str:
+        absolute, relative = (f"{part:.15g}".replace("e-0", "e-") for part in self)
+        return f"Tolerance(abs={absolute}, rel={relative})"
 
 
 def figure(value: float | Decimal | None, rounding: str = ROUND_HALF_EVEN) -> str:

@@ -13,7 +13,8 @@ from rulejudge.arithmetic.emulation import FAITHFUL_BITS
 from rulejudge.define.questions import Question, Status, StepNumerics
 from rulejudge.precision.allowance import Allowance, allowance, error_on_test
 from rulejudge.precision.bits import Precision, Rerun, find_precision
-from rulejudge.precision.figures import MEASURED
+from rulejudge.precision.fair_end import tightest_fair
+from rulejudge.precision.figures import MEASURED, Parts
 from rulejudge.schema.input import Data
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class InputReport:
     submission: Allowance | None
     measured: bool = False
     """Whether the status and the bound are measured, and not proven."""
+    tightest: Parts | None = None
+    """A function's fair input is still fair at this tolerance."""
 
     @property
     def ok(self) -> bool:
@@ -94,6 +97,9 @@ def measure_input(
     verdict = VERDICTS[found.status].format(tolerance=tolerance)
     if question.is_measured:
         verdict += MEASURED
+    tightest = None
+    if question.call and found.status == Status.FAIR and found.bound is not None:
+        tightest = Parts.of(tightest_fair(question, [data]))
     return InputReport(
         name,
         question.name,
@@ -110,9 +116,10 @@ def measure_input(
         bits_verdict,
         precision.reruns,
         question.step_name,
-        found.steps,
+        () if question.call else found.steps,
         used,
         question.is_measured,
+        tightest,
     )
 
 

@@ -9,6 +9,7 @@ from rulejudge.running.programs import Runner, build
 from rulejudge.running.settings import Settings
 from rulejudge.runtime.building.commands import Program
 from rulejudge.runtime.files import StrPath, error_prefix
+from rulejudge.runtime.functions.launch import asked_names
 from rulejudge.runtime.language import Language
 from rulejudge.submissions.assemble import read_program
 
@@ -21,7 +22,7 @@ class BuiltSubmission:
 
     @classmethod
     def built(cls, path: StrPath, languages: Sequence[Language], settings: Settings) -> "BuiltSubmission":
-        source = read_program(Path(path), languages)
+        source = read_program(Path(path), languages, asks_for=asked_names(settings.calls))
         with error_prefix(path):
             return cls(str(path), build(source, settings), settings)
 

@@ -79,7 +79,10 @@ class PackReport:
     safe: bool
     verdict: str
     decimals: int | None
-    """Correct solutions print so many or, where this is None, so many significant digits."""
+    """Correct solutions print so many or, where this is None, so many significant digits.
+
+    A function prints nothing, and has neither.
+    """
     significant_digits: int | None
     tightest: End
     """From here up, every correct solution that prints those digits passes."""
@@ -110,6 +113,10 @@ class PackReport:
     """These lazy solutions earn points at the tolerance in question, which is then not safe."""
 
     @property
+    def is_printed(self) -> bool:
+        return (self.decimals, self.significant_digits) != (None, None)
+
+    @property
     def ok(self) -> bool:
         return self.safe and (self.submission is None or self.submission.passes)
 
@@ -133,7 +140,7 @@ def measure_pack(
 ) -> PackReport:
     """The window about the question's tolerance. By default, solutions print what the statement asks."""
     tolerance, scale = question.tolerance, float(question.tolerance.scale)
-    printing = Printing.of(pack.tolerance, decimals)
+    printing = None if question.call else Printing.of(pack.tolerance, decimals)
     contents = [(test.case, pack.read_test(test)) for test in pack.scored]
     work = partial(_measure, question, pack.question, printing, submission)
     begin_stage(progress, "bounding the error on each test")
@@ -169,7 +176,8 @@ def measure_pack(
         tolerance.rel,
         not objections,
         _verdict(question, tightest, loosest, objections) + (MEASURED if question.is_measured else ""),
-        *printing,
+        printing.decimals if printing else None,
+        printing.significant_digits if printing else None,
         tightest,
         _highest({test.name: test.bound for test in tests}),
         loosest,
@@ -189,7 +197,7 @@ def measure_pack(
 def _measure(
     question: Question[Data],
     as_stored: Question[Data],
-    printing: Printing,
+    printing: Printing | None,
     submission: BuiltSubmission | None,
     contents: tuple[str, Test],
 ) -> _Measured:
@@ -207,6 +215,8 @@ def _measure(
     error = max((step.bound for step in found.steps), default=0.0)
     if question.comparator.check:
         printed = 0.0  # Fairness has put the printed values through the check.
+    elif printing is None:
+        printed = error
     else:
         # The stored answer is itself up to half a digit off.
         rounding = (
@@ -244,14 +254,14 @@ def _worst_steps(tests: Sequence[Sequence[StepNumerics]]) -> list[StepNumerics]:
 
 def _objections(
     tolerance: Tolerance,
-    printing: Printing,
+    printing: Printing | None,
     tightest: End,
     tests: Sequence[TestReport],
     mistakes: Sequence[Catch],
     weak: Sequence[Weakness],
 ) -> list[str]:
     found = []
-    if tightest.tolerance > float(tolerance.scale):
+    if printing and tightest.tolerance > float(tolerance.scale):
         found.append(f"a correct solution that prints {printing} can fail test {tightest.test}")
     if unfair := [test for test in tests if test.status != Status.FAIR]:
         found.append(f"test {unfair[0].name} is {unfair[0].status}{_and_others(unfair)}")

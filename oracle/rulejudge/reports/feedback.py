@@ -13,15 +13,18 @@ from typing import NamedTuple
 
 from rulejudge.define import Problem
 from rulejudge.define.diagnostics import Clue
+from rulejudge.define.pasting import pasteable
 from rulejudge.grading.gradebook import Grade, Gradebook
+from rulejudge.grading.practice import Practice
 from rulejudge.reports.pages import claim_page, write_page
 from rulejudge.reports.translations import wording_for
 from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.runtime.failures import Failure
 from rulejudge.runtime.files import StrPath
+from rulejudge.runtime.functions.calls import Call
 from rulejudge.runtime.printable import printable
-from rulejudge.runtime.scoring import Scoring, mark
+from rulejudge.runtime.scoring import Scoring
 from rulejudge.runtime.wording import Wording, advice_paragraphs, first_failure, split_at
 
 MAX_NAME_BYTES = 150
@@ -40,6 +43,15 @@ class GroupMark(NamedTuple):
     """It is that of the first failure, or empty."""
 
 
+class QuestionFeedback(NamedTuple):
+    """What the practice tests show of a function question that has a failure, on them or in secret."""
+
+    name: str
+    failure: Failure | None
+    """Its input is ready to paste."""
+    clues: Sequence[Clue]
+
+
 class Feedback(NamedTuple):
     student: str
     entry: str
@@ -55,6 +67,8 @@ class Feedback(NamedTuple):
     place: str
     """This says what the first wrong value means."""
     clues: Sequence[Clue]
+    questions: Sequence[QuestionFeedback] | None
+    """They take the place of `failure` and `clues`. It is None for a program."""
 
 
 def claim_folder(directory: StrPath) -> None:
@@ -68,29 +82,36 @@ def write_feedback(
 ) -> list[Path]:
     """Write a page for each grade of a `judge` with `practice`. Only earlier pages are ever replaced."""
     language = language or problem.languages[0]
-    say = wording_for(language, problem.question())
+    say = wording_for(language, problem.questions[0])
     claim_folder(directory)
     paths = [Path(directory, name) for name in _file_names(gradebook.grades)]
     for path in paths:
         claim_page(path)
     for grade, path in zip(gradebook.grades, paths, strict=True):
-        feedback = feedback_of(grade, gradebook, say)
+        feedback = feedback_of(grade, gradebook, say, problem.calls)
         write_page(
-            "feedback.html", path, language, page=feedback, problem=problem.name, say=say, marked=_marked
+            "feedback.html",
+            path,
+            language,
+            page=feedback,
+            total=gradebook.total_points,
+            problem=problem.name,
+            say=say,
+            marked=_marked,
         )
     return paths
 
 
-def feedback_of(grade: Grade, gradebook: Gradebook, say: Wording) -> Feedback:
+def feedback_of(grade: Grade, gradebook: Gradebook, say: Wording, calls: Sequence[Call] = ()) -> Feedback:
     groups = []
     for name, scoring in gradebook.scoring.items() if grade.scored and grade.results else ():
         verdicts = [result.verdict for result in grade.results if result.group == name]
-        earned = mark({name: scoring}, grade.groups)
+        earned = grade.group_points[name]
         groups.append(GroupMark(name, scoring, grade.groups[name], earned, first_failure(verdicts)))
     practice = grade.practice if grade.scored else None
-    failure = practice.failure if practice else None
+    whole = None if gradebook.questions else practice
     # The grade's own clues quote the secret tests.
-    clues = practice.clues if practice and not grade.mistakes else ()
+    clues = whole.clues if whole and not grade.mistakes else ()
     # Any other message may come from a secret test, even that of a jury failure.
     is_before_tests = grade.verdict in (Verdict.COMPILE_ERROR, Verdict.NOT_RUN)
     return Feedback(
@@ -102,10 +123,30 @@ def feedback_of(grade: Grade, gradebook: Gradebook, say: Wording) -> Feedback:
         groups,
         advice_paragraphs([(each.description, each.advice) for each in grade.mistakes], say),
         practice.tests if practice else 0,
-        failure,
-        say.translate(practice.label) if practice else "",
-        [clue._replace(text=say.translate(clue.text)) for clue in clues],
+        whole.failure if whole else None,
+        say.translate(whole.label) if whole else "",
+        _translated(clues, say),
+        _failed_questions(practice, groups, calls, say) if gradebook.questions else None,
     )
+
+
+def _failed_questions(
+    practice: Practice | None, marks: Sequence[GroupMark], calls: Sequence[Call], say: Wording
+) -> list[QuestionFeedback]:
+    failed = {each.name for each in marks if each.verdict}
+    found = []
+    for call in calls:
+        own = practice.questions.get(call.name) if practice else None
+        if own and own.failure:
+            failure = own.failure._replace(input=pasteable(call, own.failure.input))
+            found.append(QuestionFeedback(call.name, failure, _translated(own.clues, say)))
+        elif own and call.name in failed:
+            found.append(QuestionFeedback(call.name, None, []))
+    return found
+
+
+def _translated(clues: Iterable[Clue], say: Wording) -> list[Clue]:
+    return [clue._replace(text=say.translate(clue.text)) for clue in clues]
 
 
 def _marked(text: str, token: int | None = None) -> list[list[str]]:

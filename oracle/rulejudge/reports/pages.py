@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulejudge.precision.figures import bound_figure, counted, figure, sentence
+from rulejudge.precision.questions import QuestionsReport
 from rulejudge.precision.window import PackReport, describe_ends, span
 from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.runtime.files import StrPath, write_atomically
@@ -49,7 +50,10 @@ def claim_page(path: StrPath) -> None:
     raise RulejudgeError(f"{path} exists and is not a rulejudge page; choose another name, or remove it")
 
 
-def write_tolerance_page(report: InputReport | PackReport, path: StrPath) -> None:
+def write_tolerance_page(report: InputReport | PackReport | QuestionsReport, path: StrPath) -> None:
+    if isinstance(report, QuestionsReport):
+        write_page("questions.html", path, report=report)
+        return
     with safe_search_paths():  # Matplotlib is slow to load, and at first runs `fc-list`.
         from rulejudge.reports import plots
 

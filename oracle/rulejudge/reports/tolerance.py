@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rulejudge.answers import question_for, questions_named
 from rulejudge.arithmetic.digits import ToleranceLike
 from rulejudge.packs.audit import audit_set, check_request, is_foreign, summary
 from rulejudge.packs.opening import open_pack
 from rulejudge.precision.inputs import InputReport, measure_input
+from rulejudge.precision.questions import QuestionsReport, measure_questions
 from rulejudge.precision.window import PackReport, measure_pack
 from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.reports.pages import claim_page, write_tolerance_page
@@ -32,6 +34,7 @@ def tolerance(
     tolerance: ToleranceLike = None,
     *,
     relative_tolerance: ToleranceLike = None,
+    question: str | None = None,
     decimals: int | None = None,
     html: StrPath | None = None,
     submission: StrPath | None = None,
@@ -43,12 +46,13 @@ def tolerance(
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Progress = no_progress,
-) -> InputReport | PackReport:
+) -> InputReport | PackReport | QuestionsReport:
     """Measure the numerical headroom of a pack's folder, an input's file or, given lines, an input's text.
 
     With a `problem`, the source may also be a setter's own set of tests, as for `verify`.
 
     A pack brings its own problem, tolerance and `decimals`, which are those that correct solutions print.
+    A function pack gets a row for each question, or for the one that is named.
     With `html`, the report is also written as a page. The keywords after `submission` are as for `judge`.
     """
     text = source if isinstance(source, str) and ("\n" in source or "\r" in source or not source) else None
@@ -65,7 +69,15 @@ def tolerance(
     if decimals is not None and not 0 <= decimals <= MAX_DECIMALS:
         raise RulejudgeError(f"the decimals must be from 0 to {MAX_DECIMALS}, not {decimals}")
     found = pack.problem if pack else find_problem(problem or "onerule")
-    question = (pack.question if pack else found.question()).overridden(tolerance, relative_tolerance)
+    if decimals is not None and found.calls:
+        raise RulejudgeError("a function's result is not printed, so --decimals does not apply")
+    if pack or is_own_set:
+        chosen = questions_named(pack.questions if pack else found.questions, question)
+    else:
+        name, content = (str(source), read_text(source)) if text is None else ("the input", text)
+        with error_prefix(name) if text is None else nullcontext():
+            chosen = [question_for(content, found, question)]
+    asked = [each.overridden(tolerance, relative_tolerance) for each in chosen]
     if html is not None:
         claim_page(html)
 
@@ -73,22 +85,23 @@ def tolerance(
     if submission is not None:
         from rulejudge.precision.submission import BuiltSubmission  # It needs POSIX.
 
-        settings = make_settings(
-            limits, io, sandbox, [*found.secrets, *([source] if pack or is_own_set else [])]
-        )
+        hidden = [*found.secrets, *([source] if pack or is_own_set else [])]
+        settings = make_settings(limits, io, sandbox, hidden, calls=found.calls)
         program = BuiltSubmission.built(submission, load_languages(languages, command), settings)
 
-    report: InputReport | PackReport
+    report: InputReport | PackReport | QuestionsReport
     if is_own_set:
         with workers_for(executor, jobs) as workers:
-            report = _measure_set(source, found, question.tolerance, decimals, program, workers, progress)
+            report = _measure_set(source, found, asked[0].tolerance, decimals, program, workers, progress)
+    elif pack and found.calls:
+        with workers_for(executor, jobs) as workers:
+            report = measure_questions(pack, asked, program, workers, progress)
     elif pack:
         with workers_for(executor, jobs) as workers:
-            report = measure_pack(pack, question, decimals, program, workers, progress)
+            report = measure_pack(pack, asked[0], decimals, program, workers, progress)
     else:
-        name, content = (str(source), read_text(source)) if text is None else ("the input", text)
         with error_prefix(name) if text is None else nullcontext():
-            report = measure_input(name, content, question, program)
+            report = measure_input(name, content, asked[0], program)
     if html is not None:
         write_tolerance_page(report, html)
     return report

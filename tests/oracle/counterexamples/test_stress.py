@@ -90,7 +90,7 @@ def test_a_planned_case_is_drawn_again_until_it_exposes_its_target():
 
     planned = drawn_case("small", "x", "", "rare", m=40, n=5, k=4, x=3)
     config = CONFIG._replace(
-        question=with_jury(QUESTION, mistakes=[Mistake("rare", "", "", rarely_wrong)]).question()
+        questions=with_jury(QUESTION, mistakes=[Mistake("rare", "", "", rarely_wrong)]).questions
     )
 
     def search(case):
