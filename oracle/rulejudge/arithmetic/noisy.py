@@ -48,6 +48,8 @@ RELATIVE_MARGIN = 1e-11
 MAX_SIZE = 1e150
 MAX_EXPONENT = 345
 """This is the logarithm of `MAX_SIZE`. The sign is of no help, as the other spelling has the other one."""
+LEAST_MASK = 1e6
+"""A literal of this size may be a mask."""
 CANCELLATION = 1e-2
 """A sum cancels if it is below this fraction of its terms."""
 DRIFT = 2.0**-55
@@ -104,6 +106,7 @@ class Noisy(Wrapped):
         lines: Container[int] | None = None,
         has_rule: bool = False,
         ruled_lines: Container[int] = (),
+        sign_tests: Container[int] = (),
         margin_lines: Container[int] | None = None,
         thresholds: Container[int] = (),
         noise: float = NOISE,
@@ -112,6 +115,7 @@ class Noisy(Wrapped):
     ) -> None:
         """With a rule, exact ties are left as they fall, as are those that `ruled_lines` compare.
 
+        On the lines of `sign_tests`, a result that is exactly at its threshold is a tie too.
         Given `lines`, close calls lean only there. Given `margin_lines`, only there are any two tiny values
         close. On the lines of `thresholds`, the residue of a cancellation is not taken for 0.
         """
@@ -149,7 +153,10 @@ class Noisy(Wrapped):
         self.has_narrow_margins = margin_lines is not None
         self._lean, self._lines, self._has_rule, self._strictness = lean, lines, has_rule, strictness
         self._margin_lines, self.thresholds = margin_lines, thresholds
-        self._ruled_lines, self._subtractions = ruled_lines, Counter[float]()
+        self._ruled_lines, self._sign_tests = ruled_lines, sign_tests
+        self._subtractions = Counter[float]()
+        self.masked = -math.inf
+        """A value below this is a mask, as -1e9 is among scores, and stands for minus infinity."""
 
     def replacements(self) -> dict[str, Any]:
         return {} if self._has_rule else Selections(self.reordered).replacements()
@@ -160,6 +167,11 @@ class Noisy(Wrapped):
 
     def value_of(self, rational: Rational) -> float:
         return float(rational)
+
+    def literal_of(self, text: str) -> Any:
+        if self.limits_range and LEAST_MASK <= float(text) < MAX_SIZE:
+            self.masked = max(self.masked, -float(text) / 2)
+        return super().literal_of(text)
 
     def apply(self, operation: Operation, a: Number, b: Number) -> Number:
         x, y = a.value, b.value
@@ -177,6 +189,8 @@ class Noisy(Wrapped):
         elif operation is operator.truediv:
             return self._quotient(a, b)
         else:
+            if operation is operator.sub and -math.inf < max(x, y) < self.masked:
+                raise Overflow("one mask is subtracted from another")
             value = operation(x, y)
             reach = span = abs(x) + abs(y)
             if not value and a.origin and b.origin:
@@ -255,7 +269,8 @@ class Noisy(Wrapped):
         raise Overflow(f"a value passes {self.max_size:.2g} in size")
 
     def evaluate(self, name: str, x: Number) -> Number:
-        if name in EXPONENTIALS and self.max_exponent < abs(x.value) < math.inf:
+        is_masked = name == "exp" and x.value < self.masked
+        if name in EXPONENTIALS and not is_masked and self.max_exponent < abs(x.value) < math.inf:
             raise Overflow(f"the argument of {name} is {x.value:.3g}")
         guard = self._guard(name, x.value) if self.is_guarded and name in GUARDED_FUNCTIONS else 0.0
         try:
@@ -279,6 +294,8 @@ class Noisy(Wrapped):
         if a.origin and b.origin:
             # A statement says on which side of a threshold equality falls, but not which of two rivals wins.
             are_rivals = a.origin == b.origin != CONSTANT
+            if not sign and EXACT_RESULT in (a.origin, b.origin) and current_line() in self._sign_tests:
+                are_rivals = True
             if sign or self._has_rule or not (is_order and are_rivals):
                 return sign
             return 0 if current_line() in self._ruled_lines else self._close_call(None)

@@ -69,7 +69,11 @@ class Arithmetic:
     """Whether `hypot` avoids overflow and underflow, as a library's does."""
 
     def __init__(self) -> None:
-        self.literal = cache(lambda text: self.real(Decimal(text)))
+        self.literal = cache(self.literal_of)
+
+    def literal_of(self, text: str) -> Any:
+        """The real that the code writes so."""
+        return self.real(Decimal(text))
 
     def real(self, value: Any, origin: int = CONSTANT) -> Any:
         return float(value)

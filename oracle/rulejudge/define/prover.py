@@ -2,7 +2,7 @@
 
 import ast
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -70,6 +70,8 @@ class Prover:
         """Whoever asks for no digits gets those of this tolerance, and so shares the jury's proof."""
         self.program, self.source = program, program.source
         self.ruled_lines = lines_with_a_case_for_ties(program.source)
+        self.sign_tests: Callable[[], Container[int]] = tuple
+        """It gives the lines that `rare_sign_tests` finds, which takes inputs that a prover cannot draw."""
         self.plain_run = lru_cache(4)(lambda data: program.run(data, Arithmetic(), requires=True))
         self._remembered_run = lru_cache(4)(self._checked_run)
         self._default_digits = jury_digits(tolerance), jury_significant_digits(tolerance)

@@ -1,9 +1,12 @@
-"""The comparisons of a function question whose ties are a case of the problem, and need no `ties=`."""
+"""Which exact ties a function question can be taken to rule on, though it has no `ties=`."""
 
 import ast
+from collections import Counter
+from collections.abc import Sequence
 
 from rulejudge.define.rewrite import ORDERS, keeps_the_best
 from rulejudge.define.source import ProblemSource
+from rulejudge.define.trace import Trace
 
 
 def lines_with_a_case_for_ties(source: ProblemSource) -> frozenset[int]:
@@ -19,6 +22,25 @@ def lines_with_a_case_for_ties(source: ProblemSource) -> frozenset[int]:
     equated = {_sides(each) for each in comparisons if isinstance(each.ops[0], ast.Eq)}
     return frozenset(
         each.lineno for each in comparisons if type(each.ops[0]) in ORDERS and _sides(each) in equated
+    )
+
+
+def rare_sign_tests(traces: Sequence[Trace]) -> frozenset[int]:
+    """The lines whose comparisons go both ways, and meet equal values in few of these runs.
+
+    A teacher overlooks that bisection may hit the root. One knows that a perceptron starts at a margin of 0,
+    and a test such as `width > 0` is there for nothing but equality.
+    """
+    outcomes, equalities = Counter[tuple[str, bool]](), Counter[str]()
+    for trace in traces:
+        outcomes += trace.outcomes
+        equalities += trace.equalities
+    tied_runs = Counter(place for trace in traces for place in +trace.equalities)
+    return frozenset(
+        int(place.partition(".")[0])
+        for place, _ in outcomes
+        if 2 * tied_runs[place] < len(traces)
+        and not {0, equalities[place]} & {outcomes[place, True], outcomes[place, False]}
     )
 
 

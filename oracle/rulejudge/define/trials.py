@@ -73,12 +73,8 @@ class Trials:
         """One run, given the steps that `solve` takes."""
         options = variant._asdict()
         seed = f"{self._strictness}/{variant.number}/{steps}"
-        options |= {
-            "strictness": self._strictness,
-            "rows": self._rows,
-            "ruled_lines": self.prover.ruled_lines,
-        }
-        noisy = kind(seed, **options)
+        options |= {"ruled_lines": self.prover.ruled_lines, "sign_tests": self.prover.sign_tests()}
+        noisy = kind(seed, strictness=self._strictness, rows=self._rows, **options)
         return Run(variant, noisy, self.prover.program.run(self.data, noisy, 3 * steps + 1000))
 
     def trial(self, variant: Variant, proof: Proof) -> Trial:

@@ -34,7 +34,6 @@ from rulejudge.define.parameter_uses import guarantees_on, is_switch
 from rulejudge.define.questions import Question
 from rulejudge.define.sections import Section
 from rulejudge.define.source import ProblemSource, bound_names
-from rulejudge.define.trace import Trace
 from rulejudge.define.trust import digest_of
 from rulejudge.generation import plan
 from rulejudge.generation.balanced import draw_balanced
@@ -64,7 +63,6 @@ class _FileJury:
 
     def __init__(self, file: LoadedFile, comparator: Comparator) -> None:
         self._file, self._comparator, self._tolerance = file, comparator, comparator.tolerance
-        self._traced = Algorithm(file.source, True)
 
     @cached_property
     def sample(self) -> Input:
@@ -131,10 +129,6 @@ class _FileJury:
         measurement = Measurement(file.prover, data, self._comparator, file.declared, strictness)
         return measurement.assess(digits, self._significant(digits), explain)
 
-    def _trace(self, data: Input) -> Trace:
-        self._traced.run(data, trace := Trace())
-        return trace
-
     def _confirm(self, data: Input) -> bool:
         return self._measure(data, strictness=CONFIRMING_STRICTNESS, explain=False).status is Status.FAIR
 
@@ -150,7 +144,7 @@ class _FileJury:
             self.solve,
             partial(explain.explain, file.prover, significant=jury_significant_digits(self._tolerance)),
             plan.derived_plan(file.kind, bool(file.declared.ties), modes),
-            {"balanced": partial(draw_balanced, file.kind, self._traced)},
+            {"balanced": partial(draw_balanced, file.kind, file.traced)},
             file.mistakes_for(self._comparator),
             file.quantities,
             lambda data, tolerance, digits, following: self._measure(data, digits),
@@ -161,7 +155,7 @@ class _FileJury:
             effort=FUNCTION_EFFORT if file.source.call else 1,
             modes=modes,
             parameter_guarantees=guarantees_on(file.source, alone),
-            trace=self._trace,
+            trace=file.trace,
             steps=lambda data: file.steps(data) * weight,
             closeness=file.closeness,
             assess_quickly=partial(self._measure, explain=False),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.util import decode_source
 from itertools import islice
 from typing import Any
@@ -36,6 +36,8 @@ from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.prover import Prover
 from rulejudge.define.sections import Section
 from rulejudge.define.source import ProblemSource
+from rulejudge.define.stated_ties import rare_sign_tests
+from rulejudge.define.trace import Trace
 from rulejudge.diagnosis import mutants
 from rulejudge.diagnosis.naive_formulas import catchable, naive_formulas
 from rulejudge.generation.feasibility import check_limits
@@ -59,6 +61,11 @@ class LoadedFile:
         self.tolerance = declared.tolerance or (FUNCTION_TOLERANCE if source.call else program_tolerance())
         self.prover = Prover(Algorithm(source), self.tolerance)
         self.kind = input_kind(declared, self.prover, FunctionInput if source.call else FileInput)
+        self.traced = Algorithm(source, is_traced=True)
+        if source.call:
+            self.prover.sign_tests = cache(
+                lambda: rare_sign_tests([self.trace(data) for data, _ in self.probes()])
+            )
         check_limits(source, self.kind)
         self.given_sample = (
             None if self.declared.sample is None else self._parsed_sample(self.declared.sample)
@@ -147,6 +154,10 @@ class LoadedFile:
     @cached_property
     def mutants(self) -> list[Mistake[Any]]:
         return mutants.mutants(self.declared, self.prover)
+
+    def trace(self, data: Input) -> Trace:
+        self.traced.run(data, trace := Trace())
+        return trace
 
     def steps(self, data: Input) -> int:
         return self.prover.plain_run(data).steps

@@ -86,7 +86,8 @@ def test_an_answer_that_depends_on_a_sign_or_a_basis_is_tied(tmp_path, code, mat
         ("abs(svd(a)[2][0])", RANK_ONE),
         ("u = svd(a)[0][:, 2:]; u @ u.T", TALL),
         ("q, r = qr(a); r * np.sign(np.diag(r))[:, None]", TALL),
-        ("q, r = qr(a); q @ r", RANK_ONE),
+        ("q, r = qr(a); q @ r", TALL),
+        ("matrix_rank(a)", RANK_ONE),
         ("det(a)", RANK_ONE),
         ("matrix_rank(a)", DISTINCT),
         ("matrix_rank(a, tol=1e-8)", RANK_ONE),
@@ -107,7 +108,8 @@ def test_an_answer_that_every_library_gives_is_fair(tmp_path, code, matrix):
 @pytest.mark.parametrize(
     ("code", "matrix"),
     [
-        ("matrix_rank(a)", RANK_ONE),
+        ("matrix_rank(a / 3)", RANK_ONE),
+        ("q, r = qr(a); q @ r", RANK_ONE),
         ("pinv(a, 1e-15)", RANK_ONE),
         ("lstsq(a, [1, 2, 3], 1e-15)[0]", RANK_ONE),
         ("slogdet(a)[0]", RANK_ONE),

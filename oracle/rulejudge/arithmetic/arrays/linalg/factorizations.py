@@ -8,6 +8,7 @@ from rulejudge.arithmetic.arrays.linalg.kernels import LinAlgError
 from rulejudge.arithmetic.arrays.linalg.noise import free_order
 from rulejudge.arithmetic.arrays.linalg.stacks import for_each_matrix, kernels, matrices
 from rulejudge.arithmetic.arrays.module import Numpy, constant, provides
+from rulejudge.arithmetic.arrays.storage.noisy import NoisyReals
 from rulejudge.arithmetic.exact import Exact
 from rulejudge.arithmetic.noisy import Noisy
 from rulejudge.arithmetic.signals import Misuse, Undetermined
@@ -151,12 +152,24 @@ def _symmetric(np: Numpy, a: Any, triangle: str) -> Any:
 
 @provides("numpy.linalg.svd")
 def svd(np: Numpy, a: Any, full_matrices: bool = True, compute_uv: bool = True) -> Any:
-    return decomposed(np, a, full_matrices, shows_vectors=True) if compute_uv else svdvals(np, a)
+    if not compute_uv:
+        return svdvals(np, a)
+    left, values, right = decomposed(np, a, full_matrices, shows_vectors=True)
+    return SVDResult(left, _as_from_gram(np, values), right)
 
 
 @provides("numpy.linalg.svdvals")
 def svdvals(np: Numpy, x: Any) -> Any:
-    return decomposed(np, x).S
+    return _as_from_gram(np, decomposed(np, x).S)
+
+
+def _as_from_gram(np: Numpy, values: Any) -> Any:
+    """Singular values, which in a noisy run err as the roots of the eigenvalues of A'A do."""
+    if not (isinstance(np.reals, NoisyReals) and np.reals.arithmetic.expands):
+        return values
+    floats = np.reals.floats(values.data)
+    squares = floats * floats + floats[..., :1] * floats[..., :1] * np.reals.noise(floats.shape)
+    return np.wrap(np.reals.from_floats(numpy.sqrt(abs(squares))))
 
 
 def decomposed(np: Numpy, a: Any, is_full: bool = False, shows_vectors: bool = False) -> SVDResult:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy
 
-from rulejudge.arithmetic.arrays.linalg.factorizations import decomposed, svdvals
+from rulejudge.arithmetic.arrays.linalg.factorizations import decomposed
 from rulejudge.arithmetic.arrays.linalg.kernels import LinAlgError
 from rulejudge.arithmetic.arrays.linalg.stacks import matrices
 from rulejudge.arithmetic.arrays.module import Numpy, provides
@@ -18,16 +18,22 @@ from rulejudge.arithmetic.signals import Undetermined
 
 EPSILON = Fraction(1, 2**52)
 PINV_CUTOFF = Fraction(1, 10**15)
+USUAL_CUTOFF = Fraction(1, 10**8)
+"""A student's own test for 0 may be as coarse as this."""
 
 
 @provides("numpy.linalg.matrix_rank")
 def matrix_rank(np: Numpy, A: Any, tol: Any = None, *, rtol: Any = None) -> Any:
     if np.ndim(A) < 2:
         return int(np.any(np.asarray(A) != 0))
-    values = svdvals(np, A)
+    values = decomposed(np, A).S
     if tol is not None:
         return np.sum(values > np.asarray(tol)[..., None], axis=-1)
-    return np.sum(_is_kept(np, values, EPSILON * max(np.shape(A)[-2:]) if rtol is None else rtol), axis=-1)
+    if rtol is None:
+        # A matrix that is given, and not computed, keeps its zeros within NumPy's cut-off.
+        is_given = isinstance(np.reals, NoisyReals) and np.reals.known(matrices(np, A).data) is not None
+        rtol = USUAL_CUTOFF if is_given else EPSILON * max(np.shape(A)[-2:])
+    return np.sum(_is_kept(np, values, rtol), axis=-1)
 
 
 @provides("numpy.linalg.pinv")

@@ -17,6 +17,7 @@ from rulejudge.arithmetic.arrays.linalg.kernels import (
 from rulejudge.arithmetic.arrays.storage.noisy import NoisyReals
 from rulejudge.arithmetic.noisy import NOISE, Noisy
 from rulejudge.arithmetic.numbers import current_line
+from rulejudge.arithmetic.signals import Undetermined
 
 RESOLUTION = 8 * NOISE
 """Rounding can close a gap that is below this fraction of the matrix. It turns the vectors of a wider one."""
@@ -64,6 +65,11 @@ class NoisyKernels(Kernels):
         # A column that depends on the earlier ones leaves only noise, which turns its vector at random.
         reaches = [[self.length(column) or TINY] * len(column) for column in columns]
         q, r = super().qr(self._perturbed(columns, reaches), count)
+        is_dependent = any(
+            abs(row[k]) <= RESOLUTION * reaches[k][0] for k, row in enumerate(r[: len(columns)])
+        )
+        if is_dependent and self._noisy.expands:
+            raise Undetermined("the columns are dependent, and there Gram-Schmidt divides by 0")
         if self._changes_basis:
             self._turn(range(len(columns), count), q)
             self._flip(range(count), q, r)

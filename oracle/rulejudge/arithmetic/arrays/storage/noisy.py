@@ -144,7 +144,7 @@ class NoisyReals(Reals):
     def _sum(self, operation: Operation, a: Table, b: Table) -> tuple[Table, Table]:
         x, y = a["value"], b["value"]
         values, spans = operation(x, y), abs(x) + abs(y)
-        is_rare = ~(spans < self.arithmetic.max_size)
+        is_rare = ~(spans < self.arithmetic.max_size) | (numpy.maximum(x, y) < self.arithmetic.masked)
         are_exact = numpy.logical_and(a["origin"], b["origin"])
         is_unrounded = are_exact & (values == 0)
         if not self.arithmetic.expands:
