@@ -26,7 +26,7 @@ from rulejudge.reports.translations import LANGUAGES
     "--format",
     type=click.Choice(list(ALL_FORMATS)),
     required=True,
-    help="The judge system, or student for the handout.",
+    help="The judge system, pytest for plain tests, or student for the handout.",
 )
 @set_problem_option
 @click.option(
@@ -53,7 +53,7 @@ from rulejudge.reports.translations import LANGUAGES
 )
 @json_option
 def command(as_json: bool, **arguments: Any) -> None:
-    """Write the pack in DIR as a judge system's package, or as the students' handout.
+    """Write the pack in DIR as a judge system's package, as tests for pytest, or as the students' handout.
 
     It is a zip where OUT ends in .zip, and otherwise a new folder.
 
@@ -77,7 +77,8 @@ def _parts(package: Package) -> str:
     languages = " and ".join(package.languages)
     tests = counted(package.tests, "test")
     if package.format == "student":
-        return f"{counted(package.tests, 'practice test')}, check.py and the statement in {languages}"
-    if package.format == "gradescope":
+        files = ", ".join([*package.starters, "check.py"])
+        return f"{counted(package.tests, 'practice test')}, {files} and the statement in {languages}"
+    if package.format in ("gradescope", "pytest"):
         return f"{tests} and feedback in {languages}"
     return f"{tests}, {counted(len(package.solutions), 'solution')} and the statement in {languages}"

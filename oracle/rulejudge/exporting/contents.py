@@ -1,15 +1,17 @@
 """What every format packs, before it is laid out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from rulejudge.define.questions import SAMPLE_GROUP
 from rulejudge.exporting.settings import ExportSettings
 from rulejudge.exporting.solutions import ExampleSolution
-from rulejudge.exporting.statements import Statement
+from rulejudge.exporting.statements import Statement, load_statement
 from rulejudge.packs.manifest import Pack, PackTest
 from rulejudge.runtime.errors import RulejudgeError
+from rulejudge.runtime.shipped_questions import ShippedQuestion
 
 Files = dict[str, str | Path]
 """A package: at each path, a text or a file to copy."""
@@ -41,9 +43,21 @@ class Group(NamedTuple):
 class Contents:
     pack: Pack
     settings: ExportSettings
-    statements: list[Statement]
-    """A format with room for only one takes the first."""
+    languages: list[str]
     solutions: list[ExampleSolution]
+
+    @property
+    def language(self) -> str:
+        return self.languages[0]
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """A program's statement in each language. A format with room for only one takes the first."""
+        return [load_statement(self.pack, each, self.settings) for each in self.languages]
+
+    @property
+    def questions(self) -> list[ShippedQuestion]:
+        return [ShippedQuestion(each.comparator, each.call) for each in self.pack.questions]
 
     @property
     def groups(self) -> list[Group]:

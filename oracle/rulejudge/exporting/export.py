@@ -1,4 +1,4 @@
-"""Writing a pack as a judge system's package, an autograder or the students' handout."""
+"""Writing a pack as a judge system's package, an autograder, tests for pytest or the students' handout."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from rulejudge.define import Problem
 from rulejudge.define.questions import SAMPLE_GROUP
-from rulejudge.exporting import cats, dmoj, domjudge, gradescope, handout, icpc, kattis, polygon, write
+from rulejudge.exporting import (
+    cats,
+    dmoj,
+    domjudge,
+    gradescope,
+    handout,
+    icpc,
+    kattis,
+    polygon,
+    pytest_suite,
+    write,
+)
 from rulejudge.exporting.contents import Contents, Files
 from rulejudge.exporting.settings import (
     DEFAULT_MEMORY_LIMIT,
@@ -19,7 +30,7 @@ from rulejudge.exporting.settings import (
     short_name,
 )
 from rulejudge.exporting.solutions import shipped_solutions
-from rulejudge.exporting.statements import load_statement
+from rulejudge.exporting.starter import starter_files
 from rulejudge.packs.audit import check_request
 from rulejudge.packs.manifest import Pack
 from rulejudge.packs.opening import open_pack
@@ -41,6 +52,8 @@ class Format(NamedTuple):
     """Whether students get the package itself, which then has no secret test."""
     runs_comparator: bool = True
     """Otherwise its checker is the one in C++, which knows only answers that are unique."""
+    takes_functions: bool = False
+    """Otherwise it runs only whole programs."""
 
 
 FORMATS = {
@@ -53,8 +66,11 @@ FORMATS = {
 }
 ALL_FORMATS = {
     **FORMATS,
-    "gradescope": Format(gradescope.lay_out, allows_files=True, has_solutions=False),
-    "student": Format(handout.lay_out, allows_files=True, has_solutions=False, is_public=True),
+    "gradescope": Format(gradescope.lay_out, allows_files=True, has_solutions=False, takes_functions=True),
+    "pytest": Format(pytest_suite.lay_out, allows_files=True, has_solutions=False, takes_functions=True),
+    "student": Format(
+        handout.lay_out, allows_files=True, has_solutions=False, is_public=True, takes_functions=True
+    ),
 }
 
 
@@ -69,6 +85,8 @@ class Package:
     languages: list[str]
     solutions: list[str]
     notes: list[str]
+    starters: list[str]
+    """Students fill in one of these files of a handout."""
 
 
 def export(
@@ -101,21 +119,21 @@ def export(
     check_request(pack, problem, None)
     if not judge.is_public and set(pack.groups()) == {SAMPLE_GROUP}:
         raise RulejudgeError(f"{directory} holds only the sample; a judge needs secret tests too")
+    _check_functions(pack.problem, format, judge, settings)
     _check_answers(pack, format, judge)
     write.check_place(path)
     languages = _languages(pack.problem, language, judge)
 
-    statements = [load_statement(pack, each, settings) for each in languages]
     # Running the right solutions also shows that the limits can be kept.
     solutions, notes = ([], []) if judge.is_public else shipped_solutions(pack, settings)
-    members = judge.lay_out(Contents(pack, settings, statements, solutions))
+    members = judge.lay_out(Contents(pack, settings, languages, solutions))
 
     name = short_name(pack.problem.name)
     notes += [void_note(pack.void)] if pack.void and not judge.is_public else []
     if weaknesses := cached_weaknesses(pack):
         notes.append(weakness_note(weaknesses))
     if format == "gradescope":
-        notes += gradescope.time_note(len(pack.scored), settings)
+        notes += gradescope.notes_on(pack, settings)
     if write.is_zip(path):
         if judge.named_by_folder:
             members = {f"{name}/{member}": content for member, content in members.items()}
@@ -126,7 +144,22 @@ def export(
         write.write_folder(path, members)
     tests = sum(member.endswith(".in") for member in members) if judge.is_public else len(pack.scored)
     shipped = [each.path for each in solutions if judge.has_solutions]
-    return Package(path, format, pack.problem.name, tests, languages, shipped, notes)
+    starters = list(starter_files(pack.problem)) if judge.is_public and pack.problem.calls else []
+    return Package(path, format, pack.problem.name, tests, languages, shipped, notes, starters)
+
+
+def _check_functions(problem: Problem, name: str, judge: Format, settings: ExportSettings) -> None:
+    questions = ", ".join(f"`{call.name}`" for call in problem.calls)
+    if questions and not judge.takes_functions:
+        others = ", ".join(each for each, other in ALL_FORMATS.items() if other.takes_functions)
+        raise RulejudgeError(
+            f"the {name} format runs whole programs, and {problem.name} has function questions "
+            f"({questions}); choose from {others}"
+        )
+    if questions and (settings.files or tuple(settings.toolchains) not in (DEFAULT_TOOLCHAINS, ("python",))):
+        raise RulejudgeError(
+            f"--files and --toolchain are for programs, and {problem.name} has function questions"
+        )
 
 
 def _check_answers(pack: Pack, name: str, judge: Format) -> None:
@@ -137,8 +170,9 @@ def _check_answers(pack: Pack, name: str, judge: Format) -> None:
             f"the {name} format cannot judge answers with `{'`, `'.join(ways)}`; choose from {others}"
         )
     if judge.is_public and (shared := pack.problem.functions_in_check()):
+        solution = "a solution" if pack.problem.calls else "`solve`"
         raise RulejudgeError(
-            f"the handout holds the check, which calls `{'`, `'.join(shared)}` as `solve` does, and so "
+            f"the handout holds the check, which calls `{'`, `'.join(shared)}` as {solution} does, and so "
             "would give that part of the solution away; write the check with functions of its own"
         )
 

@@ -1,14 +1,14 @@
 """A Gradescope autograder. It ships the judge's own modules, so it builds, runs and marks as `judge` does."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pprint import pformat
 from typing import Any
 
-from rulejudge.define.questions import Question
+from rulejudge.define.questions import Question, question_of
 from rulejudge.diagnosis.behaviours import behaviour_of
-from rulejudge.exporting.autograder.config import Config
+from rulejudge.exporting.autograder.config import Config, Part
 from rulejudge.exporting.autograder.grading import PRACTICE_FRACTION, USABLE_FRACTION
 from rulejudge.exporting.autograder.mistakes import encode_behaviours
 from rulejudge.exporting.contents import Contents, Files
@@ -17,12 +17,14 @@ from rulejudge.exporting.library import library, portable_languages
 from rulejudge.exporting.markup import render
 from rulejudge.exporting.settings import TOOLCHAINS, ExportSettings
 from rulejudge.exporting.write import Script
-from rulejudge.grading.judge import trial_tests
+from rulejudge.grading.judge import parts_of
+from rulejudge.packs.manifest import Pack
 from rulejudge.packs.practice import practice_pool
 from rulejudge.reports.translations import wording_for
 from rulejudge.running.settings import LEAST_MEMORY_MB, Channel, Limits
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.scoring import Scoring
+from rulejudge.runtime.shipped_questions import ShippedQuestion
 from rulejudge.workers import local_processes, map_in_order, no_progress
 
 PARTS = ("runtime", "running", "submissions", "exporting/autograder", "archives.py", "search_paths.py")
@@ -37,9 +39,10 @@ def lay_out(contents: Contents) -> Files:
     tests = list(map(pack.read_test, pack.scored))
     with local_processes() as workers:
         pool = practice_pool(pack, workers)
-        work = partial(stored_behaviours, pack.question)
+        work = partial(stored_behaviours, pack.questions)
         outputs = map_in_order(workers, work, tests, no_progress)
-    packages = " ".join(TOOLCHAINS[name] for name in contents.settings.toolchains)
+    toolchains = ["python"] if pack.problem.calls else contents.settings.toolchains
+    packages = " ".join(TOOLCHAINS[name] for name in toolchains)
     config = _config(contents, tests, pool)._asdict()
     fields = {name: pformat(value, compact=True, sort_dicts=False) for name, value in config.items()}
     return {
@@ -54,22 +57,32 @@ def lay_out(contents: Contents) -> Files:
 
 
 def _config(contents: Contents, tests: list[Test], pool: list[Test]) -> Config:
-    pack, settings, language = contents.pack, contents.settings, contents.statements[0].language
-    trial = trial_tests(tests)
-    mistakes, say = pack.question.jury().mistakes, wording_for(language, pack.question)
+    pack, settings = contents.pack, contents.settings
     return Config(
         settings.timeout,
         Limits(settings.time_limit, max(settings.memory_limit, LEAST_MEMORY_MB)),
         str(Channel.FILES if settings.files else Channel.EITHER),
-        pack.question.comparator,
+        list(_parts(contents, tests, pool)),
         pack.scoring(),
         {test.name: test.group for test in _cheapest_points_first(tests, pack.scoring())},
-        [test.name for test in trial],
-        [test.name for test in pool],
-        {each.name: (say.translate(each.description), say.translate(each.advice)) for each in mistakes},
-        wording_for(language),
+        wording_for(contents.language),
         portable_languages(),
     )
+
+
+def _parts(contents: Contents, tests: list[Test], pool: list[Test]) -> Iterator[Part]:
+    pack = contents.pack
+    for own, trial in parts_of(pack, tests):
+        question = question_of(pack.questions, own[0].input)
+        practice = [test for test in pool if not question.call or test.group == question.name]
+        say = wording_for(contents.language, question).translate
+        yield Part(
+            ShippedQuestion(question.comparator, question.call),
+            [test.name for test in own],
+            [test.name for test in trial],
+            [test.name for test in practice],
+            {each.name: (say(each.description), say(each.advice)) for each in question.jury().mistakes},
+        )
 
 
 def _cheapest_points_first(tests: list[Test], scoring: Mapping[str, Scoring]) -> list[Test]:
@@ -84,8 +97,12 @@ def _cheapest_points_first(tests: list[Test], scoring: Mapping[str, Scoring]) ->
     return sorted(tests, key=rank)
 
 
-def time_note(tests: int, settings: ExportSettings) -> list[str]:
-    """A note, if a solution can keep the time limit and still not get through all the tests."""
+def notes_on(pack: Pack, settings: ExportSettings) -> list[str]:
+    """What the teacher must know to set the assignment up."""
+    if pack.problem.calls:  # A call takes milliseconds, and a question ends at its first time-out.
+        return [f"give the assignment {pack.total_points:g} autograder points"]
+    # A solution may keep the time limit and still not get through all the tests.
+    tests = len(pack.scored)
     seconds = (USABLE_FRACTION - PRACTICE_FRACTION) * 60 * settings.timeout * DEFAULT_CPUS / tests
     if seconds >= settings.time_limit:
         return []
@@ -95,8 +112,9 @@ def time_note(tests: int, settings: ExportSettings) -> list[str]:
     ]
 
 
-def stored_behaviours(question: Question[Any], test: Test) -> str:
+def stored_behaviours(questions: Sequence[Question[Any]], test: Test) -> str:
     """The file that says what each mistake does on a test."""
+    question = question_of(questions, test.input)
     jury, data = question.jury(), question.load(test.input.decode())
     variants, comparator = jury.diagnostics.variants, question.comparator
     return encode_behaviours(

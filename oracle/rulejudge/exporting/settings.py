@@ -11,7 +11,7 @@ DEFAULT_TIME_LIMIT = 10
 DEFAULT_MEMORY_LIMIT = 512
 DEFAULT_TIMEOUT = 10
 TOOLCHAINS = {
-    "python": "python3-numpy python3-ipython python3-matplotlib",
+    "python": "python3-numpy python3-scipy python3-ipython python3-matplotlib",
     "c": "gcc libc6-dev",
     "c++": "g++",
     "java": "default-jdk-headless",

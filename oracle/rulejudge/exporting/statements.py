@@ -58,6 +58,10 @@ class Statement(NamedTuple):
     constraints: Section
     phrases: dict[str, str]
 
+    @property
+    def limits(self) -> str:
+        return self.phrases["limits"]
+
     def sections(self) -> list[Section]:
         return [self.input, self.output, self.constraints]
 

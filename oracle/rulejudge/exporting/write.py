@@ -33,6 +33,10 @@ def is_zip(out: Path) -> bool:
 
 
 def write_zip(out: Path, files: Files) -> None:
+    write_atomically(out, zipped(files))
+
+
+def zipped(files: Files, compression: int = zipfile.ZIP_DEFLATED) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):
@@ -41,9 +45,9 @@ def write_zip(out: Path, files: Files) -> None:
             member.external_attr = (
                 stat.S_IFREG | (0o755 if isinstance(files[name], Script) else 0o644)
             ) << 16
-            archive.writestr(member, _bytes(files[name]), zipfile.ZIP_DEFLATED)
+            archive.writestr(member, _bytes(files[name]), compression)
         archive.comment = _seal(archive)
-    write_atomically(out, buffer.getvalue())
+    return buffer.getvalue()
 
 
 def write_folder(out: Path, files: Files) -> None:

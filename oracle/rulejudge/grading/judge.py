@@ -107,7 +107,9 @@ def judge(
 
         hidden = [root, cache_folder(), *named, *opened.problem.secrets]
         config = JudgeConfig(opened.questions, make_settings(limits, io, sandbox, hidden, calls))
-        run = JudgeRun(config, tests, _parts(opened, tests), pool, found.submissions, fresh, cores, progress)
+        run = JudgeRun(
+            config, tests, parts_of(opened, tests), pool, found.submissions, fresh, cores, progress
+        )
         begin_stage(progress, "running the submissions")
         run.count(0)
         interleave(workers, map(run.job, range(len(found.submissions))), width=2 * cores)
@@ -138,7 +140,7 @@ def judge(
     )
 
 
-def _parts(pack: Pack, tests: Sequence[Test]) -> list[Part]:
+def parts_of(pack: Pack, tests: Sequence[Test]) -> list[Part]:
     """One time-out settles a function question that is all or nothing, so that one needs no trial."""
     if not pack.problem.calls:
         return [Part(tests, trial_tests(tests))]

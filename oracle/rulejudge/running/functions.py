@@ -7,13 +7,12 @@ from rulejudge.running.settings import Limits
 from rulejudge.running.verdicts import Verdict, fault_of
 from rulejudge.runtime.failures import exit_message
 from rulejudge.runtime.functions.faults import FAULT_STATUS, fault_in, unfinished_statement
-from rulejudge.runtime.functions.launch import DRIVER_FOLDER, skip_file
+from rulejudge.runtime.functions.launch import DRIVER_FOLDER, MAX_SKIPPED, skip_file
 from rulejudge.runtime.messages import Message
 
 LEAST_LOADING_SECONDS = 3
 LEAST_LOADING_MB = 256
 """A tight limit is meant for the functions, and must not cut an import short."""
-MAX_SKIPPED = 10
 
 
 class FunctionServer:

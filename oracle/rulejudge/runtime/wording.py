@@ -12,6 +12,7 @@ from rulejudge.runtime.printable import printable
 
 MAX_LINES = 30
 MAX_LINE_CHARS = 200
+MAX_CALL_CHARS = 20_000
 WORD = re.compile(r"\S+", re.ASCII)
 
 
@@ -51,11 +52,36 @@ def split_at(text: str, token: int | None) -> tuple[str, str, str]:
     return text, "", ""
 
 
-def failure_text(failure: Failure, say: Wording) -> str:
+def failure_text(failure: Failure, say: Wording, is_call: bool = False, is_practice: bool = True) -> str:
     """All of a failure as plain text, with long parts cut."""
-    verdict = say.name(failure.verdict)
-    lines = [say("Practice test {test}: {verdict}", test=failure.test, verdict=verdict)]
-    lines.append(printable(say.translate(failure.message)))
+    names = {"test": failure.test, "verdict": say.name(failure.verdict)}
+    title = (
+        say("Practice test {test}: {verdict}", **names)
+        if is_practice
+        else say("Test {test}: {verdict}", **names)
+    )
+    details = _call_details(failure, say) if is_call else _program_details(failure, say)
+    return "\n".join([title, printable(say.translate(failure.message)), *details])
+
+
+def _call_details(failure: Failure, say: Wording) -> list[str]:
+    """A call is not cut as other lines are, since it must run when it is pasted."""
+    lines = []
+    for heading, text in [
+        (say("Call"), failure.input),
+        (say("Your result"), failure.output),
+        (say("Right result"), failure.answer),
+    ]:
+        if text:
+            shown = text if len(text) <= MAX_CALL_CHARS else f"{text[:MAX_CALL_CHARS]} ..."
+            lines += ["", f"{heading}:", f"  {printable(shown)}"]
+    if failure.traceback.strip():
+        lines += ["", say("Error output") + ":", excerpt(failure.traceback)]
+    return lines
+
+
+def _program_details(failure: Failure, say: Wording) -> list[str]:
+    lines = []
     for heading, text, token in [
         (say("Input") + f" (tests/{failure.test}.in)", failure.input, None),
         (say("Right output") + f" (tests/{failure.test}.ans)", failure.answer, failure.answer_token),
@@ -65,7 +91,7 @@ def failure_text(failure: Failure, say: Wording) -> str:
         if text.strip():
             line = 0 if token is None else split_at(text, token)[0].count("\n")
             lines += ["", f"{heading}:", excerpt(text, line)]
-    return "\n".join(lines)
+    return lines
 
 
 def excerpt(text: str, line: int = 0) -> str:

@@ -16,7 +16,7 @@ import pytest
 
 import rulejudge
 from class_download import make_class
-from rulejudge.exporting.autograder.config import Config
+from rulejudge.exporting.autograder.config import Config, Part
 from rulejudge.exporting.autograder.grading import next_test
 from rulejudge.exporting.autograder.results import Findings
 from rulejudge.exporting.autograder.results import results as results_of
@@ -25,6 +25,7 @@ from rulejudge.running.settings import Limits
 from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.runtime.scoring import Scoring
+from rulejudge.runtime.shipped_questions import ShippedQuestion
 from tests.courses import course_export, course_pack, on_secret_tests, quick_problem, secret_texts
 from tests.notebooks import WORKS as NOTEBOOK_WORKS
 from tests.notebooks import doubling_export
@@ -60,7 +61,7 @@ def test_the_zip_has_its_scripts_at_the_top_and_no_solver_or_seed(tmp_path):
             assert archive.getinfo(name).external_attr >> 16 & 0o777 == 0o755
             subprocess.run(["bash", "-n"], input=archive.read(name), check=True)
         assert archive.read("setup.sh").endswith(
-            b" python3 python3-numpy python3-ipython python3-matplotlib golang-go\n"
+            b" python3 python3-numpy python3-scipy python3-ipython python3-matplotlib golang-go\n"
         )
         assert b"minutes=20," in archive.read("grade.py")
         assert [name for name in archive.namelist() if "problems" in name or "manifest" in name] == []
@@ -266,7 +267,8 @@ def test_it_ends_in_time_and_keeps_the_points_so_far(service):
 def test_the_time_goes_to_the_tests_that_decide_the_mark():
     scoring = {"lost": Scoring(2, 50, True), "shared": Scoring(2, 50, False), "sample": Scoring(1, 0, True)}
     tests = {"1": "lost", "2": "lost", "3": "shared", "4": "shared", "5": "sample"}
-    config = Config(10, Limits(), "either", 0, scoring, tests, ["5"], [], {}, wording_for("en"), [])
+    part = Part(ShippedQuestion(None), list(tests), ["5"], [], {})
+    config = Config(10, Limits(), "either", [part], scoring, tests, wording_for("en"), [])
     findings, outputs = Findings(is_cut_short=True), []
     while name := next_test(config, findings):
         outputs.append(results_of(config, findings)["output"])

@@ -58,9 +58,11 @@ def test_the_languages_agree_on_every_displayed_formula(problem):
 
 
 def test_the_wording_follows_the_tolerance():
-    pack = replace(quick_pack(), tolerance=Tolerance(abs="5e-7"))
-    assert "at most $0.0000005$. Printing $7$ or more digits" in text_of(pack)
-    assert "0.0000005" not in text_of(replace(quick_pack("covers"), tolerance=pack.tolerance))
+    def text_at_tolerance(pack):
+        return text_of(replace(pack, questions=(pack.question.at(Tolerance(abs="5e-7")),)))
+
+    assert "at most $0.0000005$. Printing $7$ or more digits" in text_at_tolerance(quick_pack())
+    assert "0.0000005" not in text_at_tolerance(quick_pack("covers"))
 
 
 def test_markdown_in_each_markup():

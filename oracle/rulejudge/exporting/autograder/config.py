@@ -4,10 +4,22 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rulejudge.running.settings import Limits
-from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.language import Language
 from rulejudge.runtime.scoring import Scoring
+from rulejudge.runtime.shipped_questions import ShippedQuestion
 from rulejudge.runtime.wording import Wording
+
+
+class Part(NamedTuple):
+    """One question, with the names of its tests. A program has one."""
+
+    question: ShippedQuestion
+    tests: Sequence[str]
+    trial: Sequence[str]
+    """After time-outs on all of these tests, the others are not run. With none, any time-out ends them."""
+    practice: Sequence[str]
+    mistakes: Mapping[str, tuple[str, str]]
+    """Each has its description and its advice."""
 
 
 class Config(NamedTuple):
@@ -15,14 +27,9 @@ class Config(NamedTuple):
     """The service stops the autograder after so long, and then gives a zero with no reason."""
     limits: Limits
     io: str
-    comparator: Comparator
+    parts: Sequence[Part]
     scoring: Mapping[str, Scoring]
     tests: Mapping[str, str]
     """Each secret test has its group. They run in this order, while they can change the mark."""
-    trial: Sequence[str]
-    """After time-outs on all of these tests, the others are not run."""
-    practice: Sequence[str]
-    mistakes: Mapping[str, tuple[str, str]]
-    """Each has its description and its advice."""
     wording: Wording
     languages: Sequence[Language]

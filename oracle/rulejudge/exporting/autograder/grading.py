@@ -7,22 +7,23 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import takewhile
 from pathlib import Path
 
-from rulejudge.exporting.autograder.config import Config
+from rulejudge.exporting.autograder.config import Config, Part
 from rulejudge.exporting.autograder.isolation import Isolated, isolated
 from rulejudge.exporting.autograder.mistakes import stored_matches
 from rulejudge.exporting.autograder.results import Findings, deciding_tests, results
 from rulejudge.running.settings import Channel, Settings
 from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import Verdict
-from rulejudge.runtime.answer import LabelledAnswer, Test
+from rulejudge.runtime.answer import Test
 from rulejudge.runtime.comparator import ACCEPTED
 from rulejudge.runtime.errors import CompileError, InputError
-from rulejudge.runtime.failures import Ending, failure_of
+from rulejudge.runtime.failures import Ending
 from rulejudge.runtime.files import write_atomically
+from rulejudge.runtime.functions.launch import asked_names
 from rulejudge.runtime.observations import observe
+from rulejudge.runtime.shipped_questions import calls_of
 from rulejudge.submissions.assemble import read_work
 
 USABLE_FRACTION = 0.9
@@ -56,15 +57,15 @@ def main(config: Config) -> int:
 
 def _grade(config: Config, root: Path, findings: Findings, deadline: float) -> None:
     """All that is quoted comes from before the first secret test, so no program can repeat any of one."""
+    calls = calls_of([part.question for part in config.parts])
     try:
         with _until(deadline):
-            source = read_work(root / "submission", config.languages)
+            source = read_work(root / "submission", config.languages, asks_for=asked_names(calls))
     except InputError as error:
         findings.not_run = error.message
         return
-    with isolated(
-        source, Settings(config.limits, Channel(config.io), sandbox=False), config.wording
-    ) as submission:
+    settings = Settings(config.limits, Channel(config.io), sandbox=False, calls=calls)
+    with isolated(source, settings, config.wording) as submission:
         try:
             with _until(deadline):
                 submission.build()
@@ -86,49 +87,64 @@ def _grade(config: Config, root: Path, findings: Findings, deadline: float) -> N
 def _practise(
     config: Config, folder: Path, submission: Isolated, findings: Findings, deadline: float
 ) -> None:
-    """No test starts after the practice's time. One that has gets as long again, to show a time-out."""
-    start, seconds = time.monotonic(), PRACTICE_FRACTION * 60 * config.minutes
-    with suppress(OutOfTime), _until(min(start + 2 * seconds, deadline)):
-        for name in takewhile(lambda _: time.monotonic() < start + seconds, config.practice):
-            test = Test.read(folder / "practice", name)
-            findings.failure = failure_of(test, _run(config, submission, test), config.comparator)
-            if findings.failure:
-                return
-            findings.practised += 1
+    """The questions share the practice's time. As long again lets a test that has started show a time-out."""
+    seconds = PRACTICE_FRACTION * 60 * config.minutes
+    with suppress(OutOfTime), _until(min(time.monotonic() + 2 * seconds, deadline)):
+        for part in config.parts:
+            end = time.monotonic() + seconds / len(config.parts)
+            for name in part.practice:
+                if time.monotonic() >= end:
+                    break
+                test = Test.read(folder / "practice", name)
+                findings.practice[name] = part.question.failure(test, _run(part, submission, test))
+                if findings.practice[name]:
+                    break
         return
     submission.stop()
 
 
 def _test(config: Config, folder: Path, submission: Isolated, findings: Findings) -> None:
     verdicts, observations = findings.verdicts, {}
+    parts = {name: part for part in config.parts for name in part.tests}
     while name := next_test(config, findings):
-        if all(verdicts.get(each) is Verdict.TIME for each in config.trial):
+        part = parts[name]
+        if _has_timed_out(part, findings):
             verdicts[name] = Verdict.SKIPPED
             continue
         test = Test.read(folder / "tests", name)
-        ending = _run(config, submission, test)
-        verdicts[name] = Verdict(ending.fault or _verdict(config, test, ending.output))
+        ending = _run(part, submission, test)
+        verdicts[name] = Verdict(ending.fault or _verdict(part, test, ending.output))
         observations[name] = observe(
             test, verdicts[name], b"" if verdicts[name] == ACCEPTED else ending.output
         )
-    # The order of the tests decides between those of one size, so it must be the judge's.
-    in_order = [observations[name] for name in sorted(observations)]
-    findings.mistakes = stored_matches(folder / "mistakes", config.mistakes, in_order, config.comparator)
+    for part in config.parts:
+        # The order of the tests decides between those of one size, so it must be the judge's.
+        in_order = [observations[name] for name in part.tests if name in observations]
+        names = stored_matches(folder / "mistakes", part.mistakes, in_order, part.question.comparator)
+        findings.mistakes += [
+            part.mistakes[name] for name in names if part.mistakes[name] not in findings.mistakes
+        ]
+
+
+def _has_timed_out(part: Part, findings: Findings) -> bool:
+    late = {name for name in part.tests if findings.verdicts.get(name) is Verdict.TIME}
+    return bool(late) and late.issuperset(part.trial)
 
 
 def next_test(config: Config, findings: Findings) -> str | None:
     """Tests that can no longer change the mark go last, in case the time runs out."""
     left = [name for name in config.tests if name not in findings.verdicts]
-    trial = [name for name in config.trial if name in left]
+    trial = [name for part in config.parts for name in part.trial if name in left]
     return next(iter(trial or deciding_tests(config, findings) or left), None)
 
 
-def _run(config: Config, submission: Isolated, test: Test) -> Ending:
-    return submission.run(test.input, lambda output: _verdict(config, test, output) == ACCEPTED)
+def _run(part: Part, submission: Isolated, test: Test) -> Ending:
+    return submission.run(test.input, lambda output: _verdict(part, test, output) == ACCEPTED)
 
 
-def _verdict(config: Config, test: Test, output: bytes) -> str:
-    return config.comparator.compare(output, LabelledAnswer.read(test.answer, test.types), test.input).verdict
+def _verdict(part: Part, test: Test, output: bytes) -> str:
+    comparator = part.question.comparator
+    return comparator.compare(output, comparator.read_answer(test.answer, test.types), test.input).verdict
 
 
 @contextmanager

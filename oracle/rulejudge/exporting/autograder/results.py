@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from rulejudge.exporting.autograder.config import Config
+from rulejudge.exporting.autograder.config import Config, Part
 from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.failures import Failure
+from rulejudge.runtime.messages import prefixed
 from rulejudge.runtime.scoring import mark
-from rulejudge.runtime.wording import advice_paragraphs, excerpt, failure_text, first_failure
+from rulejudge.runtime.wording import Wording, advice_paragraphs, excerpt, failure_text, first_failure
 
 
 @dataclass
@@ -20,11 +21,11 @@ class Findings:
     unjudged: str | None = None
     """It is set where this machine is at fault, and says why if that is safe to tell."""
     compiler_log: str | None = None
-    practised: int = 0
-    """So many practice tests were passed."""
-    failure: Failure | None = None
+    practice: dict[str, Failure | None] = field(default_factory=dict)
+    """Each practice test that was run has its failure, or None for a pass."""
     verdicts: dict[str, Verdict] = field(default_factory=dict)
-    mistakes: list[str] = field(default_factory=list)
+    mistakes: list[tuple[str, str]] = field(default_factory=list)
+    """Each has its description and its advice."""
     is_cut_short: bool = False
 
 
@@ -57,7 +58,7 @@ def results(config: Config, findings: Findings) -> dict[str, Any]:
 
     verdicts = findings.verdicts
     passed = Counter(config.tests[name] for name, verdict in verdicts.items() if verdict is Verdict.ACCEPTED)
-    notes = advice_paragraphs([config.mistakes[name] for name in findings.mistakes], say)
+    notes = advice_paragraphs(findings.mistakes, say)
     unrun = len(config.tests) - len(verdicts)
     if findings.is_cut_short and deciding_tests(config, findings):
         notes.append(
@@ -70,6 +71,7 @@ def results(config: Config, findings: Findings) -> dict[str, Any]:
         notes.append(
             say("Time ran out (tests not run: {count}), which could not change your mark.", count=unrun)
         )
+    questions = {part.question.call.name for part in config.parts if part.question.call}
     groups = []
     for group, scoring in config.scoring.items():
         own = [verdicts[name] for name in sorted(verdicts) if config.tests[name] == group]
@@ -80,26 +82,29 @@ def results(config: Config, findings: Findings) -> dict[str, Any]:
                 lines.append(say("The group gives its points only if every test passes."))
         groups.append(
             {
-                "name": say.group(group),
+                "name": group if group in questions else say.group(group),
                 "score": mark({group: scoring}, passed),
                 "max_score": scoring.points,
                 "status": "passed" if passed[group] == scoring.tests else "failed",
                 "output": " ".join(lines),
             }
         )
-    tests = [*groups, _practice(config, findings)]
+    tests = [*groups, *(_practice(part, findings, say) for part in config.parts)]
     return {"score": mark(config.scoring, passed), "output": "\n\n".join(notes), **common, "tests": tests}
 
 
-def _practice(config: Config, findings: Findings) -> dict[str, str]:
-    say, total = config.wording, len(config.practice)
-    if findings.failure:
-        output = failure_text(findings.failure, say)
-    elif findings.practised == total:
+def _practice(part: Part, findings: Findings, say: Wording) -> dict[str, str]:
+    call = part.question.call
+    outcomes = [findings.practice[name] for name in part.practice if name in findings.practice]
+    failure = next(filter(None, outcomes), None)
+    is_passed = not failure and len(outcomes) == len(part.practice)
+    if failure:
+        output = failure_text(failure, say, is_call=bool(call))
+    elif is_passed:
         output = say("Your solution fails none of the practice tests.")
     else:
         output = say(
-            "Time ran out. The practice tests that ran all passed ({count} in all).", count=findings.practised
+            "Time ran out. The practice tests that ran all passed ({count} in all).", count=len(outcomes)
         )
-    status = "passed" if findings.practised == total else "failed"
-    return {"name": say("Practice tests"), "status": status, "output": output}
+    name = prefixed(call.name, say("Practice tests")) if call else say("Practice tests")
+    return {"name": name, "status": "passed" if is_passed else "failed", "output": output}

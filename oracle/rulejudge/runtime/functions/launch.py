@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from pathlib import Path
 
+from rulejudge.runtime.bundling import module_with_imports
 from rulejudge.runtime.functions.calls import Call
 from rulejudge.runtime.functions.driver import SETUP_FILE, SKIP_FILE
 
@@ -19,8 +18,8 @@ sys.dont_write_bytecode = True
 from rulejudge.runtime.functions.driver import main
 main(pathlib.Path(__file__).resolve().parent)
 """
-RUNTIME = Path(__file__).parents[1]
-OWN_IMPORT = re.compile(rb"(?m)^ *from rulejudge\.runtime\.([\w.]+) import")
+MAX_SKIPPED = 10
+"""At most so many statements are passed over for stopping the loading."""
 
 
 def asked_names(calls: Iterable[Call]) -> list[str]:
@@ -43,11 +42,5 @@ def skip_file(entries: Iterable[str]) -> dict[str, bytes]:
 @cache
 def driver_sources() -> Mapping[str, bytes]:
     """The driver's module and all of ours that it imports, as a package."""
-    package = f"{DRIVER_FOLDER}/rulejudge"
-    files = {f"{package}{folder}/__init__.py": b"" for folder in ("", "/runtime", "/runtime/functions")}
-    modules = ["functions.driver"]
-    for module in modules:
-        path = module.replace(".", "/") + ".py"
-        source = files[f"{package}/runtime/{path}"] = (RUNTIME / path).read_bytes()
-        modules += sorted({each.decode() for each in OWN_IMPORT.findall(source)}.difference(modules))
-    return files
+    files = module_with_imports("rulejudge.runtime.functions.driver")
+    return {f"{DRIVER_FOLDER}/{path}": source for path, source in files.items()}
