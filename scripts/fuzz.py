@@ -6,6 +6,7 @@ import resource
 import tempfile
 import time
 import traceback
+import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
@@ -39,7 +40,11 @@ from rulejudge.runtime.answer import Answer
 from rulejudge.runtime.building.sources import Source
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.files import Reader, decode
+from rulejudge.runtime.functions.definitions import defined_names
+from rulejudge.runtime.functions.faults import FailedStatement, Fault, Place, fault_in
 from rulejudge.runtime.functions.results import result_text
+from rulejudge.runtime.functions.slicing import needed_steps
+from rulejudge.runtime.functions.statements import StatementReader
 from rulejudge.runtime.ipython_code import COLAB_NOTE, needs_ipython, with_magics_restored
 from rulejudge.runtime.java import java_names
 from rulejudge.runtime.notebooks import notebook_files
@@ -51,6 +56,24 @@ from rulejudge.submissions.find import Submission, find_submissions
 from rulejudge.submissions.worksheet_parser import read_worksheet
 
 WRITTEN_RESULT = b"(np.float64(-0.5), array([[1., nan]], dtype=float32), {('a', 1): {2}, 3: set()}, None)"
+FUNCTIONS = b"""#\f cell 1
+%%time
+import a.b as c, d
+%time K = [k for k in c.e(1)]
+x = !ls \\
+  b
+#\f cell 2
+%run functions.py
+get_ipython().run_cell_magic('capture', '', 'K[0] += 1')
+@d.g
+def f(z: int = K):
+    '''Text.'''
+    return lambda: z
+if __name__ == '__main__':
+    class A(B): y = f(1
+%%writefile -a b.py
+c
+"""
 TRACEBACK = b'  File "/scratch/main.py", line 3, in f\n    g()\n' * 5 + b"ValueError: at main.py:3\n"
 DESCRIPTIONS = {
     "init.yml": b"test_cases:\n- {in: '01', out: 01.a}\n- batched: [{in: '01', out: 01.a}]\n",
@@ -252,6 +275,11 @@ def class_targets(folder: Path) -> Iterator[Target]:
     yield Target(
         "class's script", COLAB_NOTE + b"# %%time\n# \n# a\n\n" + COLAB_NOTE + b"#   %cd a\n", read_script
     )
+    yield Target("class's functions", FUNCTIONS, partial(read_functions, folder / "functions.py"))
+    fault = Fault(
+        "", "NameError: a", Place("", 1, 2), "a\nb", FailedStatement(Place("a.py", 0, 1), "", []), True
+    )
+    yield Target("driver's fault", fault.encode(), fault_in)
     yield Target("class's project", PROJECT, read_project)
 
 
@@ -263,6 +291,14 @@ def read_problem_file(data: bytes) -> None:
         question.limits_in(None)
     problem.statement(problem.languages[0])
     problem.solutions()
+
+
+def read_functions(path: Path, data: bytes) -> None:
+    """Choose the statements that would run, and run none."""
+    path.write_bytes(data)
+    defined_names(data.decode(errors="replace"), ["f"])
+    with warnings.catch_warnings(action="ignore"):
+        needed_steps(StatementReader(path.parent, [], is_entry=True).read(path), ["f"], ["f"], [])
 
 
 def read_notebook(data: bytes) -> None:

@@ -53,6 +53,8 @@ class FunctionServer:
     def _load(self) -> Outcome | None:
         while not (self._is_loaded or self._failed_loading):
             outcome = self._sandbox.exchange(self._next_loading())
+            if outcome.killed:  # A kill counts against a statement only if it recurs.
+                outcome = self._sandbox.exchange(self._next_loading())
             self._is_loaded = not outcome.exceeded and outcome.forked
             if self._is_loaded:
                 break

@@ -151,7 +151,7 @@ RIGHT_WORK = {
 # In[1]:
 get_ipython().system('pip install a')
 get_ipython().run_cell_magic('time', '', {DOUBLE!r})
-get_ipython().run_line_magic('time', 'THREE = 3')
+THREE = get_ipython().run_line_magic('time', '1 + 2')
 if __name__ == '__main__':
     def triple(x):
         return THREE * x
@@ -182,6 +182,16 @@ triple = abs
         "src/base.py": DOUBLE,
         "top.py": "K = 3\n",
     },
+    "cells that were run in another order": {
+        "a.ipynb": notebook(
+            "def double(x, k=TWO): return k * x",
+            "def triple(x, k=ONE): return x",
+            TRIPLE,
+            "TWO = ONE + 1",
+            "ONE = 1",
+        )
+    },
+    "half in each copy of the starter": {"a.py": STARTER + DOUBLE, "a.ipynb": notebook(STARTER, TRIPLE)},
     "a file for each question": {"one.py": DOUBLE, "two.ipynb": notebook(TRIPLE)},
 }
 
@@ -196,8 +206,15 @@ def test_trials_of_the_functions_are_not_run(runner_of):
     work = """
         import time
         OPTIONS = {"factor": [2]}
+        class Scaler:
+            @property
+            def k(self):
+                return max(OPTIONS["factor"])
+            @k.setter
+            def k(self, value):
+                pass
         def double(x):
-            return max(OPTIONS["factor"]) * x
+            return Scaler().k * x
         def triple(x):
             return 3 * x
         def train(options):
@@ -206,13 +223,14 @@ def test_trials_of_the_functions_are_not_run(runner_of):
         def practice_tests(question):
             time.sleep(len(globals()) * 100)
         practice_tests("double")
-        x = train(OPTIONS)
+        x = k = train(OPTIONS)
+        Scaler().fit(train(max(OPTIONS)))
         time.sleep(100)
     """
     start = time.monotonic()
-    with runner_of(work, seconds=100) as runner:
+    with runner_of(work, seconds=20) as runner:
         assert_right(runner)
-    assert time.monotonic() - start < 50
+    assert time.monotonic() - start < 20
 
 
 @pytest.mark.parametrize(

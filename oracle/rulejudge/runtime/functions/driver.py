@@ -11,7 +11,7 @@ import gc
 import json
 import os
 import signal
-import sys
+import socket
 import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -19,7 +19,14 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from rulejudge.runtime.functions.calls import Call, MissingName, question_name, run_call
+from rulejudge.runtime.functions.calls import (
+    QUESTION_KEY,
+    Call,
+    MissingName,
+    Parameter,
+    question_name,
+    run_call,
+)
 from rulejudge.runtime.functions.faults import FAULT_STATUS, Fault, Place, journal_entry
 from rulejudge.runtime.functions.loading import LoadedWork, error_line
 from rulejudge.runtime.functions.results import encode_result
@@ -29,6 +36,7 @@ SKIP_FILE = "skipped.txt"
 BATCH_SEPARATOR = b"\0"
 """It leads each test of a batch, and each of their results. JSON never holds it."""
 FRAMES_SHOWN = 6
+WARM_UP_CALLS = 20
 
 
 def answer(calls: Mapping[str, Call], work: LoadedWork, test_input: bytes) -> tuple[int, bytes]:
@@ -94,10 +102,19 @@ def _write_line(stream: int, line: str) -> None:
 
 
 def _warm_up(calls: Sequence[Call]) -> None:
-    """Do once what each fork would do on its way to the student's code and back."""
-    if any(each.dtype for call in calls for each in call.parameters):
-        with suppress(ImportError):
-            encode_result({"": (sys.modules.get("numpy") or __import__("numpy")).zeros((1, 1))})
+    """Do once what each fork would do on its way to the student's code and back.
+
+    Python rewrites code that has run a few times, and a fork would have to copy the pages that hold it.
+    """
+    for call in calls:
+        with suppress(Exception):  # The scenario is compiled and makes its imports, but gets no arguments.
+            run_call(call, dict.fromkeys(call.asks_for, repr), b"{}")
+    dtype = next((each.dtype for call in calls for each in call.parameters if each.dtype), "")
+    echo = Call("echo", ("echo",), (Parameter("x", dtype, ("n", "n")),))
+    given = json.dumps({QUESTION_KEY: echo.name, "n": 1, "x": [[1]]}).encode()
+    with suppress(ImportError):
+        for _ in range(WARM_UP_CALLS):
+            encode_result(run_call(echo, {question_name(given): lambda x: (0.5, {"x": x})}, given))
 
 
 def _serve(descriptor: int) -> list[int]:
@@ -106,8 +123,6 @@ def _serve(descriptor: int) -> list[int]:
     The parent of each fork runs the test, since the supervisor sees only how its own children end.
     The copy becomes its child in turn, once that test is over.
     """
-    import socket
-
     channel = socket.socket(fileno=descriptor)
     folder = os.getcwd()  # noqa: PTH109
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)

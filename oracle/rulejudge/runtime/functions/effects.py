@@ -140,10 +140,13 @@ class Scope(ast.NodeVisitor):
         self._define(node)
         self._visit_all([*node.bases, *node.keywords])
         self.now.receivers.update(*map(_roots, node.bases))  # A base may keep a list of its subclasses.
-        inner = self._inner(node.body)
-        inner.now.binds &= inner.declared_global
-        self.now.include(inner.now)
-        self.later.include(inner.later)
+        attributes: set[str] = set()
+        for statement in node.body:
+            inner = self._inner([statement])
+            bound, inner.now.binds = inner.now.binds, set()
+            self.now.include(inner.now, attributes)
+            self.later.include(inner.later)
+            attributes |= bound
 
     def _define(self, node: ast.FunctionDef | ast.ClassDef) -> None:
         self.now.binds.add(node.name)
@@ -173,7 +176,7 @@ def _roots(node: ast.AST | None) -> set[str]:
         return {node.id}
     if isinstance(node, (ast.Attribute, ast.Subscript, ast.Starred)):
         return _roots(node.value)
-    if isinstance(node, ast.Call):
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
         return _roots(node.func)
     if isinstance(node, (ast.Tuple, ast.List, ast.Dict, ast.IfExp, ast.BoolOp)):
         return set().union(*map(_roots, ast.iter_child_nodes(node)))

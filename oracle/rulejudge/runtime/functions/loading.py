@@ -21,10 +21,11 @@ from rulejudge.runtime.functions.effects import packages_of
 from rulejudge.runtime.functions.faults import FailedStatement, Place, journal_entry
 from rulejudge.runtime.functions.magics import IdleShell
 from rulejudge.runtime.functions.slicing import Step, needed_steps
-from rulejudge.runtime.functions.statements import Reader
+from rulejudge.runtime.functions.statements import StatementReader
 
 MODULE_NAME = "submission"
 JUPYTER_RECURSION_LIMIT = 3000
+REPEATABLE = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 UNDEFINED_NAME = re.compile(r"(?:NameError: name|AttributeError: .* attribute) '(\w+)'")
 IMPORTED_NAMES = re.compile(r"""\bimport[ \t]*(\([^()]*|(?:\\\n|.)*)|[."'](\w+)""")
 
@@ -49,15 +50,12 @@ class LoadedWork:
         self.code_names: set[str] = set()
         """The student's frames have these in a traceback."""
         self._root, self._asked, self._skipped, self._journal = root, asked, skipped, journal
+        self._read: list[Path] = []
         self._running: list[Place | None] = [None]
         self._own = {part for file in files for part in file.relative_to(root).with_suffix("").parts}
         self._prepare_interpreter()
         self.names = dict(self._load_entry(files[0], MODULE_NAME))
-        for number, file in enumerate(files[1:]):
-            missing = [name for name in asked if not callable(self.names.get(name))]
-            if supplied := missing and defined_names(_text(file), missing):
-                names = self._load_entry(file, f"{MODULE_NAME}_{number}")
-                self.names |= {name: names.get(name) for name in supplied}
+        self._add_from_other_files()
 
     def cause_of(self, error: str, names: Sequence[str]) -> FailedStatement | None:
         """The failed statement that is likely to lie behind an error in using some names."""
@@ -76,6 +74,18 @@ class LoadedWork:
         if spec and spec.origin and Path(spec.origin).resolve() in self.files:
             spec.loader = _OwnLoader(name, spec.origin, self._load_module)
         return spec
+
+    def _add_from_other_files(self) -> None:
+        """Take what the entry lacks from any other file, and replace its stubs from an unused one."""
+        others = self.files[1:]
+        missing = {name for name in self._asked if not callable(self.names.get(name))}
+        used = self._read if others else []
+        unwritten = set(self._asked).difference(*(defined_names(_text(file), self._asked) for file in used))
+        for number, file in enumerate(others):
+            if supplied := defined_names(_text(file), missing | unwritten):
+                names = self._load_entry(file, f"{MODULE_NAME}_{number}")
+                self.names |= {name: names[name] for name in supplied if name in names}
+                missing, unwritten = missing - supplied, unwritten - supplied
 
     def _prepare_interpreter(self) -> None:
         os.environ["MPLBACKEND"] = "agg"
@@ -100,20 +110,37 @@ class LoadedWork:
         self._load(file, vars(module), {*wanted, "__all__"})
 
     def _load(self, file: Path, names: dict[str, Any], wanted: Collection[str]) -> None:
-        statements = Reader(self._root, self.failures, is_entry=file == self.files[0]).read(file)
-        steps = needed_steps(statements, wanted, self._asked, self._own)
+        reader = StatementReader(self._root, self.failures, is_entry=file == self.files[0])
+        steps = needed_steps(reader.read(file), wanted, self._asked, self._own)
+        self._read += reader.files
+        self.code_names.update(step.statement.place.code_name for step in steps)
+        early = self._run_steps(steps, names)
+        # Cells need not have been run from top to bottom.
+        while early:
+            self.failures[:] = [each for each in self.failures if each not in early.values()]
+            tried, early = len(early), self._run_steps(list(early), names)
+            if len(early) == tried:
+                break
+        for step in steps:
+            self._import_ahead(step)
+
+    def _run_steps(self, steps: Sequence[Step], names: dict[str, Any]) -> dict[Step, FailedStatement]:
+        """Run some statements, and return the definitions that may only have come before a name they use."""
+        early: dict[Step, FailedStatement] = {}
         definitions: dict[str, Any] = {}
         for step in steps:
-            self.code_names.add(step.statement.place.code_name)
-            if (error := self._run(step.statement.node, step.statement.place, names)) is not None:
-                self.failures.append(
-                    FailedStatement(step.statement.place, error, sorted(step.scope.now.binds))
-                )
+            (node, place, _), binds = step.statement, step.scope.now.binds
+            error = self._run(node, place, names)
+            if error is None:
+                early = {each: failure for each, failure in early.items() if binds.isdisjoint(failure.binds)}
+            else:
+                self.failures.append(FailedStatement(place, error, sorted(binds)))
+                if error.startswith("NameError") and isinstance(node, REPEATABLE):
+                    early[step] = self.failures[-1]
             # `softmax = softmax(z)` tries a definition out, and is no new one.
             definitions |= {name: names[name] for name in self._asked if callable(names.get(name))}
         names.update(definitions)
-        for step in steps:
-            self._import_ahead(step)
+        return early
 
     def _import_ahead(self, step: Step) -> None:
         """Import the libraries that a definition would, so that each test need not."""
@@ -146,12 +173,6 @@ class _OwnLoader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         self._load(Path(self.path).resolve(), module)
-
-
-def load_work(path: str | Path, asks_for: Collection[str]) -> LoadedWork:
-    """Load one file in this process. It imports any others as Python does."""
-    entry = Path(path).resolve()
-    return LoadedWork(entry.parent, [entry], asks_for)
 
 
 def error_line(error: BaseException) -> str:

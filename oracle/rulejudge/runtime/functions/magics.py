@@ -38,10 +38,13 @@ def rewrite_magic(lines: list[str], number: int) -> bool:
 
 def magic_of(node: ast.stmt) -> tuple[str, str, str]:
     """The name, the line and the cell of the magic that a statement calls. They are empty for any other."""
-    call = node.value if isinstance(node, ast.Expr) else None
+    call = node.value if isinstance(node, (ast.Expr, ast.Assign)) else None
     if isinstance(call, ast.Call) and getattr(call.func, "attr", "") in ("run_line_magic", "run_cell_magic"):
         name, line, cell, *_ = [*(str(getattr(each, "value", "")) for each in call.args), "", "", ""]
-        return name, line, cell
+        if isinstance(node, ast.Expr):
+            return name, line, cell
+        if isinstance(node, ast.Assign) and name in PLAIN_MAGICS:
+            return name, f"{ast.unparse(node.targets[0])} = {line}", cell
     return "", "", ""
 
 

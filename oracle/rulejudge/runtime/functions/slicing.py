@@ -7,6 +7,7 @@ statement only costs time, while a missing one fails right work.
 from __future__ import annotations
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -62,7 +63,7 @@ class _Slice:
         self._plain: set[str] = set()
         """These are bound by imports, definitions and literals, which take no time to speak of."""
         self._unchanging: set[str] = set()
-        """These are functions, modules and constants, which only an assignment changes."""
+        """These are functions, modules, built-ins and constants, which only an assignment changes."""
         self._index()
         self._callers = _closure(asked, self._users)
 
@@ -83,7 +84,7 @@ class _Slice:
                 changing |= scope.now.binds
             elif not (_is_literal(node) or (isinstance(node, ast.FunctionDef) and not node.decorator_list)):
                 changing |= scope.now.binds - self._packages.keys()
-        self._unchanging = (self._plain | self._packages.keys()) - changing
+        self._unchanging = {*self._plain, *self._packages, *vars(builtins)} - changing
 
     def steps_for(self, wanted: Iterable[str]) -> list[Step]:
         needed = {INTERPRETER, *wanted}

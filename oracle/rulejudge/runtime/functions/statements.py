@@ -29,10 +29,11 @@ class Statement(NamedTuple):
     """Python or Jupyter would not have run it, so it only supplies a name that nothing else does."""
 
 
-class Reader:
+class StatementReader:
     """A reader gathers the statements of a file, with those of the files that it gives to `%run`."""
 
     def __init__(self, root: Path, failures: list[FailedStatement], is_entry: bool) -> None:
+        self.files: list[Path] = []
         self._root = root
         self._failures = failures
         self._is_entry = is_entry
@@ -46,6 +47,7 @@ class Reader:
         file = path.relative_to(self._root).as_posix() if path.is_relative_to(self._root) else path.name
         notebook = "" if self._is_entry and not self._open else path.stem
         cells = [(Place(notebook, int(number), 0), text) for number, text in zip(parts[::2], parts[1::2])]
+        self.files.append(path)
         self._open.append(path)
         statements = []
         for start, text in cells or [(Place(file, 0, 0), script)]:
