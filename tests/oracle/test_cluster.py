@@ -22,6 +22,7 @@ from rulejudge.problems import find_problem
 from rulejudge.problems.onerule import QUESTION
 from tests import two_questions
 from tests.oracle.define.files import problem_file, short_searches
+from tests.oracle.grading.test_functions import PROBLEM, RIGHT
 from tests.programs import write
 from tests.support import ROOT, quick_plan, run, with_jury
 
@@ -115,6 +116,17 @@ def test_grades_equal_the_local_ones_though_a_worker_is_killed(loopback, small_p
         "judge", "--pack", small_pack, submissions[1], "--fresh", "--json", "--scheduler", loopback.address
     )
     assert json.loads(result.stdout)["grades"][0]["verdict"] == "accepted"
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+@pytest.mark.slow
+def test_functions_are_graded_on_workers(loopback, tmp_path):
+    loopback.add_workers(1)
+    rulejudge.pack(tmp_path / "pack", write(tmp_path / "small.py", PROBLEM), seed=1, tests=6, jobs=1)
+    work = write(tmp_path / "a.py", RIGHT.replace("x.mean()", "x.sum() / (len(x) - 1)"))
+    with cluster.dask_cluster(loopback.address) as (executor, jobs):
+        [grade] = rulejudge.judge(tmp_path / "pack", work, executor=executor, jobs=jobs).grades
+    assert (grade.points, [each.name for each in grade.mistakes]) == (2, ["short-mean"])
 
 
 def test_no_workers_another_version_and_a_lost_scheduler_are_named(loopback, small_pack, monkeypatch):

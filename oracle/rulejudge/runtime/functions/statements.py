@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import linecache
+import os
 import re
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -15,7 +16,7 @@ from rulejudge.runtime.functions.faults import FailedStatement, Place
 from rulejudge.runtime.functions.magics import magic_of, python_for, rewrite_magic
 from rulejudge.runtime.ipython_code import needs_ipython
 
-CELL_MARKER = re.compile(r"^#\f cell ([0-9]+).*\n", re.MULTILINE)
+CELL_MARKER = re.compile(r"^#\f cell ([0-9]{1,9}).*\n", re.MULTILINE)
 STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 FIRST_INDENT = re.compile(r"(?:[ \t]*(?:#.*)?\n)*([ \t]*)")
 DEFINED_NAME = re.compile(r"^(?:[ \t]*(?:def|class)[ \t]+(\w+)|(\w+) *=)", re.MULTILINE)
@@ -86,7 +87,8 @@ class StatementReader:
         name = re.sub(r"^(?:-\w +)*", "", line.strip()).strip("'\"")
         for folder in (self._open[-1].parent, self._root):
             for path in (folder / f"{name}.py", folder / name, folder / name.partition(" ")[0]):
-                if path.suffix == ".py" and path.is_file() and path.resolve() not in self._open:
+                is_script = path.suffix == ".py" and os.path.isfile(path)  # noqa: PTH113
+                if is_script and path.resolve() not in self._open:
                     return self.read(path.resolve())
         return []
 
