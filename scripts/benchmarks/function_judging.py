@@ -18,7 +18,7 @@ from rulejudge.runtime.files import write_atomically
 from rulejudge.runtime.functions.calls import call_text
 from rulejudge.runtime.functions.results import result_text
 
-PROBLEM = EXAMPLES / "assignments" / "layers.py"
+PROBLEM = EXAMPLES.parent / "tests" / "cases" / "layers.py"
 CLASS_SIZE = 40
 ASSERTS = 3
 ASSIGNMENT = "layers"
