@@ -19,7 +19,7 @@ from rulejudge.define.function_output import FunctionOutput
 from rulejudge.define.output import Output, output_words
 from rulejudge.define.rewrite import compile_rewritten
 from rulejudge.define.source import ProblemSource
-from rulejudge.define.standard_library import WITHHELD, standard_names
+from rulejudge.define.standard_library import WITHHELD, ignore, standard_names
 from rulejudge.runtime.functions.copies import with_copies
 
 MAX_STEPS = 15_000_000
@@ -63,7 +63,8 @@ class Algorithm:
     ) -> Execution:
         """One run, in a module of its own. `watch` sees the variables at each line of output."""
         left = repeat(True, most_steps)
-        names, result_names = namespace(arithmetic, left, requires), self.source.result_names
+        result_names = self.source.result_names
+        names = namespace(arithmetic, left, requires, may_print=not self.source.is_program)
         output = Output() if result_names is None else FunctionOutput(result_names, arithmetic)
         try:
             exec(self.code(arithmetic.is_native), names)
@@ -129,13 +130,19 @@ def _watching(function: Callable[..., Any], watch: Watch) -> Iterator[None]:
         sys.setprofile(earlier)
 
 
-def namespace(arithmetic: Arithmetic, steps_left: Iterator[bool], requires: bool) -> dict[str, Any]:
+def namespace(
+    arithmetic: Arithmetic, steps_left: Iterator[bool], requires: bool, may_print: bool = False
+) -> dict[str, Any]:
+    """The globals of one run. Printing does nothing, and in a program is taken for a forgotten `yield`."""
+
     def require(condition: object, sentence: str) -> None:
         if requires and not condition:
             raise BrokenGuarantee(sentence)
 
     built_in = standard_names(arithmetic, chain(steps_left, iter(_out_of_steps, None)))
     built_in |= {**output_words(arithmetic), "require": require}
+    if may_print:
+        built_in["print"] = ignore
     # A dataclass looks for its module among those that are imported.
     return {"__builtins__": built_in, "__name__": "builtins"}
 

@@ -192,7 +192,7 @@ def _check_misspelt_names(source: ProblemSource, names: Mapping[str, Any]) -> No
 
 
 def _executed(source: ProblemSource) -> dict[str, Any]:
-    names = namespace(Arithmetic(), repeat(True, MAX_STEPS), requires=False)
+    names = namespace(Arithmetic(), repeat(True, MAX_STEPS), False, may_print=not source.is_program)
     names["__builtins__"] |= {word: getattr(define, word) for word in DECLARING_WORDS}
     try:
         exec(compile_rewritten(loaded_statements(source.parse()), is_native=True), names)

@@ -34,7 +34,7 @@ def has_function_questions(source: ProblemSource) -> bool:
 def read_function_questions(file: ProblemSource) -> list[tuple[ProblemSource, Declarations]]:
     """Each question's view of the file, with what it declares."""
     functions = _question_functions(file)
-    names = declarations.declared_names(file)
+    names = declarations.declared_names(replace(file, result_names=()))
     for part in ("INPUT", "SAMPLE"):
         if part in names:
             cure = "a file holds one program or some function questions, and the latter have no "

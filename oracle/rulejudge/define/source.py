@@ -27,7 +27,7 @@ CURES = {
     "can follow; write it with lists and `math`, or with what the manual lists of NumPy, "
     "and give the other version to `pack --accepted`",
     "random secrets time datetime os uuid": "would give an input more than one answer; "
-    "put whatever is random into INPUT",
+    "put whatever is random into the input",
 }
 
 

@@ -18,7 +18,7 @@ from rulejudge.arithmetic.signals import OutOfSteps
 
 MODULES = (
     *("math", "itertools", "functools", "collections", "collections.abc", "operator", "heapq", "bisect"),
-    *("copy", "dataclasses", "enum", "fractions", "typing", "__future__"),
+    *("copy", "dataclasses", "enum", "fractions", "typing", "abc", "re", "string", "warnings", "__future__"),
 )
 ENDLESS_ITERATORS = ("count", "cycle", "repeat", "product", "permutations", "combinations")
 WITHHELD = {
@@ -45,6 +45,8 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
             changes = {"truediv": lambda a, b: a / divisor(b), "pow": module._power}
         elif name == "heapq":
             changes = {"nsmallest": partial(first, False), "nlargest": partial(first, True)}
+        elif name == "warnings":
+            changes = {"warn": ignore}
         elif name == "itertools":
             changes = {each: partial(counted, getattr(itertools, each)) for each in ENDLESS_ITERATORS}
         if not changes:
@@ -84,6 +86,10 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
     }
     names |= arithmetic.replacements()
     return names
+
+
+def ignore(*positional: Any, **keywords: Any) -> None:
+    """It stands for a function that only shows something."""
 
 
 def _real_type(arithmetic: Arithmetic) -> type:

@@ -31,9 +31,9 @@ def assert_names(message, path, line, words):
     ("body", "words"),
     [
         (f"import pandas as pd\n{SUM}", "pack --accepted"),
-        (f"from scipy.stats import norm\n{SUM}", "pack --accepted"),
+        (f"from scipy.optimize import brentq\n{SUM}", "pack --accepted"),
         (f"import statistics\n{SUM}", "lists and `math`"),
-        (f"import random\n{SUM}", "put whatever is random into INPUT"),
+        (f"import random\n{SUM}", "put whatever is random into the input"),
         (f"import helpers\n{SUM}", "a problem is one file"),
         ('yield reals("it", (1).__truediv__(3))', "a float reaches the exact run"),
         ('yield reals("it", x[0] + (1).__truediv__(3))', "a float reaches the exact run"),

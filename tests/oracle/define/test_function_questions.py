@@ -344,6 +344,48 @@ def squares(x):
     assert verdict(question, '{"x": [1, 2]}', squares=lambda x: (x * x, -x, x)).verdict == "wrong answer"
 
 
+def test_a_teachers_prints_warnings_and_abstract_classes_do_no_harm(tmp_path, capsys, recwarn):
+    text = f"""
+import warnings
+from abc import ABC, abstractmethod
+
+class Model(ABC):
+    @abstractmethod
+    def total(self, x): ...
+
+class Adder(Model):
+    def total(self, x):
+        print(f"adding {{x[0]:.2f}}")
+        warnings.warn("slow")
+        return x.sum()
+
+print(Adder().total(np.ones(2)))
+
+@question(asks_for=[Adder])
+{VECTOR}
+def adding(x):
+    return Adder().total(x)
+"""
+    assert float(rulejudge.solve('{"x": [1, 2.5]}', function_file(tmp_path, text))) == 3.5
+    assert (capsys.readouterr().out, list(recwarn)) == ("", [])
+
+
+def test_a_teachers_class_may_define_powers(tmp_path):
+    text = """
+class Tagged:
+    def __pow__(self, k):
+        return 10 + k
+
+    def __rpow__(self, base):
+        return 20 + base
+
+@given(k=Int(0, 9))
+def powers(k):
+    return Tagged() ** k, Tagged() ** -1, k ** Tagged()
+"""
+    assert rulejudge.solve('{"k": 2}', function_file(tmp_path, text)) == '{"tuple": [12, 9, 22]}\n'
+
+
 def test_repair_takes_and_gives_arguments(tmp_path):
     text = f"""
 def in_order(x):

@@ -9,6 +9,8 @@ from rulejudge.arithmetic.arrays import (  # noqa: F401
     constructors,
     contractions,
     convolution,
+    distances,
+    distributions,
     dtypes,
     elementwise,
     histograms,
