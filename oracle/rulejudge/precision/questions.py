@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,9 +12,11 @@ from rulejudge.define.questions import Question, Status
 from rulejudge.diagnosis.mistakes import CAUGHT_ERROR
 from rulejudge.generation.lazy import solution_that
 from rulejudge.packs.manifest import Pack
+from rulejudge.precision.allowance import Allowance, allowance, error_on_test
 from rulejudge.precision.fair_end import tightest_fair
 from rulejudge.precision.figures import MEASURED, Parts
 from rulejudge.precision.window import PackReport, measure_pack
+from rulejudge.runtime.answer import Test
 from rulejudge.runtime.errors import NoAnswerError
 from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.workers import Progress, begin_stage, map_in_order
@@ -60,7 +62,12 @@ def measure_questions(
     parts, work = {part.question.name: part for part in pack.parts()}, []
     for question in questions:
         if (part := parts.get(question.name)) and part.scored:
-            report = measure_pack(part, question, None, submission, workers, progress)
+            report = measure_pack(part, question, None, None, workers, progress)
+            if submission:
+                tests = list(map(part.read_test, part.scored))
+                report = replace(
+                    report, submission=workers.submit(_used, question, tests, submission).result()
+                )
             work.append((question, _least_accurate_first(part, report), report))
     if not work:
         raise NoAnswerError(f"{pack.root} holds no fair test of that; `rulejudge verify` says why")
@@ -73,6 +80,15 @@ def measure_questions(
     ]
     verdict = " ".join(faults) or "Each question's tolerance is safe for this pack, as measured."
     return QuestionsReport(str(pack.root), pack.problem.name, not faults, verdict, windows)
+
+
+def _used(question: Question[Any], tests: Sequence[Test], submission: "BuiltSubmission") -> Allowance:
+    attempts = submission.attempts([test.input for test in tests])
+    errors = [
+        error_on_test(question, attempt, question.read_answer(test), test.input.decode())
+        for test, attempt in zip(tests, attempts, strict=True)
+    ]
+    return allowance(submission.name, errors, question.tolerance, [test.name for test in tests])
 
 
 def _least_accurate_first(part: Pack, report: PackReport) -> list[str]:

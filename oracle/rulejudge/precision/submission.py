@@ -7,6 +7,7 @@ from pathlib import Path
 from rulejudge.precision.allowance import ProgramOutput
 from rulejudge.running.programs import Runner, build
 from rulejudge.running.settings import Settings
+from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.building.commands import Program
 from rulejudge.runtime.files import StrPath, error_prefix
 from rulejudge.runtime.functions.launch import asked_names
@@ -27,6 +28,17 @@ class BuiltSubmission:
             return cls(str(path), build(source, settings), settings)
 
     def attempt(self, text: str) -> ProgramOutput:
+        return self.attempts([text.encode()])[0]
+
+    def attempts(self, inputs: Sequence[bytes]) -> list[ProgramOutput]:
+        """A function's work is loaded once for all. After a time-out, the other inputs are not run."""
+        outputs = []
         with Runner(self.program, self.settings) as runner:
-            run = runner.run(text.encode())
-        return ProgramOutput(run.output, f"{run.fault}, {run.message}" if run.fault else None)
+            for given in inputs:
+                run = runner.run(given)
+                outputs.append(
+                    ProgramOutput(run.output, f"{run.fault}, {run.message}" if run.fault else None)
+                )
+                if run.fault is Verdict.TIME:
+                    break
+        return outputs + [ProgramOutput(b"", "not run, after a time-out")] * (len(inputs) - len(outputs))

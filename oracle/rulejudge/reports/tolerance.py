@@ -56,6 +56,8 @@ def tolerance(
     With `html`, the report is also written as a page. The keywords after `submission` are as for `judge`.
     """
     text = source if isinstance(source, str) and ("\n" in source or "\r" in source or not source) else None
+    if text is None and Path(source).suffix == ".py" and Path(source).is_file():
+        raise RulejudgeError(f"{source} is code; for a problem file, build its pack and give that")
     is_own_set = text is None and is_foreign(source, problem)
     pack = (
         open_pack(source, problem, executor)

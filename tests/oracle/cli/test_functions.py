@@ -207,6 +207,12 @@ def test_the_tolerances_in_the_table_can_be_pasted_and_are_the_ends(tmp_path, th
     )
     too_loose = rulejudge.tolerance("pack", relative_tolerance=loosest.rel * 10, question="loss", **threads)
     assert (too_loose.safe, "off-a-little passes" in too_loose.verdict) == (False, True)
+    too_tight = rulejudge.tolerance(
+        "pack", None, tightest.abs / 10, relative_tolerance=tightest.rel / 10, question="loss", **threads
+    )
+    assert ("is fragile" in too_tight.verdict, too_tight.safe) == (True, False)
+    assert too_tight.questions[0].tightest is not None
+    assert "build its pack" in run("tolerance", "lines.py").stderr
     assert "--decimals does not apply" in run("tolerance", "pack", "--decimals=3").stderr
 
 
