@@ -21,6 +21,8 @@ ALL_FAMILIES = (*FAMILIES, PLANNED)
 BATCH_SECONDS = 1.5
 BATCH_INPUTS = 400
 CASES_PER_BATCH = 12
+FUNCTION_CASES_PER_BATCH = 48
+"""Loading a student's work takes as long as dozens of calls."""
 CASE_SECONDS = 0.25
 DRAWS_PER_CASE = 3
 
@@ -42,12 +44,13 @@ class BatchResult(NamedTuple):
 def batches(question: Question[Any], chosen: Sequence[str], seed: int) -> Iterator[Batch]:
     """The families take turns for ever."""
     cases: list[Case] = []
+    size = FUNCTION_CASES_PER_BATCH if question.call else CASES_PER_BATCH
     for cycle in count():
         for family in chosen:
             if family == PLANNED:
                 cases = cases or _smallest_first(question)
-                for start in range(0, len(cases), CASES_PER_BATCH):
-                    yield Batch(family, cycle, f"{seed}/{cycle}", cases[start : start + CASES_PER_BATCH])
+                for start in range(0, len(cases), size):
+                    yield Batch(family, cycle, f"{seed}/{cycle}", cases[start : start + size])
             else:
                 yield Batch(family, cycle, f"{seed}/{cycle}/{family}")
 
