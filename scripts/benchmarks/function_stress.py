@@ -18,33 +18,8 @@ from rulejudge.workers import core_count
 
 STRESS_SECONDS = 20
 EXAMPLES = 3000
-PROBLEM = '''"""# A softmax classifier"""
-
-import numpy as np
-
-from rulejudge.define import Array, Int, Real, given, question
-
-
-@question(points=1)
-@given(
-    n=Int(1, 30),
-    d=Int(1, 6),
-    c=Int(2, 5),
-    w=Array("d", "c", of=Real(-1, 1, decimals=2)),
-    x=Array("n", "d", of=Real(-1, 1, decimals=2)),
-    y=Array("n", of=Int(0, "c - 1")),
-    reg=Real(0, 1, decimals=2),
-)
-def softmax_loss(w, x, y, reg):
-    """Return the mean cross-entropy of `softmax(x @ w)` plus `reg * sum(w ** 2)`, and its gradient."""
-    n, scores = len(x), x @ w
-    e = np.exp(scores - scores.max(axis=1, keepdims=True))
-    p = e / e.sum(axis=1, keepdims=True)
-    loss = -np.log(p[np.arange(n), y]).mean() + reg * (w * w).sum()
-    p[np.arange(n), y] -= 1
-    gradient = x.T @ p / n + 2 * reg * w
-    return loss, gradient
-'''
+PROBLEM = Path(__file__).parents[2] / "tests" / "cases" / "layers.py"
+QUESTION = "softmax_loss"
 SUBMISSION = """import numpy as np
 
 
@@ -58,17 +33,16 @@ def softmax_loss(w, x, y, reg):
 
 def measure() -> Iterator[Comparison]:
     with TemporaryDirectory() as folder:
-        problem, submission = Path(folder, "classifier.py"), Path(folder, "mine.py")
-        problem.write_text(PROBLEM)
+        submission = Path(folder, "mine.py")
         submission.write_text(SUBMISSION)
-        theirs = _hypothesis_seconds(
-            *(runpy.run_path(str(each))["softmax_loss"] for each in (problem, submission))
-        )
+        theirs = _hypothesis_seconds(*(runpy.run_path(str(each))[QUESTION] for each in (PROBLEM, submission)))
         for subject, jobs, at_most in [("", core_count(), 3), (", on one core", 1, None)]:
-            report = rulejudge.stress(submission, problem, seconds=STRESS_SECONDS, seed=1, jobs=jobs)
+            report = rulejudge.stress(
+                submission, PROBLEM, question=QUESTION, seconds=STRESS_SECONDS, seed=1, jobs=jobs
+            )
             assert report.failure is None
             ours = report.seconds / sum(report.tested.values())
-            subject = f"stress, an input of softmax_loss{subject}"
+            subject = f"stress, an input of {QUESTION}{subject}"
             yield Comparison(subject, 1000 * ours, "a Hypothesis test", 1000 * theirs, at_most, "ms")
 
 
