@@ -121,7 +121,8 @@ def measured(executor, tolerance="0.001", decimals=3):
         Mistake("crashes", "crashes", "", lambda data: None),
         Mistake("drifts", "drifts", "", lambda data: shifted(data, 0.02 if data.n == 4 else 0.005)),
     ]
-    pack = replace(open_pack(PACK), problem=with_jury(ONERULE, mistakes=mistakes, effort=0))
+    problem = with_jury(ONERULE, mistakes=mistakes, effort=0)
+    pack = replace(open_pack(PACK), problem=problem, questions=problem.questions)
     return measure_pack(
         pack, pack.question.overridden(tolerance, None), decimals, None, executor, no_progress
     )
