@@ -160,7 +160,8 @@ def test_a_test_that_a_tighter_tolerance_makes_fragile_is_named(executor):
     def assess(data, tolerance, digits, following):
         return ONERULE.question(tolerance.abs / 10**12).assess(data, digits)
 
-    pack = replace(open_pack(PACK), problem=with_jury(ONERULE, assess=assess, mistakes=[], effort=0))
+    problem = with_jury(ONERULE, assess=assess, mistakes=[], effort=0)
+    pack = replace(open_pack(PACK), problem=problem, questions=problem.questions)
     report = measure_pack(pack, pack.question, 3, None, executor, no_progress)
     assert report.verdict.endswith("is not safe for this pack: test 001 is fragile, like 2 others.")
 
