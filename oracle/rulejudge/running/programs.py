@@ -153,7 +153,11 @@ class Runner(Sandbox):
     def run(self, given: bytes, fresh: bool = False) -> Run:
         """A failure that is this machine's fault raises JuryError."""
         run = self.attempt(given, fresh)
-        if run.fault and not (self._functions and (run.traceback or run.fault is Verdict.MISSING)):
+        if self._functions and (run.traceback or run.fault is Verdict.MISSING):
+            # The tests themselves need NumPy. Any other library fails only the questions that use it.
+            suspects = list({"numpy"}.intersection(MISSING_MODULE.findall(run.message)))
+            _check_libraries(self._program.language, suspects, self._settings)
+        elif run.fault:
             _check_toolchain(self._program.language, self._settings)
             libraries = list(self._program.libraries)
             if START_FILE in self._program.files:  # A magic's imports do not show in the source.

@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 from textwrap import dedent
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from rulejudge.running.languages import load_languages
 from rulejudge.running.programs import Runner, build
 from rulejudge.running.settings import Limits, Settings
+from rulejudge.running.toolchains import JuryError
 from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.errors import CompileError, InputError
 from rulejudge.runtime.functions.calls import Call, Parameter
@@ -330,6 +332,14 @@ def test_printing_neither_spoils_nor_forges_a_result(runner_of):
     """
     with runner_of(work, output_mb=1) as runner:
         assert runner.run(given()).output == b"null"
+
+
+def test_a_machine_without_numpy_is_no_fault_of_the_work(tmp_path):
+    source = source_of(tmp_path, f"def double(x):\n    import numpy\n{TRIPLE}")
+    bare = replace(source, language=replace(source.language, run=("{python}", "-E", "-S", "{source}")))
+    settings = Settings(calls=CALLS)
+    with Runner(build(bare, settings), settings) as runner, pytest.raises(JuryError, match="numpy is not"):
+        runner.run(given())
 
 
 def test_a_batch_has_none_for_each_failure(runner_of):
