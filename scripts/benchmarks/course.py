@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import psutil
 
@@ -20,26 +21,33 @@ REFUSED = 1, 2
 """The exit statuses of a weak problem that gets no pack. Its refusal must be as quick as a build."""
 
 
+class Cost(NamedTuple):
+    cpu_seconds: float
+    megabytes: float
+    """The most memory that any of the command's processes was seen to hold."""
+    seconds: float
+
+
 def measure() -> Iterator[Comparison]:
-    baseline, _ = _build("onerule")
+    baseline = build_cost("onerule").cpu_seconds
     most, wholes = 0.0, {"onerule": baseline}
     for path in sorted([*(EXAMPLES / "course").glob("*.py"), *WEAK.glob("*/*.py")]):
-        seconds, megabytes = _build(str(path))
+        seconds, megabytes, _ = build_cost(str(path))
         most, wholes[str(path)] = max(most, megabytes), seconds
         name = path.relative_to(EXAMPLES.parent)
         yield Comparison(f"The pack of {name}", seconds, "OneRule's", baseline, 1.5, "CPU s")
     yield Comparison("The largest process in those builds", most, "the limit", MEGABYTES_ALLOWED, 1, "MB")
     for problem in ("onerule", *(str(EXAMPLES / "course" / name) for name in ("bayes.py", "kmeans.py"))):
-        seconds, _ = _build(problem, "--tests=3")
+        seconds = build_cost(problem, "--tests=3").cpu_seconds
         subject = f"Three tests of {Path(problem).name}"
         yield Comparison(subject, seconds, "its whole pack", wholes[problem], 0.5, "CPU s")
 
 
-def _build(problem: str, *options: str) -> tuple[float, float]:
-    """The CPU seconds of a whole command, and the most memory that any of its processes was seen to hold."""
+def build_cost(problem: str, *options: str) -> Cost:
+    """The cost of a whole `pack` command."""
     with TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "rulejudge", "pack", Path(folder, "pack"), "--problem", problem]
-        started, most = _seconds_of_children(), 0
+        earlier, most, started = _seconds_of_children(), 0, time.monotonic()
         process = psutil.Popen(
             [*map(str, command), "--seed=1", *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
@@ -51,7 +59,7 @@ def _build(problem: str, *options: str) -> tuple[float, float]:
             time.sleep(0.1)
         if process.returncode and not (Path(problem).is_relative_to(WEAK) and process.returncode in REFUSED):
             raise ValueError(f"the pack of {problem} did not build")
-        return _seconds_of_children() - started, most / 2**20
+        return Cost(_seconds_of_children() - earlier, most / 2**20, time.monotonic() - started)
 
 
 def _seconds_of_children() -> float:

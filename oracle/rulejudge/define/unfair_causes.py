@@ -17,6 +17,7 @@ from rulejudge.runtime.errors import NoAnswerError
 
 STABLE = "`@question(stable=True)`"
 NARROW = "narrow the limits"
+STATE_THE_RULE = "state the rule for ties in TIES, or accept every outcome with `unordered` or `check=`"
 MAX_SUSPECTS = 5
 """Of the lines where sums cancel, only the worst few are tried alone."""
 
@@ -87,7 +88,7 @@ class CauseFinder:
                 self._or_stable(cure),
             )
         if is_exact and not self._fault(variant, lines={line}, has_rule=True):
-            cure = "state the rule for ties in TIES, or accept every outcome with `unordered` or `check=`"
+            cure = STATE_THE_RULE
         else:
             cure = (
                 "no rule settles a tie of computed reals, so compare integers there, "

@@ -1,6 +1,7 @@
 """What students read about function questions, in one language: the statement and the starter's code."""
 
 import re
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from rulejudge.define.questions import Question
@@ -12,6 +13,9 @@ from rulejudge.packs.manifest import Pack
 from rulejudge.problems.from_file import FileProblem
 from rulejudge.reports.translations import wording_for
 from rulejudge.runtime.wording import Wording
+
+CLOSING_SENTENCES = 3
+"""A question's limits end with these, on ties, the tolerance and guards. They are often the same for all."""
 
 
 class Exercise(NamedTuple):
@@ -54,25 +58,35 @@ def load_assignment(pack: Pack, language: str, settings: ExportSettings) -> Assi
     limits = PHRASES[language]["limits"].format(seconds=settings.time_limit, megabytes=settings.memory_limit)
     starter, scoring = starter_of(problem.loaded.source, problem.calls), pack.scoring()
     note = say("The tests call your code as below. They use their own copy of this, so leave it as it is.")
+    own_limits = [question.limits_in(language) for question in pack.questions]
+    shared = [each for each in own_limits[0][-CLOSING_SENTENCES:] if all(each in own for own in own_limits)]
     exercises = []
     for question in pack.questions:
-        points = (
-            scoring[question.name].points if question.name in scoring else 0
-        )  # Its tests may all be void.
+        # A question whose tests are all void has no points.
+        points = scoring[question.name].points if question.name in scoring else 0
         stubs, scenario = starter.questions[question.name]
         heading = say("{question} (points: {points:g})", question=question.name, points=points)
-        markdown = _task(question, language, say)
+        markdown = _task(question, language, say, shared)
         exercises.append(
             Exercise(question.name, heading, markdown, stubs, note if scenario else "", scenario)
         )
     uses_numpy = "numpy" in starter.imports
-    return Assignment(language, title, story.markdown, limits, starter.imports, uses_numpy, exercises)
+    return Assignment(
+        language,
+        title,
+        story.ending_with(" ".join(shared)).markdown,
+        limits,
+        starter.imports,
+        uses_numpy,
+        exercises,
+    )
 
 
-def _task(question: Question[Any], language: str, say: Wording) -> str:
+def _task(question: Question[Any], language: str, say: Wording, shared: Collection[str]) -> str:
+    """What a question asks for, and its limits but for those that all the questions share."""
     assert question.call
     names = ", ".join(f"`{name}`" for name in question.call.asks_for)
-    limits = "\n".join(f"- {sentence}" for sentence in question.limits_in(language))
+    limits = "\n".join(f"- {sentence}" for sentence in question.limits_in(language) if sentence not in shared)
     return say("This question tests {names}.", names=names) + f"\n\n{limits}"
 
 

@@ -23,6 +23,8 @@ TESTING_FUNCTION = "practice_tests"
 """By its prefix the judge knows the statements that it need not run."""
 TAKEN_NAMES = {*sys.stdlib_module_names, "check", "numpy", "scipy", "matplotlib", "sklearn", "pandas"}
 COMMENT_CHARS = 98
+SIMPLE_FORMULA = re.compile(r"(?<!\$)\$(-?[\w.]+)\$(?!\$)")
+BREAK_IN_PROSE = re.compile(r"^([^\s#|].*)\n(?=[^\W\d])", re.MULTILINE)
 COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}
 """The first is for Colab, and the second for JupyterLab and VS Code."""
 NOTEBOOK_METADATA = {
@@ -91,7 +93,12 @@ def _escaped(text: str) -> str:
 
 
 def _comment(*paragraphs: str) -> str:
-    text = "\n\n".join(filter(None, paragraphs))
+    """Markdown as a comment, with its prose wrapped anew and its simplest formulas as plain text."""
+    text = SIMPLE_FORMULA.sub(r"\1", "\n\n".join(filter(None, paragraphs))).replace("$10^{-12}$", "1e-12")
+    # Every other piece lies between the fences of some code.
+    pieces = text.split("```")
+    pieces[::2] = [BREAK_IN_PROSE.sub(r"\1 ", piece) for piece in pieces[::2]]
+    text = "```".join(pieces)
     lines = (part for line in text.splitlines() for part in _wrapped(line))
     return "\n".join(f"# {line}".rstrip() for line in lines)
 

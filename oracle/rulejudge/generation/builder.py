@@ -25,6 +25,7 @@ from rulejudge.generation.plan import affordable, past_half_case
 from rulejudge.generation.search import Search, Target
 from rulejudge.generation.selection import evenly_spaced, extend_plan, strongest
 from rulejudge.generation.strength import Weakness, catch_or_obstacle, lazy_target
+from rulejudge.generation.unstated_ties import unstated_ties
 from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.workers import Progress, begin_stage, map_in_order
 
@@ -113,7 +114,8 @@ class Builder:
         tests = self._with_all_lazy_caught(replace(tests, drafts=drafts), held, given)
         if tests.weakness and must_be_sound:
             return tests
-        drafts = self._with_mistakes_caught(tests.drafts)
+        # A written plan has cases for its catalogue, so there one catch is enough to go by.
+        drafts = self._with_mistakes_caught(tests.drafts, CATCHES_WANTED if self._question.is_measured else 1)
         drafts = self._with_mutants_caught(drafts)
         reached = draw.all_bounds(drafts)
         reasons = {bound: reason for bound, reason in reasons.items() if not reached[bound]}
@@ -134,7 +136,10 @@ class Builder:
         tests = self._with_all_lazy_caught(
             replace(tests, drafts=[*tests.drafts, *found]), tests.drafts, given
         )
-        return replace(tests, drafts=_in_groups(tests.drafts))
+        drafts = tests.drafts
+        if self._question.is_measured and not tests.weakness:
+            drafts = self._with_mistakes_caught(drafts, times=1)
+        return replace(tests, drafts=_in_groups(drafts))
 
     def _planned(self, cases: Sequence[Case], most_cost: float = math.inf) -> Tests:
         begin_stage(self._progress, "drawing the planned tests")
@@ -177,10 +182,8 @@ class Builder:
                     drafts.append(found)
         return replace(tests, drafts=drafts)
 
-    def _with_mistakes_caught(self, drafts: list[Draft]) -> list[Draft]:
-        """A written plan has cases for its catalogue, so there one catch is enough to go by."""
+    def _with_mistakes_caught(self, drafts: list[Draft], times: int) -> list[Draft]:
         begin_stage(self._progress, "searching for the named mistakes")
-        times = CATCHES_WANTED if self._question.is_measured else 1
         wanted = {each.name: times for each in self._jury.mistakes}
         drafts = kill_matrix.with_catches(self._question, drafts, wanted, self._workers, self._progress)
         return drafts + self._search("mistakes", Search.by_errors, still_wanted(wanted, drafts), lanes=2)
@@ -196,6 +199,8 @@ class Builder:
 
     def _untested_ties(self, drafts: Sequence[Draft]) -> dict[str, str]:
         ties = {each.name for each in self._jury.all_mutants() if each.name.startswith(TIE_MUTANT)}
+        if not ties and self._question.call:
+            return self._workers.submit(unstated_ties, self._question).result()
         if not ties or any(ties & draft.catches for draft in drafts):
             return {}
         return {"a tie that TIES decides": "only ties between integers or input values can be fair"}

@@ -52,7 +52,7 @@ def surviving_mutants(
     """
     if question.jury().mutants is None or not tests:
         return []
-    begin_stage(progress, "running mutants of solve")
+    begin_stage(progress, "running mutants of the solution")
     drafts = map_in_order(workers, partial(_describe, question), tests, progress)
     wanted = {each.name: 1 for each in question.jury().all_mutants()}
     drafts = with_catches(question, drafts, wanted, workers, progress, TRYING_STEPS)

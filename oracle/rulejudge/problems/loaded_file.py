@@ -130,7 +130,7 @@ class LoadedFile:
                 self.content, replace(self.source, call=own), replace(self.declared, mistakes=mistakes)
             )
 
-        probes = list(islice(sharing(call.asks_for).probes(), 0, None, PROBES // SHARING_PROBES))
+        probes = list(islice(sharing(call.asks_for).probes(), SHARING_PROBES))
 
         def needs_originals(name: str) -> bool:
             others = sharing(each for each in call.asks_for if each != name)

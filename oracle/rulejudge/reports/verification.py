@@ -106,7 +106,7 @@ def _of_mutant(mutant: SurvivingMutant, is_own_set: bool) -> Action:
         finding = f"errs by {min(mutant.error, 0.99):.0%} of the tolerance"
         cure = "If it should fail, save its worst input with `--out GAPS`, make that harsher, and add it."
     return Action(
-        f"a change to solve ({mutant.name}) passes, but {finding}:",
+        f"a change to the solution ({mutant.name}) passes, but {finding}:",
         cure,
         is_failure=False,
         diff=mutant.change.splitlines(),

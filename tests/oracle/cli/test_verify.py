@@ -64,7 +64,7 @@ def test_the_saved_input_closes_the_gap(tmp_path, monkeypatch):
     assert '+ yield integers("it", sum(value for value in x))' in run(*verify, "--out", "gaps").stdout
     assert "must be outside" in run(*verify, "--out", "own/gaps").stderr
     shutil.copytree("gaps", "own", dirs_exist_ok=True)
-    assert "a change to solve" not in run(*verify).stdout
+    assert "a change to the solution" not in run(*verify).stdout
 
 
 @pytest.mark.parametrize("columns", [60, COLUMNS])

@@ -123,6 +123,27 @@ def test_one_question_that_tests_nothing_stops_the_build(tmp_path, threads):
     assert not (tmp_path / "pack").exists()
 
 
+@pytest.mark.parametrize(("options", "is_named"), [("", True), ("ties='The first wins.'", False)])
+def test_a_tie_that_is_left_out_for_want_of_a_rule_is_named(tmp_path, threads, options, is_named):
+    text = f"@question({options})\n@given(x=List(Int(0, 9), 2, 5))\ndef best(x):\n    return np.argmax(x)"
+    with short_searches():
+        built = rulejudge.pack(tmp_path / "pack", function_file(tmp_path, text), seed=1, **threads)
+    assert ("line 7 of" in built.reasons.get("a tie", "")) == is_named
+
+
+def test_a_small_pack_still_searches_for_a_named_mistake(tmp_path, threads):
+    text = """
+@given(a=Int(1, 40), b=Int(1, 40))
+def total(a, b):
+    return a + b
+
+MISTAKES = [Mistake("rare", old="a + b", new="a + b + (a == 23)")]
+"""
+    assert not rulejudge.pack(
+        tmp_path / "pack", function_file(tmp_path, text), seed=1, tests=4, **threads
+    ).uncaught
+
+
 def test_a_manifest_must_have_its_problems_questions(root):
     manifest = json.loads((root / "manifest.json").read_text())
     manifest["questions"].reverse()
