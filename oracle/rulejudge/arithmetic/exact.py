@@ -44,8 +44,10 @@ _precision_lock = threading.RLock()
 
 
 class Exact(Wrapped):
-    def __init__(self, bits: int, is_last_try: bool) -> None:
+    def __init__(self, bits: int, is_last_try: bool, turns_vectors: bool = False) -> None:
         super().__init__()
+        self.has_repeated_eigenvalue, self.turns_vectors = False, turns_vectors
+        """A run that turns the vectors of such a value takes another basis of their space."""
         self.ties: set[int] = set()
         """On these lines, two different numbers were found equal."""
         self.computed_ties: set[int] = set()

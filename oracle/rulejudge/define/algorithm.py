@@ -87,10 +87,13 @@ class Algorithm:
         call, built_in = self.source.call, names["__builtins__"]
         assert call is not None
         built_in |= output.wrappers()
-        if call.scenario:
-            names |= with_copies({name: names[name] for name in call.asks_for}, call.shared)
+        asked = {name: names[name] for name in call.asks_for} if call.scenario else {}
         function, array = names[call.name], built_in.get("_input_array")
-        with _watching(function, watch) if watch else nullcontext():
+        with (
+            with_copies(asked, call.shared) as copying,
+            _watching(function, watch) if watch else nullcontext(),
+        ):
+            names |= copying
             output.set(call.apply(function, lambda each: data.argument(each, arithmetic, array)))
         arithmetic.end_line()
 

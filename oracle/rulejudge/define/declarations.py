@@ -17,6 +17,7 @@ from rulejudge.arithmetic.signals import Signal
 from rulejudge.define import Mistake, Rows
 from rulejudge.define.algorithm import MAX_STEPS, describe_error, line_of, namespace
 from rulejudge.define.format_checks import checked_format
+from rulejudge.define.imports import check_imports
 from rulejudge.define.named_mistakes import read_mistakes
 from rulejudge.define.options import Options, options_of
 from rulejudge.define.rewrite import compile_rewritten
@@ -71,7 +72,7 @@ class Declarations:
 
 def declared_names(source: ProblemSource) -> dict[str, Any]:
     """All that the file defines, once it has been run."""
-    source.check_imports()
+    check_imports(source)
     names = _executed(source)
     _check_misspelt_names(source, names)
     for name in ("SAMPLE", "TIES"):

@@ -55,7 +55,21 @@ class Measurement:
             trials.append(trial)
             if trial.fault:
                 return self._unfair(proof, trials) if explain else UNEXPLAINED
+        if proof.has_repeated_eigenvalue and (change := self._change_with_basis(proof, digits)):
+            cause = unfair_causes.of_repeated_eigenvalue(change)
+            return Assessment(cause.status, cause.reason, proof.answer, cure=cause.cure)
         return self._fair(proof, trials)
+
+    def _change_with_basis(self, proof: Proof, digits: int) -> str | None:
+        """What changes with another basis for a repeated eigenvalue.
+
+        Noise may part such values in the same way in every run, as where a whole matrix is the residue of 0.
+        """
+        steps = self._prover.allowance(self._data)
+        _, other = self._prover.exact_run(self._data, digits, steps, turns_vectors=True)
+        if other is None or len(other.floats.values) != len(proof.floats.values):
+            return "the run ends otherwise"
+        return self._trials.differences(other.floats, proof.floats)[1]
 
     def _variant(self, number: int, proof: Proof | None = None) -> Variant:
         """A run with the noise that the question allows for."""

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from rulejudge.define import Mistake
+from rulejudge.define.imports import check_imports
 from rulejudge.define.rewrite import compile_rewritten
 from rulejudge.define.source import (
     PROGRAM_ENTRY,
@@ -54,7 +55,7 @@ def read_mistakes(
             raise mistake_error(source, mistake, f"finds {mistake.old!r} {fault}")
         edited = source.edited(Edit(*places[0].span(), mistake.new))
         try:
-            edited.check_imports()
+            check_imports(edited)
             compile_rewritten(loaded_statements(edited.parse()), is_native=True)
         except (ProblemFileError, SyntaxError) as error:
             raise mistake_error(source, mistake, f"spoils the code; mend its `new`: {error}") from None

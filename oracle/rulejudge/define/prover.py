@@ -61,6 +61,7 @@ class Proof(NamedTuple):
     has_small_denominator: bool
     too_small: int | None
     """The index of the first real that is a computed 0, or too near 0 for a float."""
+    has_repeated_eigenvalue: bool
 
 
 class Prover:
@@ -114,10 +115,11 @@ class Prover:
         most_steps: int,
         watch: Callable[[Mapping[str, Any]], None] | None = None,
         significant: int = 0,
+        turns_vectors: bool = False,
     ) -> tuple[Execution, Proof | None]:
         """The precision rises until every comparison and every printed digit is decided."""
         for growth in GROWTH:
-            exact = Exact(growth * (BITS + 4 * digits), is_last_try=growth == GROWTH[-1])
+            exact = Exact(growth * (BITS + 4 * digits), growth == GROWTH[-1], turns_vectors)
             with exact.precision():
                 run = self.program.run(data, exact, most_steps, requires=True, watch=watch)
                 if not run.error:
@@ -217,7 +219,8 @@ def _rounded(run: Execution, exact: Exact, digits: int, significant: int) -> Pro
         for index, value in enumerate(values if significant else ())
         if isinstance(value, Number) and value.origin == COMPUTED and exact.magnitude(value) < LEAST_MAGNITUDE
     )
-    return Proof(answer, floats, run.steps, *lines, exact.has_small_denominator, next(too_small, None))
+    findings = exact.has_small_denominator, next(too_small, None), exact.has_repeated_eigenvalue
+    return Proof(answer, floats, run.steps, *lines, *findings)
 
 
 def _smallest(data: Input, fails: Callable[[Input], tuple[bool, int]]) -> Input:

@@ -8,6 +8,7 @@ from itertools import count
 from types import CodeType
 
 from rulejudge.arithmetic.numbers import FILENAME
+from rulejudge.define.names import names_in
 
 SELECTING_METHODS = ("sort", "index", "most_common")
 CLIPPING = ("maximum", "minimum", "clip")
@@ -232,14 +233,10 @@ def keeps_the_best(test: ast.AST, branch: ast.If) -> bool:
     """Whether the branch moves one side of a comparison to the other, as in `if x > best: best = x`."""
     if not (isinstance(test, ast.Compare) and len(test.ops) == 1 and type(test.ops[0]) in ORDERS):
         return False
-    left, right = _mentioned(test.left), _mentioned(test.comparators[0])
+    left, right = names_in([test.left]), names_in(test.comparators)
     for statement in branch.body:
         if isinstance(statement, ast.Assign):
-            targets, values = _mentioned(*statement.targets), _mentioned(statement.value)
+            targets, values = names_in(statement.targets), names_in([statement.value])
             if any(targets & own and values & (other - own) for own, other in [(left, right), (right, left)]):
                 return True
     return False
-
-
-def _mentioned(*nodes: ast.AST) -> set[str]:
-    return {each.id for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)}

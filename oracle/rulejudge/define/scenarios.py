@@ -7,7 +7,8 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from rulejudge.define.source import ProblemSource, bound_names, is_definition
+from rulejudge.define.names import bound_names
+from rulejudge.define.source import ProblemSource, is_definition
 from rulejudge.runtime.functions.calls import WRAPPERS, Parameter
 from rulejudge.schema.fields.choice import Choice
 from rulejudge.schema.layout import Layout

@@ -2,16 +2,14 @@
 
 import ast
 import re
-import symtable
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
-from rulejudge.arithmetic.arrays import module_names
-from rulejudge.define.standard_library import MODULES
+from rulejudge.define.names import bound_names, global_names, names_in
 from rulejudge.runtime.errors import ProblemFileError
 from rulejudge.runtime.functions.calls import Call
 from rulejudge.schema.format import INPUT_WORDS
@@ -22,13 +20,6 @@ RUNNING_WORDS = ("integers", "reals", "words", "unordered", "up_to_sign", "up_to
 PROGRAM_ENTRY = "solve"
 ASSIGNMENTS = ast.Assign | ast.AugAssign | ast.AnnAssign
 OUR_MODULE = "rulejudge.define"
-CURES = {
-    "numpy scipy sklearn pandas torch statistics decimal mpmath": "has numbers of its own, which no proof "
-    "can follow; write it with lists and `math`, or with what the manual lists of NumPy, "
-    "and give the other version to `pack --accepted`",
-    "random secrets time datetime os uuid": "would give an input more than one answer; "
-    "put whatever is random into the input",
-}
 
 
 class Edit(NamedTuple):
@@ -162,7 +153,7 @@ class ProblemSource:
         declaring = set(DECLARING_WORDS) - self._own_names
         dropped = {*DECLARATIONS, *declaring}
         for statement in loaded_statements(tree):
-            if not is_definition(statement) and dropped & _names([statement]):
+            if not is_definition(statement) and dropped & names_in([statement]):
                 dropped |= bound_names(statement) if isinstance(statement, ASSIGNMENTS) else set()
             elif not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
                 yield _without_decorators(statement, declaring)
@@ -170,50 +161,21 @@ class ProblemSource:
     def _names_used(self, statement: ast.stmt) -> set[str]:
         """The top-level names that a statement may read. A definition's own variables are not among them."""
         if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            return _names([statement])
+            return names_in([statement])
         text = self.text[self.offset(statement.lineno, 0) : self.span(statement)[1]]
-        return _names(statement.decorator_list) | _global_names(text)
+        return names_in(statement.decorator_list) | global_names(text)
 
     def functions_used_by(self, entry: str) -> set[str]:
         """The names of a function and of the functions and classes that it needs."""
         definitions = filter(is_definition, self.algorithm(self.tree, entry))
         return {name for each in definitions for name in bound_names(each)}
 
-    def check_imports(self) -> None:
-        for node in (
-            node for statement in self.tree.body if not _is_main(statement) for node in ast.walk(statement)
-        ):
-            if isinstance(node, ast.ImportFrom) and node.module == OUR_MODULE and node in self.tree.body:
-                words = (*DECLARING_WORDS, *RUNNING_WORDS)
-                for alias in node.names:
-                    if alias.asname or alias.name not in (*words, "*"):
-                        fault = (
-                            f"a problem file imports only these, under their own names: {', '.join(words)}"
-                        )
-                        raise self.error(alias.lineno, fault)
-            elif isinstance(node, ast.Import | ast.ImportFrom):
-                modules = (
-                    [node.module or "."] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
-                )
-                for module in modules:
-                    if module not in MODULES and module not in module_names():
-                        raise self.error(node.lineno, _refusal(module))
-
-
-def _refusal(module: str) -> str:
-    package = module.partition(".")[0]
-    if package == "rulejudge":
-        return f"write `from {OUR_MODULE} import ...`, at the top of the file"
-    other = f"cannot be imported; a problem is one file, which may use numpy, {', '.join(MODULES[:-1])}"
-    package = "random" if "random" in module else package
-    return f"`{module}` " + next((cure for names, cure in CURES.items() if package in names.split()), other)
-
 
 def loaded_statements(tree: ast.Module) -> Iterator[ast.stmt]:
     """Our own words come as built-ins, and the teacher's trials under `__main__` are left out."""
     for statement in tree.body:
         if not (
-            _is_main(statement) or (isinstance(statement, ast.ImportFrom) and statement.module == OUR_MODULE)
+            is_main(statement) or (isinstance(statement, ast.ImportFrom) and statement.module == OUR_MODULE)
         ):
             yield statement
 
@@ -236,43 +198,6 @@ def is_definition(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.FunctionDef | ast.ClassDef)
 
 
-def _is_main(statement: ast.stmt) -> bool:
+def is_main(statement: ast.stmt) -> bool:
+    """Whether a statement holds the teacher's own trials."""
     return isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'"
-
-
-def _names(nodes: Iterable[ast.AST]) -> set[str]:
-    return {node.id for each in nodes for node in ast.walk(each) if isinstance(node, ast.Name)}
-
-
-@lru_cache(256)
-def _global_names(definition: str) -> frozenset[str]:
-    """The names that a function or a class looks up in its module. Most mutants leave most of these alone."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tables = [symtable.symtable(definition, "", "exec")]
-    except SyntaxError:  # Compiling the file reports it.
-        return frozenset()
-    for table in tables:
-        tables += table.get_children()
-    symbols = ((table, symbol) for table in tables for symbol in table.get_symbols())
-    # A class's body may read a global before it binds that name.
-    return frozenset(
-        symbol.get_name() for table, symbol in symbols if symbol.is_global() or table.get_type() == "class"
-    )
-
-
-def bound_names(statement: ast.stmt) -> set[str]:
-    """The top-level names that a statement binds, or whose objects it may change."""
-    match statement:
-        case ast.FunctionDef(name) | ast.ClassDef(name):
-            return {name}
-        case ast.Import(aliases) | ast.ImportFrom(_, aliases):
-            return {each.asname or each.name.partition(".")[0] for each in aliases}
-        case ast.Assign(targets):
-            return _names(targets)
-        case ast.AugAssign(target) | ast.AnnAssign(target) | ast.Expr(ast.Call(ast.Attribute(target))):
-            return _names([target])
-    inner = (each for each in ast.iter_child_nodes(statement) if isinstance(each, ast.stmt))
-    return _names([statement.target] if isinstance(statement, ast.For) else []).union(
-        *map(bound_names, inner)
-    )

@@ -9,14 +9,9 @@ from itertools import groupby
 from textwrap import indent
 from typing import NamedTuple
 
+from rulejudge.define.names import bound_names
 from rulejudge.define.pasting import NUMPY_IMPORT, runnable_scenario
-from rulejudge.define.source import (
-    DECLARING_WORDS,
-    ProblemSource,
-    bound_names,
-    is_definition,
-    loaded_statements,
-)
+from rulejudge.define.source import DECLARING_WORDS, ProblemSource, is_definition, loaded_statements
 from rulejudge.runtime.functions.calls import Call
 
 INDENT = "    "

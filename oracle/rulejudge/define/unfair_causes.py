@@ -41,6 +41,12 @@ def of_divergence(error: NoAnswerError) -> Cause:
     return Cause(str(error).removeprefix("the input diverges: "), cure, Status.DIVERGENT)
 
 
+def of_repeated_eigenvalue(change: str) -> Cause:
+    """The cause where the answer depends on the basis of a repeated value's space."""
+    cure = "return the values or the projection, or accept every outcome with `check=`"
+    return Cause(f"an eigenvalue repeats, and with other vectors for it {change}", cure, Status.TIED)
+
+
 class CauseFinder:
     """It reruns a faulty trial with less and less of what made it differ from `solve`."""
 

@@ -14,7 +14,7 @@ DRAWS, POWER = 24, 0.45
 def unstated_ties(question: Question[Any]) -> dict[str, str]:
     """A note, if some small draw has such a tie. A docstring may well give a rule that `ties=` does not."""
     for number in range(DRAWS):
-        few = {"units": 1 + number % 3, "most_values": 2 + number % 3, **FEW_DECIMALS}
+        few: dict[str, Any] = {"units": 1 + number % 3, "most_values": 2 + number % 3, **FEW_DECIMALS}
         data = draw_input(question.input, Stream("ties", number), POWER, **few)
         if not data.violations and (found := question.assess(data)).cure == STATE_THE_RULE:
             cure = "if your docstring says how it is broken, give `@question` that sentence as `ties=`"

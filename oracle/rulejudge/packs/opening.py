@@ -91,7 +91,8 @@ def _check(stored: Manifest) -> None:
     is_program = not stored.questions or any(each.call == PROGRAM for each in stored.questions)
     if is_program and len(stored.questions) != 1:
         raise InputError(f"a program has one question, not {len(stored.questions)}")
-    if not 1 <= len(stored.tests) <= (most := MAX_TESTS * len(stored.questions)):
+    most = MAX_TESTS * len(stored.questions)
+    if not 1 <= len(stored.tests) <= most:
         raise InputError(f"a pack holds 1 to {most} tests, not {len(stored.tests)}")
     # Names and groups become paths, here and in exports.
     for number, test in enumerate(stored.tests, start=1):

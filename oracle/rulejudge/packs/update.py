@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rulejudge.define import Case
-from rulejudge.define.questions import Question, question_of
+from rulejudge.define.questions import Question
 from rulejudge.generation import draw
 from rulejudge.generation.builder import STEPS, Builder, Tests
 from rulejudge.generation.draw import Draft
@@ -82,27 +82,6 @@ class Entry(NamedTuple):
         record, data = self.record, question.load(self.test.input.decode())
         case = Case(record.case, record.group, record.why, record.recipe)
         return draw.describe_test(question, case, data, self.test, record.margins)
-
-
-def combined(pack: Pack, parts: Sequence[Built]) -> Built:
-    """The reports on a pack's questions as one. A mistake is caught if any question catches it."""
-    if len(parts) == 1:
-        return replace(parts[0], pack=pack)
-    named = [(f"{each.pack.question.name}: ", each) for each in parts]
-    caught = {
-        mistake.name
-        for each in parts
-        for mistake in each.pack.question.jury().mistakes
-        if mistake.name not in each.uncaught
-    }
-    return Built(
-        pack,
-        uncaught=sorted({name for each in parts for name in each.uncaught} - caught),
-        unreached=[prefix + bound for prefix, each in named for bound in each.unreached],
-        reasons={prefix + bound: why for prefix, each in named for bound, why in each.reasons.items()},
-        replaced=[name for each in parts for name in each.replaced],
-        fair_tolerance=next(filter(None, (each.fair_tolerance for each in parts)), None),
-    )
 
 
 def draw_tests(
@@ -229,18 +208,6 @@ def regroup(question: Question[Any], entries: Sequence[Entry]) -> list[Entry]:
         entry._replace(record=replace(entry.record, group=group_of.get(entry.test.input, entry.record.group)))
         for entry in entries
     ]
-
-
-def group_by_question(questions: Sequence[Question[Any]], entries: Iterable[Entry]) -> list[Entry]:
-    """The entries, each in the group of its function question."""
-    named = ((question_of(questions, entry.test.input).name, entry) for entry in entries)
-    return [Entry(replace(record, group=name, question=name), test) for name, (record, test) in named]
-
-
-def in_order_of(earlier: Pack, entries: Iterable[Entry]) -> list[Entry]:
-    """The entries, with those that the pack holds in their places, and then the new ones."""
-    places = {test.input_sha256: place for place, test in enumerate(earlier.tests)}
-    return sorted(entries, key=lambda entry: places.get(entry.record.input_sha256, len(places)))
 
 
 def _replacements(

@@ -30,10 +30,11 @@ from rulejudge.define import (
 from rulejudge.define.algorithm import Algorithm, describe_error
 from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.named_mistakes import mistake_error
+from rulejudge.define.names import bound_names
 from rulejudge.define.parameter_uses import guarantees_on, is_switch
 from rulejudge.define.questions import Question
 from rulejudge.define.sections import Section
-from rulejudge.define.source import ProblemSource, bound_names
+from rulejudge.define.source import ProblemSource
 from rulejudge.define.trust import digest_of
 from rulejudge.generation import plan
 from rulejudge.generation.balanced import draw_balanced

@@ -36,6 +36,8 @@ OUTPUT_FILE = "output.txt"
 COMMAND_NOT_RUN = (126, 127)
 MAX_LIBRARY_PROBES = 8
 MISSING_MODULE = re.compile(r"No module named '(\w+)'", re.ASCII)
+COURSE_LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "matplotlib", "seaborn", "sympy", "numba", "tqdm"}
+"""A function that needs one of these may be right, so it gets no mark where that is not installed."""
 FORK_SERVER = Path(__file__).with_name("forkserver.py")
 FORKABLE = ("{python}", "{source}")
 
@@ -154,9 +156,11 @@ class Runner(Sandbox):
         """A failure that is this machine's fault raises JuryError."""
         run = self.attempt(given, fresh)
         if self._functions and (run.traceback or run.fault is Verdict.MISSING):
-            # The tests themselves need NumPy. Any other library fails only the questions that use it.
-            suspects = list({"numpy"}.intersection(MISSING_MODULE.findall(run.message)))
+            suspects = sorted(
+                COURSE_LIBRARIES.intersection(MISSING_MODULE.findall(run.message)) - self._probed
+            )
             _check_libraries(self._program.language, suspects, self._settings)
+            self._probed.update(suspects)
         elif run.fault:
             _check_toolchain(self._program.language, self._settings)
             libraries = list(self._program.libraries)

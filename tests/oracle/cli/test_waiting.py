@@ -14,7 +14,7 @@ def table(m, n, *header):
 
 @pytest.mark.parametrize(("m", "options"), [(20_000, []), (1750, ["--digits", 1000])])
 def test_a_long_wait_is_announced_before_it_starts(monkeypatch, m, options):
-    def interrupted(*arguments):
+    def interrupted(*arguments, **options):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(solve, "solve", interrupted)

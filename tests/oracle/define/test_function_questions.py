@@ -196,6 +196,18 @@ def test_a_student_gets_copies_unless_the_teachers_code_changes_them(tmp_path):
     )
 
 
+class PickledStore(Store):
+    def step(self):
+        pickle.dumps(self)
+        super().step()
+
+
+def test_a_students_class_keeps_its_identity_and_its_methods(tmp_path):
+    question, before = question_in(tmp_path, SCENARIO), dict(vars(PickledStore))
+    assert verdict(question, '{"x": [1, 3]}', halve=halve_in_place, Store=PickledStore).verdict == "accepted"
+    assert {name: each for name, each in vars(PickledStore).items() if name != "__slotnames__"} == before
+
+
 def test_only_what_a_scenario_asks_for_is_the_students(tmp_path):
     question = question_in(tmp_path, SCENARIO)
     names = {"halve": halve_in_place, "Store": Store, "shifted": None, "PUBLIC_SHIFT": 0, "scenario": None}

@@ -137,6 +137,12 @@ def test_the_shortest_of_many_solutions_must_be_asked_for(tmp_path, code):
     assert found.status == "divergent" and "rcond=" in found.reason
 
 
+@pytest.mark.parametrize("axis", ["eigh(c.T @ c)[1][:, -1]", "svd(c)[2][0]"])
+@pytest.mark.parametrize("row", [[0, -1], [-1, 0], [0, 0.1], [0, 0, 700.3]])
+def test_equal_rows_have_no_principal_axis(tmp_path, axis, row):
+    assert assess(tmp_path, f"c = a - a.mean(axis=0); abs({axis})", [row] * 3).status != "fair"
+
+
 def test_eig_has_no_answer_where_an_eigenvalue_repeats(tmp_path):
     assert "an eigenvalue repeats" in assess(tmp_path, "np.sort(eigvals(a))", REPEATED).reason
 

@@ -144,7 +144,7 @@ def test_a_slip_written_apart_from_the_catalogue_is_named_alone(problem, name):
 def test_the_autograder_names_the_same_from_stored_outputs(problem, tmp_path):
     question = find_question(problem)
     for test in fair_tests(problem):
-        (tmp_path / f"{test.name}.json").write_text(stored_behaviours(question, test))
+        (tmp_path / f"{test.name}.json").write_text(stored_behaviours([question], test))
     catalogue = [each.name for each in question.jury().mistakes]
     for name, edits in SLIPS[problem].items():
         assert stored_matches(tmp_path, catalogue, observed(problem, *edits), question.comparator) == [name]

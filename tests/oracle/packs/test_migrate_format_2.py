@@ -94,8 +94,8 @@ def test_a_rebuild_keeps_the_rule_until_another_is_asked_for(stored, threads):
 def test_a_question_of_an_unknown_kind_asks_for_an_upgrade(stored, threads):
     rulejudge.pack(stored, restore=["3"], **threads)
     path = stored / "manifest.json"
-    path.write_text(path.read_text().replace('"program"', '"function"'))
-    with pytest.raises(rulejudge.InputError, match="'function'; upgrade rulejudge"):
+    path.write_text(path.read_text().replace('"program"', '"interactive"'))
+    with pytest.raises(rulejudge.InputError, match="'interactive'; upgrade rulejudge"):
         open_pack(stored)
 
 

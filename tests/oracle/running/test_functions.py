@@ -334,11 +334,37 @@ def test_printing_neither_spoils_nor_forges_a_result(runner_of):
         assert runner.run(given()).output == b"null"
 
 
-def test_a_machine_without_numpy_is_no_fault_of_the_work(tmp_path):
-    source = source_of(tmp_path, f"def double(x):\n    import numpy\n{TRIPLE}")
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "a.py": f"from core import R\nimport plugin\ndef double(x): return R['k'] * x\n{TRIPLE}",
+            "core.py": "R = {'k': 1}",
+            "plugin.py": "from core import R\nR['k'] = 2",
+        },
+        "import os\nos.makedirs('out/a')\ndef double(x):\n    open('out/a/log', 'x')\n    return 2 * x",
+        "match [1, 2]:\n    case [_, K]: pass\ndef double(x): return K * x",
+        "R = {}\nclass Meta(type):\n    def __init__(cls, name, *rest): R[name] = 2\n"
+        "class Base(metaclass=Meta): pass\nclass Twice(Base): pass\ndef double(x): return R['Twice'] * x",
+        "import numpy as np\nnp.seterr(all='raise')\ndef quiet(): np.seterr(under='ignore')\nquiet()\n"
+        "def double(x): return 2 * x + int(np.exp(-1000.0))",
+    ],
+    ids=["plug-in", "folder", "match", "metaclass", "setting"],
+)
+def test_a_statement_with_a_hidden_effect_is_run(runner_of, files):
+    with runner_of(files) as runner:
+        assert [runner.run(given()).output for _ in range(2)] == [b"42", b"42"]
+
+
+@pytest.mark.parametrize("library", ["numpy", "scipy"])
+def test_a_machine_without_a_course_library_is_no_fault_of_the_work(tmp_path, library):
+    source = source_of(tmp_path, f"def double(x):\n    import {library}\n{TRIPLE}")
     bare = replace(source, language=replace(source.language, run=("{python}", "-E", "-S", "{source}")))
     settings = Settings(calls=CALLS)
-    with Runner(build(bare, settings), settings) as runner, pytest.raises(JuryError, match="numpy is not"):
+    with (
+        Runner(build(bare, settings), settings) as runner,
+        pytest.raises(JuryError, match=f"{library} is not"),
+    ):
         runner.run(given())
 
 

@@ -19,6 +19,7 @@ from rulejudge.arithmetic.arrays import (  # noqa: F401
     matmul,
     polynomials,
     reductions,
+    rounding,
     selection,
     shapes,
     sorting,

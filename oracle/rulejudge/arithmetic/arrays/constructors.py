@@ -21,6 +21,7 @@ constant("numpy.nan", math.nan)
 constant("numpy.newaxis", None)
 constant("numpy.errstate", lambda **handling: nullcontext())
 constant("numpy.seterr", lambda **handling: {})
+constant("numpy.set_printoptions", lambda **options: None)
 REGISTRY["numpy.pi"] = lambda np: np.math.pi
 REGISTRY["numpy.e"] = lambda np: np.math.e
 

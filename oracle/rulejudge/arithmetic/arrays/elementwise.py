@@ -1,4 +1,4 @@
-"""The ufuncs: arithmetic, comparisons, logic, elementary functions and rounding."""
+"""The ufuncs: arithmetic, comparisons, logic and elementary functions."""
 
 import math
 import operator
@@ -15,7 +15,7 @@ from rulejudge.arithmetic.arrays.module import Numpy, provides
 from rulejudge.arithmetic.arrays.storage import Table, is_real
 from rulejudge.arithmetic.arrays.ufuncs import ufunc
 from rulejudge.arithmetic.math_module import MAX_SQUARED_EXPONENT, MAX_WHOLE_POWER
-from rulejudge.arithmetic.numbers import Operation, unboxed
+from rulejudge.arithmetic.numbers import Operation
 
 ARITHMETIC = {"add": operator.add, "subtract": operator.sub, "multiply": operator.mul}
 COMPARISONS = {"less": operator.lt, "less_equal": operator.le, "equal": operator.eq}
@@ -28,7 +28,7 @@ ELEMENTARY_WITH_INVERSES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 OnTables = Callable[..., Any]
 
 
-def _each(np: Numpy, on_reals: OnTables | None, on_others: OnTables, *operands: Any) -> Any:
+def by_kind(np: Numpy, on_reals: OnTables | None, on_others: OnTables, *operands: Any) -> Any:
     """One of two functions of storage, on the broadcast operands. The first gets at least one axis."""
     tables = np.common(*operands)
     shape = numpy.broadcast(*tables).shape
@@ -43,15 +43,15 @@ def _each(np: Numpy, on_reals: OnTables | None, on_others: OnTables, *operands: 
 
 
 def _arithmetic(operation: Operation, np: Numpy, a: Any, b: Any) -> Any:
-    return _each(np, partial(np.reals.apply, operation), partial(without_overflow, operation), a, b)
+    return by_kind(np, partial(np.reals.apply, operation), partial(without_overflow, operation), a, b)
 
 
 def _comparison(holds: Operation, np: Numpy, a: Any, b: Any) -> Any:
-    return _each(np, partial(np.reals.compare, holds), holds, a, b)
+    return by_kind(np, partial(np.reals.compare, holds), holds, a, b)
 
 
 def _on_integers(name: str, np: Numpy, *operands: Any) -> Any:
-    return _each(np, None, getattr(numpy, name), *operands)
+    return by_kind(np, None, getattr(numpy, name), *operands)
 
 
 def _logic(name: str, np: Numpy, *operands: Any) -> Any:
@@ -63,7 +63,7 @@ def _elementary(name: str, np: Numpy, x: Any) -> Any:
 
 
 def _is_special(test: OnTables, np: Numpy, x: Any) -> Any:
-    return _each(np, lambda table: test(np.reals.specials(table)), test, x)
+    return by_kind(np, lambda table: test(np.reals.specials(table)), test, x)
 
 
 for _name, _operation in ARITHMETIC.items():
@@ -84,7 +84,7 @@ ufunc("invert", "bitwise_not")(partial(_on_integers, "invert"))
 ufunc("logical_not")(partial(_logic, "logical_not"))
 
 
-def _are_reals(np: Numpy, *operands: Any) -> bool:
+def are_reals(np: Numpy, *operands: Any) -> bool:
     return any(is_real(table_of(np, each)) for each in operands)
 
 
@@ -95,12 +95,12 @@ def divide(np: Numpy, a: Any, b: Any) -> Any:
 
 @ufunc(operands=2)
 def floor_divide(np: Numpy, a: Any, b: Any) -> Any:
-    return np.floor(np.divide(a, b)) if _are_reals(np, a, b) else _on_integers("floor_divide", np, a, b)
+    return np.floor(np.divide(a, b)) if are_reals(np, a, b) else _on_integers("floor_divide", np, a, b)
 
 
 @ufunc("mod", "remainder", operands=2)
 def mod(np: Numpy, a: Any, b: Any) -> Any:
-    if _are_reals(np, a, b):
+    if are_reals(np, a, b):
         return np.subtract(a, np.multiply(b, floor_divide(np, a, b)))
     return _on_integers("mod", np, a, b)
 
@@ -127,7 +127,7 @@ def lcm(np: Numpy, a: Any, b: Any) -> Any:
 
 @ufunc()
 def negative(np: Numpy, x: Any) -> Any:
-    return _each(np, np.reals.negative, partial(without_overflow, operator.neg), x)
+    return by_kind(np, np.reals.negative, partial(without_overflow, operator.neg), x)
 
 
 @ufunc()
@@ -137,7 +137,7 @@ def positive(np: Numpy, x: Any) -> Any:
 
 @ufunc("absolute", "abs")
 def absolute(np: Numpy, x: Any) -> Any:
-    return _each(np, np.reals.absolute, partial(without_overflow, abs), x)
+    return by_kind(np, np.reals.absolute, partial(without_overflow, abs), x)
 
 
 @ufunc()
@@ -147,12 +147,12 @@ def fabs(np: Numpy, x: Any) -> Any:
 
 @ufunc("maximum", operands=2)
 def maximum(np: Numpy, a: Any, b: Any) -> Any:
-    return _each(np, partial(np.reals.pick, operator.gt), numpy.maximum, a, b)
+    return by_kind(np, partial(np.reals.pick, operator.gt), numpy.maximum, a, b)
 
 
 @ufunc("minimum", operands=2)
 def minimum(np: Numpy, a: Any, b: Any) -> Any:
-    return _each(np, partial(np.reals.pick, operator.lt), numpy.minimum, a, b)
+    return by_kind(np, partial(np.reals.pick, operator.lt), numpy.minimum, a, b)
 
 
 @ufunc(operands=2)
@@ -168,7 +168,7 @@ def fmin(np: Numpy, a: Any, b: Any) -> Any:
 @ufunc()
 def sign(np: Numpy, x: Any) -> Any:
     signs = np.greater(x, 0).astype(int) - np.less(x, 0)
-    return signs.astype(float) if _are_reals(np, x) else signs
+    return signs.astype(float) if are_reals(np, x) else signs
 
 
 @ufunc(operands=2)
@@ -190,15 +190,15 @@ def square(np: Numpy, x: Any) -> Any:
 
 @ufunc()
 def reciprocal(np: Numpy, x: Any) -> Any:
-    return divide(np, 1, x) if _are_reals(np, x) else _on_integers("reciprocal", np, x)
+    return divide(np, 1, x) if are_reals(np, x) else _on_integers("reciprocal", np, x)
 
 
 @ufunc("power", "pow", operands=2)
 def power(np: Numpy, x: Any, y: Any) -> Any:
     if type(y) is int and y == 2 and np.asarray(x).kind != "b":
         return square(np, x)
-    if not _are_reals(np, x, y):
-        return _each(np, None, partial(without_overflow, operator.pow), x, y)
+    if not are_reals(np, x, y):
+        return by_kind(np, None, partial(without_overflow, operator.pow), x, y)
     x, y = np.asarray(x, float), np.asarray(y, float)
     given = np.reals.known(y.data)
     if given is not None and (given == numpy.rint(given)).all() and (abs(given) < MAX_WHOLE_POWER).all():
@@ -300,59 +300,3 @@ def radians(np: Numpy, x: Any) -> Any:
 @ufunc("degrees", "rad2deg")
 def degrees(np: Numpy, x: Any) -> Any:
     return np.asarray(x, float) * 180 / np.pi
-
-
-def _rounded(np: Numpy, x: Any, to_whole: Callable[[Numpy, Table], Table], unit: Any = 1) -> Any:
-    """Whole multiples of a unit, which compare exactly. Infinities and NaNs stay."""
-
-    def on_reals(table: Table) -> Table:
-        result, is_finite = table.copy(), np.reals.specials(table) == 0
-        result[is_finite] = np.reals.from_integers(to_whole(np, table[is_finite]), Fraction(unit))
-        return result
-
-    return _each(np, on_reals, numpy.copy, x)
-
-
-def _floor(np: Numpy, table: Table) -> Any:
-    """As with a scalar, a comparison decides, so that a computed whole number is a close call."""
-    whole = np.reals.nearest(table)
-    return whole - np.reals.compare(operator.lt, table, np.reals.from_integers(whole))
-
-
-def _ceil(np: Numpy, table: Table) -> Any:
-    return 0 - _floor(np, np.reals.negative(table))
-
-
-def _trunc(np: Numpy, table: Table) -> Any:
-    sizes = numpy.maximum(_floor(np, np.reals.absolute(table)), 0)
-    return numpy.where(np.reals.floats(table) < 0, 0 - sizes, sizes)
-
-
-def _rint(np: Numpy, table: Table) -> Any:
-    """Languages round a half differently, so the comparison is that of a computed real."""
-    shifted = np.reals.apply(operator.add, table, table_of(np, [Fraction(1, 2)]))
-    whole = np.reals.nearest(shifted)
-    bound = np.reals.from_integers(whole)
-    is_over = numpy.where(
-        whole % 2 == 1,
-        np.reals.compare(operator.le, shifted, bound),
-        np.reals.compare(operator.lt, shifted, bound),
-    )
-    return whole - is_over
-
-
-for _name, _to_whole in {"floor": _floor, "ceil": _ceil, "trunc": _trunc, "fix": _trunc}.items():
-    ufunc(_name)(partial(_rounded, to_whole=_to_whole))
-
-
-@ufunc()
-def rint(np: Numpy, x: Any) -> Any:
-    return _rounded(np, np.asarray(x, float), _rint)
-
-
-@provides("numpy.round", "numpy.around")
-def round_(np: Numpy, a: Any, decimals: Any = 0) -> Any:
-    if not _are_reals(np, a):
-        return _each(np, None, partial(numpy.round, decimals=unboxed(decimals)), a)
-    unit = Fraction(10) ** -operator.index(decimals)
-    return _rounded(np, np.multiply(a, 1 / unit) if decimals else a, _rint, unit)

@@ -118,25 +118,25 @@ def run_call(call: Call, names: Mapping[str, Any], test_input: bytes) -> Any:
         fields = json.loads(test_input)
         return call.apply(function, lambda parameter: parameter.value(fields))
 
+    def result_of_scenario(lists_as_arrays: bool) -> Any:
+        """Only what the scenario asks for is the student's."""
+        with with_copies(
+            {name: names[name] for name in call.asks_for}, call.shared, lists_as_arrays
+        ) as asked:
+            # A dataclass looks for its module among those that are imported.
+            own: dict[str, Any] = {"__name__": "builtins", **dict.fromkeys(WRAPPERS, _unwrapped), **asked}
+            exec(_compiled(call.scenario), own)
+            return result_of(own[call.name])
+
     if not call.scenario:
         return result_of(names[call.name])
     try:
-        return result_of(_scenario(call, names, lists_as_arrays=False))
+        return result_of_scenario(lists_as_arrays=False)
     except (TypeError, AttributeError):
         # A list is as good as an array, but the scenario may go on to use what only an array has.
         with suppress(Exception):
-            return result_of(_scenario(call, names, lists_as_arrays=True))
+            return result_of_scenario(lists_as_arrays=True)
         raise
-
-
-def _scenario(call: Call, names: Mapping[str, Any], lists_as_arrays: bool) -> Callable[..., Any]:
-    """The scenario, in a namespace where only what it asks for is the student's."""
-    # A dataclass looks for its module among those that are imported.
-    own: dict[str, Any] = {"__name__": "builtins", **dict.fromkeys(WRAPPERS, _unwrapped)}
-    own.update(with_copies({name: names[name] for name in call.asks_for}, call.shared, lists_as_arrays))
-    exec(_compiled(call.scenario), own)
-    function: Callable[..., Any] = own[call.name]
-    return function
 
 
 def _unwrapped(value: Any, axis: int | None = None) -> Any:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import inspect
-import types
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from numbers import Number
 from typing import Any
@@ -14,36 +14,39 @@ from rulejudge.runtime.functions.results import shape_and_cells
 SPECIAL_METHODS = ("__init__", "__call__")
 
 
+@contextmanager
 def with_copies(
     definitions: Mapping[str, Any], shared: Container[str], lists_as_arrays: bool = False
-) -> dict[str, Any]:
+) -> Iterator[dict[str, Any]]:
     """The functions and classes, changed to take and to return copies, except those that are `shared`.
 
-    With `lists_as_arrays`, a rectangle of numbers that they return becomes an array.
+    With `lists_as_arrays`, a rectangle of numbers that they return becomes an array. A class is changed in
+    place, so that it can still be pickled, and is restored for a notebook that goes on using it.
     """
-    boundary = _Boundary(_with_arrays if lists_as_arrays else _copied)
-    return {name: boundary.around(each, name not in shared) for name, each in definitions.items()}
+    with ExitStack() as restoring:
+        boundary = _Boundary(_with_arrays if lists_as_arrays else _copied, restoring)
+        yield {name: boundary.around(each, name not in shared) for name, each in definitions.items()}
 
 
 class _Boundary:
     """Only calls from the scenario cross it. A student's own calls may rely on changes in place."""
 
-    def __init__(self, copy_result: Callable[[Any], Any]) -> None:
-        self._copy_result, self._is_inside = copy_result, False
+    def __init__(self, copy_result: Callable[[Any], Any], restoring: ExitStack) -> None:
+        self._copy_result, self._restoring, self._is_inside = copy_result, restoring, False
 
     def around(self, definition: Any, copies: bool) -> Any:
         if not inspect.isclass(definition):
             return self._function(definition, copies)
-        # A subclass leaves the student's own class as it is, in a notebook that goes on being used.
-        methods = {
-            name: self._function(method, copies)
-            for name in dir(definition)
-            if (name in SPECIAL_METHODS or not name.startswith("_"))
-            and inspect.isfunction(method := inspect.getattr_static(definition, name, None))
-        }
-        return types.new_class(
-            definition.__name__, (definition,), exec_body=lambda body: body.update(methods)
-        )
+        # Only the nearest class that has a name counts.
+        members = {name: each for owner in reversed(definition.__mro__) for name, each in vars(owner).items()}
+        for name, method in members.items():
+            if inspect.isfunction(method) and (name in SPECIAL_METHODS or not name.startswith("_")):
+                if name in vars(definition):
+                    self._restoring.callback(setattr, definition, name, method)
+                else:
+                    self._restoring.callback(delattr, definition, name)
+                setattr(definition, name, self._function(method, copies))
+        return definition
 
     def _function(self, function: Callable[..., Any], copies: bool) -> Callable[..., Any]:
         @wraps(function)

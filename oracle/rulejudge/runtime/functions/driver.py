@@ -124,7 +124,8 @@ def _serve(descriptor: int) -> list[int]:
     The copy becomes its child in turn, once that test is over.
     """
     channel = socket.socket(fileno=descriptor)
-    folder = os.getcwd()  # noqa: PTH109
+    folder = Path.cwd()
+    made = [path for path in folder.glob("[!.]*/**") if path.is_dir()]
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     gc.freeze()  # A fork's collector now leaves these pages alone.
 
@@ -143,6 +144,8 @@ def _serve(descriptor: int) -> list[int]:
             channel.close()
             with suppress(OSError):  # The folder has been emptied and filled again.
                 os.chdir(folder)
+                for path in made:
+                    path.mkdir(parents=True, exist_ok=True)
             return streams
         for stream in streams:
             os.close(stream)

@@ -8,7 +8,10 @@ from collections.abc import Iterable
 
 INTERPRETER = "<interpreter>"
 """This stands among the names for what all code depends on, such as the path of imports."""
-INTERPRETER_SETTINGS = ("sys.path", "sys.set", "sys.modules", "os.chdir", "os.environ")
+INTERPRETER_SETTINGS = (
+    *("sys.path", "sys.set", "sys.modules", "os.chdir", "os.environ", "os.mkdir", "os.makedirs"),
+    *("np.seterr", "numpy.seterr", "warnings.filterwarnings", "warnings.simplefilter"),
+)
 FILE_NAME = re.compile(r"[\w-]{1,100}\.[a-z]{2,4}")
 """A file stands among the names too, since one statement may write what another reads."""
 ONLY_READ_ARGUMENTS = ("print", "display", "len", "range", "str", "repr", "int", "float", "isinstance")
@@ -60,6 +63,12 @@ class Scope(ast.NodeVisitor):
         if isinstance(node.value, str) and FILE_NAME.fullmatch(node.value):
             self.now.reads.add(node.value)
             self.now.shares.add(node.value)
+
+    def visit_MatchAs(self, node: ast.AST) -> None:
+        self.now.binds.update(filter(None, [getattr(node, "name", None), getattr(node, "rest", None)]))
+        self.generic_visit(node)
+
+    visit_MatchStar = visit_MatchMapping = visit_MatchAs
 
     def visit_Global(self, node: ast.Global) -> None:
         self.declared_global.update(node.names)
@@ -139,7 +148,10 @@ class Scope(ast.NodeVisitor):
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         self._define(node)
         self._visit_all([*node.bases, *node.keywords])
-        self.now.receivers.update(*map(_roots, node.bases))  # A base may keep a list of its subclasses.
+        # A base or a metaclass may keep a list of its classes.
+        makers = set().union(*map(_roots, [*node.bases, *(each.value for each in node.keywords)]))
+        self.now.receivers |= makers
+        self.now.calls |= makers
         attributes: set[str] = set()
         for statement in node.body:
             inner = self._inner([statement])

@@ -107,6 +107,8 @@ class LoadedWork:
         for text in (_text(other) for other in self.files if other != file):
             taken = " ".join(map(" ".join, IMPORTED_NAMES.findall(text)))
             wanted.update(re.findall(r"\w+", text if "*" in taken else taken))
+        # It may change what it imports, as a plug-in fills a registry.
+        wanted.update(re.findall(r"\w+", " ".join(names for names, _ in IMPORTED_NAMES.findall(_text(file)))))
         self._load(file, vars(module), {*wanted, "__all__"})
 
     def _load(self, file: Path, names: dict[str, Any], wanted: Collection[str]) -> None:

@@ -138,8 +138,14 @@ class _Slice:
                 or started & changers
                 or (not is_trial and (shares(now) or started & sharers))
                 or self._is_setting(node, now, packages)
+                or self._is_imported_for_effect(node, now)
             ):
                 yield index
+
+    def _is_imported_for_effect(self, node: ast.stmt, effects: Effects) -> bool:
+        """Whether a statement imports a module of the student's that nothing here uses, as a plug-in is."""
+        is_own = isinstance(node, ast.Import) and not self._own.isdisjoint(packages_of(node))
+        return is_own and effects.binds.isdisjoint(self._users)
 
     def _is_setting(self, node: ast.stmt, effects: Effects, packages: set[str]) -> bool:
         """Whether a statement sets up one of the packages, as `getcontext().prec = 50` does."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from rulejudge.arithmetic.arrays.linalg.kernels import Kernels, Matrix, Vector, transposed
+from rulejudge.arithmetic.arrays.linalg.kernels import Kernels, Matrix, Vector, rotate, transposed
 from rulejudge.arithmetic.exact import Exact
 from rulejudge.arithmetic.numbers import Number
 
@@ -61,6 +61,10 @@ class BallKernels(Kernels):
         enclosures = []
         for start, end in pairwise([0, *gaps, len(values)]):
             distance = sum((2 * error / gaps[k] for k in (start, end) if k in gaps), self.zero)
+            for p, q in pairwise(range(start, end)):
+                self._exact.has_repeated_eigenvalue = True
+                if self._exact.turns_vectors:
+                    rotate(vectors, p, q, arb(4) / 5, arb(3) / 5)
             enclosures += [[_widened(value, distance) for value in vector] for vector in vectors[start:end]]
         return values, enclosures
 
