@@ -16,7 +16,8 @@ PRIMITIVES = (
     *("erf", "erfc", "gamma", "lgamma", "asinh", "acosh", "atanh"),
 )
 UNCHANGED = ("inf", "floor", "ceil", "trunc", "comb", "perm", "factorial", "gcd", "lcm", "isqrt", "prod")
-SCALARS = (float, Number, int, Fraction)
+SQUARED_DIRECTLY = (float, Number, Fraction)
+SCALARS = (*SQUARED_DIRECTLY, int)
 MAX_INTEGER_BITS = 100_000
 MAX_WHOLE_POWER = 2**53
 MAX_SQUARED_EXPONENT = 480
@@ -158,12 +159,12 @@ class Math:
 
     def _power(self, x: Any, y: Any, modulus: int | None = None) -> Any:
         """This stands for `**`, which gives a float even for two integers, as in `2 ** -1`."""
+        if type(y) is int and y == 2 and isinstance(x, SQUARED_DIRECTLY):
+            return x * x
         if isinstance(x, Boxed) or isinstance(y, Boxed):
             return pow(unboxed(x), unboxed(y), unboxed(modulus)) if modulus else operator.pow(x, y)
         if not (isinstance(x, SCALARS) and isinstance(y, SCALARS)):
             return operator.pow(x, y)  # A teacher's own class may define it.
-        if type(y) is int and y == 2 and not isinstance(x, int):
-            return x * x
         if isinstance(x, int) and isinstance(y, int) and (y >= 0 or modulus):
             if not modulus and (abs(x) - 1).bit_length() * y > MAX_INTEGER_BITS:
                 raise OverflowError("the power is too large")

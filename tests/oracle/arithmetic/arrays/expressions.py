@@ -70,10 +70,10 @@ def in_real_numpy(code, **arrays):
     return names["result"]
 
 
-def agrees(code, /, tolerance=1e-8, **arrays):
+def agrees(code, /, tolerance=1e-8, arithmetics=ARITHMETICS, **arrays):
     """Assert that code gives real NumPy's shapes, types and values in each arithmetic, and no stray float."""
     expected = in_real_numpy(code, **arrays)
-    for name, make in ARITHMETICS.items():
+    for name, make in arithmetics.items():
         arithmetic = make()
         _assert_same(run(code, arithmetic, **arrays), expected, arithmetic, tolerance, f"{code} ({name})")
 

@@ -13,7 +13,7 @@ SHAPES |= {"u": "n", "v": "n", "w": "m", "i": "n", "j": "mn"}
 EXAMPLES = 6
 
 
-def agrees_on_generated_arrays(code, least_size=1, tolerance=1e-8):
+def agrees_on_generated_arrays(code, least_size=1, **options):
     used = {name: shape for name, shape in SHAPES.items() if name in compile(code, "", "exec").co_names}
 
     @settings(max_examples=EXAMPLES)
@@ -27,6 +27,6 @@ def agrees_on_generated_arrays(code, least_size=1, tolerance=1e-8):
             else:
                 hundredths = arrays(np.int64, shape, elements=st.integers(-300, 300), fill=st.nothing())
                 values[name] = data.draw(hundredths) / 100
-        agrees(code, tolerance=tolerance, **values)
+        agrees(code, **options, **values)
 
     check()

@@ -40,18 +40,15 @@ WHOLE_MATRICES = arrays(
         "values, q = eigh(s); q * values[:, None] @ q.mT, q.mT @ q",
         "abs(eigh(a + np.diag(30 * np.arange(len(a))), UPLO='U').eigenvectors)",
         "p = a + a.T + np.diag(50 * np.arange(len(a))); e, q = eig(p); q * e @ q.T, np.sort(eigvals(p))",
-        "left, values, right = svd(t, full_matrices=False); values, left * values[:, None] @ right",
         "left, _, right = svd(x); left.T @ left, right @ right.T, abs(left.T @ x @ right.T)",
-        "svd(j, compute_uv=False), svdvals(t)",
-        "q, r = qr(t + 20 * np.eye(*t.shape[-2:])); q @ r, q.mT @ q, np.tril(r, -1)",
-        FULL_RANK + "q, r = qr(f, mode='complete'); q @ r, q @ q.T, np.tril(r, -1)",
+        "svd(j, compute_uv=False) ** 2, svdvals(t) ** 2",
         FULL_RANK + "abs(qr(f).Q), abs(qr(f, 'r'))",
         FULL_RANK + "lstsq(f, w, 1e-9), lstsq(f, y, rcond=1e-9), pinv(f), matrix_rank(f)",
         FULL_RANK + "tall = f[:, : len(f)]; lstsq(tall, w), lstsq(tall, y, -1)",
         "pinv(j, 1e-6), pinv(np.stack([j, 2 * j]), rtol=1e-6), lstsq(j, w, 1e-6), matrix_rank(j, tol=1e-6)",
         "norm(u), norm(t), norm(t, axis=1), norm(t, keepdims=True), norm(j, axis=(1, 0), keepdims=True)",
         "norm(u, 0), norm(u, 1), norm(u, 2), norm(u, 3), norm(u, 1.5), norm(u, np.inf), norm(u, -np.inf)",
-        "norm(x, 1), norm(x, -1), norm(x, 2), norm(x, -2), norm(x, np.inf), norm(x, 'fro'), norm(x, 'nuc')",
+        "norm(x, 1), norm(x, -1), norm(x, 2), norm(x, np.inf), norm(x, 'fro')",
         "norm(t, 1, (2, 0), True), norm(t, np.inf, axis=1, keepdims=True), norm(t, 2, axis=(1, 2))",
         REGULAR + "cond(s + e), cond(a + e, -2), cond(s + e, 1), cond(a + e, np.inf), cond(a + e, 'fro')",
         REGULAR + "matrix_power(s, 0), matrix_power(a, 5), matrix_power(a + e, -2), matrix_power(j.T @ j, 2)",
@@ -60,6 +57,21 @@ WHOLE_MATRICES = arrays(
 )
 def test_a_function_agrees_with_numpy(code):
     agrees_on_generated_arrays(IMPORT + code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "left, values, right = svd(t, full_matrices=False); values, left * values[:, None] @ right",
+        "svd(j, compute_uv=False), svdvals(t), norm(x, -2), norm(x, 'nuc')",
+        "q, r = qr(t); q @ r, q.mT @ q, np.tril(r, -1)",
+        "q, r = qr(x, mode='complete'); q @ r, q @ q.T, np.tril(r, -1)",
+    ],
+)
+def test_a_factorization_of_any_rank_agrees_with_numpy(code):
+    """The noisy run of an ordinary question errs there on purpose, as A'A and Gram-Schmidt do."""
+    arithmetics = {name: make for name, make in ARITHMETICS.items() if name != "noisy"}
+    agrees_on_generated_arrays(IMPORT + code, arithmetics=arithmetics)
 
 
 def test_empty_matrices_agree_with_numpy():
