@@ -52,7 +52,7 @@ class FileInput(Input):
         source, names = self._PROVER.source, namespace(Arithmetic(), repeat(True, MAX_STEPS), requires=False)
         try:
             exec(self._DECLARED.repair, names)
-            changes = self._call_repair(names) or {}
+            changes = {} if (returned := self._call_repair(names)) is None else returned
             if not isinstance(changes, Mapping) or not changes.keys() <= self.fields().keys():
                 raise TypeError('`repair` must return the fields that it changes, as in `{"x": sorted(x)}`')
             return self._with_repairs(changes)

@@ -9,6 +9,7 @@ from rulejudge.define.source import ProblemSource, is_decorator
 from rulejudge.runtime.errors import ProblemFileError
 from rulejudge.schema.bounds import FUNCTIONS, Bound
 from rulejudge.schema.fields.base import Field
+from rulejudge.schema.layout import LENGTH_FIELD
 from rulejudge.schema.structures import STRUCTURES
 
 RESERVED = {*dir(Input), *Input.__annotations__, *FUNCTIONS}
@@ -98,12 +99,9 @@ def _structure_fault(block: Rows, name: str, field: Field) -> str | None:
         return f'is a single value, which cannot be "{field.structure}"; {cure}'
     is_square = not block.is_line and _spelling(field.count) == _spelling(block.count)
     if STRUCTURES[str(field.structure)].is_matrix and not is_square:
-        cure = (
-            f'put it in `Rows` with the same count as its own, as in `Rows("n", {name}=Int(0, 9, count="n"))`'
-        )
-        return (
-            f'is not square, so it cannot be "{field.structure}"; {cure}, or give its `Array` two equal sizes'
-        )
+        rows = f'`Rows("n", {name}=Int(0, 9, count="n"))`'
+        cure = f'declare one matrix with two equal counts, as in {rows} or `Array("n", "n", of=...)`'
+        return f'is not square, or is a stack of matrices, so it cannot be "{field.structure}"; {cure}'
     return None
 
 
@@ -124,10 +122,13 @@ def _is_expression(bound: object, known: list[str]) -> bool:
 
 def field_error(source: ProblemSource, name: str, fault: str) -> ProblemFileError:
     """An error at the line that declares a field."""
+    subject = f"the field `{name}`"
+    if not source.is_program and (length := LENGTH_FIELD.fullmatch(name)):
+        name, subject = length[1], f"the length of a list of `{length[1]}`"
     own = [each for each in source.tree.body if source.is_program or each.lineno == source.input_line]
     calls = (node for each in own for node in ast.walk(each) if isinstance(node, ast.Call))
     keywords = (
         each for call in calls if is_decorator(call, "Line", "Rows", "given") for each in call.keywords
     )
     line = max((each.lineno for each in keywords if each.arg == name), default=source.input_line)
-    return source.error(line, f"the field `{name}` {fault}")
+    return source.error(line, f"{subject} {fault}")

@@ -70,7 +70,10 @@ def _question_functions(file: ProblemSource) -> list[ast.FunctionDef]:
             raise file.error(line, f"give `{name}` one `@given(...)`, with all its inputs")
         if {*ours} != {*node.decorator_list[: len(ours)]}:
             raise file.error(line, "`@question` and `@given` go above any other decorator")
-        if name in RESERVED_NAMES or name.startswith("_") or not name.isascii() or len(name) > MAX_NAME_CHARS:
+        if name.startswith("_") or not name.isascii() or len(name) > MAX_NAME_CHARS:
+            fault = f"a question's name starts with a letter, and has up to {MAX_NAME_CHARS} Latin letters"
+            raise file.error(line, f"{fault}, digits and underscores; rename `{name}`")
+        if name in RESERVED_NAMES:
             fault = (
                 f"a question cannot be called `{name}`, since it names a column of marks and a group of tests"
             )

@@ -200,6 +200,12 @@ class _Wrapping(_Counting):
             return node
         return _call("_literal", ast.copy_location(ast.Constant(repr(node.value)), node))
 
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        result = super().visit_BinOp(node)
+        if isinstance(node.op, ast.Mod) and isinstance(getattr(node.left, "value", None), str):
+            node.right = _call("_for_showing", node.right)
+        return result
+
     def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
         return node
 

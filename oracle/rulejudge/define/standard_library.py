@@ -13,7 +13,7 @@ from typing import Any
 from rulejudge.arithmetic.arrays import Numpy, module_names
 from rulejudge.arithmetic.arrays.array import NdArray, Scalar
 from rulejudge.arithmetic.math_module import MAX_INTEGER_BITS, Math
-from rulejudge.arithmetic.numbers import Arithmetic, Number, Operation
+from rulejudge.arithmetic.numbers import Arithmetic, Number, Operation, unboxed
 from rulejudge.arithmetic.signals import OutOfSteps
 
 MODULES = (
@@ -57,6 +57,12 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
         """It makes a real of a whole number, so that no quotient is a float."""
         return arithmetic.real(value) if isinstance(value, int | float | Fraction) else value
 
+    def for_showing(value: Any) -> Any:
+        """The operand of a string's `%`, with floats for its reals."""
+        if type(value) is tuple:
+            return tuple(map(for_showing, value))
+        return arithmetic.approximate(value) if type(unboxed(value)) is Number else value
+
     def first(reverse: bool, count: int, items: Iterable[Any], key: Any = None) -> Any:
         return names["sorted"](items, key=key, reverse=reverse)[: max(count, 0)]
 
@@ -76,6 +82,7 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
         "_counted": itertools.compress,
         "_power": module._power,
         "_divisor": divisor,
+        "_for_showing": for_showing,
         "_update": _update,
         "_input_array": lambda table: numpy().input_array(table),
         "_literal": arithmetic.literal,

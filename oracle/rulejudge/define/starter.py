@@ -55,7 +55,9 @@ def starter_of(source: ProblemSource, calls: Sequence[Call]) -> Starter:
         for node, piece in statements
         for name in bound_names(node)
     }
-    interface = _Interface(source, {name for call in calls for name in call.asks_for}, public)
+    nodes = (each for statements in scenarios.values() for node, _ in statements for each in ast.walk(node))
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    interface = _Interface(source, {name for call in calls for name in call.asks_for}, public, attributes)
     uses_numpy = any(parameter.dtype for call in calls for parameter in call.parameters)
     written = dict.fromkeys(interface.future_imports + ([NUMPY_IMPORT] if uses_numpy else []))
     imports = list(written)
@@ -100,8 +102,11 @@ class _Interface:
     supporting function: a decorator or an annotation is dropped, and a default becomes `...`.
     """
 
-    def __init__(self, source: ProblemSource, asked: set[str], public: Mapping[str, Piece]) -> None:
-        self._source, self._asked = source, asked
+    def __init__(
+        self, source: ProblemSource, asked: set[str], public: Mapping[str, Piece], attributes: set[str]
+    ) -> None:
+        """The scenarios define what is `public`, and use those `attributes`."""
+        self._source, self._asked, self._attributes = source, asked, attributes
         statements = list(loaded_statements(source.tree))
         self._nodes = {name: node for node in statements for name in bound_names(node)}
         imports = [
@@ -179,7 +184,7 @@ class _Interface:
             for each in node.body
             if has_methods and isinstance(each, ast.FunctionDef | ast.ClassDef) and not _is_private(each.name)
         }
-        needed = {name for piece in members.values() for name in piece.needs}
+        needed = self._attributes.union(*(piece.needs for piece in members.values()))
         fields = [
             self._field(each)
             for each in node.body
@@ -193,7 +198,9 @@ class _Interface:
     def _field(self, node: ast.Assign | ast.AnnAssign) -> Piece:
         field = deepcopy(node)
         if field.value:
-            field.value = self._default(field.value)
+            is_function = any(isinstance(each, ast.Lambda) for each in ast.walk(field.value))
+            is_secret = is_function and isinstance(field, ast.Assign)
+            field.value = ast.Constant(...) if is_secret else self._default(field.value)
         if isinstance(field, ast.AnnAssign) and not self._can_show(field.annotation):
             field.annotation = ast.Name("object")
         return Piece(ast.unparse(field), _names_in(field))

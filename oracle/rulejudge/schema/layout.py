@@ -6,6 +6,7 @@ arrays, the table has room for the longest, and the spare rows are no part of th
 """
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from rulejudge.schema.format import Line, Rows
 from rulejudge.schema.ragged import Ragged, as_lists
 
 Kind = TypeVar("Kind", bound=Field)
+LENGTH_FIELD = re.compile(r"len_(\w+?)(?:_item)*")
+"""The name of a field that holds the lengths of an argument's lists."""
 
 
 class Axis(NamedTuple):

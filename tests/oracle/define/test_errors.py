@@ -38,7 +38,7 @@ def assert_names(message, path, line, words):
         ('yield reals("it", (1).__truediv__(3))', "a float reaches the exact run"),
         ('yield reals("it", x[0] + (1).__truediv__(3))', "a float reaches the exact run"),
         ('yield reals("it", float(f"{x[0] / 3:.2f}"))', "a float reaches the exact run"),
-        ('yield reals("it", "%f" % x[0])', "a float reaches the exact run"),
+        ('yield reals("it", str("%f") % x[0])', "a float reaches the exact run"),
         ('yield reals("it", math.frexp(x[0]))', "math.frexp cannot be proven"),
         ('yield integers("it", [m / 2])', "use `reals`"),
         ('yield reals("it", [x])', "a flat list"),

@@ -8,6 +8,7 @@ import pytest
 
 import rulejudge
 from rulejudge.arithmetic.stream import Stream
+from rulejudge.define.starter import starter_of
 from rulejudge.generation.recipes import draw_input
 from rulejudge.problems import find_problem
 from rulejudge.runtime.functions.calls import Call, call_text, run_call
@@ -208,6 +209,23 @@ def test_a_students_class_keeps_its_identity_and_its_methods(tmp_path):
     assert {name: each for name, each in vars(PickledStore).items() if name != "__slotnames__"} == before
 
 
+def test_the_starter_has_the_class_attributes_that_a_scenario_uses(tmp_path):
+    text = f"""
+class Model:
+    RATE = 2
+    HIDDEN = 3
+    scaled = staticmethod(lambda x: Model.HIDDEN * x)
+
+@question(asks_for=[Model])
+{VECTOR}
+def using(x):
+    return Model.RATE * Model.scaled(x)
+"""
+    problem = find_problem(function_file(tmp_path, text))
+    stubs = starter_of(problem.loaded.source, problem.calls).questions["using"].stubs
+    assert stubs == "class Model:\n    RATE = 2\n    scaled = ..."
+
+
 def test_only_what_a_scenario_asks_for_is_the_students(tmp_path):
     question = question_in(tmp_path, SCENARIO)
     names = {"halve": halve_in_place, "Store": Store, "shifted": None, "PUBLIC_SHIFT": 0, "scenario": None}
@@ -368,7 +386,7 @@ class Model(ABC):
 class Adder(Model):
     def total(self, x):
         print(f"adding {{x[0]:.2f}}")
-        warnings.warn("slow")
+        warnings.warn("%d values from %.1f" % (len(x), x[0]))
         return x.sum()
 
 print(Adder().total(np.ones(2)))
@@ -426,6 +444,15 @@ def first(x):
         (f"INPUT = []\n{VECTOR}\ndef f(x): return x", "line 4: a file holds one program or some function"),
         (f"@question(points=-1)\n{VECTOR}\ndef f(x): return x", "line 4: .*`points` must be a number"),
         ('@given(x=Array("n", of=Int(0, 9)))\ndef f(x): return x', "line 4: the field `x` has the count 'n'"),
+        (f"{VECTOR}\ndef сумма(x): return x", "line 4: a question's name .* Latin letters"),
+        (
+            "@given(x=List(Int(0, 3), 5, 2))\ndef f(x): return x",
+            "line 4: the length of a list of `x` can have no",
+        ),
+        (
+            f"def r(x): return x[[0, 0]]\n@question(repair=r)\n{VECTOR}\ndef f(x): return x",
+            "`repair` must return",
+        ),
         ("@given(x=Array(3))\ndef f(x): return x", "line 4: .*write an array as its sizes"),
         ("@given(x=[1, 2])\ndef f(x): return x", "line 4: the field `x` must be an `Int`"),
         ("@given(x=Int(0, 9, count=3))\ndef f(x): return x", "make it an `Array` or a `List`"),
