@@ -54,7 +54,7 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
         return SimpleNamespace(**vars(importlib.import_module(name)) | changes)
 
     def divisor(value: Any) -> Any:
-        """It makes a real of a whole number, so that no quotient is a float."""
+        """The value, as a real if it is whole, so that no quotient is a float."""
         return arithmetic.real(value) if isinstance(value, int | float | Fraction) else value
 
     def for_showing(value: Any) -> Any:
@@ -96,7 +96,7 @@ def standard_names(arithmetic: Arithmetic, steps: Iterator[bool]) -> dict[str, A
 
 
 def ignore(*positional: Any, **keywords: Any) -> None:
-    """It stands for a function that only shows something."""
+    """Do nothing, in place of a function that only shows something."""
 
 
 def _real_type(arithmetic: Arithmetic) -> type:
@@ -113,7 +113,10 @@ def _real_type(arithmetic: Arithmetic) -> type:
 
 
 def _is_instance(value: Any, kinds: Any) -> bool:
-    """As in NumPy, a real scalar is a float, while an integer one is no int."""
+    """`isinstance` for a teacher's code.
+
+    As in NumPy, a real scalar is a float, while an integer one is no int.
+    """
     is_real_scalar = type(value) is Scalar and value.kind == "f"
     return isinstance(value, kinds) or (is_real_scalar and isinstance(value.value, kinds))
 

@@ -91,6 +91,9 @@ def _task(question: Question[Any], language: str, say: Wording, shared: Collecti
 
 
 def _fenced(code: str) -> str:
-    """A docstring may hold a fence of its own, so this one is longer."""
+    """The code as a block of Markdown.
+
+    A docstring may hold a fence of its own, so this one is longer.
+    """
     fence = "`" + max(re.findall("`{2,}", code), key=len, default="``")
     return f"{fence}python\n{code}\n{fence}" if code else ""

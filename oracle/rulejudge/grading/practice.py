@@ -27,7 +27,9 @@ class Practice(NamedTuple):
 
 
 def practise(config: JudgeConfig, program: Program, pool: Sequence[Test]) -> Practice | None:
-    """The pool has each question's smallest tests first. The result is None after a jury failure.
+    """A program's results on the practice tests.
+
+    The pool has each question's smallest tests first. The result is None after a jury failure.
 
     No sandbox here has held a secret test, so a program has nothing of one to repeat.
     """

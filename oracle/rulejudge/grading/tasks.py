@@ -67,7 +67,10 @@ def is_rerun(result: Result) -> bool:
 
 
 def rerun_tests(config: JudgeConfig, program: Program, tests: Sequence[Test]) -> list[Observation] | None:
-    """The result is None after a jury failure."""
+    """What a program does on these tests when it is run again.
+
+    The result is None after a jury failure.
+    """
     observations = []
     try:
         with Runner(program, config.settings, forking=True) as runner:
@@ -86,7 +89,10 @@ def diagnose_reruns(
     reruns: Sequence[Observation],
     with_names: bool = True,
 ) -> Diagnosis:
-    """Each test comes with its result. No program is run. Of several questions, each clue names its own."""
+    """The diagnosis of a submission, from its results and its reruns.
+
+    Each test comes with its result. No program is run. Of several questions, each clue names its own.
+    """
     if len(config.questions) == 1:
         return _diagnose_question(config.question, tests, results, reruns, with_names)
     mistakes: list[Match] = []

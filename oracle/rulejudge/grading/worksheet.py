@@ -46,7 +46,9 @@ def fill_worksheet(
     matches: Sequence[RowMatch],
     questions: Mapping[str, float] | None = None,
 ) -> FilledWorksheet:
-    """Only the grades of scored work change. Every other cell is copied.
+    """Write a copy of the sheet with the grades in it.
+
+    Only the grades of scored work change. Every other cell is copied.
 
     Given the points of each function question, the pack is worth their sum, and the comment lists them.
     """

@@ -155,7 +155,10 @@ def _request(
 
 
 def _at_stored_tolerance(question: Question[Any], earlier: Pack | None) -> Question[Any]:
-    """A pack keeps its rule, unless its file has been edited to state another."""
+    """The question at the tolerance of the earlier pack.
+
+    A pack keeps its rule, unless its file has been edited to state another.
+    """
     for part in earlier.parts() if earlier else ():
         if part.question.name == question.name and part.problem.question().tolerance == question.tolerance:
             return question.at(part.tolerance)

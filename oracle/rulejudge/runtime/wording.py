@@ -65,7 +65,10 @@ def failure_text(failure: Failure, say: Wording, is_call: bool = False, is_pract
 
 
 def _call_details(failure: Failure, say: Wording) -> list[str]:
-    """A call is not cut as other lines are, since it must run when it is pasted."""
+    """The lines that show a failed call.
+
+    A call is not cut as other lines are, since it must run when it is pasted.
+    """
     lines = []
     for heading, text in [
         (say("Call"), failure.input),

@@ -68,7 +68,10 @@ def cross(np: Numpy, a: Any, b: Any, *, axis: Any = -1) -> Any:
 
 @provides()
 def einsum(np: Numpy, subscripts: Any, *operands: Any, optimize: Any = False) -> Any:
-    """The operands are multiplied from the left, and an index is summed once no later one has it."""
+    """The sum of products that the subscripts describe.
+
+    The operands are multiplied from the left, and an index is summed once no later one has it.
+    """
     if not isinstance(subscripts, str):
         raise Misuse("einsum with lists of axes is not covered; give the subscripts as a string")
     arrays = [np.asarray(operand) for operand in operands]

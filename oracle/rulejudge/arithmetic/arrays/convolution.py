@@ -12,7 +12,10 @@ PADDING_MODES = ("constant", "edge", "reflect", "symmetric", "wrap")
 
 @provides()
 def pad(np: Numpy, array: Any, pad_width: Any, mode: Any = "constant", *, constant_values: Any = 0) -> Any:
-    """These modes only copy, so NumPy itself pads the positions of the values."""
+    """The array with a border.
+
+    These modes only copy, so NumPy itself pads the positions of the values.
+    """
     if mode not in PADDING_MODES:
         raise Misuse(f"the mode {mode!r} is not covered; use one of {', '.join(PADDING_MODES)}")
     array, widths = np.asarray(array), np.asarray(pad_width).data

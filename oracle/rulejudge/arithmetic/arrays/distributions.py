@@ -28,7 +28,10 @@ def lower_tail(np: Numpy, x: Any, loc: Any = 0, scale: Any = 1) -> Any:
 
 @provides("scipy.stats.multivariate_normal.logpdf")
 def joint_log_density(np: Numpy, x: Any, mean: Any, cov: Any = 1) -> Any:
-    """As in SciPy, the covariance may be a number or a diagonal, and the result has no axis of length 1."""
+    """The logarithm of the density at each point.
+
+    As in SciPy, the covariance may be a number or a diagonal, and the result has no axis of length 1.
+    """
     mean, x, cov = np.atleast_1d(np.asarray(mean, float)), np.asarray(x, float), np.asarray(cov, float)
     size = len(mean)
     lower = np.linalg.cholesky(cov if cov.ndim == 2 else cov * np.eye(size))

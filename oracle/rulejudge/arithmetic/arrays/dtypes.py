@@ -35,7 +35,10 @@ def kind_of(dtype: Any) -> str:
 
 @dataclass(frozen=True, eq=False)
 class DType:
-    """It serves as a dtype, and as the class of its scalars."""
+    """The type of an array's elements.
+
+    It serves as a dtype, and as the class of its scalars.
+    """
 
     np: Numpy
     kind: str

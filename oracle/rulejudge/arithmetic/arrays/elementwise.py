@@ -263,7 +263,10 @@ def hypot(np: Numpy, x: Any, y: Any) -> Any:
 
 @ufunc("arctan2", "atan2", operands=2)
 def arctan2(np: Numpy, y: Any, x: Any) -> Any:
-    """As in `math`, the smaller coordinate is divided by the larger."""
+    """The angle of each point.
+
+    As in `math`, the smaller coordinate is divided by the larger.
+    """
     y, x = np.asarray(y, float), np.asarray(x, float)
     is_steep, half_turn = abs(y) > abs(x), np.where(y < 0, -np.pi, np.pi)
     larger = np.where(is_steep, y, x)

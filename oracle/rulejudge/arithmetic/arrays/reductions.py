@@ -57,7 +57,10 @@ def _from_initial(on_lanes: OnLanes, initial: Any, np: Numpy, lanes: Table) -> A
 
 
 def _of_chosen(on_lanes: OnLanes, masks: Table, np: Numpy, lanes: Table) -> Any:
-    """Each lane keeps a number of elements of its own, and so is reduced alone."""
+    """A reduction of the elements that `where=` chooses.
+
+    Each lane keeps a number of elements of its own, and so is reduced alone.
+    """
     results = [np.wrap(on_lanes(np, lane[mask][None])) for lane, mask in zip(lanes, masks, strict=True)]
     return np.concatenate(results).data if results else on_lanes(np, lanes)
 

@@ -72,7 +72,10 @@ def sort(np: Numpy, a: Any, axis: Any = -1, kind: Any = None, *, stable: Any = N
 
 
 def _partitioned(np: Numpy, result: Any, kth: Any, axis: Any) -> Any:
-    """NumPy promises no order between the pivots, so a noisy run takes that for a tie."""
+    """The order that a partition gives.
+
+    NumPy promises no order between the pivots, so a noisy run takes that for a tie.
+    """
     axis = 0 if axis is None else plain(axis)
     places = numpy.arange(result.shape[axis])
     pivots = numpy.unique(places[plain(kth)]).tolist()

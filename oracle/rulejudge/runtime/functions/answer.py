@@ -31,7 +31,10 @@ TYPE_NAMES = {int: "integer", str: "word"}
 
 
 class Result(LabelledAnswer):
-    """Each part of the result is a row, and so is each item of an unordered part that has several values."""
+    """A function's result, as rows of values.
+
+    Each part of the result is a row, and so is each item of an unordered part that has several values.
+    """
 
     def __init__(self, data: Any, names: Sequence[str] = (), digits: int = DEFAULT_DIGITS) -> None:
         """`names` are those of the parts of a tuple, or the fixed keys of a dictionary."""

@@ -119,7 +119,10 @@ def run_call(call: Call, names: Mapping[str, Any], test_input: bytes) -> Any:
         return call.apply(function, lambda parameter: parameter.value(fields))
 
     def result_of_scenario(lists_as_arrays: bool) -> Any:
-        """Only what the scenario asks for is the student's."""
+        """The scenario's result.
+
+        Only what the scenario asks for is the student's.
+        """
         with with_copies(
             {name: names[name] for name in call.asks_for}, call.shared, lists_as_arrays
         ) as asked:

@@ -29,7 +29,10 @@ def with_copies(
 
 
 class _Boundary:
-    """Only calls from the scenario cross it. A student's own calls may rely on changes in place."""
+    """The place between a scenario and a student's code, at which values are copied.
+
+    Only calls from the scenario cross it. A student's own calls may rely on changes in place.
+    """
 
     def __init__(self, copy_result: Callable[[Any], Any], restoring: ExitStack) -> None:
         self._copy_result, self._restoring, self._is_inside = copy_result, restoring, False

@@ -16,7 +16,10 @@ SPARE_BITS = 4
 
 
 class BallKernels(Kernels):
-    """Only pivots and angles come from estimates, and any pivot or angle gives a true factorization."""
+    """The kernels of the proof.
+
+    Only pivots and angles come from estimates, and any pivot or angle gives a true factorization.
+    """
 
     zero, one = arb(0), arb(1)
 
@@ -69,7 +72,10 @@ class BallKernels(Kernels):
         return values, enclosures
 
     def _orthogonalized(self, columns: Matrix) -> tuple[Matrix, Matrix]:
-        """The right vectors are those of A'A. Squaring the condition number costs only spare bits."""
+        """The columns rotated until they are orthogonal, with the right singular vectors.
+
+        The right vectors are those of A'A. Squaring the condition number costs only spare bits.
+        """
         _, vectors = self.eigh([[self.dot(a, b) for b in columns] for a in columns])
         rows = transposed(columns)
         return [[self.dot(row, vector) for row in rows] for vector in reversed(vectors)], vectors[::-1]

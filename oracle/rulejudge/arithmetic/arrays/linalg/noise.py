@@ -25,7 +25,9 @@ TINY = 1e-100
 
 
 class NoisyKernels(Kernels):
-    """Noise in our own elimination would say little about LAPACK's, so the matrix gets its backward error.
+    """The kernels of a noisy run.
+
+    Noise in our own elimination would say little about LAPACK's, so the matrix gets its backward error.
 
     Where a factorization may or may not break down, it does so in the odd runs.
     """
@@ -36,7 +38,10 @@ class NoisyKernels(Kernels):
         self._changes_basis = shows_vectors and self._noisy.changes_basis
 
     def lu(self, matrix: Matrix) -> LU:
-        """The backward error is a multiple of |L| |U|, which spares zeros and follows the scales."""
+        """The factors of a nearby matrix.
+
+        The backward error is a multiple of |L| |U|, which spares zeros and follows the scales.
+        """
         if not self._rounds:
             return super().lu(matrix)
         rows, order, _ = super().lu(matrix)

@@ -94,7 +94,10 @@ class DifferenceReals(_MarkedReals):
 
 
 class LogarithmReals(_MarkedReals):
-    """Each logarithm is marked, as `naive.MarkingLogarithms` has it."""
+    """Reals that know which of them are logarithms.
+
+    Each logarithm is marked, as `naive.MarkingLogarithms` has it.
+    """
 
     def scalar(self, item: Any) -> Any:
         value, is_marked, *_ = item

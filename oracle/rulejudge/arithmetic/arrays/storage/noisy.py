@@ -91,7 +91,10 @@ class NoisyReals(Reals):
         return list(map(function, *map(self.scalars, chosen)))
 
     def _apply_one(self, operation: Operation, a: Number, b: Number) -> Number:
-        """Where the range is no hazard, a result may overflow as in NumPy: `where` may yet discard it."""
+        """The result of an operation on two scalars.
+
+        Where the range is no hazard, a result may overflow as in NumPy: `where` may yet discard it.
+        """
         try:
             return apply_one(self.arithmetic, operation, a, b)
         except Overflow:
@@ -258,7 +261,10 @@ class NoisyReals(Reals):
         return outcomes
 
     def pick(self, beats: Operation, a: Table, b: Table) -> Table:
-        """A constant that narrowly beats a computed real counts as computed, as it may lose elsewhere."""
+        """The winner of each pair.
+
+        A constant that narrowly beats a computed real counts as computed, as it may lose elsewhere.
+        """
         result = super().pick(beats, a, b)
         is_narrow = abs(a["value"] - b["value"]) <= self.arithmetic.narrow_margin(0.0, a["span"] + b["span"])
         result["origin"][is_narrow & ~numpy.logical_and(a["origin"], b["origin"])] = COMPUTED
