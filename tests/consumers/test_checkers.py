@@ -34,7 +34,8 @@ def built_twin(folder, tolerance):
     """The C++ checker's verdict. It is built on p2d's testlib, which speaks the Kattis protocol."""
     (testlib,) = environment("p2d").glob("lib/*/site-packages/p2d/testlib")
     source = folder / "check.cpp"
-    source.write_text(cpp_checker(replace(quick_pack(), tolerance=tolerance)))
+    pack = quick_pack()
+    source.write_text(cpp_checker(replace(pack, questions=(pack.question.at(tolerance),))))
     flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-D_GLIBCXX_ASSERTIONS", "-isystem", testlib]
     subprocess.run(["g++", *flags, *EXIT_CODES, source, "-o", folder / "check"], check=True)
 
