@@ -35,7 +35,8 @@ def built_twin(folder, tolerance):
     (testlib,) = environment("p2d").glob("lib/*/site-packages/p2d/testlib")
     source = folder / "check.cpp"
     pack = quick_pack()
-    source.write_text(cpp_checker(replace(pack, questions=(pack.question.at(tolerance),))))
+    question = replace(pack.question, comparator=pack.question.comparator._replace(tolerance=tolerance))
+    source.write_text(cpp_checker(replace(pack, questions=(question,))))
     flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-D_GLIBCXX_ASSERTIONS", "-isystem", testlib]
     subprocess.run(["g++", *flags, *EXIT_CODES, source, "-o", folder / "check"], check=True)
 
