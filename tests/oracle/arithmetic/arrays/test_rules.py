@@ -48,7 +48,7 @@ def test_the_manual_lists_what_is_provided():
         ("x + (1).__truediv__(3)", "a float reaches the exact run"),
         ("np.array([1, (1).__truediv__(3)])", "a float reaches the exact run"),
         ("x[0, 0] * (1).__truediv__(3)", "a float reaches the exact run"),
-        ("'%f' % x[0, 0]", "a float reaches the exact run"),
+        ("float('%f' % x[0, 0])", "a float reaches the exact run"),
     ],
 )
 def test_what_is_not_covered_is_refused_at_its_line(code, words):
