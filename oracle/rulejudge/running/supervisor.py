@@ -125,7 +125,10 @@ def descendants(with_server: bool = False) -> list[Process]:
         with suppress(OSError, IndexError):
             process = Process(pid)
             children.setdefault(process.parent, []).append(process)
-    family = children.pop(str(os.getpid()), []) + children.pop(str(SERVER.pid), [])
+    family = children.pop(str(os.getpid()), [])
+    # A program's fork server has a short-lived child of its own, which is no leftover of a run.
+    if SERVER.has_loaded_work:
+        family += children.pop(str(SERVER.pid), [])
     for process in family:
         family.extend(children.pop(process.pid, []))
     return family
