@@ -13,7 +13,7 @@ DEFAULT_TOLERANCE = Tolerance(abs="0.001")
 PROGRAM_RELATIVE_TOLERANCE = Decimal("1e-5")
 """With it, six significant digits pass, as C++ prints by default."""
 FUNCTION_TOLERANCE = Tolerance(abs="1e-8", rel="1e-5")
-"""These are the figures of `numpy.allclose`."""
+"""The default tolerance of `numpy.allclose`."""
 TIGHTEST = {"abs": Decimal("1e-290"), "rel": Decimal("1e-15")}
 """Float64 has no finer digits."""
 LOOSEST = Decimal("0.1")

@@ -103,7 +103,7 @@ FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     function.__name__: function
     for function in (exp, log, log2, log1p, expm1, tanh, sinh, cosh, sin, cos, tan, np.sqrt)
 }
-"""These have the names that `math` gives them."""
+"""The functions of floats, by their names in `math`."""
 
 
 def _polynomial(coefficients: list[float], x: Floats) -> Floats:

@@ -55,7 +55,7 @@ class FunctionOutput:
     def _checked(self, scalar: Any) -> Any:
         kind = type(scalar)
         if kind is Number:
-            if type(scalar.value) is float and math.isnan(scalar.value):
+            if scalar.is_nan:
                 raise ValueError("the result holds a NaN")
             return scalar.value if scalar.is_infinite else scalar
         if kind is float and not self._arithmetic.is_native and not math.isinf(scalar):

@@ -26,7 +26,7 @@ METHODS = frozenset(
     | {"cumsum", "diagonal", "dot", "max", "mean", "min", "nonzero", "prod", "put", "ravel", "repeat"}
     | {"round", "searchsorted", "squeeze", "std", "sum", "swapaxes", "take", "trace", "var"}
 )
-"""These methods are the functions of the same name."""
+"""The names of the methods that call the function of the same name."""
 
 Method = Callable[[Any, Any], Any]
 

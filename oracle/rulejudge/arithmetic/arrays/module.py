@@ -31,7 +31,7 @@ CURES = {
 }
 
 REGISTRY: dict[str, Callable[["Numpy"], Any]] = {}
-"""Each dotted name has the function that makes its value for a run."""
+"""The function that makes each value for a run, by dotted name."""
 
 
 def provides(*names: str) -> Callable[[Function], Function]:

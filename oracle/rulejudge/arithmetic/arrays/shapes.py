@@ -30,7 +30,7 @@ GROWTH: dict[str, Callable[[Table, Any], Any]] = {
     "take": lambda table, places: numpy.size(places) * (table.size // max(min(table.shape, default=1), 1)),
     "take_along_axis": lambda table, places: table.size + numpy.size(places),
 }
-"""Each function of one array has about the size of its result, given its second argument."""
+"""Estimates of a result's size from the array and the second argument, by function name."""
 SECOND_PARAMETERS = ("reps", "repeats", "new_shape", "indices", "indices_or_sections")
 ON_INDICES = (
     *("triu_indices", "tril_indices", "diag_indices", "unravel_index", "ravel_multi_index", "ix_"),

@@ -57,7 +57,7 @@ class _MarkedReals(Reals):
 
 
 class DifferenceReals(_MarkedReals):
-    """Each difference keeps its terms, as `naive.KeepingTerms` has it."""
+    """Reals whose differences keep their terms, like `naive.KeepingTerms`."""
 
     def scalar(self, item: Any) -> Any:
         value, is_marked, *terms = item
