@@ -37,17 +37,18 @@ def named_mistakes(declared: Declarations, prover: Prover) -> list[Mistake[Any]]
     ]
 
 
-def mutants(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
+def mutants(prover: Prover, input_kind: type[Input], has_ties: bool = False) -> list[Mistake[Any]]:
     source = prover.source
     functions = source.solution()
-    alone = [(name, kind) for block, name, kind in declared.fields() if block.is_alone(name)]
+    alone = [(name, kind) for block, name, kind in input_kind.declared() if block.is_alone(name)]
+    parameters = {node.arg for each in functions for node in ast.walk(each) if isinstance(node, ast.arg)}
     # A function's code knows only the sizes that it takes.
     whole = {
         name: kind.most
         for name, kind in alone
-        if kind.is_whole and (source.is_program or name in declared.parameters)
+        if kind.is_whole and name in parameters
     }
-    counts = {str(count) for block, _, kind in declared.fields() for count in (block.count, kind.count)}
+    counts = {str(count) for block, _, kind in input_kind.declared() for count in (block.count, kind.count)}
     # The plan's large tests catch a cap on a size, but only slow convergence shows one on a number of steps.
     caps = {name: most // 2 for name, most in whole.items() if isinstance(most, int) and name not in counts}
     edits = mutations(source, functions, list(whole), caps)
@@ -56,7 +57,7 @@ def mutants(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
     found = [Mistake("float32", "Every real is a float32.", run=partial(same, lambda: Rounded(FLOAT32_BITS)))]
     wrapping = partial(_answer, prover, Algorithm(source, True), Int32)
     found.append(Mistake("int32", "Every sum and product of integers wraps around at 32 bits.", run=wrapping))
-    for lines in sorted(set(_choices(source)), key=min) if declared.ties else ():
+    for lines in sorted(set(_choices(source)), key=min) if has_ties else ():
         leaning = partial(Noisy, "", lean=Lean.LESS, lines=lines)
         found.append(Mistake(f"{TIE_MUTANT} {lines[0]}", OTHER_TIES, run=partial(same, leaning)))
     found += [

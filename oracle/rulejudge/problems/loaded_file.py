@@ -153,7 +153,7 @@ class LoadedFile:
 
     @cached_property
     def mutants(self) -> list[Mistake[Any]]:
-        return mutants.mutants(self.declared, self.prover)
+        return mutants.mutants(self.prover, self.kind, bool(self.declared.ties))
 
     def trace(self, data: Input) -> Trace:
         self.traced.run(data, trace := Trace())
