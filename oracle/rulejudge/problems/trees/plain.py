@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,12 @@ from numpy.typing import NDArray
 
 from rulejudge.arithmetic.floats import Floats, total
 from rulejudge.define import Integers
+from rulejudge.problems.plain_solution import PlainSolution
 from rulejudge.problems.trees.formats import Dataset, Output
 
 Mask = NDArray[np.bool_]
+
+SOLUTION = PlainSolution(Path(__file__).parent / "solve.py", Dataset)
 
 
 @dataclass(frozen=True)

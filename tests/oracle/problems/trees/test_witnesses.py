@@ -16,7 +16,7 @@ from rulejudge.generation.draw import draw, expand
 from rulejudge.generation.kill_matrix import with_catches
 from rulejudge.problems.trees import QUESTION, exact
 from rulejudge.problems.trees.bounds import bounds
-from rulejudge.problems.trees.plain import Solver
+from rulejudge.problems.trees.plain import SOLUTION, Solver
 from tests.oracle.problems.trees.spellings import SPELLINGS, Shape
 from tests.programs import needs
 
@@ -83,6 +83,21 @@ def test_the_solver_that_the_mistakes_vary_is_right():
         assert (
             deviation(Solver()(QUESTION.input.parse(draft.test.input.decode())), draft.test.answer) < 1e-6
         ), draft.case.name
+
+
+def test_the_plain_solution_gives_the_references_values_and_labels():
+    for draft in drafts(2):
+        found = SOLUTION(QUESTION.input.parse(draft.test.input.decode()))
+        assert deviation(found, draft.test.answer) < 1e-6, draft.case.name
+        answer = QUESTION.answer.read(draft.test.answer)
+        places = [(line, position) for line, row in enumerate(answer.rows) for position in range(len(row))]
+        assert [found.label_at(*place) for place in places] == [answer.label_at(*place) for place in places]
+
+
+@pytest.mark.slow
+def test_the_plain_solution_ends_within_the_step_limit_on_the_largest_input():
+    (case,) = (case for case in QUESTION.jury().plan if case.name == "most-everything")
+    assert SOLUTION(expand(QUESTION, case.recipe, Stream())) is not None
 
 
 def test_more_bits_bring_the_rounded_solution_to_the_answer():
