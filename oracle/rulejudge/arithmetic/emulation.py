@@ -7,6 +7,10 @@
 Exponents keep float64's range. Up to 100 bits, each operation gives the result that such hardware would,
 but for sums, which are modelled. Above that, a number holds only its first two runs of 53 bits: enough to
 show what 1 - F loses, but not to separate two long numbers.
+
+The built-in problems use this and not the scalar `Rounded`, under which their `solve.py` takes 70 to 480
+times as long on a large input. A teacher's code cannot use this, since one number at a time it is 7 to 12
+times slower than `Rounded`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""One plain float64 solution with every step replaceable, so that a mistake is a change to one step."""
+"""The plain float64 solutions: `solve.py` for mutants, and a NumPy solver whose steps the mistakes replace.
+
+As an edit of `solve.py`, a mistake takes eight times as long on the default pack: 2.5 CPU seconds against
+0.3. `verify`, `tolerance` and the Gradescope export run every mistake on every test, so they need `Solver`.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
