@@ -29,6 +29,10 @@ def _single(x: ArrayLike) -> Floats:
     return _narrow(x).astype(np.float64)
 
 
+def _logit(chances: Floats) -> Floats:
+    return floats.log(chances / (1 - chances))
+
+
 def _means(now: Round, feature: int, terms: Floats) -> Floats:
     return now.by_value(feature, terms) / np.bincount(now.data.columns[feature])
 
@@ -221,6 +225,10 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("float32-leaves", "holds the leaves in float32", Solver(leaf=lambda r, w, sizes: _single(r / w))),
         ("float32-errors", "holds the errors in float32", Solver(errors=lambda now: _single(now.errors))),
         ("float32-gains", "holds the gains in float32", Solver(errors=lambda now: -_single(now.gains))),
+    ],
+    "Carry the scores H from round to round, not F: a large score rounds F to 1, and can then come back.": [
+        ("chances-carried", "carries F from round to round in place of H",
+         Solver(update=lambda h, steps: _logit(sigmoid(h)) + steps)),
     ],
     "Use the library's exp.": [
         ("short-e", "takes e as 2.71828", Solver(sigmoid=lambda h: sigmoid(h * floats.log(2.71828)))),

@@ -6,6 +6,7 @@ A mistake changes a step to a wrong one, a spelling to another right one, and `r
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,9 @@ from rulejudge.arithmetic import floats
 from rulejudge.arithmetic.floats import Floats, group_totals, total
 from rulejudge.define import Integers
 from rulejudge.problems.onerule.formats import Dataset, Output
+from rulejudge.problems.plain_solution import PlainSolution
+
+SOLUTION = PlainSolution(Path(__file__).parent / "solve.py", Dataset)
 
 Vector = Any
 """An array of floats of any shape, or of emulated numbers."""

@@ -12,7 +12,7 @@ from rulejudge.diagnosis.mistakes import caught, errors_of
 from rulejudge.generation.draw import draw, expand
 from rulejudge.problems.onerule import QUESTION
 from rulejudge.problems.onerule.guards import GUARDS
-from rulejudge.problems.onerule.plain import Solver
+from rulejudge.problems.onerule.plain import SOLUTION, Solver
 from rulejudge.problems.onerule.recipes import HARD, permuted
 from rulejudge.runtime.files import sha256
 from tests.support import case
@@ -31,9 +31,17 @@ def drawn(name, seed=0):
     "name",
     ["sample", "two-digit-values", "mixed-400", "small-gain-62", "small-denominator-1", "error-growth-1"],
 )
-def test_the_plain_solver_is_right(name):
+@pytest.mark.parametrize("solve", [Solver(), SOLUTION], ids=["solver", "solve.py"])
+def test_the_plain_solver_is_right(name, solve):
     data = drawn(name)
-    assert absolute_error(QUESTION.jury().solve(data, 9), Solver()(data)) < 1e-5
+    assert absolute_error(QUESTION.jury().solve(data, 9), solve(data)) < 1e-5
+
+
+def test_solve_labels_its_output_as_the_jury_does():
+    data = drawn("two-digit-values")
+    answer, output = QUESTION.jury().solve(data, 9), SOLUTION(data)
+    places = [(line, position) for line, row in enumerate(answer.rows) for position in range(len(row))]
+    assert [output.label_at(*place) for place in places] == [answer.label_at(*place) for place in places]
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
