@@ -11,7 +11,7 @@ import click
 from rulejudge.cli.display import print_table, showing_progress
 from rulejudge.cli.options import workers_options
 from rulejudge.define.source import ProblemSource
-from rulejudge.diagnosis.mutations import mutations
+from rulejudge.diagnosis.rules import mutations
 from rulejudge.packs.opening import open_pack
 from rulejudge.running.programs import Runner, build
 from rulejudge.running.results import JudgeConfig, judge_run
@@ -40,7 +40,7 @@ def mutants(text: str) -> list[Mutant]:
     source = ProblemSource("", text)
     return [
         Mutant(source.line_at(edit.start), text[edit.start : edit.end], edit.text, source.edited(edit).text)
-        for edit in mutations(source, source.tree.body)
+        for edit in sorted(each.edit for each in mutations(source, source.tree.body))
     ]
 
 

@@ -16,7 +16,7 @@ from rulejudge.define.diagnostics import Clue
 from rulejudge.define.pasting import pasteable
 from rulejudge.define.questions import Step
 from rulejudge.diagnosis.diagnose import diagnose
-from rulejudge.diagnosis.first_fault import step_at
+from rulejudge.diagnosis.fault_clues import step_at
 from rulejudge.diagnosis.records import Diagnosis, Match
 from rulejudge.generation.draw import legal_draws
 from rulejudge.running.programs import Runner

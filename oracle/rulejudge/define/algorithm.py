@@ -49,7 +49,7 @@ class Algorithm:
         if is_native not in self._code:
             statements = self.source.algorithm(self.source.parse())
             self._code[is_native] = compile_rewritten(
-                statements, is_native, self.source.edited_line, self._is_traced
+                statements, is_native, self.source.edited_lines, self._is_traced
             )
         return self._code[is_native]
 

@@ -11,7 +11,7 @@ from rulejudge.runtime.messages import Message
 from rulejudge.schema.input import Data
 
 if TYPE_CHECKING:
-    from rulejudge.define.questions import Step
+    from rulejudge.define.questions import Mutant, Step
 
 Lines = Sequence[Sequence[Decimal]]
 """The numbers on each line of an output, as far as it holds only numbers."""
@@ -72,3 +72,7 @@ class Diagnostics(Generic[Data]):
     """The checks of each part of a wrong output against its own other parts, at a tolerance."""
     explain_rows: Callable[[Data], Sequence["Step"]] | None = None
     """`Jury.explain` with each row's working, for a problem whose `explain` leaves that out."""
+    mutants: Callable[[], Sequence["Mutant[Data]"]] = tuple
+    """A submission that matches no catalogued mistake is matched with these."""
+    steps: Callable[[Data], int] = lambda data: 0
+    """It counts the work of a mutant's run."""

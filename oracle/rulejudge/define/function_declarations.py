@@ -133,9 +133,9 @@ def _question(
     source = replace(source, call=call)
     solution = source.solution()
     own_mistakes = [
-        (mistake, replace(source, text=edited.text, edited_line=edited.edited_line))
+        (mistake, replace(source, text=edited.text, edited_lines=edited.edited_lines))
         for mistake, edited in mistakes
-        if any(each.lineno <= edited.edited_line <= (each.end_lineno or 0) for each in solution)
+        if any(each.lineno <= edited.edited_lines.start <= (each.end_lineno or 0) for each in solution)
     ]
     declared = Declarations(
         format,

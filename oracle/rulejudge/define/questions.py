@@ -123,6 +123,16 @@ class Mistake(Generic[Data]):
     new: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Mutant(Mistake[Data]):
+    """A rule applied at a place in the solution. It may be harmless."""
+
+    rule: str
+    """Students and gradebooks see this name, since the mutant's own tells of the teacher's code."""
+    change: str
+    """A diff for the teacher, or a sentence where the change is to the arithmetic."""
+
+
 @dataclass(frozen=True)
 class Case:
     """A planned test. The builder redraws it until it is legal, fair and catches what it should."""
@@ -172,8 +182,7 @@ class Jury(Generic[Data]):
     solve_plain: Callable[[Data], Answer | None] | None = None
     """The plain formula in floats that are the same on every machine. It screens inputs before the proof."""
     diagnostics: Diagnostics[Data] = field(default_factory=Diagnostics)
-    mutants: Callable[[], Sequence[Mistake[Data]]] | None = None
-    """Mechanical changes of the solution, each described by a diff, and some of them harmless."""
+    mutants: Callable[[], Sequence[Mutant[Data]]] | None = None
     effort: float = 0.25
     """The scale of the builder's searches, of which a written plan needs little. At 0 there are none."""
     modes: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -194,7 +203,7 @@ class Jury(Generic[Data]):
     check_before_build: Callable[[], None] = lambda: None
     """It raises an error if no sound pack can be drawn."""
 
-    def all_mutants(self) -> Sequence[Mistake[Data]]:
+    def all_mutants(self) -> Sequence[Mutant[Data]]:
         return self.mutants() if self.mutants else []
 
 

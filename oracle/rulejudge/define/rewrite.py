@@ -18,10 +18,10 @@ COMPARISONS = {**ORDERS, ast.Eq: "eq", ast.NotEq: "ne"}
 
 
 def compile_rewritten(
-    statements: Iterable[ast.stmt], is_native: bool, edited_line: int = 0, is_traced: bool = False
+    statements: Iterable[ast.stmt], is_native: bool, edited_lines: range = range(0), is_traced: bool = False
 ) -> CodeType:
     """The statements are changed in place."""
-    rewriter = (_Tracing if is_traced else _Counting if is_native else _Wrapping)(edited_line)
+    rewriter = (_Tracing if is_traced else _Counting if is_native else _Wrapping)(edited_lines)
     module = rewriter.visit(ast.Module(list(statements), []))
     with warnings.catch_warnings(action="ignore"):  # Some mutants are nonsense, such as `1[i]`.
         return compile(ast.fix_missing_locations(module), FILENAME, "exec", dont_inherit=True)
@@ -42,8 +42,8 @@ def _after_a_step(value: ast.expr) -> ast.expr:
 class _Counting(ast.NodeTransformer):
     """A step is one pass through a loop, or one call. Unlike seconds, steps are the same on every machine."""
 
-    def __init__(self, edited_line: int) -> None:
-        self._edited_line, self._whiles = edited_line, 0
+    def __init__(self, edited_lines: range) -> None:
+        self._edited_lines, self._whiles = edited_lines, 0
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
@@ -105,15 +105,15 @@ class _Counting(ast.NodeTransformer):
         return [node, *self._size_checks(node.target)]
 
     def _operand(self, operator: ast.operator, value: ast.expr) -> ast.expr:
-        is_suspect = isinstance(operator, ast.Mult) and value.lineno == self._edited_line
+        is_suspect = isinstance(operator, ast.Mult) and value.lineno in self._edited_lines
         return _call("_bounded", value) if is_suspect else value
 
 
 class _Tracing(_Counting):
     """Each condition reports its outcome, and each product, sum and delicate argument its value."""
 
-    def __init__(self, edited_line: int) -> None:
-        super().__init__(edited_line)
+    def __init__(self, edited_lines: range) -> None:
+        super().__init__(edited_lines)
         self._places = count()
 
     def _place(self, node: ast.expr | ast.stmt) -> ast.expr:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from difflib import unified_diff
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,8 +35,8 @@ class Edit(NamedTuple):
 class ProblemSource:
     path: str
     text: str
-    edited_line: int = 0
-    """A mistake or a mutant differs from the teacher's text here."""
+    edited_lines: range = range(0)
+    """A mistake or a mutant differs from the teacher's text on these."""
     entry: str = PROGRAM_ENTRY
     """A run calls this function. Each function question has a view of the file with its own."""
     result_names: tuple[str, ...] | None = None
@@ -98,7 +99,8 @@ class ProblemSource:
 
     def edited(self, edit: Edit) -> "ProblemSource":
         text = self.text[: edit.start] + edit.text + self.text[edit.end :]
-        return replace(self, text=text, edited_line=self.line_at(edit.start))
+        first = self.line_at(edit.start)
+        return replace(self, text=text, edited_lines=range(first, first + edit.text.count("\n") + 1))
 
     def diff(self, edit: Edit) -> str:
         start = self.text.rfind("\n", 0, edit.start) + 1
@@ -107,8 +109,8 @@ class ProblemSource:
             self.text[start:end],
             self.text[start : edit.start] + edit.text + self.text[edit.end : end],
         )
-        signed = [sign + line for sign, text in [("-", before), ("+", after)] for line in text.splitlines()]
-        return "\n".join(signed)
+        lines = list(unified_diff(before.splitlines(), after.splitlines(), lineterm="", n=0))[2:]
+        return "\n".join(line for line in lines if not line.startswith("@@"))
 
     @cached_property
     def _own_names(self) -> set[str]:

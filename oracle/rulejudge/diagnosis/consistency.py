@@ -9,7 +9,7 @@ from typing import Any
 from rulejudge.define.diagnostics import Check, Claim, Clue, Lines
 from rulejudge.define.questions import Question
 from rulejudge.diagnosis.behaviours import parsed
-from rulejudge.diagnosis.first_fault import FirstFault
+from rulejudge.diagnosis.faults import Fault
 from rulejudge.runtime.comparator import read_output
 from rulejudge.runtime.tokens import MAX_REAL
 
@@ -17,7 +17,7 @@ MAX_CHANCE = 0.01
 """Breaches at random would share a circumstance at most this often."""
 
 
-def retrace(question: Question[Any], faults: Sequence[FirstFault]) -> tuple[list[Clue], Clue | None]:
+def retrace(question: Question[Any], faults: Sequence[Fault]) -> tuple[list[Clue], Clue | None]:
     """A sentence on each of the problem's claims, and the first breach in the first output."""
     hook = question.jury().diagnostics.retrace
     by_claim: dict[Claim, list[Check]] = defaultdict(list)

@@ -8,8 +8,19 @@ from rulejudge.define.questions import Question
 from rulejudge.diagnosis.behaviours import mistakes_behind
 from rulejudge.diagnosis.consistency import retrace
 from rulejudge.diagnosis.failing_inputs import shared_by_tests
-from rulejudge.diagnosis.first_fault import first_fault, is_decorated, is_reordered, locate, shared_by_faults
+from rulejudge.diagnosis.fault_clues import (
+    is_decorated,
+    is_reordered,
+    locate,
+    shared_kind,
+    shared_line,
+    wrong_end,
+    wrong_parts,
+)
+from rulejudge.diagnosis.faults import Fault, fault_of
+from rulejudge.diagnosis.mutant_matching import rule_behind
 from rulejudge.diagnosis.records import Diagnosis, Match
+from rulejudge.diagnosis.relations import rearrangement, relation, small_error
 from rulejudge.runtime.observations import Observation
 
 UNREPEATABLE = Clue.of(
@@ -18,35 +29,61 @@ UNREPEATABLE = Clue.of(
 TOO_FEW_DIGITS = Clue.of(
     "The values printed are right, but have too few digits. Print more, with an exponent if they are tiny."
 )
+REORDERED = Clue.of("The values printed are the right ones, in another order.")
 DECORATED = Clue.of("The numbers printed are right. Print them alone, with no words, brackets or commas.")
 
 
 def diagnose(
     question: Question[Any], observations: Sequence[Observation], with_names: bool = True
 ) -> Diagnosis:
-    """A clue about one test is about the first with a wrong output, which should therefore be small."""
+    """The catalogued mistakes that match, or else the rule that does, or else clues.
+
+    A clue about one test is about the first with a wrong output, which should therefore be small.
+    """
     if with_names and (mistakes := mistakes_behind(question, observations)):
         return Diagnosis([Match(each.name, each.description, each.advice) for each in mistakes], [])
-    return Diagnosis([], _clues(question, observations))
+    faults = [fault_of(question, each) for each in observations if each.is_wrong]
+    if faults and all(fault.comparison.has_too_few_digits for fault in faults):
+        return Diagnosis([], [TOO_FEW_DIGITS])
+    if with_names and (rule := rule_behind(question, observations)):
+        return Diagnosis([rule], [])
+    # What holds of every wrong value explains which tests fail, and a trait of those would only mislead.
+    if faults and (explanation := _explanation(question, faults)):
+        others = [each for each in observations if not each.is_wrong]
+        clues = [*shared_by_tests(question, others), explanation]
+    else:
+        explanation = None
+        clues = shared_by_tests(question, observations)
+    # With a check, the stored answer is only one of many, so no place in it is at fault.
+    if faults and explanation != DECORATED and not question.comparator.check:
+        clues += _places(question, faults, explanation)
+    return Diagnosis([], clues)
 
 
-def _clues(question: Question[Any], observations: Sequence[Observation]) -> list[Clue]:
-    clues = shared_by_tests(question, observations)
-    if not question.call and (
-        faults := [first_fault(question, each) for each in observations if each.is_wrong]
-    ):
-        if all(fault.comparison.has_too_few_digits for fault in faults):
-            return [TOO_FEW_DIGITS]
-        if all(is_decorated(question, fault) for fault in faults):
-            return [*clues, DECORATED]
-        if question.comparator.check:
-            return clues  # The stored answer is only one of many, so no place in it is at fault.
-        if all(is_reordered(fault, question.tolerance) for fault in faults):
-            clues.append(Clue.of("The values printed are the right ones, in another order."))
-            detail = None
-        else:
-            summaries, detail = retrace(question, faults)
-            clues += [*shared_by_faults(faults, question.tolerance), *summaries]
-        if detail := detail or locate(question, faults[0]):
-            clues.append(detail._replace(test=faults[0].observation.test.name or None))
-    return clues
+def _explanation(question: Question[Any], faults: Sequence[Fault]) -> Clue | None:
+    """The one clue on how the wrong values follow from the right ones."""
+    if not question.call and all(is_decorated(question, fault) for fault in faults):
+        return DECORATED
+    if question.comparator.check:
+        return None
+    if clue := rearrangement(faults, question.tolerance):
+        return clue
+    if not question.call and all(is_reordered(fault, question.tolerance) for fault in faults):
+        return REORDERED
+    return relation(question, faults)
+
+
+def _places(question: Question[Any], faults: Sequence[Fault], explanation: Clue | None) -> list[Clue]:
+    """The clues on where the outputs go wrong."""
+    is_reordering = all(is_reordered(fault, question.tolerance) for fault in faults)
+    summaries, detail = ([], None) if is_reordering else retrace(question, faults)
+    parts = None if summaries else wrong_parts(faults)
+    clues = [parts, wrong_end(faults)]
+    if not question.call:
+        line = shared_line(faults)
+        clues += [line, None if parts or explanation else shared_kind(faults)]
+        detail = detail or locate(question, faults[0])
+    clues += [None if explanation else small_error(faults, question.tolerance), *summaries]
+    if detail:
+        clues.append(detail._replace(test=faults[0].observation.test.name or None))
+    return [clue for clue in clues if clue]

@@ -6,30 +6,41 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulejudge.define.diagnostics import Clue
 from rulejudge.define.questions import Question
+from rulejudge.define.trace import Trace
 from rulejudge.diagnosis.behaviours import CACHED_INPUTS, parsed
 from rulejudge.diagnosis.field_traits import Trait, extremes, traits_of_field
+from rulejudge.diagnosis.mutant_matching import affordable
 from rulejudge.runtime.observations import TIME_LIMIT, Observation
 from rulejudge.schema.input import Input
 from rulejudge.schema.shapes import orders, shape_of
 
 MAX_CHANCE = 0.01
 """Failures at random would fit one of the traits so well at most this often."""
+KINDS_OF_FAILURE = 3
 MIN_FRACTION_FAILED = 1 / 2
 """So many of the tests with a trait must fail."""
 MIN_FRACTION_OTHERS = 1 / 8
 """So many of all the tests must lack it, since a few small ones are often passed by luck."""
-MAX_CLUES = 3
+MAX_CLUES = 2
+MUTANTS_SAMPLED, TESTS_SAMPLED, SAMPLING_STEPS = 40, 6, 50_000
+MAX_FRACTION_PASSING = 0.4
+"""A split is no clue if more of the mutants that fail on its one side pass on its other."""
 
 
 class _Split(NamedTuple):
-    """All the failed tests meet a condition, and so do `count_met` tests in all."""
+    """A condition that all the failed tests meet, and whether each test does."""
 
-    count_met: int
+    is_met: NDArray[np.bool_]
     condition: Clue
     otherwise: Clue
+
+    @property
+    def count_met(self) -> int:
+        return int(self.is_met.sum())
 
 
 def shared_by_tests(question: Question[Any], observations: Sequence[Observation]) -> list[Clue]:
@@ -44,14 +55,16 @@ def shared_by_tests(question: Question[Any], observations: Sequence[Observation]
         tests = [each for each in observations if each.passed or has_failed(each)]
         failed = list(map(has_failed, tests))
         if any(failed) and not all(failed):
-            quantities = question.jury().quantities
-            traits = [_traits(parsed(question, each.test.input), quantities) for each in tests]
-            clues += _best_splits(failure, traits, failed)
+            clues += _best_splits(question, failure, tests, failed)
     return clues
 
 
-def _best_splits(failure: Clue, traits: Sequence[Mapping[str, Trait]], failed: Sequence[bool]) -> list[Clue]:
+def _best_splits(
+    question: Question[Any], failure: Clue, tests: Sequence[Observation], failed: Sequence[bool]
+) -> list[Clue]:
     """Where several traits fit equally well, nothing says which is the cause, so each is given."""
+    jury = question.jury()
+    traits = [_traits(parsed(question, each.test.input), jury.quantities, jury.trace) for each in tests]
     known = {name: trait for each in traits for name, trait in each.items()}
     columns: dict[tuple[float, ...], Trait] = {}
     for name, trait in known.items():
@@ -65,7 +78,7 @@ def _best_splits(failure: Clue, traits: Sequence[Mapping[str, Trait]], failed: S
         >= max(trait.least_explained * (total - failures), MIN_FRACTION_OTHERS * total)
     ]
     met = min((split.count_met for split in splits), default=total)
-    chance = 2 * len(columns) * math.comb(met, failures) / math.comb(total, failures)
+    chance = KINDS_OF_FAILURE * 2 * len(columns) * math.comb(met, failures) / math.comb(total, failures)
     if chance > MAX_CHANCE or failures < MIN_FRACTION_FAILED * met:
         return []
     return [
@@ -79,8 +92,25 @@ def _best_splits(failure: Clue, traits: Sequence[Mapping[str, Trait]], failed: S
             otherwise=split.otherwise,
         )
         for split in splits
-        if split.count_met == met
+        if split.count_met == met and not _fits_most_mistakes(question, tests, split)
     ][:MAX_CLUES]
+
+
+def _fits_most_mistakes(question: Question[Any], tests: Sequence[Observation], split: _Split) -> bool:
+    """Whether the other tests are so easy that a wrong solution passes them whatever its mistake.
+
+    With a learning rate of 0, any update is right.
+    """
+    mutants = question.jury().diagnostics.mutants()
+    mutants = mutants[:: len(mutants) // MUTANTS_SAMPLED + 1]
+    failed = [each for each in tests if not each.passed]
+    others = [each for each, is_met in zip(tests, split.is_met, strict=True) if not is_met]
+    if not mutants:
+        return False
+    hard, easy = (affordable(question, each, TESTS_SAMPLED, SAMPLING_STEPS) for each in (failed, others))
+    wrong = [mutant for mutant in mutants if any(trial.catches(mutant) for trial in hard)]
+    passing = [mutant for mutant in wrong if not any(trial.catches(mutant) for trial in easy)]
+    return bool(easy) and len(passing) > MAX_FRACTION_PASSING * len(wrong)
 
 
 def _splits(trait: Trait, values: Sequence[float], failed: Sequence[bool]) -> Iterator[_Split]:
@@ -88,28 +118,46 @@ def _splits(trait: Trait, values: Sequence[float], failed: Sequence[bool]) -> It
     table, is_failed = np.array(values, dtype=float), np.array(failed)
     if isinstance(trait.value, bool):
         if (table[is_failed] == 1).all():
-            yield _Split(int((table == 1).sum()), trait.phrase, Clue.of("that is not so"))
+            yield _Split(table == 1, trait.phrase, Clue.of("that is not so"))
     elif not np.isnan(table[is_failed]).any():
         least, most = table[is_failed].min(), table[is_failed].max()
         if (below := table[table < least]).size:
             condition = Clue.of("{trait} is at least {bound}", trait=trait.phrase, bound=least)
-            yield _Split(
-                len(table) - below.size, condition, Clue.of("it is at most {bound}", bound=below.max())
-            )
+            yield _Split(~(table < least), condition, Clue.of("it is at most {bound}", bound=below.max()))
         if (above := table[table > most]).size:
             condition = Clue.of("{trait} is at most {bound}", trait=trait.phrase, bound=most)
-            yield _Split(
-                len(table) - above.size, condition, Clue.of("it is at least {bound}", bound=above.min())
-            )
+            yield _Split(~(table > most), condition, Clue.of("it is at least {bound}", bound=above.min()))
 
 
 @lru_cache(CACHED_INPUTS)
-def _traits(data: Input, quantities: Callable[[Any], Mapping[str, Sequence[float]]]) -> dict[str, Trait]:
-    """The input's own traits come first, and then the ends of what a solution works out on it."""
+def _traits(
+    data: Input,
+    quantities: Callable[[Any], Mapping[str, Sequence[float]]],
+    trace: Callable[[Any], Trace] | None,
+) -> dict[str, Trait]:
+    """The input's own traits come first, and then the branches and the ends of what a solution works out on it."""
     traits = [
         trait for block, name, field in data.declared() for trait in traits_of_field(data, block, name, field)
     ]
     traits += [Trait(Clue.of("{order}", order=order), True) for order in sorted(orders(shape_of(data)))]
+    traits += _branches(trace(data)) if trace else ()
     for name, values in quantities(data).items():
-        traits += extremes(name, np.array(values, dtype=float)) if len(values) else ()
-    return {trait.phrase.text: trait for trait in traits}
+        quantity = Clue.of("the quantity “{name}”", name=name)
+        traits += extremes(quantity, np.array(values, dtype=float)) if len(values) else ()
+    return {trait.key or trait.phrase.text: trait for trait in traits}
+
+
+def _branches(trace: Trace) -> Iterator[Trait]:
+    """What the solution's conditions met. A phrase gives the line, and nothing of the code."""
+    for place in trace.equalities:
+        line = place.partition(".")[0]
+        phrase = Clue.of(
+            "two values that the algorithm compares are equal (line {line} of the problem file)", line=line
+        )
+        yield Trait(phrase, True, key=place)
+    for place, outcome in trace.outcomes:
+        line = place.partition(".")[0]
+        phrase = Clue.of(
+            "the algorithm takes one particular branch (line {line} of the problem file)", line=line
+        )
+        yield Trait(phrase, True, key=f"{place} {outcome}")

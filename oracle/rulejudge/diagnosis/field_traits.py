@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulejudge.define.diagnostics import Clue
+from rulejudge.schema.bounds import evaluate
 from rulejudge.schema.fields.base import Field
 from rulejudge.schema.format import Rows
 from rulejudge.schema.input import Input
 from rulejudge.schema.ragged import cells_of
 
 MIN_FRACTION_EXPLAINED = 0.8
-"""So many of the passed tests must lack it."""
-
-
+"""So many of the passed tests must lack a trait."""
 MIN_FRACTION_EXPLAINED_BY_PARAMETER = 0.5
 """Parameters are few, and a solution names them, so they are likelier causes."""
 
@@ -24,6 +23,8 @@ class Trait(NamedTuple):
     """It names a number, or states something that is true or false."""
     value: float | bool
     least_explained: float = MIN_FRACTION_EXPLAINED
+    key: str = ""
+    """It tells apart traits that have one phrase."""
 
 
 def traits_of_field(data: Input, block: Rows, name: str, field: Field) -> Iterator[Trait]:
@@ -37,6 +38,8 @@ def traits_of_field(data: Input, block: Rows, name: str, field: Field) -> Iterat
     elif cells.size:
         table = _as_floats(cells, field).reshape(len(np.atleast_1d(cells)), -1)
         yield from _traits_of_values(name, field, cells, table)
+        if field.is_whole and field.holds_classes and field.is_label(data.fields()):
+            yield from _traits_of_groups(name, field, data, cells)
         if block.is_ragged(name):
             has_repeats = any(len(set(row)) < len(row) for row in value.tolist())
             yield Trait(Clue.of("some row of {name} holds a value twice", name=name), has_repeats)
@@ -57,13 +60,28 @@ def _traits_of_values(name: str, field: Field, cells: Any, table: Any) -> Iterat
         of_name = Clue.of("the most different values in a column of {name}", name=name)
         yield Trait(of_noun if field.noun else of_name, max(_value_counts(table)))
         if field.is_number:
-            yield from extremes(Clue.of("value of {name}", name=name), table)
+            yield from extremes(Clue.of("the values of {name}", name=name), table)
     if (decimals := field.decimals_in(cells)) is not None:
         yield Trait(Clue.of("the number of decimals in {name}", name=name), decimals)
     if (letters := field.letters_in(cells)) is not None:
-        yield from extremes(Clue.of("length of {name}", name=name), letters)
+        yield from extremes(Clue.of("the lengths in {name}", name=name), letters)
+    if field.is_number and not field.is_flag:
+        yield Trait(Clue.of("some value of {name} is {value}", name=name, value=0), not table.all())
+        yield Trait(Clue.of("two values of {name} are equal", name=name), np.unique(table).size < table.size)
     for token in field.choices:
         yield Trait(Clue.of("some value of {name} is {value}", name=name, value=token), token in cells)
+
+
+def _traits_of_groups(name: str, field: Field, data: Input, cells: Any) -> Iterator[Trait]:
+    """The traits of a column whose values, such as classes, split the rows into groups."""
+    sizes = np.unique(cells, return_counts=True)[1]
+    least, most = (evaluate(bound, data.fields()) for bound in (field.least, field.most))
+    yield Trait(
+        Clue.of("a group is empty: {name} lacks one of its possible values", name=name),
+        len(sizes) <= most - least,
+    )
+    yield Trait(Clue.of("some value of {name} occurs only once", name=name), bool(sizes.min() == 1))
+    yield Trait(Clue.of("the groups of {name} differ in size", name=name), bool(sizes.min() < sizes.max()))
 
 
 def _traits_of_rows(name: str, table: Any) -> Iterator[Trait]:
@@ -77,10 +95,10 @@ def _value_counts(table: Any) -> list[int]:
     return [len(set(column)) for column in table.T.tolist()]
 
 
-def extremes(name: str | Clue, values: Any) -> list[Trait]:
+def extremes(name: Clue, values: Any) -> list[Trait]:
     return [
-        Trait(Clue.of("the greatest {name}", name=name), float(values.max())),
-        Trait(Clue.of("the least {name}", name=name), float(values.min())),
+        Trait(Clue.of("the maximum of {name}", name=name), float(values.max())),
+        Trait(Clue.of("the minimum of {name}", name=name), float(values.min())),
     ]
 
 

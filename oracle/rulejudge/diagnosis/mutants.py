@@ -13,15 +13,18 @@ from rulejudge.define import Answer, Input, Mistake
 from rulejudge.define.algorithm import Algorithm
 from rulejudge.define.declarations import Declarations
 from rulejudge.define.prover import Prover
+from rulejudge.define.questions import Mutant
 from rulejudge.define.rewrite import SELECTING_METHODS, keeps_the_best
 from rulejudge.define.source import ProblemSource
 from rulejudge.define.trace import Int32
 from rulejudge.diagnosis.mistakes import TIE_MUTANT
-from rulejudge.diagnosis.mutations import mutations
+from rulejudge.diagnosis.rules import mutations
+from rulejudge.diagnosis.rules.conditions import BOUNDARY
+from rulejudge.diagnosis.rules.sites import Inputs, called
 from rulejudge.runtime.messages import Message
 
 FLOAT32_BITS = 24
-MAX_MUTANTS = 1500
+MAX_MUTANTS = 3000
 OTHER_TIES = "Its ties go the other way. Between computed reals, no fair test can hold a solution to TIES."
 
 
@@ -37,38 +40,59 @@ def named_mistakes(declared: Declarations, prover: Prover) -> list[Mistake[Any]]
     ]
 
 
-def mutants(prover: Prover, input_kind: type[Input], has_ties: bool = False) -> list[Mistake[Any]]:
+def mutants(prover: Prover, input_kind: type[Input], has_ties: bool = False) -> list[Mutant[Any]]:
+    """The solution in other arithmetic, and then under each rule at each place, in the catalogue's order."""
     source = prover.source
-    functions = source.solution()
-    alone = [(name, kind) for block, name, kind in input_kind.declared() if block.is_alone(name)]
-    parameters = {node.arg for each in functions for node in ast.walk(each) if isinstance(node, ast.arg)}
-    # A function's code knows only the sizes that it takes.
-    whole = {
-        name: kind.most
-        for name, kind in alone
-        if kind.is_whole and name in parameters
-    }
-    counts = {str(count) for block, _, kind in input_kind.declared() for count in (block.count, kind.count)}
+    found = list(_in_other_arithmetic(prover, has_ties))
+    changes = mutations(source, source.solution(), _inputs(source, input_kind))
+    for number, (rule, edit, description) in enumerate(changes[:: len(changes) // MAX_MUTANTS + 1], start=1):
+        run = partial(_answer, prover, Algorithm(source.edited(edit)), Arithmetic)
+        name = f"mutant {number}, line {source.line_at(edit.start)}"
+        found.append(Mutant(name, description, rule.advice, run, rule=rule.name, change=source.diff(edit)))
+    return found
+
+
+def _in_other_arithmetic(prover: Prover, has_ties: bool) -> Iterator[Mutant[Any]]:
+    same = partial(_answer, prover, prover.program)
+    yield Mutant(
+        "float32",
+        Message("works in 32-bit floats"),
+        Message("Keep every real number in 64 bits: double, not float."),
+        partial(same, lambda: Rounded(FLOAT32_BITS)),
+        rule="float32",
+        change="Every real is a float32.",
+    )
+    yield Mutant(
+        "int32",
+        Message("holds integers in 32 bits, where they overflow"),
+        Message("Use 64-bit integers for sums and products."),
+        partial(_answer, prover, Algorithm(prover.source, True), Int32),
+        rule="int32",
+        change="Every sum and product of integers wraps around at 32 bits.",
+    )
+    places = {lines[0]: lines for lines in _choices(prover.source)} if has_ties else {}
+    for first, lines in sorted(places.items()):
+        yield Mutant(
+            f"{TIE_MUTANT} {first}",
+            Message("breaks ties the other way"),
+            BOUNDARY.advice,
+            partial(same, partial(Noisy, "", lean=Lean.LESS, lines=lines)),
+            rule="other-ties",
+            change=OTHER_TIES,
+        )
+
+
+def _inputs(source: ProblemSource, input_kind: type[Input]) -> Inputs:
+    """The single numbers of the input that the solution takes."""
+    taken = {node.arg for each in source.solution() for node in ast.walk(each) if isinstance(node, ast.arg)}
+    declared = list(input_kind.declared())
+    alone = {name: kind for block, name, kind in declared if block.is_alone(name) and name in taken}
+    whole = {name: kind.most for name, kind in alone.items() if kind.is_whole}
+    reals = [name for name, kind in alone.items() if kind.is_number and not kind.is_whole]
+    counts = {str(count) for block, _, kind in declared for count in (block.count, kind.count)}
     # The plan's large tests catch a cap on a size, but only slow convergence shows one on a number of steps.
     caps = {name: most // 2 for name, most in whole.items() if isinstance(most, int) and name not in counts}
-    edits = mutations(source, functions, list(whole), caps)
-    same = partial(_answer, prover, prover.program)
-    # These go first, since a teacher would overlook them among the many harmless edits.
-    found = [Mistake("float32", "Every real is a float32.", run=partial(same, lambda: Rounded(FLOAT32_BITS)))]
-    wrapping = partial(_answer, prover, Algorithm(source, True), Int32)
-    found.append(Mistake("int32", "Every sum and product of integers wraps around at 32 bits.", run=wrapping))
-    for lines in sorted(set(_choices(source)), key=min) if has_ties else ():
-        leaning = partial(Noisy, "", lean=Lean.LESS, lines=lines)
-        found.append(Mistake(f"{TIE_MUTANT} {lines[0]}", OTHER_TIES, run=partial(same, leaning)))
-    found += [
-        Mistake(
-            f"mutant {number}, line {source.line_at(edit.start)}",
-            source.diff(edit),
-            run=partial(_answer, prover, Algorithm(source.edited(edit)), Arithmetic),
-        )
-        for number, edit in enumerate(edits[:: len(edits) // MAX_MUTANTS + 1], start=1)
-    ]
-    return list({mutant.name: mutant for mutant in found}.values())
+    return Inputs(list(whole), reals, caps)
 
 
 def _answer(
@@ -81,7 +105,7 @@ def _choices(source: ProblemSource) -> Iterator[range]:
     """The lines of each place that picks or orders items."""
     for node in (node for statement in source.algorithm(source.tree) for node in ast.walk(statement)):
         if isinstance(node, ast.Call):
-            name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+            name = called(node)
             if name in SELECTING_METHODS or (name in ("min", "max", "sorted") and len(node.args) == 1):
                 yield range(node.lineno, (node.end_lineno or 0) + 1)
         elif isinstance(node, ast.If) and any(keeps_the_best(each, node) for each in ast.walk(node.test)):

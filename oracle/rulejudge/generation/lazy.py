@@ -1,7 +1,6 @@
 """Lazy solutions, which earn points without solving the problem. They follow from any question."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
@@ -15,6 +14,7 @@ import numpy as np
 from rulejudge.arithmetic.stream import Stream
 from rulejudge.define import Answer, Input
 from rulejudge.define.questions import Question
+from rulejudge.diagnosis.faults import general_label
 from rulejudge.diagnosis.mistakes import CAUGHT_ERROR
 from rulejudge.generation.extents import ends, past_half, widest_bounds
 from rulejudge.generation.recipes import draw_input
@@ -209,11 +209,6 @@ def common_items(counts: Counter[Item]) -> list[Item]:
     """The items that recur and make up a good part of all, the commonest first."""
     least = max(COMMON_FRACTION * counts.total(), 2)
     return [item for item, count in counts.most_common() if count >= least]
-
-
-def general_label(label: str) -> str:
-    """A label without its numbers, so that "row 1" and "row 2" name one part."""
-    return re.sub(r"-?\b\d[\d.e+-]*", "…", label)
 
 
 def _zero(value: Any) -> Any:

@@ -87,7 +87,7 @@ def _errors(question: Question[Any], mutants: Iterable[Mistake[Any]], test: Test
 
 def _search(question: Question[Any], seed: int, names: Collection[str]) -> list[_Exposed]:
     """Those of the mutants that a fair input catches or nearly catches, each with the shortest one."""
-    mutants = wrong_solutions(question, names)
+    mutants = [each for each in question.jury().all_mutants() if each.name in names]
     candidates = Candidates(question, SEARCH_STEPS // LANES, seed, "surviving mutants", min(names))
     search = Search(candidates, [Target.of(question, each, CATCHES_COUNTED) for each in mutants])
     drafts, exposed = search.by_errors(), []
@@ -96,7 +96,7 @@ def _search(question: Question[Any], seed: int, names: Collection[str]) -> list[
         shortest = min(catching, key=lambda test: len(test.input), default=None)
         if test := shortest or _near_miss(candidates, search.misses[mutant.name].nearest):
             errors = _errors(question, [mutant], test)
-            about = mutant.name, mutant.description, bool(caught(errors)), errors[mutant.name]
+            about = mutant.name, mutant.change, bool(caught(errors)), errors[mutant.name]
             exposed.append(_Exposed(SurvivingMutant(*about, test.input.decode()), len(catching)))
     return [each for each in exposed if each.mutant.error >= NEAR_MISS]
 

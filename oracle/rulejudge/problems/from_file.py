@@ -28,6 +28,7 @@ from rulejudge.define import (
     standalone,
 )
 from rulejudge.define.algorithm import Algorithm, describe_error
+from rulejudge.define.diagnostics import Diagnostics
 from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.named_mistakes import mistake_error
 from rulejudge.define.names import bound_names
@@ -152,6 +153,9 @@ class _FileJury:
             file.solve_rounded,
             lambda data, digits: file.steps(data) * SECONDS_PER_STEP * (1 + digits / 200),
             file.solve_plain,
+            diagnostics=Diagnostics(
+                mutants=lambda: file.mutants, steps=lambda data: file.steps(data) * weight
+            ),
             mutants=lambda: file.mutants,
             effort=FUNCTION_EFFORT if file.source.call else 1,
             modes=modes,

@@ -34,14 +34,15 @@ from rulejudge.define.function_declarations import has_function_questions, read_
 from rulejudge.define.function_input import FunctionInput
 from rulejudge.define.measured_fairness import Measurement
 from rulejudge.define.prover import Prover
+from rulejudge.define.questions import Mutant
 from rulejudge.define.sections import Section
 from rulejudge.define.source import ProblemSource
 from rulejudge.define.stated_ties import rare_sign_tests
 from rulejudge.define.trace import Trace
 from rulejudge.diagnosis import mutants
+from rulejudge.diagnosis.faults import general_label
 from rulejudge.diagnosis.naive_formulas import catchable, naive_formulas
 from rulejudge.generation.feasibility import check_limits
-from rulejudge.generation.lazy import general_label
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.errors import InputError, ProblemFileError, RulejudgeError
@@ -152,7 +153,7 @@ class LoadedFile:
                 return
 
     @cached_property
-    def mutants(self) -> list[Mistake[Any]]:
+    def mutants(self) -> list[Mutant[Any]]:
         return mutants.mutants(self.prover, self.kind, bool(self.declared.ties))
 
     def trace(self, data: Input) -> Trace:

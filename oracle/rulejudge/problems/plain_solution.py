@@ -10,7 +10,7 @@ from rulejudge.arithmetic.numbers import Arithmetic
 from rulejudge.define import Answer, Input
 from rulejudge.define.algorithm import Algorithm
 from rulejudge.define.prover import Prover
-from rulejudge.define.questions import Mistake
+from rulejudge.define.questions import Mutant
 from rulejudge.define.source import Edit, ProblemSource
 from rulejudge.diagnosis.mutants import mutants
 from rulejudge.runtime.files import read_text
@@ -31,7 +31,7 @@ class PlainSolution:
         return EditedSolution(self, edits)
 
     @cached_property
-    def mutants(self) -> Sequence[Mistake[Any]]:
+    def mutants(self) -> Sequence[Mutant[Any]]:
         return mutants(self.prover, self.kind)
 
 

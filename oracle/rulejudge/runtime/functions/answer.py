@@ -75,8 +75,11 @@ class Result(LabelledAnswer):
 
     def scalar_at(self, index: int) -> tuple[str, Any]:
         """The place and the scalar that a value stands for, such as "gradient[1][2]" and 0.5."""
-        scalars = _scalars(self.data, RESULT, names_for(self.data, self.names))
-        return next(islice(scalars, index, None))
+        return next(islice(self.scalars(), index, None))
+
+    def scalars(self) -> Iterator[tuple[str, Any]]:
+        """`scalar_at` each index."""
+        return _scalars(self.data, RESULT, names_for(self.data, self.names))
 
     def shaped(self, found: Answer) -> Answer | None:
         try:

@@ -1,0 +1,192 @@
+"""Finding the rule whose mutant goes wrong as a submission does.
+
+A student's code is not the teacher's with one change, so the two may part ways after the first wrong value,
+or at a tie. That value, if it is a real that comes out alike on test after test, is evidence enough.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from rulejudge.define import Answer
+from rulejudge.define.questions import Mutant, Question
+from rulejudge.diagnosis.behaviours import CACHED_OUTPUTS, parsed
+from rulejudge.diagnosis.faults import Fault, fault_of
+from rulejudge.diagnosis.records import Match
+from rulejudge.runtime.comparator import BAD_FORMAT, match
+from rulejudge.runtime.messages import Message
+from rulejudge.runtime.observations import Observation
+from rulejudge.runtime.tokens import is_not_finite
+
+MAX_INPUT_CHARS = 20_000
+SCREENING_TESTS, SCREENING_STEPS = 2, 8_000_000
+"""All the mutants run on so many of the smallest failures, within so many steps."""
+CONFIRMING_TESTS, CONFIRMING_STEPS = 20, 400_000
+"""One that fails alike there runs on so many failed tests, and as many passed ones, within these steps."""
+MAX_FRACTION_CONFLICTS = 0.15
+CLEAR_ERROR = 10
+"""Many mutants would give a value that is wrong by less than so many tolerances."""
+PASSING_ERROR = 1.5
+"""A submission's rounding for print may take a mutant's output back within the tolerance."""
+MIN_EVIDENCE = 5
+"""So many wrong outputs must be the same, unless one is so in a real that chance could not give."""
+MAX_RULES = 5
+"""What more rules give alike, such as an output of zeros, says nothing of its cause."""
+
+
+class Agreement(Enum):
+    CONFLICT = auto()
+    SILENT = auto()
+    """Both pass, or both break down."""
+    SAME_START = auto()
+    """They are the same up to and including a telling wrong value."""
+    SAME = auto()
+
+
+class Support(NamedTuple):
+    """What speaks for a mutant. The greater is the better."""
+
+    agreements: int
+    same_outputs: int
+
+
+class Trial:
+    """One of a submission's tests, on which mutants are tried."""
+
+    def __init__(self, question: Question[Any], observation: Observation) -> None:
+        self._question, self.observation = question, observation
+        self._data = parsed(question, observation.test.input)
+
+    @cached_property
+    def steps(self) -> int:
+        return self._question.jury().diagnostics.steps(self._data)
+
+    @cached_property
+    def fault(self) -> Fault:
+        return fault_of(self._question, self.observation)
+
+    @cached_property
+    def _answer(self) -> Answer:
+        return self._question.read_answer(self.observation.test)
+
+    @cached_property
+    def _output(self) -> Answer:
+        return self._question.comparator.read_output(self.observation.output)
+
+    @cached_property
+    def breaks_down(self) -> bool:
+        """Where one language raises an error, another prints `nan` or stops short."""
+        observation = self.observation
+        is_cut = observation.verdict == BAD_FORMAT and len(self._output.values) < len(self._answer.values)
+        return observation.crashed or is_cut or any(map(is_not_finite, self._output.reals))
+
+    @cached_property
+    def is_telling(self) -> bool:
+        """Whether the first wrong value is one that different mistakes would not share."""
+        if not self.observation.is_wrong:
+            return False
+        found, error = self.fault.found, self.fault.comparison.error
+        return isinstance(found, float) and not found.is_integer() and error > CLEAR_ERROR
+
+    def catches(self, mutant: Mutant[Any]) -> bool:
+        output = _output_of(mutant, self._data)
+        return self._question.comparator.error(output, self._answer, self._data) > PASSING_ERROR
+
+    def agreement(self, mutant: Mutant[Any]) -> Agreement:
+        if self.observation.passed:
+            return Agreement.CONFLICT if self.catches(mutant) else Agreement.SILENT
+        if (output := _output_of(mutant, self._data)) is None:
+            return Agreement.SILENT if self.breaks_down else Agreement.CONFLICT
+        found = None if self.observation.crashed else output.shaped(self._output)
+        if found is None or not found.values:
+            return Agreement.CONFLICT
+        errors = match(found, output, self._question.tolerance.errors).errors
+        first = next((index for index, error in enumerate(errors) if error > 1), math.inf)
+        if first == math.inf and len(found.values) == len(output.values):
+            return Agreement.SAME
+        place = self.fault.comparison.token
+        is_alike = self.is_telling and place is not None and place < min(first, len(errors))
+        return Agreement.SAME_START if is_alike else Agreement.CONFLICT
+
+
+@lru_cache(CACHED_OUTPUTS)
+def _output_of(mutant: Mutant[Any], data: Any) -> Answer | None:
+    return mutant.run(data)
+
+
+def affordable(
+    question: Question[Any], observations: Sequence[Observation], count: int, steps: float
+) -> list[Trial]:
+    """Up to so many of the smaller tests, evenly spread, on which a run takes at most these steps in all."""
+    small = [each for each in observations if len(each.test.input) <= MAX_INPUT_CHARS and not each.is_cut]
+    small.sort(key=lambda each: len(each.test.input))
+    trials = []
+    for observation in small[:: len(small) // (2 * count) + 1][:count]:
+        trial = Trial(question, observation)
+        if (steps := steps - trial.steps) < 0:
+            break
+        trials.append(trial)
+    return trials
+
+
+def rule_behind(question: Question[Any], observations: Sequence[Observation]) -> Match | None:
+    """The rule of the mutant that accounts for most of the failures, if any accounts for nearly all."""
+    failures = [each for each in observations if each.is_wrong or each.crashed]
+    if not failures or not (mutants := question.jury().diagnostics.mutants()):
+        return None
+    failed = affordable(question, failures, CONFIRMING_TESTS, CONFIRMING_STEPS)
+    screens = [each for each in failed if each.steps * len(mutants) * SCREENING_TESTS <= SCREENING_STEPS]
+    screens = sorted(screens, key=lambda each: each.breaks_down)[:SCREENING_TESTS]
+    passes = [each for each in observations if each.passed]
+    trials = [*failed, *affordable(question, passes, CONFIRMING_TESTS, CONFIRMING_STEPS)] if screens else []
+    supported = [
+        (mutant, support)
+        for mutant in mutants
+        if any(each.agreement(mutant) is not Agreement.CONFLICT for each in screens)
+        and (support := _support(mutant, trials, len(failed)))
+    ]
+    most = max((support for _, support in supported), default=None)
+    best = [mutant for mutant, support in supported if support == most]
+    # Without a wrong output to go by, too many causes look alike.
+    most_rules = 1 if all(each.breaks_down for each in failed) else MAX_RULES
+    if not 0 < len({mutant.rule for mutant in best}) <= most_rules:
+        return None
+    return Match(best[0].rule, best[0].description, _advice(question, best[0], trials))
+
+
+def _support(mutant: Mutant[Any], trials: Sequence[Trial], failures: int) -> Support | None:
+    counts: Counter[Agreement] = Counter()
+    is_telling = False
+    for trial in trials:
+        agreement = trial.agreement(mutant)
+        counts[agreement] += 1
+        is_telling |= trial.is_telling and agreement is Agreement.SAME
+        if counts[Agreement.CONFLICT] > MAX_FRACTION_CONFLICTS * failures:
+            return None
+    alike = counts[Agreement.SAME] + counts[Agreement.SAME_START]
+    # A program that never works has nothing in common with a mutant that merely crashes as often.
+    breaks_alike = not counts[Agreement.CONFLICT] and MIN_EVIDENCE <= failures <= len(trials) - MIN_EVIDENCE
+    if is_telling or alike >= MIN_EVIDENCE or breaks_alike:
+        return Support(len(trials) - counts[Agreement.CONFLICT], counts[Agreement.SAME])
+    return None
+
+
+def _advice(question: Question[Any], mutant: Mutant[Any], trials: Sequence[Trial]) -> str:
+    """The rule's advice, after the part of the output in which the mistake first shows."""
+    faults = [each.fault for each in trials if each.observation.is_wrong]
+    label = next((label for label, _ in Counter(each.part_label for each in faults).most_common(1)), "")
+    # A label may be made of a test's own words, and students read this.
+    count = sum(
+        any(part.label == label for part in each.parts) or each.part_label == label for each in faults
+    )
+    if label and count < min(len(faults), max(MIN_EVIDENCE, len(faults) / 2)):
+        label = ""
+    place = {"question": question.name, "label": label, "advice": mutant.advice}
+    if not question.call:
+        return Message("It first shows in “{label}”. {advice}", **place) if label else mutant.advice
+    if label:
+        return Message("It first shows in `{label}` of `{question}`. {advice}", **place)
+    return Message("It shows in `{question}`. {advice}", **place)

@@ -1,0 +1,157 @@
+"""The rules for slips with NumPy's arrays."""
+
+import ast
+from collections.abc import Iterator
+
+from rulejudge.diagnosis.rules.patterns import (
+    keyword_of,
+    pattern,
+    renamed,
+    with_keyword,
+    within,
+    without_keyword,
+)
+from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
+
+OTHER_AXES = {"0": ["1"], "1": ["0", "-1"], "-1": ["0", "1"], "2": ["0", "1"]}
+REDUCTIONS = (
+    "sum",
+    "mean",
+    "max",
+    "min",
+    "var",
+    "std",
+    "prod",
+    "argmax",
+    "argmin",
+    "norm",
+    "cumsum",
+    "median",
+)
+CONSTRUCTORS = ("zeros", "ones", "empty", "full", "zeros_like", "ones_like", "empty_like", "full_like")
+
+
+def _other_axes(site: Site) -> Iterator[Change]:
+    if axis := keyword_of(site, "axis"):
+        for other in [*OTHER_AXES.get(axis, ["0", "-1"]), None]:
+            yield Change(with_keyword(site, "axis", other), f"{axis} {other}")
+    # `x.sum(0)` and `np.sum(x, 0)` give the axis last.
+    match site.holder:
+        case ast.Call(ast.Attribute(_, name), [*_, last]) if name in REDUCTIONS and last is site.node:
+            if (axis := ast.unparse(last)) in OTHER_AXES:
+                for other in [*OTHER_AXES[axis], None]:
+                    yield Change(site.renamed(str(other)), f"{axis} {other}")
+
+
+def _other_ddof(site: Site) -> Iterator[Change]:
+    if called(site.node) in ("var", "std", "cov"):
+        is_unbiased = (keyword_of(site, "ddof") or str(int(called(site.node) == "cov"))) == "1"
+        yield Change(with_keyword(site, "ddof", str(int(not is_unbiased))), "ddof")
+
+
+def _integer_arrays(site: Site) -> Iterator[Change]:
+    if called(site.node) in CONSTRUCTORS:
+        yield Change(with_keyword(site, "dtype", "int"), "dtype")
+
+
+def _is_factor_of_matrices(site: Site) -> bool:
+    holder = site.holder
+    is_factor = isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.MatMult)
+    is_argument = called(holder) in ("dot", "matmul", "solve") and site.node in getattr(holder, "args", ())
+    return (is_factor or is_argument) and getattr(site.node, "attr", "") != "T"
+
+
+REPEATED_INDEX = Rule(
+    "adds only once where an index is repeated, as a[index] += b does",
+    "Use np.add.at or np.bincount: with a repeated index, += keeps only the last term.",
+    pattern("M.add.at(A, I, B)", "A[I] += B"),
+    pattern("M.subtract.at(A, I, B)", "A[I] -= B"),
+    pattern("bincount(A, minlength=N)", "np.minimum(bincount(A, minlength=N), 1)"),
+    name="repeated-index",
+)
+LOST_KEEPDIMS = Rule(
+    "loses an axis in a sum or a maximum, so that the result is broadcast along the wrong one",
+    "Keep the axis, with keepdims=True or [:, None], and try an array that is not square.",
+    without_keyword("keepdims"),
+    *(
+        pattern(column, "A")
+        for column in ("A[:, None]", "A[:, M.newaxis]", "A.reshape(-1, 1)", "A[..., None]")
+    ),
+    name="lost-keepdims",
+)
+WRONG_AXIS = Rule(
+    "works along the wrong axis, or over the whole array",
+    "For each sum, mean or maximum, check whether it is taken in each row, in each column or over all.",
+    _other_axes,
+    pattern("A[:, None]", "A[None, :]"),
+    pattern("A[None, :]", "A[:, None]"),
+    name="wrong-axis",
+)
+DEGREES_OF_FREEDOM = Rule(
+    "divides by a count that is off by one, such as n for n - 1",
+    "Check each divisor against the statement. In NumPy, var and std divide by n and cov by n - 1, unless ddof is given.",
+    _other_ddof,
+    pattern("A / (B - 1)", "A / B"),
+    pattern("A / (B + 1)", "A / B"),
+    pattern("A / B", "A / (B - 1)", "A / (B + 1)", where=lambda site, holes: site.is_count(holes["B"])),
+    name="degrees-of-freedom",
+)
+TRANSPOSE = Rule(
+    "takes a matrix for its transpose, or multiplies matrices in the wrong order",
+    "Write down the shape of each factor, and try matrices that are neither square nor symmetric.",
+    pattern("A.T", "A"),
+    pattern("A.transpose()", "A"),
+    pattern("A @ B", "B @ A", "(A @ B).T"),
+    pattern("outer(A, B)", "outer(B, A)"),
+    pattern("dot(A, B)", "dot(B, A)"),
+    within(_is_factor_of_matrices, "A.T"),
+    name="transpose",
+)
+ELEMENTWISE_PRODUCT = Rule(
+    "mixes up the product of matrices and the product element by element",
+    "In NumPy, * multiplies element by element, and @ multiplies matrices.",
+    *(
+        pattern(product, "A * B")
+        for product in ("A @ B", "dot(A, B)", "matmul(A, B)", "A.dot(B)", "outer(A, B)")
+    ),
+    pattern("outer(A, B)", "A @ B"),
+    name="elementwise-product",
+)
+SUM_FOR_MEAN = Rule(
+    "takes a sum where a mean is due",
+    "Where the statement averages, divide by the number of terms.",
+    renamed(("mean", "sum")),
+    pattern(
+        "A / B",
+        "A",
+        where=lambda site, holes: site.is_count(holes["B"]) and not isinstance(holes["B"], ast.Constant),
+    ),
+    name="sum-for-mean",
+)
+MEAN_FOR_SUM = Rule(
+    "takes a mean where a sum is due",
+    "Divide by the number of terms only where the statement does, and only once.",
+    lambda site: (
+        renamed(("sum", "mean"))(site) if isinstance(getattr(site.node, "func", None), ast.Attribute) else ()
+    ),
+    pattern(
+        "sum(A)",
+        "(lambda terms: sum(terms) / len(terms))(list(A))",
+        where=lambda site, holes: isinstance(holes["sum"], ast.Name),
+    ),
+    pattern("A @ B", "A @ B / len(B)"),
+    pattern("A / B", "A / B / B", where=lambda site, holes: site.is_count(holes["B"])),
+    name="mean-for-sum",
+)
+INTEGER_TYPE = Rule(
+    "cuts reals to integers, as an array of integers or an integer division does",
+    "Keep reals in floating point. An array that is made from integers cuts whatever is put in it.",
+    _integer_arrays,
+    without_keyword("dtype"),
+    pattern("A.astype(float)", "A"),
+    pattern("A / B", "A // B"),
+    pattern("abs(A)", "abs(int(A))"),  # That is what C's `abs` does to a real.
+    pattern("A[I] = B", "A[I] = int(B)", where=lambda site, holes: isinstance(holes["B"], ast.BinOp)),
+    pattern("A[I] += B", "A[I] = int(A[I] + B)", where=lambda site, holes: not site.is_count(holes["B"])),
+    name="integer-type",
+)

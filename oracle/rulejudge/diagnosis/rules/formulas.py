@@ -1,0 +1,193 @@
+"""The rules for a formula that is misread or mistyped."""
+
+import ast
+from collections.abc import Iterator
+
+from rulejudge.diagnosis.rules.patterns import Holes, pattern, renamed
+from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
+
+
+def _other_constants(site: Site) -> Iterator[Change]:
+    match site.node:
+        case ast.Constant(bool(value)):
+            yield Change(site.renamed(str(not value)))
+        case ast.Constant(int(value) | float(value)) if not _is_position(site):
+            for other in (value - 1, value + 1):
+                yield Change(site.edit(ast.parse(repr(other), mode="eval").body), f"{value} {other}")
+
+
+def _is_position(site: Site) -> bool:
+    """Whether a constant is an index or an axis, which have rules of their own."""
+    holder = site.holder
+    return isinstance(holder, ast.Subscript | ast.Slice) or getattr(holder, "arg", "") == "axis"
+
+
+def _is_start(site: Site, holes: Holes) -> bool:
+    """Whether a value is assigned, alone or as the items of a list."""
+    holders = (ast.Tuple, ast.List, ast.UnaryOp, ast.ListComp)
+    outer = (each.node for each in site.ancestors())
+    is_repeated = isinstance(site.holder, ast.List)
+    return is_repeated or isinstance(
+        next(each for each in outer if not isinstance(each, holders)), ast.Assign
+    )
+
+
+def _is_not_count(site: Site, holes: Holes) -> bool:
+    return not site.is_count(holes["B"])
+
+
+def _swapped_arguments(site: Site) -> Iterator[Change]:
+    """Neighbouring arguments of one of the file's own functions, or the two values of a `where`."""
+    call = site.node
+    if isinstance(call, ast.Call) and (called(call) == "where" or site.source.defines(called(call) or "")):
+        for place in range(called(call) == "where", len(call.args) - 1):
+            arguments = [*call.args[:place], call.args[place + 1], call.args[place], *call.args[place + 2 :]]
+            yield Change(site.edit(ast.Call(call.func, arguments, call.keywords)))
+
+
+def _own_function_left_out(site: Site) -> Iterator[Change]:
+    match site.node:
+        case ast.Call(ast.Name(name), [argument], []) if site.source.defines(name):
+            yield Change(site.edit(argument), name)
+
+
+WRONG_SIGN = Rule(
+    "has a wrong sign, or subtracts the wrong way round",
+    "Check each sign, and the order of each difference, against the statement.",
+    pattern("A + B", "A - B"),
+    pattern("A - B", "A + B", "B - A"),
+    pattern("-A", "A"),
+    name="wrong-sign",
+)
+MISSING_ROOT = Rule(
+    "leaves out a square root, or takes a variance for a standard deviation",
+    "Check where the statement takes a root, and where it does not.",
+    pattern("sqrt(A)", "A"),
+    pattern("A ** 0.5", "A"),
+    renamed(("std", "var")),
+    *(
+        pattern(length, f"{length} ** 2")
+        for length in ("norm(A)", "norm(A, axis=I)", "dist(A, B)", "hypot(A, B)")
+    ),
+    name="missing-root",
+)
+WRONG_POWER = Rule(
+    "has a wrong power: it leaves out a square, takes an absolute value for one, or takes a root too many",
+    "Check each power in your formulas. A variance is the square of a standard deviation.",
+    pattern("A ** 2", "A", "abs(A)", "A * 2"),
+    pattern("A * A", "A", "abs(A)"),
+    pattern("square(A)", "A", "abs(A)"),
+    pattern("A ** B", "A", "A * B", "A ** (B - 1)", "A ** (B + 1)"),
+    pattern("abs(A)", "A ** 2"),
+    renamed(("var", "std")),
+    name="wrong-power",
+)
+MISSING_ABSOLUTE_VALUE = Rule(
+    "keeps the sign of a value whose absolute value is due",
+    "Take the absolute value wherever the statement measures a size or a distance.",
+    pattern("abs(A)", "A"),
+    pattern("fabs(A)", "A"),
+    name="missing-absolute-value",
+)
+LOGARITHM_BASE = Rule(
+    "takes logarithms to another base",
+    "Check which base the statement has. In most languages, log is the natural logarithm.",
+    renamed(("log", "log2"), ("log", "log10"), ("log2", "log"), ("log2", "log10"), ("log10", "log")),
+    pattern("log(A, B)", "log(A)"),
+    name="logarithm-base",
+)
+MISSING_FUNCTION = Rule(
+    "leaves out a function, such as a logarithm or an activation, and goes on with its argument",
+    "Check that each function in the statement's formulas is applied in yours.",
+    *(pattern(f"{name}(A)", "A") for name in ("log", "log2", "exp", "tanh", "sign", "expit", "cumsum")),
+    _own_function_left_out,
+    name="missing-function",
+)
+MISPLACED_BRACKETS = Rule(
+    "has brackets in the wrong place, so that a term is inside a root, a product or a fraction, or outside it",
+    "Compare your brackets with the statement's, above all around denominators and under roots.",
+    *(pattern(f"{name}(A + B)", f"{name}(A) + B") for name in ("sqrt", "log")),
+    pattern("sqrt(A) + B", "sqrt(A + B)"),
+    pattern("sqrt(A / B)", "sqrt(A) / B"),
+    pattern("sqrt(A) / B", "sqrt(A / B)"),
+    pattern("A / (B * C)", "A / B * C"),
+    *(
+        pattern(old.replace("+", sign), *(each.replace("+", sign) for each in new))
+        for sign in "+-"
+        for old, *new in [
+            ("A / (B + C)", "A / B + C"),
+            ("(A + B) / C", "A + B / C", "A / C + B"),
+            ("A * (B + C)", "A * B + C"),
+            ("(A + B) * C", "A + B * C"),
+            ("(A + B) ** C", "A ** C + B ** C"),
+            ("A / B + C", "(A + C) / B"),
+            ("A + B / C", "(A + B) / C"),
+            ("A * B + C", "A * (B + C)"),
+        ]
+    ),
+    name="misplaced-brackets",
+)
+DROPPED_TERM = Rule(
+    "leaves a term out of a sum or a difference",
+    "Count the terms of each formula in the statement, and check that yours has them all.",
+    pattern("A + B", "A", "B"),
+    pattern("A - B", "A", "B"),
+    name="dropped-term",
+)
+DROPPED_FACTOR = Rule(
+    "leaves out a factor or a divisor",
+    "Check each product and each fraction against the statement, constants included.",
+    pattern("A * B", "A", "B"),
+    pattern("A / B", "A", "B"),
+    name="dropped-factor",
+)
+FACTOR_OF_TWO = Rule(
+    "has a factor of 2 too many or too few",
+    "Check each 2 and each half, such as the one that the derivative of a square brings.",
+    *(pattern(old, "A") for old in ("2 * A", "A * 2", "A / 2", "0.5 * A", "2.0 * A", "A / 2.0")),
+    pattern(
+        "A * B",
+        "2 * A * B",
+        "A * B / 2",
+        where=lambda site, holes: ast.unparse(holes["A"]) in site.inputs.reals,
+    ),
+    name="factor-of-two",
+)
+WRONG_START = Rule(
+    "starts a sum, a product or a search for the best from the wrong value",
+    "Check each first value. A search for a maximum cannot start from 0 if the values may be negative.",
+    *(pattern(infinity, "0", where=_is_start) for infinity in ("M.inf", "float('inf')", "float('-inf')")),
+    *(pattern(zero, "1", where=_is_start) for zero in ("0", "0.0")),
+    *(pattern(one, "0", where=_is_start) for one in ("1", "1.0")),
+    renamed(("zeros", "ones"), ("ones", "zeros"), ("zeros_like", "ones_like")),
+    pattern("max(A)", "max([0, *A])", where=lambda site, holes: isinstance(holes["max"], ast.Name)),
+    pattern("A.max()", "greater(A.max(), 0)"),
+    pattern("A.max(axis=I)", "greater(A.max(axis=I), 0)"),
+    name="wrong-start",
+)
+WRONG_CONSTANT = Rule(
+    "has a wrong constant",
+    "Check each number in your formulas against the statement.",
+    _other_constants,
+    pattern("A / B", "A / (B - 1)", "A / (B + 1)", where=_is_not_count),
+    name="wrong-constant",
+)
+WRONG_OPERATION = Rule(
+    "has a wrong operation, such as a product for a quotient, or its operands the wrong way round",
+    "Check each operation, and the order of its operands, against the statement.",
+    pattern("A + B", "A * B"),
+    pattern("A * B", "A + B", "A / B"),
+    pattern("A / B", "A * B", "B / A"),
+    pattern("A // B", "A / B", "A", "B"),
+    pattern("A % B", "A // B", "A", "B"),
+    *(pattern(f"A {operator} B", "A", "B") for operator in ("&", "|", "^", "<<", ">>")),
+    _swapped_arguments,
+    name="wrong-operation",
+)
+WRONG_ROUNDING = Rule(
+    "rounds to a whole number in the wrong direction",
+    "Check whether the statement rounds down, up or to the nearest. Cutting off is not rounding down below 0.",
+    renamed(("floor", "ceil"), ("ceil", "floor"), ("round", "int"), ("int", "round")),
+    pattern("floor(A)", "int(A)", "round(A)"),
+    name="wrong-rounding",
+)

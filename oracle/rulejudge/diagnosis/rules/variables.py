@@ -1,0 +1,289 @@
+"""Which variables a piece of code reads and changes, and the rules that take one variable for another."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import combinations, permutations
+
+from rulejudge.define.source import Edit
+from rulejudge.diagnosis.rules.patterns import pattern
+from rulejudge.diagnosis.rules.sites import Change, Finder, Rule, Site, merged, name_of
+
+MUTATING_METHODS = (
+    "append",
+    "extend",
+    "add",
+    "remove",
+    "pop",
+    "insert",
+    "update",
+    "setdefault",
+    "discard",
+    "sort",
+)
+MAX_SOURCES = 3
+"""A value that is made of more variables is no later form of any one of them."""
+MAX_SIBLINGS = 4
+
+
+def variable_of(node: ast.AST) -> str:
+    """The variable that an expression is, or is an item of."""
+    return variable_of(node.value) if isinstance(node, ast.Subscript | ast.Starred) else name_of(node)
+
+
+def read_by(code: ast.AST) -> set[str]:
+    nodes = list(ast.walk(code))
+    read = [each for each in nodes if isinstance(getattr(each, "ctx", None), ast.Load)]
+    read += [each.target for each in nodes if isinstance(each, ast.AugAssign)]
+    return set(filter(None, map(variable_of, read))) - _own_variables(nodes) - {"self"}
+
+
+def changed_by(code: ast.AST) -> set[str]:
+    """The variables that some code binds, or whose objects it changes."""
+    nodes = list(ast.walk(code))
+    changed = [each for each in nodes if isinstance(getattr(each, "ctx", None), ast.Store)]
+    changed += [
+        each.value for each in nodes if isinstance(each, ast.Attribute) and each.attr in MUTATING_METHODS
+    ]
+    return set(filter(None, map(variable_of, changed))) - _own_variables(nodes)
+
+
+def _own_variables(nodes: Iterable[ast.AST]) -> set[str]:
+    """The variables of comprehensions, which no other code sees."""
+    return {name for each in nodes if isinstance(each, ast.comprehension) for name in _names(each.target)}
+
+
+def _names(target: ast.AST) -> list[str]:
+    return [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]
+
+
+@lru_cache(16)
+def first_lines(function: Site) -> dict[str, int]:
+    """The line on which each variable of a function first gets a value."""
+    lines: dict[str, int] = {}
+    for node in ast.walk(function.node):
+        if isinstance(node, ast.arg):
+            lines[node.arg] = 0
+        elif isinstance(node, ast.Attribute) and name_of(node):
+            lines[name_of(node)] = 0
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            lines[node.id] = min(node.lineno, lines.get(node.id, node.lineno))
+    return lines
+
+
+def assignments(code: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    """Each variable that some code assigns, with its value. `a, b = c, d` counts as two."""
+    for node in ast.walk(code):
+        match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = list(zip(targets, values, strict=False))
+            case ast.Assign([target], value):
+                pairs = [(target, value)]
+            case _:
+                pairs = []
+        yield from ((name_of(target), value) for target, value in pairs if name_of(target))
+
+
+@lru_cache(16)
+def _steps(function: Site) -> list[tuple[str, str]]:
+    """The pairs of variables of which the second is made from the first."""
+    others = {*function.sizes, *function.inputs.reals}
+    variables = {name for name in first_lines(function) if name.removeprefix("self.") not in others}
+    pairs = []
+    for name, value in assignments(function.node):
+        indices = (each.slice for each in ast.walk(value) if isinstance(each, ast.Subscript))
+        sources = (read_by(value) & variables).difference(*map(read_by, indices))
+        if name in variables and len(sources) <= MAX_SOURCES:
+            pairs += [(source, name) for source in sorted(sources - {name})]
+    return pairs
+
+
+@lru_cache(16)
+def _siblings(function: Site) -> list[tuple[str, str]]:
+    """The pairs of variables that are assigned together, or by expressions of one form."""
+    groups: dict[object, list[str]] = defaultdict(list)
+    for name, value in assignments(function.node):
+        form = [
+            type(each) for each in ast.walk(value) if isinstance(each, ast.Call | ast.ListComp | ast.operator)
+        ]
+        groups[type(value), *form].append(name)
+    for node in ast.walk(function.node):
+        if isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Store):
+            groups[node] = [each.id for each in node.elts if isinstance(each, ast.Name)]
+    distinct = (sorted(set(names) - {*function.sizes, "_"}) for names in groups.values())
+    return [pair for names in distinct if len(names) <= MAX_SIBLINGS for pair in permutations(names, 2)]
+
+
+def _replacements(site: Site, pairs: Iterable[tuple[str, str]]) -> Iterator[Change]:
+    """The variable that is read here, replaced by each of its partners that has a value by now."""
+    for old, new in pairs:
+        if old == site.read_name and first_lines(site.function)[new] < getattr(site.node, "lineno", 0):
+            yield Change(site.renamed(new), f"{old} {new}")
+
+
+def _earlier_values(site: Site) -> Iterator[Change]:
+    if site.read_name:
+        yield from _replacements(site, ((after, before) for before, after in _steps(site.function)))
+
+
+def _later_values(site: Site) -> Iterator[Change]:
+    if site.read_name:
+        yield from _replacements(site, _steps(site.function))
+
+
+def _like_values(site: Site) -> Iterator[Change]:
+    if site.read_name:
+        yield from _replacements(site, _siblings(site.function))
+
+
+def _other_indices(site: Site) -> Iterator[Change]:
+    """The variable of one loop, replaced by that of another that is running."""
+    if not (site.read_name and site.parent):
+        return
+    loops = [loop for each in site.ancestors() for loop in getattr(each.node, "generators", [each.node])]
+    targets = (loop.target for loop in loops if isinstance(loop, ast.For | ast.comprehension))
+    indices = [each.id for each in targets if isinstance(each, ast.Name) and each.id != "_"]
+    if site.read_name in indices:
+        yield from (Change(site.renamed(other)) for other in indices if other != site.read_name)
+
+
+def _other_sizes(site: Site) -> Iterator[Change]:
+    if site.read_name in site.sizes:
+        for other in site.sizes:
+            yield Change(site.renamed(other), f"{site.read_name} {other}")
+
+
+def _everywhere(site: Site, replacements: dict[str, str]) -> Iterator[Change]:
+    """At the root of the code, the change of every use of some inputs."""
+    uses = [] if site.parent else [each for each in site.inner if each.read_name in replacements]
+    if edits := [each.renamed(replacements[each.read_name]) for each in uses]:
+        yield Change(
+            merged(site.source, edits), names=dict(zip(("name", "other"), replacements, strict=False))
+        )
+
+
+def _parameter_as(*values: str) -> Finder:
+    def find(site: Site) -> Iterator[Change]:
+        for name in site.inputs.reals:
+            for value in values:
+                yield from _everywhere(site, {name: value.format(name)})
+
+    return find
+
+
+def _swapped_parameters(site: Site) -> Iterator[Change]:
+    """Two parameters are swapped everywhere, or one stands for the other in one place."""
+    for first, second in combinations(site.inputs.reals, 2):
+        yield from _everywhere(site, {first: second, second: first})
+    if (name := site.read_name.removeprefix("self.")) in site.inputs.reals:
+        for other in site.inputs.reals:
+            edit = site.renamed(site.read_name.removesuffix(name) + other)
+            yield Change(edit, names={"name": name, "other": other})
+
+
+def _scaled_parameters(site: Site) -> Iterator[Change]:
+    if site.read_name in site.inputs.reals:
+        for size in site.sizes:
+            for operator in "*/":
+                text = f"({site.read_name} {operator} {size})"
+                yield Change(site.renamed(text), text, {"name": site.read_name})
+
+
+def _written_over_source(site: Site) -> Iterator[Change]:
+    """A value is also stored in the variable that it is made from."""
+    if isinstance(site.node, ast.Assign) and (name := name_of(site.node.targets[0])):
+        for before, after in _steps(site.function):
+            if after == name and before in read_by(site.node.value):
+                start, _ = site.source.span(site.node)
+                yield Change(Edit(start, start, f"{before} = "), "stored" if "." in before else "")
+
+
+def _kept_locally(site: Site) -> Iterator[Change]:
+    """An attribute's next value goes to a local variable, which the rest of the method uses."""
+    statement = site.node
+    if isinstance(statement, ast.Assign) and "." in (name := name_of(target := statement.targets[0])):
+        if name in read_by(statement.value):
+            local, end = name.replace(".", "_"), site.source.span(statement)[1]
+            uses = [each.renamed(local) for each in site.function.inner if each.read_name == name]
+            yield Change(
+                Edit(*site.source.span(target), local),
+                "local",
+                {},
+                [each for each in uses if each.start > end],
+            )
+
+
+IGNORED_PARAMETER = Rule(
+    "makes no use of the parameter {name}",
+    "Find where the statement uses that parameter, and use it there.",
+    _parameter_as("0", "1"),
+    name="ignored-parameter",
+)
+COMPLEMENTED_PARAMETER = Rule(
+    "takes 1 - {name} for {name}",
+    "See which term the statement weighs by that parameter, and which by the rest.",
+    _parameter_as("(1 - {})"),
+    name="complemented-parameter",
+)
+SWAPPED_PARAMETERS = Rule(
+    "mixes up the parameters {name} and {other}",
+    "Check the order in which you take the parameters, and the part that each plays.",
+    _swapped_parameters,
+    name="swapped-parameters",
+)
+SCALED_PARAMETER = Rule(
+    "multiplies or divides the term with {name} by a size, where the statement does not",
+    "Check which terms are inside a sum or a mean over the data, and which are added once.",
+    _scaled_parameters,
+    name="scaled-parameter",
+)
+OVERWRITTEN_VARIABLE = Rule(
+    "stores a result over the value that it is made from, which is needed again",
+    "Give a corrected, scaled or transformed value a variable of its own, and keep the original.",
+    _written_over_source,
+    name="overwritten-variable",
+)
+STATE_NOT_STORED = Rule(
+    "works out an object's next state, but does not store it for the next call",
+    "Assign to the attribute whatever the next call must find.",
+    _kept_locally,
+    name="state-not-stored",
+)
+WRONG_SIZE = Rule(
+    "takes one size for another",
+    "Check each count, bound and divisor: is it the number of rows, of columns, or of something else?",
+    _other_sizes,
+    pattern("A.shape[0]", "A.shape[1]", "A.size"),
+    pattern("A.shape[1]", "A.shape[0]"),
+    pattern("A.shape[-1]", "A.shape[0]"),
+    pattern("A.size", "len(A)"),
+    pattern("len(A)", "len(A[0])"),
+    name="wrong-size",
+)
+WRONG_INDEX = Rule(
+    "takes the index of one loop for that of another",
+    "In nested loops, check which index goes with which list, and their order.",
+    _other_indices,
+    pattern("A[I][J]", "A[J][I]"),
+    pattern("A[I, J]", "A[J, I]"),
+    name="wrong-index",
+)
+STALE_VARIABLE = Rule(
+    "uses a value from before some step, where the result of that step is due",
+    "Follow each value through the statement's steps, and check that you go on with its latest form.",
+    _earlier_values,
+    name="stale-variable",
+)
+LATER_VALUE = Rule(
+    "uses the result of some step, where the value from before it is due",
+    "Where the statement needs a value again after a step that changes it, keep both forms.",
+    _later_values,
+    name="later-value",
+)
+MIXED_UP_VARIABLES = Rule(
+    "takes one of two similar quantities for the other",
+    "Where two formulas look alike, check each name in them against the statement.",
+    _like_values,
+    name="mixed-up-variables",
+)
