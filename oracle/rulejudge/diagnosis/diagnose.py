@@ -78,10 +78,11 @@ def _places(question: Question[Any], faults: Sequence[Fault], explanation: Clue 
     is_reordering = all(is_reordered(fault, question.tolerance) for fault in faults)
     summaries, detail = ([], None) if is_reordering else retrace(question, faults)
     parts = None if summaries else wrong_parts(faults)
-    clues = [parts, wrong_end(faults)]
+    end = None if summaries else wrong_end(faults)
+    clues = [parts, end]
     if not question.call:
-        line = shared_line(faults)
-        clues += [line, None if parts or explanation else shared_kind(faults)]
+        # The parts say where the fault is, and lines would only say it again.
+        clues += [] if parts or end else [shared_line(faults), None if explanation else shared_kind(faults)]
         detail = detail or locate(question, faults[0])
     clues += [None if explanation else small_error(faults, question.tolerance), *summaries]
     if detail:

@@ -1,7 +1,7 @@
 """What sets the tests that a submission fails apart from the others."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,10 +12,17 @@ from rulejudge.define.diagnostics import Clue
 from rulejudge.define.questions import Question
 from rulejudge.define.trace import Trace
 from rulejudge.diagnosis.behaviours import CACHED_INPUTS, parsed
-from rulejudge.diagnosis.field_traits import Trait, extremes, traits_of_field
+from rulejudge.diagnosis.field_traits import (
+    MIN_FRACTION_EXPLAINED_BY_PARAMETER,
+    Trait,
+    extremes,
+    traits_of_field,
+)
 from rulejudge.diagnosis.mutant_matching import affordable
+from rulejudge.diagnosis.rules.conditions import BOUNDARY
+from rulejudge.runtime.answer import Test
+from rulejudge.runtime.comparator import ACCEPTED
 from rulejudge.runtime.observations import TIME_LIMIT, Observation
-from rulejudge.schema.input import Input
 from rulejudge.schema.shapes import orders, shape_of
 
 MAX_CHANCE = 0.01
@@ -63,8 +70,7 @@ def _best_splits(
     question: Question[Any], failure: Clue, tests: Sequence[Observation], failed: Sequence[bool]
 ) -> list[Clue]:
     """Where several traits fit equally well, nothing says which is the cause, so each is given."""
-    jury = question.jury()
-    traits = [_traits(parsed(question, each.test.input), jury.quantities, jury.trace) for each in tests]
+    traits = [_traits(question, each.test) for each in tests]
     known = {name: trait for each in traits for name, trait in each.items()}
     columns: dict[tuple[float, ...], Trait] = {}
     for name, trait in known.items():
@@ -76,6 +82,7 @@ def _best_splits(
         for split in _splits(trait, values, failed)
         if total - split.count_met
         >= max(trait.least_explained * (total - failures), MIN_FRACTION_OTHERS * total)
+        and failures <= trait.most_failed * total
     ]
     met = min((split.count_met for split in splits), default=total)
     chance = KINDS_OF_FAILURE * 2 * len(columns) * math.comb(met, failures) / math.comb(total, failures)
@@ -108,7 +115,8 @@ def _fits_most_mistakes(question: Question[Any], tests: Sequence[Observation], s
     if not mutants:
         return False
     hard, easy = (affordable(question, each, TESTS_SAMPLED, SAMPLING_STEPS) for each in (failed, others))
-    wrong = [mutant for mutant in mutants if any(trial.catches(mutant) for trial in hard)]
+    running = [mutant for mutant in mutants if not any(trial.crashes(mutant) for trial in hard)]
+    wrong = [mutant for mutant in running if any(trial.catches(mutant) for trial in hard)]
     passing = [mutant for mutant in wrong if not any(trial.catches(mutant) for trial in easy)]
     return bool(easy) and len(passing) > MAX_FRACTION_PASSING * len(wrong)
 
@@ -130,21 +138,29 @@ def _splits(trait: Trait, values: Sequence[float], failed: Sequence[bool]) -> It
 
 
 @lru_cache(CACHED_INPUTS)
-def _traits(
-    data: Input,
-    quantities: Callable[[Any], Mapping[str, Sequence[float]]],
-    trace: Callable[[Any], Trace] | None,
-) -> dict[str, Trait]:
-    """The input's own traits come first, and then the branches and the ends of what a solution works out on it."""
+def _traits(question: Question[Any], test: Test) -> dict[str, Trait]:
+    """The input's own traits come first, and then what a solution meets on it."""
+    data, jury = parsed(question, test.input), question.jury()
     traits = [
         trait for block, name, field in data.declared() for trait in traits_of_field(data, block, name, field)
     ]
-    traits += [Trait(Clue.of("{order}", order=order), True) for order in sorted(orders(shape_of(data)))]
-    traits += _branches(trace(data)) if trace else ()
-    for name, values in quantities(data).items():
-        quantity = Clue.of("the quantity “{name}”", name=name)
-        traits += extremes(quantity, np.array(values, dtype=float)) if len(values) else ()
+    orderings = sorted(orders(shape_of(data)))
+    traits += [Trait(Clue.of("{order}", order=order), True, most_failed=1) for order in orderings]
+    if jury.trace:
+        traits += [_tie(question, test), *_branches(jury.trace(data))]
+    else:  # The quantities of a problem file are its outputs, which are effects and not causes.
+        for name, values in jury.quantities(data).items():
+            quantity = Clue.of("the quantity “{name}”", name=name)
+            traits += extremes(quantity, np.array(values, dtype=float)) if len(values) else ()
     return {trait.key or trait.phrase.text: trait for trait in traits}
+
+
+def _tie(question: Question[Any], test: Test) -> Trait:
+    mutants = [each for each in question.jury().diagnostics.mutants() if each.rule == BOUNDARY.name]
+    trials = affordable(question, [Observation(test, ACCEPTED)], 1, SAMPLING_STEPS)
+    matters = any(trial.catches(mutant) for trial in trials for mutant in mutants)
+    phrase = Clue.of("a tie, or a value exactly on a boundary, decides the answer")
+    return Trait(phrase, matters, MIN_FRACTION_EXPLAINED_BY_PARAMETER, most_failed=1)
 
 
 def _branches(trace: Trace) -> Iterator[Trait]:
@@ -160,4 +176,4 @@ def _branches(trace: Trace) -> Iterator[Trait]:
         phrase = Clue.of(
             "the algorithm takes one particular branch (line {line} of the problem file)", line=line
         )
-        yield Trait(phrase, True, key=f"{place} {outcome}")
+        yield Trait(phrase, True, most_failed=1, key=f"{place} {outcome}")

@@ -17,6 +17,7 @@ from rulejudge.runtime.tokens import without_bom
 from rulejudge.runtime.tolerance import Tolerance
 
 MAX_LABELS = 4
+MIN_FIRST_VALUES = 10
 STEP_IN_LABEL = re.compile(r"^([^,]* [0-9]+),.*")
 """A label such as "round 3, the feature" starts with its step."""
 NUMBER_IN_TEXT = re.compile(rb"(?<![\w.])[+-]?[0-9]+(?:\.[0-9]*)?(?:[eE][+-]?[0-9]+)?")
@@ -76,7 +77,7 @@ def wrong_parts(faults: Sequence[Fault]) -> Clue | None:
     if not right or len(wrong) > MAX_LABELS:
         return None
     return Clue.of(
-        "Only {wrong} can be wrong. All the rest is right in every output, {right} included.",
+        "It goes wrong only in {wrong}. It is always right in {right}.",
         wrong=_listed(wrong),
         right=_listed(right[:MAX_LABELS]),
     )
@@ -88,7 +89,7 @@ def _listed(labels: Sequence[str]) -> str:
 
 
 def wrong_end(faults: Sequence[Fault]) -> Clue | None:
-    """A clue if the first wrong part is wrong only at one of its ends."""
+    """A clue if the first wrong part is wrong, or right, only at one of its ends."""
     parts = [fault.wrong_part for fault in in_commonest_part(faults) if fault.wrong_part]
     if sum(len(part.wrong) > 2 for part in parts) < MIN_FAULTS:
         return None
@@ -96,6 +97,14 @@ def wrong_end(faults: Sequence[Fault]) -> Clue | None:
         return Clue.of("In “{label}”, only the last value is ever wrong.", label=parts[0].label)
     if not any(any(part.wrong[1:]) for part in parts):
         return Clue.of("In “{label}”, only the first value is ever wrong.", label=parts[0].label)
+    # Where half of the values are wrong, so many first ones are all right by luck once in a thousand times.
+    if sum(2 * sum(part.wrong) >= len(part.wrong) for part in parts) >= MIN_FIRST_VALUES and not any(
+        part.wrong[0] for part in parts
+    ):
+        return Clue.of(
+            "In “{label}”, the first value is always right, and the fault comes after it.",
+            label=parts[0].label,
+        )
     return None
 
 

@@ -16,6 +16,8 @@ MIN_FRACTION_EXPLAINED = 0.8
 """So many of the passed tests must lack a trait."""
 MIN_FRACTION_EXPLAINED_BY_PARAMETER = 0.5
 """Parameters are few, and a solution names them, so they are likelier causes."""
+MAX_FRACTION_FAILED = 0.6
+"""Where more of the tests fail, those with plain data pass only because they are trivial."""
 
 
 class Trait(NamedTuple):
@@ -23,6 +25,7 @@ class Trait(NamedTuple):
     """It names a number, or states something that is true or false."""
     value: float | bool
     least_explained: float = MIN_FRACTION_EXPLAINED
+    most_failed: float = MAX_FRACTION_FAILED
     key: str = ""
     """It tells apart traits that have one phrase."""
 
@@ -32,9 +35,15 @@ def traits_of_field(data: Input, block: Rows, name: str, field: Field) -> Iterat
     cells = cells_of(value)
     if block.is_alone(name) and field.choices:
         phrase = Clue.of("{name} is {value}", name=name, value=value)
-        yield Trait(phrase, True, MIN_FRACTION_EXPLAINED_BY_PARAMETER)
+        yield _parameter(phrase, True)
+    elif block.is_alone(name) and field.is_whole:
+        yield _parameter(Clue.of("{name}", name=name), float(value))
     elif block.is_alone(name) and field.is_number:
-        yield Trait(Clue.of("{name}", name=name), float(value), MIN_FRACTION_EXPLAINED_BY_PARAMETER)
+        # Any error grows with a real such as a learning rate, so a bound on one would blame it for them all.
+        for special in (0, 1):
+            yield _parameter(Clue.of("{name} is {value}", name=name, value=special), value == special)
+            yield _parameter(Clue.of("{name} is not {value}", name=name, value=special), value != special)
+        yield _parameter(Clue.of("{name} is negative", name=name), value < 0)
     elif cells.size:
         table = _as_floats(cells, field).reshape(len(np.atleast_1d(cells)), -1)
         yield from _traits_of_values(name, field, cells, table)
@@ -45,6 +54,10 @@ def traits_of_field(data: Input, block: Rows, name: str, field: Field) -> Iterat
             yield Trait(Clue.of("some row of {name} holds a value twice", name=name), has_repeats)
         elif not block.is_line:
             yield from _traits_of_rows(name, table)
+
+
+def _parameter(phrase: Clue, value: float | bool) -> Trait:
+    return Trait(phrase, value, MIN_FRACTION_EXPLAINED_BY_PARAMETER, most_failed=1)
 
 
 def _as_floats(cells: Any, field: Field) -> Any:

@@ -22,11 +22,12 @@ from rulejudge.runtime.observations import Observation
 from rulejudge.runtime.tokens import is_not_finite
 
 MAX_INPUT_CHARS = 20_000
-SCREENING_TESTS, SCREENING_STEPS = 2, 8_000_000
+SCREENING_TESTS, SCREENING_STEPS = 3, 8_000_000
 """All the mutants run on so many of the smallest failures, within so many steps."""
 CONFIRMING_TESTS, CONFIRMING_STEPS = 20, 400_000
 """One that fails alike there runs on so many failed tests, and as many passed ones, within these steps."""
-MAX_FRACTION_CONFLICTS = 0.15
+MAX_CONFLICTS, MAX_CONFLICTS_IF_TELLING = 0.1, 0.45
+"""These are fractions of the number of failed tests."""
 CLEAR_ERROR = 10
 """Many mutants would give a value that is wrong by less than so many tolerances."""
 PASSING_ERROR = 1.5
@@ -90,6 +91,9 @@ class Trial:
             return False
         found, error = self.fault.found, self.fault.comparison.error
         return isinstance(found, float) and not found.is_integer() and error > CLEAR_ERROR
+
+    def crashes(self, mutant: Mutant[Any]) -> bool:
+        return _output_of(mutant, self._data) is None
 
     def catches(self, mutant: Mutant[Any]) -> bool:
         output = _output_of(mutant, self._data)
@@ -158,19 +162,19 @@ def rule_behind(question: Question[Any], observations: Sequence[Observation]) ->
 
 
 def _support(mutant: Mutant[Any], trials: Sequence[Trial], failures: int) -> Support | None:
-    counts: Counter[Agreement] = Counter()
-    is_telling = False
+    conflicts = same = telling = 0
     for trial in trials:
         agreement = trial.agreement(mutant)
-        counts[agreement] += 1
-        is_telling |= trial.is_telling and agreement is Agreement.SAME
-        if counts[Agreement.CONFLICT] > MAX_FRACTION_CONFLICTS * failures:
+        conflicts += agreement is Agreement.CONFLICT
+        same += agreement is Agreement.SAME
+        telling += trial.is_telling and agreement in (Agreement.SAME, Agreement.SAME_START)
+        if conflicts > MAX_CONFLICTS_IF_TELLING * failures:
             return None
-    alike = counts[Agreement.SAME] + counts[Agreement.SAME_START]
     # A program that never works has nothing in common with a mutant that merely crashes as often.
-    breaks_alike = not counts[Agreement.CONFLICT] and MIN_EVIDENCE <= failures <= len(trials) - MIN_EVIDENCE
-    if is_telling or alike >= MIN_EVIDENCE or breaks_alike:
-        return Support(len(trials) - counts[Agreement.CONFLICT], counts[Agreement.SAME])
+    has_same_pattern = not conflicts and MIN_EVIDENCE <= failures <= len(trials) - MIN_EVIDENCE
+    is_close = conflicts <= MAX_CONFLICTS * failures and (same >= MIN_EVIDENCE or (same and telling))
+    if telling >= MIN_EVIDENCE or is_close or has_same_pattern:
+        return Support(len(trials) - conflicts, same)
     return None
 
 

@@ -22,6 +22,8 @@ from rulejudge.diagnosis.rules import mutations
 from rulejudge.diagnosis.rules.conditions import BOUNDARY
 from rulejudge.diagnosis.rules.sites import Inputs, called
 from rulejudge.runtime.messages import Message
+from rulejudge.schema.fields.base import Field
+from rulejudge.schema.fields.choice import Choice
 
 FLOAT32_BITS = 24
 MAX_MUTANTS = 3000
@@ -88,11 +90,17 @@ def _inputs(source: ProblemSource, input_kind: type[Input]) -> Inputs:
     declared = list(input_kind.declared())
     alone = {name: kind for block, name, kind in declared if block.is_alone(name) and name in taken}
     whole = {name: kind.most for name, kind in alone.items() if kind.is_whole}
-    reals = [name for name, kind in alone.items() if kind.is_number and not kind.is_whole]
+    reals = [name for name, kind in alone.items() if _is_real(kind)]
     counts = {str(count) for block, _, kind in declared for count in (block.count, kind.count)}
     # The plan's large tests catch a cap on a size, but only slow convergence shows one on a number of steps.
     caps = {name: most // 2 for name, most in whole.items() if isinstance(most, int) and name not in counts}
     return Inputs(list(whole), reals, caps)
+
+
+def _is_real(kind: Field) -> bool:
+    if isinstance(kind, Choice):
+        return any(isinstance(value, float) for value in kind.values)
+    return kind.is_number and not kind.is_whole
 
 
 def _answer(

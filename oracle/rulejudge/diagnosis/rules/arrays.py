@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from rulejudge.diagnosis.rules.patterns import (
+    Holes,
     keyword_of,
     pattern,
     renamed,
@@ -61,10 +62,14 @@ def _is_factor_of_matrices(site: Site) -> bool:
     return (is_factor or is_argument) and getattr(site.node, "attr", "") != "T"
 
 
+def _weighs_by_counts(site: Site, holes: Holes) -> bool:
+    return all(site.is_count(holes[name]) and not isinstance(holes[name], ast.Constant) for name in "AB")
+
+
 REPEATED_INDEX = Rule(
     "adds only once where an index is repeated, as a[index] += b does",
     "Use np.add.at or np.bincount: with a repeated index, += keeps only the last term.",
-    pattern("M.add.at(A, I, B)", "A[I] += B"),
+    pattern("M.add.at(A, I, B)", "A[I] += B", "for _index, _terms in zip(I, B): A[_index] += _terms"),
     pattern("M.subtract.at(A, I, B)", "A[I] -= B"),
     pattern("bincount(A, minlength=N)", "np.minimum(bincount(A, minlength=N), 1)"),
     name="repeated-index",
@@ -89,7 +94,7 @@ WRONG_AXIS = Rule(
 )
 DEGREES_OF_FREEDOM = Rule(
     "divides by a count that is off by one, such as n for n - 1",
-    "Check each divisor against the statement. In NumPy, var and std divide by n and cov by n - 1, unless ddof is given.",
+    "Check each divisor against the statement. Without ddof, NumPy's var and std take n, and cov n - 1.",
     _other_ddof,
     pattern("A / (B - 1)", "A / B"),
     pattern("A / (B + 1)", "A / B"),
@@ -102,6 +107,8 @@ TRANSPOSE = Rule(
     pattern("A.T", "A"),
     pattern("A.transpose()", "A"),
     pattern("A @ B", "B @ A", "(A @ B).T"),
+    pattern("A[:, :K]", "A[:K].T"),
+    pattern("A[:, I]", "A[I]"),
     pattern("outer(A, B)", "outer(B, A)"),
     pattern("dot(A, B)", "dot(B, A)"),
     within(_is_factor_of_matrices, "A.T"),
@@ -143,13 +150,21 @@ MEAN_FOR_SUM = Rule(
     pattern("A / B", "A / B / B", where=lambda site, holes: site.is_count(holes["B"])),
     name="mean-for-sum",
 )
+UNWEIGHTED = Rule(
+    "gives equal weights to things that the statement weighs by their sizes",
+    "Check each average: are its terms weighed, and by what?",
+    pattern("A / B * C", "C", "C / 2", where=_weighs_by_counts),
+    pattern("C * A / B", "C", "C / 2", where=_weighs_by_counts),
+    without_keyword("weights"),
+    name="unweighted",
+)
 INTEGER_TYPE = Rule(
     "cuts reals to integers, as an array of integers or an integer division does",
     "Keep reals in floating point. An array that is made from integers cuts whatever is put in it.",
     _integer_arrays,
     without_keyword("dtype"),
     pattern("A.astype(float)", "A"),
-    pattern("A / B", "A // B"),
+    pattern("A / B", "A // B", "int(A / B)"),
     pattern("abs(A)", "abs(int(A))"),  # That is what C's `abs` does to a real.
     pattern("A[I] = B", "A[I] = int(B)", where=lambda site, holes: isinstance(holes["B"], ast.BinOp)),
     pattern("A[I] += B", "A[I] = int(A[I] + B)", where=lambda site, holes: not site.is_count(holes["B"])),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rulejudge.diagnosis.rules.patterns import is_argument, keyword_of, pattern, renamed, with_keyword, within
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
+from rulejudge.diagnosis.rules.variables import is_made_by
 
 ONE_OFF = ("A - 1", "A + 1")
 WITHOUT_AN_END = ("list(A)[1:]", "list(A)[:-1]")
@@ -16,10 +17,8 @@ def _is_bound(site: Site) -> bool:
     return is_in_range or isinstance(site.holder, ast.Slice)
 
 
-def _is_index(site: Site) -> bool:
-    holder = site.holder
-    is_number = isinstance(site.node, ast.Name | ast.BinOp) or site.is_count(site.node)
-    return isinstance(holder, ast.Subscript) and site.node is holder.slice and is_number
+def _has_number_as_index(site: Site, holes: Holes) -> bool:
+    return isinstance(holes["I"], ast.Name | ast.BinOp) or site.is_count(holes["I"])
 
 
 def _is_looped_over(site: Site) -> bool:
@@ -71,6 +70,14 @@ BOUNDARY = Rule(
     pattern("A <= B <= C", "A < B <= C", "A <= B < C"),
     pattern("min(A, key=K)", "min(list(A)[::-1], key=K)"),
     pattern("max(A, key=K)", "max(list(A)[::-1], key=K)"),
+    pattern("A.index(B)", "len(A) - 1 - A[::-1].index(B)"),
+    *(pattern(f"A.{name}()", f"A.size - 1 - A.ravel()[::-1].{name}()") for name in ("argmin", "argmax")),
+    *(pattern(f"{name}(A)", f"len(A) - 1 - {name}(A[::-1])") for name in ("argmin", "argmax")),
+    *(
+        pattern(old.format(name), f"A.shape[I] - 1 - np.flip(A, I).{name}(axis=I)")
+        for name in ("argmin", "argmax")
+        for old in ("A.{}(axis=I)", "{}(A, axis=I)")
+    ),
     name="boundary",
 )
 OFF_BY_ONE = Rule(
@@ -83,7 +90,8 @@ OFF_BY_ONE = Rule(
     pattern("enumerate(A, start=1)", "enumerate(A)"),
     pattern("enumerate(A)", "enumerate(A, 1)"),
     within(_is_looped_over, *WITHOUT_AN_END),
-    within(_is_index, *ONE_OFF),
+    # A student's loop ends in time, where the same shift in the teacher's would run past the list.
+    pattern("A[I]", "A[I - 1]", "A[(I + 1) % len(A)]", where=_has_number_as_index),
     pattern("A + 1", "A", where=lambda site, holes: isinstance(site.holder, ast.Subscript | ast.Slice)),
     name="off-by-one",
 )
@@ -96,6 +104,7 @@ OPPOSITE_CHOICE = Rule(
     pattern("A > B", "A < B"),
     pattern("A >= B", "A <= B"),
     pattern("A[::-1]", "A"),
+    pattern("A[:, ::-1]", "A"),
     pattern("reversed(A)", "A"),
     _other_order,
     name="opposite-choice",
@@ -113,7 +122,7 @@ REPEATS = Rule(
     "Check whether the statement counts all the values or the different ones.",
     pattern("set(A)", "list(A)"),
     pattern("unique(A)", "np.sort(A)"),
-    within(is_argument("sum", "fsum", "sorted"), "list(dict.fromkeys(A))"),
+    within(_is_looped_over, "list(dict.fromkeys(A))"),
     name="repeats",
 )
 MISSING_CASE = Rule(
@@ -125,6 +134,7 @@ MISSING_CASE = Rule(
     *(pattern(f"{name}(A, B)", "A", "B") for name in ("min", "max", "minimum", "maximum")),
     pattern("clip(A, B, C)", "A", "np.maximum(A, B)", "np.minimum(A, C)"),
     _parts_of_condition,
+    within(is_made_by("Compare"), "np.ones_like(A)"),
     name="missing-case",
 )
 WRONG_CONDITION = Rule(

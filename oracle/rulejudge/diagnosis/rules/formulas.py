@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from rulejudge.diagnosis.rules.patterns import Holes, pattern, renamed
+from rulejudge.diagnosis.rules.patterns import Holes, pattern, renamed, within
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
+from rulejudge.diagnosis.rules.variables import is_made_by
 
 
 def _other_constants(site: Site) -> Iterator[Change]:
@@ -56,8 +57,14 @@ WRONG_SIGN = Rule(
     "Check each sign, and the order of each difference, against the statement.",
     pattern("A + B", "A - B"),
     pattern("A - B", "A + B", "B - A"),
-    pattern("-A", "A"),
+    pattern("-A", "A", where=lambda site, holes: not isinstance(site.holder, ast.Slice)),
     name="wrong-sign",
+)
+END_FOR_MIDDLE = Rule(
+    "takes one of two values where the middle between them is due",
+    "Where the statement takes a midpoint, or the mean of two values, use both.",
+    *(pattern(middle, "A", "B") for middle in ("(A + B) / 2", "0.5 * (A + B)", "(A + B) * 0.5")),
+    name="end-for-middle",
 )
 MISSING_ROOT = Rule(
     "leaves out a square root, or takes a variance for a standard deviation",
@@ -65,6 +72,7 @@ MISSING_ROOT = Rule(
     pattern("sqrt(A)", "A"),
     pattern("A ** 0.5", "A"),
     renamed(("std", "var")),
+    within(is_made_by("std", "sqrt", "norm"), "A ** 2"),
     *(
         pattern(length, f"{length} ** 2")
         for length in ("norm(A)", "norm(A, axis=I)", "dist(A, B)", "hypot(A, B)")
@@ -80,6 +88,7 @@ WRONG_POWER = Rule(
     pattern("A ** B", "A", "A * B", "A ** (B - 1)", "A ** (B + 1)"),
     pattern("abs(A)", "A ** 2"),
     renamed(("var", "std")),
+    within(is_made_by("var"), "A ** 0.5"),
     name="wrong-power",
 )
 MISSING_ABSOLUTE_VALUE = Rule(
@@ -104,7 +113,7 @@ MISSING_FUNCTION = Rule(
     name="missing-function",
 )
 MISPLACED_BRACKETS = Rule(
-    "has brackets in the wrong place, so that a term is inside a root, a product or a fraction, or outside it",
+    "has a term on the wrong side of a bracket, a root or a division",
     "Compare your brackets with the statement's, above all around denominators and under roots.",
     *(pattern(f"{name}(A + B)", f"{name}(A) + B") for name in ("sqrt", "log")),
     pattern("sqrt(A) + B", "sqrt(A + B)"),
@@ -186,7 +195,7 @@ WRONG_OPERATION = Rule(
 )
 WRONG_ROUNDING = Rule(
     "rounds to a whole number in the wrong direction",
-    "Check whether the statement rounds down, up or to the nearest. Cutting off is not rounding down below 0.",
+    "Check whether the statement rounds down, up or to the nearest. Below 0, cutting off rounds up.",
     renamed(("floor", "ceil"), ("ceil", "floor"), ("round", "int"), ("int", "round")),
     pattern("floor(A)", "int(A)", "round(A)"),
     name="wrong-rounding",

@@ -31,7 +31,9 @@ def pattern(old: str, *rewrites: str, where: Condition = lambda site, holes: Tru
             for rewrite in rewrites:
                 if edit := rewritten(site, rewrite, holes):
                     lost = [ast.unparse(part) for name, part in holes.items() if name not in rewrite]
+                    # A student may drop one divisor everywhere, or every divisor of one form.
                     yield Change(edit, " ".join([old, rewrite, *lost]))
+                    yield Change(edit, f"{old} {rewrite} anywhere")
 
     return find
 

@@ -56,7 +56,7 @@ class Site:
     parent: Site | None = None
 
     def walk(self) -> Iterator[Site]:
-        """This site and those within it, but for guarantees, labels and annotations, which no output shows."""
+        """This site and those within it. Guarantees, labels and annotations reach no output."""
         node = self.node
         is_guarantee = (
             called(getattr(node, "value", None) if isinstance(node, ast.Expr) else node) == "require"
@@ -137,6 +137,8 @@ class Site:
         """The edit that puts another node here."""
         assert isinstance(self.node, ast.expr | ast.stmt)
         text = ast.unparse(ast.copy_location(new, self.node) if isinstance(new, ast.stmt) else new)
+        if isinstance(new, ast.For):  # On one line, it fits at any indentation.
+            text = text.replace(":\n    ", ": ")
         is_subscripted = isinstance(self.holder, ast.Subscript) and self.node is self.holder.value
         is_tight = isinstance(self.holder, TIGHT) or is_subscripted
         return Edit(
@@ -180,7 +182,7 @@ def _is_extent(node: ast.AST) -> bool:
 
 def merged(source: ProblemSource, edits: Iterable[Edit]) -> Edit:
     """One edit that makes several. One that overlaps an earlier one is left out."""
-    first, *others = sorted(edits)
+    first, *others = sorted(set(edits))
     end, text = first.end, first.text
     for edit in others:
         if edit.start >= end:

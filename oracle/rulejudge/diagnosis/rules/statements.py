@@ -1,6 +1,7 @@
 """The rules that move statements: into loops and out of them, and past each other."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from textwrap import indent
@@ -8,7 +9,7 @@ from textwrap import indent
 from rulejudge.define.source import Edit
 from rulejudge.diagnosis.rules.patterns import pattern
 from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called, merged
-from rulejudge.diagnosis.rules.variables import assignments, changed_by, first_lines, read_by
+from rulejudge.diagnosis.rules.variables import assignments, changed_by, first_lines, read_by, running_indices
 
 MAX_DISTANCE = 4
 """A statement is moved past at most so many others."""
@@ -76,6 +77,21 @@ def _hoisted_initialisers(site: Site) -> Iterator[Change]:
         run = [site.node, *takewhile(lambda each: _is_initialiser(site, each), _block(site)[1])]
         for count in range(1, len(run) + 1):
             yield from _hoisted(site, run[:count], run[:count])
+
+
+def _running_on(site: Site) -> Iterator[Change]:
+    """A sum that the solution takes whole goes on from the one before, as a student's accumulator would."""
+    is_sum = called(site.node) in ("sum", "fsum") or isinstance(getattr(site.node, "op", None), ast.MatMult)
+    function = site.function.node
+    if is_sum and isinstance(site.node, ast.expr) and isinstance(function, ast.FunctionDef):
+        indices, (start, _) = running_indices(site), site.source.span(function.body[0])
+        table = Edit(start, start, f"_sums = {{}}\n{_margin(site, function.body[0])}")
+        # Each of the inner loops may have an accumulator for each of its passes.
+        for kept in range(len(indices)):
+            key = f"({site.source.span(site.node)[0]}, {', '.join(indices[:kept])})"
+            added = f"_sums.get({key}, 0) + ({site.text_of(site.node)})"
+            total = f"(_sums.update({{{key}: {added}}}) or _sums[{key}])"
+            yield Change(site.renamed(total), f"{kept} of {len(indices)}", further_edits=[table])
 
 
 def _computed_once(site: Site) -> Iterator[Change]:
@@ -152,6 +168,16 @@ def _recomputed(site: Site) -> Iterator[Change]:
             yield from _replacing(site, [update], _texts(site, [update, *repeated]))
 
 
+def _before_last_update(site: Site) -> Iterator[Change]:
+    """What follows a loop is worked out at the start of each pass, and so misses the last update."""
+    loop = site.node
+    if isinstance(loop, LOOPS) and not loop.orelse:
+        after = list(takewhile(lambda each: isinstance(each, ast.Assign), _block(site)[1]))[:MAX_DISTANCE]
+        for count in range(1, len(after) + 1):
+            body = [*after[:count], *loop.body]
+            yield from _replacing(site, [loop, *after[:count]], [_with_body(site, loop, body)])
+
+
 def _one_at_a_time(site: Site) -> Iterator[Change]:
     """`a, b = c, d` as two assignments."""
     match site.node:
@@ -163,24 +189,24 @@ def _one_at_a_time(site: Site) -> Iterator[Change]:
 
 
 def _in_place(site: Site) -> Iterator[Change]:
-    """The next values of a list are written over the present ones, from which they are still being made."""
+    """The next values of a list are made from those of them that are ready, in place of the present ones."""
     statement = site.node
     if not isinstance(statement, ast.Assign | ast.Expr):
         return
-    name = next(iter(sorted(changed_by(statement))), "")
+    new = next(iter(sorted(changed_by(statement))), "")
     copies = [(old, read_by(value)) for old, value in assignments(site.function.node) if _is_variable(value)]
-    for old in sorted({name, *(old for old, sources in copies if name in sources)}):
+    for old in sorted({new, *(old for old, sources in copies if new in sources)}):
         match statement:
             case ast.Assign([ast.Name()], ast.ListComp() as items) if old in read_by(items):
-                loop = f"for _place, _item in enumerate({site.text_of(items)[1:-1].strip()}):"
-                yield from _replacing(
-                    site, [statement], [loop, f"    {old}[_place] = _item", f"{name} = {old}"]
-                )
-            case ast.Assign([ast.Name()]) if old != name and _is_initialiser(site, statement):
-                yield from _replacing(site, [statement], [f"{name} = {old}"])
-            case ast.Expr(call) if old != name and called(call) == "append":
-                lines = [site.text_of(statement), f"{old}[len({name}) - 1] = {name}[-1]"]
-                yield from _replacing(site, [statement], lines)
+                terms = re.sub(rf"\b{old}\b", "_mixed", site.text_of(items)[1:-1])
+                loop = f"for _place, _item in enumerate({terms}): _mixed[_place] = _item"
+                yield from _replacing(site, [statement], [f"_mixed = list({old})", loop, f"{new} = _mixed"])
+            case ast.Assign([ast.Name()]) if old != new and _is_initialiser(site, statement):
+                yield from _replacing(site, [statement], [f"{new} = {old}"])
+            case ast.Expr(call) if old != new and called(call) == "append" and site.parent:
+                uses = [each for each in site.parent.inner if each.read_name == old]
+                if edits := [each.renamed(f"[*{new}, *{old}[len({new}):]]") for each in uses]:
+                    yield Change(edits[0], further_edits=edits[1:])
 
 
 def _is_variable(value: ast.expr) -> bool:
@@ -209,7 +235,8 @@ def _dropped(site: Site) -> Iterator[Change]:
 OVERWRITTEN_SUM = Rule(
     "replaces a value where it should add to it, as with = for +=",
     "Where the statement adds terms up or updates a value, keep what was there before.",
-    pattern("A += B", "A = B"),
+    pattern("A += B", "A = B", where=lambda site, holes: not isinstance(holes["B"], ast.Constant)),
+    pattern("sum(A)", "[0, *A][-1]", where=lambda site, holes: isinstance(holes["sum"], ast.Name)),
     pattern("A -= B", "A = -B", "A = B"),
     pattern("A *= B", "A = B"),
     pattern("A = A + B", "A = B"),
@@ -220,6 +247,7 @@ HOISTED_INITIALISER = Rule(
     "does not reset a sum, a list or a best value between the passes of a loop",
     "Start each pass of a loop afresh. Only what the statement carries over may be left from the one before.",
     _hoisted_initialisers,
+    _running_on,
     name="hoisted-initialiser",
 )
 COMPUTED_ONCE = Rule(
@@ -262,6 +290,7 @@ ORDER_OF_STEPS = Rule(
     "Follow the statement's order, and check for each formula whether it takes the old values or the new.",
     _reordered,
     _recomputed,
+    _before_last_update,
     name="order-of-steps",
 )
 INDENTED = Rule(
@@ -277,6 +306,12 @@ DEDENTED = Rule(
     pattern("continue", "break"),
     pattern("break", "continue"),
     name="dedented",
+)
+STUCK_COUNTER = Rule(
+    "has a counter that never gets past its first value",
+    "Check that each count, of items or of steps, goes up by one every time.",
+    pattern("A += 1", "A = 1"),
+    name="stuck-counter",
 )
 MISSING_STEP = Rule(
     "leaves out a step, so that some value is never updated",

@@ -2,13 +2,13 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 from rulejudge.define.source import Edit
 from rulejudge.diagnosis.rules.patterns import pattern
-from rulejudge.diagnosis.rules.sites import Change, Finder, Rule, Site, merged, name_of
+from rulejudge.diagnosis.rules.sites import Change, Finder, Rule, Site, called, merged, name_of
 
 MUTATING_METHODS = (
     "append",
@@ -115,6 +115,21 @@ def _siblings(function: Site) -> list[tuple[str, str]]:
     return [pair for names in distinct if len(names) <= MAX_SIBLINGS for pair in permutations(names, 2)]
 
 
+def is_made_by(*makers: str) -> Callable[[Site], bool]:
+    """A test for a use of a variable whose value comes from one of these functions or kinds of node."""
+
+    def holds(site: Site) -> bool:
+        values = (value for name, value in _assignments(site.function) if name == site.read_name)
+        return any(called(value) in makers or type(value).__name__ in makers for value in values)
+
+    return holds
+
+
+@lru_cache(16)
+def _assignments(function: Site) -> list[tuple[str, ast.expr]]:
+    return list(assignments(function.node))
+
+
 def _replacements(site: Site, pairs: Iterable[tuple[str, str]]) -> Iterator[Change]:
     """The variable that is read here, replaced by each of its partners that has a value by now."""
     for old, new in pairs:
@@ -137,15 +152,26 @@ def _like_values(site: Site) -> Iterator[Change]:
         yield from _replacements(site, _siblings(site.function))
 
 
+def running_indices(site: Site) -> list[str]:
+    """The variables of the loops that are running at a site, from the innermost."""
+    found = []
+    for inner, outer in pairwise([site, *site.ancestors()]):
+        loops = getattr(outer.node, "generators", [outer.node])
+        is_inside = not isinstance(inner.node, ast.comprehension) and inner.node is not getattr(
+            outer.node, "iter", None
+        )
+        for loop in loops if is_inside else ():
+            if isinstance(loop, ast.For | ast.comprehension):
+                found.append(_names(loop.target)[0])
+    return found
+
+
 def _other_indices(site: Site) -> Iterator[Change]:
-    """The variable of one loop, replaced by that of another that is running."""
-    if not (site.read_name and site.parent):
-        return
-    loops = [loop for each in site.ancestors() for loop in getattr(each.node, "generators", [each.node])]
-    targets = (loop.target for loop in loops if isinstance(loop, ast.For | ast.comprehension))
-    indices = [each.id for each in targets if isinstance(each, ast.Name) and each.id != "_"]
-    if site.read_name in indices:
-        yield from (Change(site.renamed(other)) for other in indices if other != site.read_name)
+    """The variable of one loop, replaced by that of another that is running, or as an offset by 1."""
+    if site.read_name and site.read_name in (indices := running_indices(site)):
+        yield from (Change(site.renamed(other)) for other in indices if other != "_")
+        if isinstance(site.holder, ast.BinOp) and site.node is site.holder.right:
+            yield Change(site.renamed("1"))
 
 
 def _other_sizes(site: Site) -> Iterator[Change]:
@@ -191,27 +217,25 @@ def _scaled_parameters(site: Site) -> Iterator[Change]:
 
 
 def _written_over_source(site: Site) -> Iterator[Change]:
-    """A value is also stored in the variable that it is made from."""
-    if isinstance(site.node, ast.Assign) and (name := name_of(site.node.targets[0])):
-        for before, after in _steps(site.function):
-            if after == name and before in read_by(site.node.value):
-                start, _ = site.source.span(site.node)
-                yield Change(Edit(start, start, f"{before} = "), "stored" if "." in before else "")
+    """A value is also stored in the variable that stands first in it."""
+    if isinstance(site.node, ast.Assign):
+        first = site.node.value
+        while isinstance(first, ast.BinOp):
+            first = first.left
+        if (name_of(first), name_of(site.node.targets[0])) in _steps(site.function):
+            start, _ = site.source.span(site.node)
+            yield Change(Edit(start, start, f"{name_of(first)} = "), type(first).__name__)
 
 
 def _kept_locally(site: Site) -> Iterator[Change]:
     """An attribute's next value goes to a local variable, which the rest of the method uses."""
-    statement = site.node
-    if isinstance(statement, ast.Assign) and "." in (name := name_of(target := statement.targets[0])):
-        if name in read_by(statement.value):
-            local, end = name.replace(".", "_"), site.source.span(statement)[1]
+    match site.node:
+        case ast.Assign([ast.Attribute() as target], value) if name_of(target) in read_by(value):
+            name, (_, end) = name_of(target), site.source.span(value)
+            local = name.replace(".", "_")
             uses = [each.renamed(local) for each in site.function.inner if each.read_name == name]
-            yield Change(
-                Edit(*site.source.span(target), local),
-                "local",
-                {},
-                [each for each in uses if each.start > end],
-            )
+            later_uses = [each for each in uses if each.start > end]
+            yield Change(Edit(*site.source.span(target), local), "local", further_edits=later_uses)
 
 
 IGNORED_PARAMETER = Rule(
