@@ -22,8 +22,9 @@ from rulejudge.runtime.observations import Observation
 from rulejudge.runtime.tokens import is_not_finite
 
 MAX_INPUT_CHARS = 20_000
-SCREENING_TESTS, SCREENING_STEPS = 3, 8_000_000
+SCREENING_TESTS, SCREENING_STEPS = 3, 5_000_000
 """All the mutants run on so many of the smallest failures, within so many steps."""
+SMALLER = 3
 CONFIRMING_TESTS, CONFIRMING_STEPS = 20, 400_000
 """One that fails alike there runs on so many failed tests, and as many passed ones, within these steps."""
 MAX_CONFLICTS, MAX_CONFLICTS_IF_TELLING = 0.1, 0.45
@@ -142,15 +143,13 @@ def rule_behind(question: Question[Any], observations: Sequence[Observation]) ->
     if not failures or not (mutants := question.jury().diagnostics.mutants()):
         return None
     failed = affordable(question, failures, CONFIRMING_TESTS, CONFIRMING_STEPS)
-    screens = [each for each in failed if each.steps * len(mutants) * SCREENING_TESTS <= SCREENING_STEPS]
-    screens = sorted(screens, key=lambda each: each.breaks_down)[:SCREENING_TESTS]
     passes = [each for each in observations if each.passed]
-    trials = [*failed, *affordable(question, passes, CONFIRMING_TESTS, CONFIRMING_STEPS)] if screens else []
+    passed = affordable(question, passes, CONFIRMING_TESTS, CONFIRMING_STEPS)
+    trials = [*failed, *passed]
     supported = [
         (mutant, support)
-        for mutant in mutants
-        if any(each.agreement(mutant) is not Agreement.CONFLICT for each in screens)
-        and (support := _support(mutant, trials, len(failed)))
+        for mutant in _screened(mutants, failed, passed)
+        if (support := _support(mutant, trials, len(failed)))
     ]
     most = max((support for _, support in supported), default=None)
     best = [mutant for mutant, support in supported if support == most]
@@ -159,6 +158,23 @@ def rule_behind(question: Question[Any], observations: Sequence[Observation]) ->
     if not 0 < len({mutant.rule for mutant in best}) <= most_rules:
         return None
     return Match(best[0].rule, best[0].description, _advice(question, best[0], trials))
+
+
+def _screened(
+    mutants: Sequence[Mutant[Any]], failed: Sequence[Trial], passed: Sequence[Trial]
+) -> list[Mutant[Any]]:
+    """The mutants that fail alike on one of the smallest failures, those with a whole output first."""
+    screens = sorted(failed[: 2 * SCREENING_TESTS], key=lambda each: each.breaks_down)[:SCREENING_TESTS]
+    # Where only large tests fail, smaller ones rule out most mutants at less cost.
+    if smaller := [each for each in passed if screens and SMALLER * each.steps < screens[0].steps]:
+        own = smaller[-SCREENING_TESTS:]
+        mutants = [mutant for mutant in mutants if not all(each.catches(mutant) for each in own)]
+    screens = [each for each in screens if each.steps * len(mutants) * len(screens) <= SCREENING_STEPS]
+    return [
+        mutant
+        for mutant in mutants
+        if any(each.agreement(mutant) is not Agreement.CONFLICT for each in screens)
+    ]
 
 
 def _support(mutant: Mutant[Any], trials: Sequence[Trial], failures: int) -> Support | None:

@@ -30,8 +30,14 @@ class PlainSolution:
         """The solution with each old text, which must occur once, replaced by its new one."""
         return EditedSolution(self, edits)
 
-    @cached_property
+    def steps(self, data: Input) -> int:
+        return self.prover.plain_run(data).steps
+
     def mutants(self) -> Sequence[Mutant[Any]]:
+        return self._mutants
+
+    @cached_property
+    def _mutants(self) -> Sequence[Mutant[Any]]:
         return mutants(self.prover, self.kind)
 
 

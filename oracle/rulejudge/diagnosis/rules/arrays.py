@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from rulejudge.define.source import Edit
 from rulejudge.diagnosis.rules.patterns import (
     Holes,
     keyword_of,
@@ -13,6 +14,7 @@ from rulejudge.diagnosis.rules.patterns import (
     without_keyword,
 )
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
+from rulejudge.diagnosis.rules.variables import variable_of
 
 OTHER_AXES = {"0": ["1"], "1": ["0", "-1"], "-1": ["0", "1"], "2": ["0", "1"]}
 REDUCTIONS = (
@@ -53,6 +55,18 @@ def _other_ddof(site: Site) -> Iterator[Change]:
 def _integer_arrays(site: Site) -> Iterator[Change]:
     if called(site.node) in CONSTRUCTORS:
         yield Change(with_keyword(site, "dtype", "int"), "dtype")
+
+
+def _integer_lists(site: Site) -> Iterator[Change]:
+    """Each value that is put in a list is cut, and the places of one list make a habit."""
+    match site.node:
+        case ast.Assign([ast.Name(name)], ast.BinOp(ast.List([item]))) if not site.is_count(item):
+            yield Change(Edit(*site.source.span(item), f"int({site.text_of(item)})"), name)
+        case ast.Assign([ast.Subscript() as target], ast.BinOp() as value):
+            yield Change(Edit(*site.source.span(value), f"int({site.text_of(value)})"), variable_of(target))
+        case ast.AugAssign(ast.Subscript() as target, operator, value) if not site.is_count(value):
+            cut = ast.Call(ast.Name("int"), [ast.BinOp(target, operator, value)], [])
+            yield Change(site.edit(ast.Assign([target], cut)), variable_of(target))
 
 
 def _is_factor_of_matrices(site: Site) -> bool:
@@ -166,7 +180,6 @@ INTEGER_TYPE = Rule(
     pattern("A.astype(float)", "A"),
     pattern("A / B", "A // B", "int(A / B)"),
     pattern("abs(A)", "abs(int(A))"),  # That is what C's `abs` does to a real.
-    pattern("A[I] = B", "A[I] = int(B)", where=lambda site, holes: isinstance(holes["B"], ast.BinOp)),
-    pattern("A[I] += B", "A[I] = int(A[I] + B)", where=lambda site, holes: not site.is_count(holes["B"])),
+    _integer_lists,
     name="integer-type",
 )

@@ -3,9 +3,18 @@
 import ast
 from collections.abc import Iterator
 
-from rulejudge.diagnosis.rules.patterns import is_argument, keyword_of, pattern, renamed, with_keyword, within
+from rulejudge.define.rewrite import keeps_the_best
+from rulejudge.diagnosis.rules.patterns import (
+    Holes,
+    is_argument,
+    keyword_of,
+    pattern,
+    renamed,
+    with_keyword,
+    within,
+)
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
-from rulejudge.diagnosis.rules.variables import is_made_by
+from rulejudge.diagnosis.rules.variables import assignments, is_made_by
 
 ONE_OFF = ("A - 1", "A + 1")
 WITHOUT_AN_END = ("list(A)[1:]", "list(A)[:-1]")
@@ -50,9 +59,18 @@ def _parts_of_condition(site: Site) -> Iterator[Change]:
         yield from (Change(site.edit(each)) for each in site.node.values)
 
 
+def _zero_as_nothing_yet(site: Site) -> Iterator[Change]:
+    """A search for the best takes any candidate for as long as the best one is 0."""
+    branch = site.holder
+    if isinstance(branch, ast.If) and keeps_the_best(site.node, branch):
+        for name, _ in assignments(branch):
+            yield Change(site.renamed(f"not {name} or {site.text_of(site.node)}"))
+
+
 FALSY_ZERO = Rule(
     "takes a 0 for a missing value, as `if not best` does",
     "A 0 is a value like any other. Mark what is missing with None, and test for that with `is None`.",
+    _zero_as_nothing_yet,
     pattern("A is None", "not A"),
     pattern("A is not None", "A"),
     pattern("A in B", "B.get(A)"),

@@ -125,8 +125,8 @@ def _indented(site: Site) -> Iterator[Change]:
 
 def _dedented(site: Site) -> Iterator[Change]:
     compound = site.node
-    if isinstance(compound, ast.For | ast.While | ast.If) and not compound.orelse:
-        for kept in range(max(len(compound.body) - MAX_DISTANCE, 1), len(compound.body)):
+    if isinstance(compound, ast.For | ast.If) and not compound.orelse:
+        for kept in range(max(len(compound.body) - MAX_DISTANCE, 0), len(compound.body)):
             header = _with_body(site, compound, compound.body[:kept])
             yield from _replacing(site, [compound], [header, *_texts(site, compound.body[kept:])])
 

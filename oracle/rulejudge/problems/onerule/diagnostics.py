@@ -15,7 +15,7 @@ from rulejudge.diagnosis.consistency import printing_error
 from rulejudge.diagnosis.mistakes import Run
 from rulejudge.problems.onerule import exact
 from rulejudge.problems.onerule.formats import Dataset, Output
-from rulejudge.problems.onerule.plain import Round, Solver, sigmoid
+from rulejudge.problems.onerule.plain import SOLUTION, Round, Solver, sigmoid
 
 GUARD = 1e-12
 """A right solution may use an epsilon of this size."""
@@ -177,4 +177,6 @@ def _check_leaves(
     )
 
 
-DIAGNOSTICS = Diagnostics(Path(__file__).parent, variants, retrace, exact.explain_rows)
+DIAGNOSTICS = Diagnostics(
+    Path(__file__).parent, variants, retrace, exact.explain_rows, SOLUTION.mutants, SOLUTION.steps
+)

@@ -14,7 +14,7 @@ from rulejudge.diagnosis.consistency import printing_error
 from rulejudge.diagnosis.mistakes import Run
 from rulejudge.problems.trees import exact
 from rulejudge.problems.trees.formats import Dataset
-from rulejudge.problems.trees.plain import Node, Solver
+from rulejudge.problems.trees.plain import SOLUTION, Node, Solver
 
 TIE = 1e-13
 TILTS = 1, -1, 1e6, -1e6
@@ -88,4 +88,11 @@ def retrace(data: Dataset, answer: Answer, lines: Lines, tolerance: float) -> It
         yield Check(DEPTH, leaves.max() < 2**data.d)
 
 
-DIAGNOSTICS = Diagnostics(Path(__file__).parent, variants, retrace, partial(exact.explain, rows=True))
+DIAGNOSTICS = Diagnostics(
+    Path(__file__).parent,
+    variants,
+    retrace,
+    partial(exact.explain, rows=True),
+    SOLUTION.mutants,
+    SOLUTION.steps,
+)
