@@ -30,8 +30,8 @@ def test_only_harmless_mutants_survive_and_a_wrong_solution_is_refused(tmp_path)
     solution.write_text(f"spare = 5\nprint({pack.answer_path(pack.tests[0]).read_text()!r}[0:])")
     alive, count = survivors(solution, pack.root, jobs=1)
     assert (sorted((mutant.line, mutant.after) for mutant in alive), count) == (
-        [(1, "4"), (1, "6"), (1, "pass"), (2, "1")],
-        6,
+        [(1, "4"), (1, "6"), (2, "0 + 1")],
+        5,
     )
     solution.write_text("print(0)")
     with pytest.raises(rulejudge.RejectedError, match="fails the pack as it is"):

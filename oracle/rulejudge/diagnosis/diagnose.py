@@ -18,6 +18,7 @@ from rulejudge.diagnosis.fault_clues import (
     wrong_parts,
 )
 from rulejudge.diagnosis.faults import Fault, fault_of
+from rulejudge.diagnosis.field_traits import MAX_FRACTION_FAILED
 from rulejudge.diagnosis.mutant_matching import rule_behind
 from rulejudge.diagnosis.records import Diagnosis, Match
 from rulejudge.diagnosis.relations import rearrangement, relation, small_error
@@ -47,13 +48,11 @@ def diagnose(
         return Diagnosis([], [TOO_FEW_DIGITS])
     if with_names and (rule := rule_behind(question, observations)):
         return Diagnosis([rule], [])
-    # What holds of every wrong value explains which tests fail, and a trait of those would only mislead.
-    if faults and (explanation := _explanation(question, faults)):
-        others = [each for each in observations if not each.is_wrong]
-        clues = [*shared_by_tests(question, others), explanation]
-    else:
-        explanation = None
-        clues = shared_by_tests(question, observations)
+    explanation = _explanation(question, faults) if faults else None
+    # What holds of nearly every output explains which tests fail, and a trait of those would only mislead.
+    is_explained = explanation and len(faults) > MAX_FRACTION_FAILED * len(observations)
+    clues = shared_by_tests(question, [each for each in observations if not (is_explained and each.is_wrong)])
+    clues += [explanation] if explanation else []
     # With a check, the stored answer is only one of many, so no place in it is at fault.
     if faults and explanation != DECORATED and not question.comparator.check:
         clues += _places(question, faults, explanation)
@@ -81,8 +80,12 @@ def _places(question: Question[Any], faults: Sequence[Fault], explanation: Clue 
     end = None if summaries else wrong_end(faults)
     clues = [parts, end]
     if not question.call:
-        # The parts say where the fault is, and lines would only say it again.
-        clues += [] if parts or end else [shared_line(faults), None if explanation else shared_kind(faults)]
+        # Where the parts say it all, a line would only say it again.
+        is_repeated = len({fault.label for fault in faults}) > 1 and all(
+            fault.token and fault.token.line for fault in faults
+        )
+        clues += [shared_line(faults)] if is_repeated or not (parts or end) else []
+        clues += [] if parts or end or explanation else [shared_kind(faults)]
         detail = detail or locate(question, faults[0])
     clues += [None if explanation else small_error(faults, question.tolerance), *summaries]
     if detail:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 from rulejudge.define import Answer
@@ -19,7 +20,7 @@ from rulejudge.diagnosis.records import Match
 from rulejudge.runtime.comparator import BAD_FORMAT, match
 from rulejudge.runtime.messages import Message
 from rulejudge.runtime.observations import Observation
-from rulejudge.runtime.tokens import is_not_finite
+from rulejudge.runtime.tokens import is_not_finite, is_real
 
 MAX_INPUT_CHARS = 20_000
 SCREENING_TESTS, SCREENING_STEPS = 3, 5_000_000
@@ -27,14 +28,14 @@ SCREENING_TESTS, SCREENING_STEPS = 3, 5_000_000
 SMALLER = 3
 CONFIRMING_TESTS, CONFIRMING_STEPS = 20, 400_000
 """One that fails alike there runs on so many failed tests, and as many passed ones, within these steps."""
-MAX_CONFLICTS, MAX_CONFLICTS_IF_TELLING = 0.1, 0.45
-"""These are fractions of the number of failed tests."""
+MAX_CONFLICTS = 0.45
+"""A mutant that often gives a telling value may differ on this fraction of the number of failed tests."""
 CLEAR_ERROR = 10
 """Many mutants would give a value that is wrong by less than so many tolerances."""
 PASSING_ERROR = 1.5
 """A submission's rounding for print may take a mutant's output back within the tolerance."""
 MIN_EVIDENCE = 5
-"""So many wrong outputs must be the same, unless one is so in a real that chance could not give."""
+"""A mutant must give so many of the wrong outputs, or of the different wrong reals."""
 MAX_RULES = 5
 """What more rules give alike, such as an output of zeros, says nothing of its cause."""
 
@@ -92,6 +93,13 @@ class Trial:
             return False
         found, error = self.fault.found, self.fault.comparison.error
         return isinstance(found, float) and not found.is_integer() and error > CLEAR_ERROR
+
+    @cached_property
+    def weight(self) -> int:
+        """The evidence in giving this very output: 1, or more if it has several telling values."""
+        parts = self.fault.parts if self.is_telling else []
+        wrong = {value for part in parts for value in compress(part.found, part.wrong) if is_real(value)}
+        return max(len(wrong), 1)
 
     def crashes(self, mutant: Mutant[Any]) -> bool:
         return _output_of(mutant, self._data) is None
@@ -178,31 +186,28 @@ def _screened(
 
 
 def _support(mutant: Mutant[Any], trials: Sequence[Trial], failures: int) -> Support | None:
-    conflicts = same = telling = 0
+    conflicts = same = telling = evidence = 0
     for trial in trials:
         agreement = trial.agreement(mutant)
         conflicts += agreement is Agreement.CONFLICT
         same += agreement is Agreement.SAME
+        evidence += trial.weight if agreement is Agreement.SAME else 0
         telling += trial.is_telling and agreement in (Agreement.SAME, Agreement.SAME_START)
-        if conflicts > MAX_CONFLICTS_IF_TELLING * failures:
+        if conflicts > MAX_CONFLICTS * failures:
             return None
     # A program that never works has nothing in common with a mutant that merely crashes as often.
-    has_same_pattern = not conflicts and MIN_EVIDENCE <= failures <= len(trials) - MIN_EVIDENCE
-    is_close = conflicts <= MAX_CONFLICTS * failures and (same >= MIN_EVIDENCE or (same and telling))
-    if telling >= MIN_EVIDENCE or is_close or has_same_pattern:
+    has_same_pattern = MIN_EVIDENCE <= failures <= len(trials) - MIN_EVIDENCE
+    if telling >= MIN_EVIDENCE or (not conflicts and (evidence >= MIN_EVIDENCE or has_same_pattern)):
         return Support(len(trials) - conflicts, same)
     return None
 
 
 def _advice(question: Question[Any], mutant: Mutant[Any], trials: Sequence[Trial]) -> str:
     """The rule's advice, after the part of the output in which the mistake first shows."""
-    faults = [each.fault for each in trials if each.observation.is_wrong]
-    label = next((label for label, _ in Counter(each.part_label for each in faults).most_common(1)), "")
-    # A label may be made of a test's own words, and students read this.
-    count = sum(
-        any(part.label == label for part in each.parts) or each.part_label == label for each in faults
-    )
-    if label and count < min(len(faults), max(MIN_EVIDENCE, len(faults) / 2)):
+    labels = Counter(each.fault.part_label for each in trials if each.observation.is_wrong)
+    label, count = max(labels.items(), key=lambda each: each[1], default=("", 0))
+    # Students read this, and a label that few tests have may be made of a secret one's words.
+    if count < max(MIN_EVIDENCE, labels.total() / 2):
         label = ""
     place = {"question": question.name, "label": label, "advice": mutant.advice}
     if not question.call:

@@ -106,7 +106,7 @@ def relation(question: Question[Any], faults: Sequence[Fault]) -> Clue | None:
 
 def _constant_relations(found: Floats, due: Floats) -> Iterator[tuple[Clue, Floats]]:
     """Each relation as a phrase, with the wrong values that it would give."""
-    yield Clue.of("{value}", value=found[0]), np.full_like(due, found[0])
+    yield Clue.of("equal to {value}", value=found[0]), np.full_like(due, found[0])
     yield from ((phrase, function(due)) for phrase, function in FUNCTIONS.items())
     shift = (found - due)[abs(due).argmin()]
     yield Clue.of("off by {error}", error=f"{shift:+.4g}"), due + shift

@@ -26,7 +26,7 @@ from rulejudge.runtime.language import Language
 from rulejudge.runtime.messages import Message
 from rulejudge.runtime.observations import Observation
 
-RECORD_FORMAT = 2
+RECORD_FORMAT = 3
 PACKAGE_FOLDERS = [
     "python*/*-packages",
     "lib*/python*/*-packages",

@@ -133,7 +133,7 @@ def test_no_right_output_breaks_a_claim_however_it_is_rounded(problem, decimals)
         ),
         (
             [ADD, "H[i] += 0.9 * w[X[i][best]]"],
-            r"before line 3 \(round 2\).*The first fault is at “round 2, ",
+            r"always right in “the starting score”.*before line 3 \(round 2\)",
         ),
         (["print(h0)", "print(h0 + (m > 45))"], "only where m is at least"),
         ([SHOW, f"{SHOW}\nprint(0)"], "the whole right answer, and then goes on"),

@@ -27,7 +27,13 @@ def ids_in(path):
         yield from re.findall(r'\bsay\(\s*"([^"]+)"', text)
         return
     for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("Message", "say", "Clue.of", "Claim"):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in (
+            "Message",
+            "say",
+            "Clue.of",
+            "Claim",
+            "Rule",
+        ):
             yield from (each.value for each in node.args if isinstance(each, ast.Constant))
 
 
