@@ -21,7 +21,7 @@ from rulejudge.diagnosis.faults import Fault, fault_of
 from rulejudge.diagnosis.field_traits import MAX_FRACTION_FAILED
 from rulejudge.diagnosis.mutant_matching import rule_behind
 from rulejudge.diagnosis.records import Diagnosis, Match
-from rulejudge.diagnosis.relations import rearrangement, relation, small_error
+from rulejudge.diagnosis.relations import MIN_FAULTS, rearrangement, relation, small_error
 from rulejudge.runtime.observations import Observation
 
 UNREPEATABLE = Clue.of(
@@ -30,6 +30,7 @@ UNREPEATABLE = Clue.of(
 TOO_FEW_DIGITS = Clue.of(
     "The values printed are right, but have too few digits. Print more, with an exponent if they are tiny."
 )
+EVERYWHERE = Clue.of("It is wrong on most tests, so look at the main formulas, and not for a special case.")
 REORDERED = Clue.of("The values printed are the right ones, in another order.")
 DECORATED = Clue.of("The numbers printed are right. Print them alone, with no words, brackets or commas.")
 
@@ -56,6 +57,8 @@ def diagnose(
     # With a check, the stored answer is only one of many, so no place in it is at fault.
     if faults and explanation != DECORATED and not question.comparator.check:
         clues += _places(question, faults, explanation)
+    if not clues and len(faults) >= max(MIN_FAULTS, MAX_FRACTION_FAILED * len(observations)):
+        clues.append(EVERYWHERE)
     return Diagnosis([], clues)
 
 

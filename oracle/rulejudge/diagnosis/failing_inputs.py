@@ -16,6 +16,7 @@ from rulejudge.diagnosis.field_traits import (
     MIN_FRACTION_EXPLAINED_BY_PARAMETER,
     Trait,
     extremes,
+    orders_of_reals,
     traits_of_field,
 )
 from rulejudge.diagnosis.mutant_matching import affordable
@@ -146,6 +147,7 @@ def _traits(question: Question[Any], test: Test) -> dict[str, Trait]:
     ]
     orderings = sorted(orders(shape_of(data)))
     traits += [Trait(Clue.of("{order}", order=order), True, most_failed=1) for order in orderings]
+    traits += orders_of_reals(data)
     if jury.trace:
         traits += [_tie(question, test), *_branches(jury.trace(data))]
     else:  # The quantities of a problem file are its outputs, which are effects and not causes.

@@ -1,6 +1,7 @@
 """The traits of an input's fields, by which failed tests may differ from passed ones."""
 
 from collections.abc import Iterator
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,6 +94,7 @@ def _traits_of_groups(name: str, field: Field, data: Input, cells: Any) -> Itera
         Clue.of("a group is empty: {name} lacks one of its possible values", name=name),
         len(sizes) <= most - least,
     )
+    yield Trait(Clue.of("{name} lacks its greatest possible value", name=name), bool(cells.max() < most))
     yield Trait(Clue.of("some value of {name} occurs only once", name=name), bool(sizes.min() == 1))
     yield Trait(Clue.of("the groups of {name} differ in size", name=name), bool(sizes.min() < sizes.max()))
 
@@ -117,3 +119,15 @@ def extremes(name: Clue, values: Any) -> list[Trait]:
 
 def _has_repeats(table: Any) -> bool:
     return len({row.tobytes() for row in table}) < len(table)
+
+
+def orders_of_reals(data: Input) -> Iterator[Trait]:
+    """Which of each two single reals is the greater."""
+    reals = [
+        name
+        for block, name, field in data.declared()
+        if block.is_alone(name) and field.is_number and not field.is_whole
+    ]
+    for first, second in permutations(reals, 2):
+        phrase = Clue.of("{first} > {second}", first=first, second=second)
+        yield Trait(phrase, getattr(data, first) > getattr(data, second))

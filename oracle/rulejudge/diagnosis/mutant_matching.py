@@ -17,6 +17,7 @@ from rulejudge.define.questions import Mutant, Question
 from rulejudge.diagnosis.behaviours import CACHED_OUTPUTS, parsed
 from rulejudge.diagnosis.faults import Fault, fault_of
 from rulejudge.diagnosis.records import Match
+from rulejudge.diagnosis.rules.conditions import MISSING_CASE
 from rulejudge.runtime.comparator import BAD_FORMAT, match
 from rulejudge.runtime.messages import Message
 from rulejudge.runtime.observations import Observation
@@ -161,8 +162,12 @@ def rule_behind(question: Question[Any], observations: Sequence[Observation]) ->
     ]
     most = max((support for _, support in supported), default=None)
     best = [mutant for mutant, support in supported if support == most]
-    # Without a wrong output to go by, too many causes look alike.
-    most_rules = 1 if all(each.breaks_down for each in failed) else MAX_RULES
+    if all(each.breaks_down for each in failed):
+        # Without a wrong output to go by, many causes look alike, and a missing guard is the likeliest.
+        best = [mutant for mutant in best if mutant.rule == MISSING_CASE.name] or best
+        most_rules = 1
+    else:
+        most_rules = MAX_RULES
     if not 0 < len({mutant.rule for mutant in best}) <= most_rules:
         return None
     return Match(best[0].rule, best[0].description, _advice(question, best[0], trials))

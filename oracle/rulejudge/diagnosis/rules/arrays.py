@@ -38,6 +38,9 @@ def _other_axes(site: Site) -> Iterator[Change]:
     if axis := keyword_of(site, "axis"):
         for other in [*OTHER_AXES.get(axis, ["0", "-1"]), None]:
             yield Change(with_keyword(site, "axis", other), f"{axis} {other}")
+        # The one value for the whole array keeps the shape that the rest of the teacher's code expects.
+        overall = with_keyword(site, "axis", None).text
+        yield Change(site.renamed(f"(0 * {site.text_of(site.node)} + {overall})"), f"{axis} overall")
     # `x.sum(0)` and `np.sum(x, 0)` give the axis last.
     match site.holder:
         case ast.Call(ast.Attribute(_, name), [*_, last]) if name in REDUCTIONS and last is site.node:
@@ -67,6 +70,17 @@ def _integer_lists(site: Site) -> Iterator[Change]:
         case ast.AugAssign(ast.Subscript() as target, operator, value) if not site.is_count(value):
             cut = ast.Call(ast.Name("int"), [ast.BinOp(target, operator, value)], [])
             yield Change(site.edit(ast.Assign([target], cut)), variable_of(target))
+
+
+def _averaged_terms(site: Site) -> Iterator[Change]:
+    """Each term that a loop adds is divided by a size."""
+    if (
+        isinstance(site.holder, ast.AugAssign)
+        and site.node is site.holder.value
+        and not site.is_count(site.node)
+    ):
+        for size in site.sizes:
+            yield Change(site.renamed(f"({site.text_of(site.node)}) / {size}"), size)
 
 
 def _is_factor_of_matrices(site: Site) -> bool:
@@ -110,6 +124,10 @@ DEGREES_OF_FREEDOM = Rule(
     "divides by a count that is off by one, such as n for n - 1",
     "Check each divisor against the statement. Without ddof, NumPy's var and std take n, and cov n - 1.",
     _other_ddof,
+    *(
+        pattern(mean, f"{mean} * len(A) / (len(A) - 1)")
+        for mean in ("A.mean()", "mean(A)", "A.mean(axis=0)", "mean(A, axis=0)")
+    ),
     pattern("A / (B - 1)", "A / B"),
     pattern("A / (B + 1)", "A / B"),
     pattern("A / B", "A / (B - 1)", "A / (B + 1)", where=lambda site, holes: site.is_count(holes["B"])),
@@ -138,6 +156,13 @@ ELEMENTWISE_PRODUCT = Rule(
     pattern("outer(A, B)", "A @ B"),
     name="elementwise-product",
 )
+NUMBER_FOR_IDENTITY = Rule(
+    "takes a number for a multiple of the identity matrix",
+    "A number that is added to a matrix is added to every element. Use np.eye for the diagonal alone.",
+    pattern("eye(A)", "1"),
+    pattern("identity(A)", "1"),
+    name="number-for-identity",
+)
 SUM_FOR_MEAN = Rule(
     "takes a sum where a mean is due",
     "Where the statement averages, divide by the number of terms.",
@@ -161,6 +186,7 @@ MEAN_FOR_SUM = Rule(
         where=lambda site, holes: isinstance(holes["sum"], ast.Name),
     ),
     pattern("A @ B", "A @ B / len(B)"),
+    _averaged_terms,
     pattern("A / B", "A / B / B", where=lambda site, holes: site.is_count(holes["B"])),
     name="mean-for-sum",
 )

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from rulejudge.define.rewrite import keeps_the_best
+from rulejudge.define.source import Edit
 from rulejudge.diagnosis.rules.patterns import (
     Holes,
     is_argument,
@@ -57,6 +58,21 @@ def _joined_otherwise(site: Site) -> Iterator[Change]:
 def _parts_of_condition(site: Site) -> Iterator[Change]:
     if isinstance(site.node, ast.BoolOp):
         yield from (Change(site.edit(each)) for each in site.node.values)
+
+
+def _guarded_otherwise(site: Site) -> Iterator[Change]:
+    """A branch that guards a division is always taken, and a denominator of 0 counts as 1."""
+    if isinstance(site.node, ast.If):
+        divisions = (
+            each
+            for each in ast.walk(site.node)
+            if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Div)
+        )
+        edits = [
+            Edit(*site.source.span(each.right), f"({site.text_of(each.right)} or 1)") for each in divisions
+        ]
+        if edits:
+            yield Change(Edit(*site.source.span(site.node.test), "True"), further_edits=edits)
 
 
 def _zero_as_nothing_yet(site: Site) -> Iterator[Change]:
@@ -154,6 +170,13 @@ MISSING_CASE = Rule(
     _parts_of_condition,
     within(is_made_by("Compare"), "np.ones_like(A)"),
     name="missing-case",
+)
+OTHER_FALLBACK = Rule(
+    "avoids a division by zero in its own way, and so gives another result than the statement in that case",
+    "See what the statement prescribes for an empty group, or wherever a denominator is 0.",
+    _guarded_otherwise,
+    pattern("A / B if C else D", "A / (B or 1)", "A / B if C else 1 - D"),
+    name="other-fallback",
 )
 WRONG_CONDITION = Rule(
     "tests a wrong condition",

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rulejudge.diagnosis.rules.patterns import Holes, pattern, renamed, within
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
@@ -15,6 +16,37 @@ def _other_constants(site: Site) -> Iterator[Change]:
         case ast.Constant(int(value) | float(value)) if not _is_position(site):
             for other in (value - 1, value + 1):
                 yield Change(site.edit(ast.parse(repr(other), mode="eval").body), f"{value} {other}")
+
+
+def _swapped_constants(site: Site) -> Iterator[Change]:
+    """Two constant factors of one statement, each in the other's place."""
+    if isinstance(site.node, ast.Assign | ast.AugAssign | ast.Return):
+        constants = [
+            each
+            for each in site.inner
+            if isinstance(each.node, ast.Constant) and isinstance(each.holder, ast.BinOp)
+        ]
+        for first, second in pairwise(constants):
+            yield Change(first.edit(second.node), further_edits=[second.edit(first.node)])
+
+
+def _is_real_term(site: Site) -> bool:
+    """Whether an expression is a product or a quotient that is added to or taken from something."""
+    is_term = isinstance(getattr(site.holder, "op", None), ast.Add | ast.Sub)
+    is_product = isinstance(getattr(site.node, "op", None), ast.Mult | ast.Div | ast.MatMult)
+    return is_term and is_product and not site.is_count(site.node)
+
+
+def _is_sum_of_squares(site: Site) -> bool:
+    """Whether a call sums squares, or is to one of the file's own functions, which may."""
+    squares = (each for each in ast.walk(site.node) if isinstance(each, ast.Pow))
+    return (called(site.node) in ("sum", "mean") and any(squares)) or site.source.defines(
+        called(site.node) or ""
+    )
+
+
+def _is_own_argument(site: Site) -> bool:
+    return site.source.defines(called(site.holder) or "") and site.node in getattr(site.holder, "args", ())
 
 
 def _is_position(site: Site) -> bool:
@@ -89,6 +121,7 @@ WRONG_POWER = Rule(
     pattern("abs(A)", "A ** 2"),
     renamed(("var", "std")),
     within(is_made_by("var"), "A ** 0.5"),
+    within(_is_sum_of_squares, "A ** 0.5"),
     name="wrong-power",
 )
 MISSING_ABSOLUTE_VALUE = Rule(
@@ -120,6 +153,11 @@ MISPLACED_BRACKETS = Rule(
     pattern("sqrt(A / B)", "sqrt(A) / B"),
     pattern("sqrt(A) / B", "sqrt(A / B)"),
     pattern("A / (B * C)", "A / B * C"),
+    pattern("A * B ** C", "(A * B) ** C"),
+    pattern("(A * B) ** C", "A * B ** C"),
+    pattern("-A ** B", "(-A) ** B"),
+    pattern("A // B + C", "(A + C) // B"),
+    pattern("(A + B) // C", "A + B // C"),
     *(
         pattern(old.replace("+", sign), *(each.replace("+", sign) for each in new))
         for sign in "+-"
@@ -136,11 +174,31 @@ MISPLACED_BRACKETS = Rule(
     ),
     name="misplaced-brackets",
 )
+FUNCTION_OF_SUM = Rule(
+    "applies a function, such as a square, to a sum where each term needs its own, or the reverse",
+    "Check which comes first in the statement: the function, or the sum.",
+    *(
+        pattern(total.format(function.format("A")), function.format(total.format("A")))
+        for function in ("({}) ** 2", "abs({})", "log({})")
+        for total in (
+            "sum({} for I in R)",
+            "sum({})",
+            "mean({})",
+            "sum({}, axis=I)",
+            "({}).sum()",
+            "({}).mean()",
+            "({}).sum(axis=I)",
+        )
+    ),
+    pattern("sqrt(sum(A for I in R))", "sum(sqrt(A) for I in R)"),
+    name="function-of-sum",
+)
 DROPPED_TERM = Rule(
     "leaves a term out of a sum or a difference",
     "Count the terms of each formula in the statement, and check that yours has them all.",
     pattern("A + B", "A", "B"),
-    pattern("A - B", "A", "B"),
+    pattern("A - B", "A", "B", "-B"),
+    within(_is_own_argument, "0"),
     name="dropped-term",
 )
 DROPPED_FACTOR = Rule(
@@ -160,6 +218,7 @@ FACTOR_OF_TWO = Rule(
         "A * B / 2",
         where=lambda site, holes: ast.unparse(holes["A"]) in site.inputs.reals,
     ),
+    within(_is_real_term, "2 * A", "A / 2"),
     name="factor-of-two",
 )
 WRONG_START = Rule(
@@ -178,6 +237,7 @@ WRONG_CONSTANT = Rule(
     "has a wrong constant",
     "Check each number in your formulas against the statement.",
     _other_constants,
+    _swapped_constants,
     pattern("A / B", "A / (B - 1)", "A / (B + 1)", where=_is_not_count),
     name="wrong-constant",
 )

@@ -33,6 +33,7 @@ CLIP = Rule(
     "clips a value, or drops its sign, where the statement does not",
     "Leave the values as the formulas give them: in these tests they can be large, or negative.",
     pattern("A / B", "abs(A / B)", "greater(lesser(A / B, 100), -100)"),
+    pattern("A - B", "abs(A - B)", where=lambda site, holes: not site.is_count(site.node)),
     pattern("exp(A)", "exp(greater(lesser(A, 10), -10))"),
     name="clip",
 )

@@ -9,7 +9,14 @@ from textwrap import indent
 from rulejudge.define.source import Edit
 from rulejudge.diagnosis.rules.patterns import pattern
 from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called, merged
-from rulejudge.diagnosis.rules.variables import assignments, changed_by, first_lines, read_by, running_indices
+from rulejudge.diagnosis.rules.variables import (
+    assignments,
+    changed_by,
+    first_lines,
+    read_by,
+    running_indices,
+    variable_of,
+)
 
 MAX_DISTANCE = 4
 """A statement is moved past at most so many others."""
@@ -198,15 +205,26 @@ def _in_place(site: Site) -> Iterator[Change]:
     for old in sorted({new, *(old for old, sources in copies if new in sources)}):
         match statement:
             case ast.Assign([ast.Name()], ast.ListComp() as items) if old in read_by(items):
-                terms = re.sub(rf"\b{old}\b", "_mixed", site.text_of(items)[1:-1])
-                loop = f"for _place, _item in enumerate({terms}): _mixed[_place] = _item"
-                yield from _replacing(site, [statement], [f"_mixed = list({old})", loop, f"{new} = _mixed"])
+                for text in _with_temporaries(site, site.text_of(items)[1:-1], old):
+                    terms = re.sub(rf"\b{old}\b", "_mixed", text)
+                    loop = f"for _place, _item in enumerate({terms}): _mixed[_place] = _item"
+                    lines = [f"_mixed = list({old})", loop, f"{new} = _mixed"]
+                    yield from _replacing(site, [statement], lines)
             case ast.Assign([ast.Name()]) if old != new and _is_initialiser(site, statement):
                 yield from _replacing(site, [statement], [f"{new} = {old}"])
             case ast.Expr(call) if old != new and called(call) == "append" and site.parent:
                 uses = [each for each in site.parent.inner if each.read_name == old]
                 if edits := [each.renamed(f"[*{new}, *{old}[len({new}):]]") for each in uses]:
                     yield Change(edits[0], further_edits=edits[1:])
+
+
+def _with_temporaries(site: Site, text: str, source: str) -> Iterator[str]:
+    """Some code as it is, and with each earlier variable that is made from the source written out."""
+    yield text
+    for statement in _block(site)[0]:
+        if isinstance(statement, ast.Assign) and source in read_by(statement.value):
+            name, value = site.text_of(statement.targets[0]), site.text_of(statement.value)
+            yield f"({value})".join(re.split(rf"\b{re.escape(name)}\b", text))
 
 
 def _is_variable(value: ast.expr) -> bool:
@@ -221,6 +239,16 @@ def _shared_lists(site: Site) -> Iterator[Change]:
         case ast.Assign([ast.Name()], value), [ast.Assign([ast.Name(other)], earlier)]:
             if ast.dump(value) == ast.dump(earlier) and not isinstance(value, ast.Constant):
                 yield Change(Edit(*site.source.span(value), other))
+
+
+def _views(site: Site) -> Iterator[Change]:
+    """A list that starts as part of another, and whose items are then replaced, is that other list."""
+    match site.node:
+        case ast.Assign([ast.Name(name)], ast.Subscript() | ast.ListComp() as value):
+            items = (each for each in ast.walk(site.function.node) if isinstance(each, ast.Subscript))
+            if any(isinstance(each.ctx, ast.Store) and variable_of(each) == name for each in items):
+                for source in sorted(read_by(value).intersection(first_lines(site.function)) - {*site.sizes}):
+                    yield Change(Edit(*site.source.span(value), source))
 
 
 def _dropped(site: Site) -> Iterator[Change]:
@@ -241,6 +269,7 @@ OVERWRITTEN_SUM = Rule(
     pattern("A *= B", "A = B"),
     pattern("A = A + B", "A = B"),
     pattern("M.add.at(A, I, B)", "A[I] = B"),
+    *(pattern(total, "A[-1]") for total in ("A.sum(axis=0)", "sum(A, axis=0)")),
     name="overwritten-sum",
 )
 HOISTED_INITIALISER = Rule(
@@ -283,6 +312,7 @@ ALIAS_FOR_COPY = Rule(
         where=lambda site, holes: not read_by(holes["A"]) & changed_by(holes["I"]),
     ),
     _shared_lists,
+    _views,
     name="alias-for-copy",
 )
 ORDER_OF_STEPS = Rule(

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, pairwise, permutations, product
 
 from rulejudge.define.source import Edit
 from rulejudge.diagnosis.rules.patterns import pattern
@@ -230,7 +230,7 @@ def _written_over_source(site: Site) -> Iterator[Change]:
 def _kept_locally(site: Site) -> Iterator[Change]:
     """An attribute's next value goes to a local variable, which the rest of the method uses."""
     match site.node:
-        case ast.Assign([ast.Attribute() as target], value) if name_of(target) in read_by(value):
+        case ast.Assign([ast.Attribute() as target], value) if name_of(target) in read_by(site.function.node):
             name, (_, end) = name_of(target), site.source.span(value)
             local = name.replace(".", "_")
             uses = [each.renamed(local) for each in site.function.inner if each.read_name == name]
@@ -238,6 +238,25 @@ def _kept_locally(site: Site) -> Iterator[Change]:
             yield Change(Edit(*site.source.span(target), local), "local", further_edits=later_uses)
 
 
+def _penalised(site: Site) -> Iterator[Change]:
+    """A step of gradient descent also shrinks its variable, by a parameter that the step does not have."""
+    match site.node:
+        case ast.AugAssign(target, ast.Sub(), step) | ast.Assign([target], ast.BinOp(_, ast.Sub(), step)):
+            used = [name for name in site.inputs.reals if name in read_by(step)]
+            unused = [name for name in site.inputs.reals if name not in used]
+            for rate, weight in product(used, unused):
+                for divisor in ["", *(f" / {size}" for size in site.sizes)]:
+                    term = f"{rate} * {weight} * {site.text_of(target)}{divisor}"
+                    edit = Edit(*site.source.span(step), f"({site.text_of(step)} + {term})")
+                    yield Change(edit, names={"name": weight})
+
+
+EXTRA_PENALTY = Rule(
+    "applies the penalty {name} to a value that the statement leaves out of it",
+    "Check which parameters are regularised. A bias often is not.",
+    _penalised,
+    name="extra-penalty",
+)
 IGNORED_PARAMETER = Rule(
     "makes no use of the parameter {name}",
     "Find where the statement uses that parameter, and use it there.",
@@ -281,6 +300,16 @@ WRONG_SIZE = Rule(
     pattern("A.shape[0]", "A.shape[1]", "A.size"),
     pattern("A.shape[1]", "A.shape[0]"),
     pattern("A.shape[-1]", "A.shape[0]"),
+    *(
+        pattern(mean, f"{mean} * A.shape[I] / A.shape[1 - I]")
+        for mean in (
+            "A.mean(axis=I)",
+            "A.mean(axis=I, keepdims=True)",
+            "mean(A, axis=I)",
+            "mean(A, axis=I, keepdims=True)",
+        )
+    ),
+    *(pattern(mean, f"{mean} * A.size / len(A)") for mean in ("A.mean()", "mean(A)")),
     pattern("A.size", "len(A)"),
     pattern("len(A)", "len(A[0])"),
     name="wrong-size",
