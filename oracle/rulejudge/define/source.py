@@ -102,6 +102,21 @@ class ProblemSource:
         first = self.line_at(edit.start)
         return replace(self, text=text, edited_lines=range(first, first + edit.text.count("\n") + 1))
 
+    def reduced(self) -> "ProblemSource":
+        """The source with blank lines for all that a run does not need. It compiles several times faster."""
+        needed = {line for statement in self.algorithm(self.tree) for line in self._lines_of(statement)}
+        # A statement that is not needed may share a line with one that is, and must then stay whole.
+        sharing = (each for each in self.tree.body if not is_definition(each))
+        needed = needed.union(
+            *(lines for lines in map(self._lines_of, sharing) if needed.intersection(lines))
+        )
+        lines = enumerate(self.text.split("\n"), start=1)
+        return replace(self, text="\n".join(line if number in needed else "" for number, line in lines))
+
+    def _lines_of(self, statement: ast.stmt) -> range:
+        start, end = self.span(statement)
+        return range(self.line_at(start), self.line_at(end) + 1)
+
     def diff(self, edit: Edit) -> str:
         start = self.text.rfind("\n", 0, edit.start) + 1
         end = self._line_starts[self.line_at(edit.end)]

@@ -44,7 +44,7 @@ def named_mistakes(declared: Declarations, prover: Prover) -> list[Mistake[Any]]
 
 def mutants(prover: Prover, input_kind: type[Input], has_ties: bool = False) -> list[Mutant[Any]]:
     """The solution in other arithmetic, and then under each rule at each place, in the catalogue's order."""
-    source = prover.source
+    source = prover.source.reduced()
     found = list(_in_other_arithmetic(prover, has_ties))
     changes = mutations(source, source.solution(), _inputs(source, input_kind))
     for number, (rule, edit, description) in enumerate(changes[:: len(changes) // MAX_MUTANTS + 1], start=1):
