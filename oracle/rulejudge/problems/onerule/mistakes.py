@@ -29,8 +29,10 @@ def _single(x: ArrayLike) -> Floats:
     return _narrow(x).astype(np.float64)
 
 
-def _logit(chances: Floats) -> Floats:
-    return floats.log(chances / (1 - chances))
+def _update_by_logit(scores: Floats, steps: Floats) -> Floats:
+    """The new scores, where the old ones are recovered from F. Once F is 1, a score stays infinite."""
+    f = sigmoid(scores)
+    return floats.log(f / (1 - f)) + steps
 
 
 def _means(now: Round, feature: int, terms: Floats) -> Floats:
@@ -228,7 +230,9 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
     ],
     "Carry the scores H from round to round, not F: a large score rounds F to 1, and can then come back.": [
         ("chances-carried", "carries F from round to round in place of H",
-         Solver(update=lambda h, steps: _logit(sigmoid(h)) + steps)),
+         Solver(update=_update_by_logit)),
+        ("logit-of-1", "crashes once F rounds to 1, as when it recovers H from F",
+         Solver(update=_update_by_logit, weight=lambda f, _: np.where(f < 1, f * (1 - f), np.nan))),
     ],
     "Use the library's exp.": [
         ("short-e", "takes e as 2.71828", Solver(sigmoid=lambda h: sigmoid(h * floats.log(2.71828)))),

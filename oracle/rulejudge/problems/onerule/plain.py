@@ -1,6 +1,8 @@
-"""The algorithm in plain floats, with every step replaceable.
+"""The plain float64 solutions: `solve.py` for mutants, and a NumPy solver whose steps the mistakes replace.
 
-A mistake changes a step to a wrong one, a spelling to another right one, and `rounded.py` to fewer bits.
+As an edit of `solve.py`, a mistake takes 1.5 CPU seconds on the default pack against 0.065, and 0.5 even with
+one pass a feature. `verify`, `tolerance` and the Gradescope export run every mistake on every test, so they
+need `Solver`.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -79,8 +79,8 @@ PLAN = [
                  m=60, n=k, k=k, x=(4, 12), followers=70, strength=90, ones=percent)
       for k, percent in [(10, 35), (16, 65)]),
     *_hard("large-leaves", "Leaves pass 500 and -500.", "leaves-*-500 significant-digits-5", inputs=2),
-    *_hard("large-scores", "Scores pass 200 either way and come back.", "scores-*-200 chances-carried",
-           inputs=2),
+    *_hard("large-scores", "Scores pass 200 either way and come back.",
+           "scores-*-200 chances-carried logit-of-1", inputs=2),
     *_hard("large-error", "The last round's error is over 0.7.", "best-error-starts-at-0.7", inputs=2),
     *_hard("error-growth", "The rounds magnify an early error a million times.",
            "float32-start float32-leaves float32-weights float32-residuals float32-scores float32-exp "

@@ -15,6 +15,7 @@ from rulejudge.problems.onerule.guards import GUARDS
 from rulejudge.problems.onerule.plain import SOLUTION, Solver
 from rulejudge.problems.onerule.recipes import HARD, permuted
 from rulejudge.runtime.files import sha256
+from tests.students import diagnosed
 from tests.support import case
 
 CATALOGUE = {mistake.name: mistake for mistake in QUESTION.jury().mistakes}
@@ -49,6 +50,18 @@ def test_a_mistake_prints_the_same_on_every_machine(name):
     inputs = QUESTION.load(case("tiny.in")), drawn("error-growth-1")
     outputs = "".join(str(CATALOGUE[name].run(data)) for data in inputs)
     assert sha256(outputs.encode())[:12] == DIGESTS[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "logit"),
+    [
+        ("logit-of-1", "math.log(F[i] / (1 - F[i]))"),
+        ("chances-carried", "(math.log(F[i] / (1 - F[i])) if F[i] < 1 else math.inf)"),
+    ],
+)
+def test_a_solution_that_recovers_the_scores_from_the_chances_is_named(name, logit):
+    found = diagnosed("onerule", "H[i] += ", f"H[i] = {logit} + ")
+    assert [match.name for match in found.mistakes] == [name]
 
 
 def test_the_recipes_for_hard_inputs_never_change():
