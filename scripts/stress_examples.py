@@ -7,7 +7,7 @@ import click
 import rulejudge
 from example_programs import example_folder
 from rulejudge.cli.options import problem_option, workers_options
-from rulejudge.counterexamples.search import PLANNED
+from rulejudge.fuzzing.search import PLANNED
 from rulejudge.generation.cases import FAMILIES
 from rulejudge.problems import find_problem
 from rulejudge.workers import workers_for

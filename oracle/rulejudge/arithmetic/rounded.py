@@ -37,9 +37,9 @@ class Rounded(Wrapped):
 
     def _result(self, value: Any) -> Number:
         shift = self.chance() - 0.5 if self.chance else 0.0
-        if not self._long:
+        if self.bits < FLOAT64_BITS:
             return Number(self, self._short(value, shift), COMPUTED)
-        # The long result is rounded already, so it moves by a whole bit or not at all.
+        # The result is rounded already, so it moves by a whole bit or not at all.
         return Number(self, value + value * math.ldexp(shift, 2 - self.bits) if shift else value, COMPUTED)
 
     def _short(self, value: float, shift: float) -> float:

@@ -1,1 +1,1 @@
-"""Finding and reducing an input on which a submission fails."""
+"""`stress`: sharing out the search for a failing input, and reporting what it finds."""

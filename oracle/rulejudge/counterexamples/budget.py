@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from rulejudge.counterexamples.search import BATCH_INPUTS, Batch, BatchResult
+from rulejudge.fuzzing.search import BATCH_INPUTS, Batch, BatchResult
 from rulejudge.running.scheduler import Job
 from rulejudge.workers import Progress
 

@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 
 from rulejudge.counterexamples.budget import SearchBudget
 from rulejudge.counterexamples.findings import Counterexample, explain_failure, save
-from rulejudge.counterexamples.reduce import reduce
-from rulejudge.counterexamples.search import BATCH_SECONDS, PLANNED, Batch, BatchResult, search_with
-from rulejudge.counterexamples.trials import ConfirmedFailure, Draws, Solved, Trials
 from rulejudge.define.questions import Question
+from rulejudge.fuzzing.reduce import reduce
+from rulejudge.fuzzing.search import BATCH_SECONDS, PLANNED, Batch, BatchResult, search_with
+from rulejudge.fuzzing.trials import ConfirmedFailure, Draws, Solved, Trials
 from rulejudge.grading.gradebook import Grade
 from rulejudge.grading.tasks import try_build
 from rulejudge.running.programs import Runner

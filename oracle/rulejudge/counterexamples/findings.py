@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from rulejudge.counterexamples.reduce import Reduction
-from rulejudge.counterexamples.trials import ConfirmedFailure, Trials
 from rulejudge.define.diagnostics import Clue
 from rulejudge.define.pasting import pasteable
 from rulejudge.define.questions import Step
 from rulejudge.diagnosis.diagnose import diagnose
 from rulejudge.diagnosis.fault_clues import step_at
 from rulejudge.diagnosis.records import Diagnosis, Match
+from rulejudge.fuzzing.reduce import Reduction
+from rulejudge.fuzzing.trials import ConfirmedFailure, Trials
 from rulejudge.generation.draw import legal_draws
 from rulejudge.running.programs import Runner
 from rulejudge.running.results import JudgeConfig

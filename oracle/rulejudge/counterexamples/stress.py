@@ -14,11 +14,11 @@ from rulejudge.arithmetic.digits import ToleranceLike
 from rulejudge.counterexamples.budget import SearchBudget
 from rulejudge.counterexamples.classes import ClassReport, is_accepted, stress_class, with_folders
 from rulejudge.counterexamples.findings import StressReport, explain_failure, save
-from rulejudge.counterexamples.reduce import Reduction, reduce
-from rulejudge.counterexamples.search import ALL_FAMILIES, Batch, BatchResult, batches, search
-from rulejudge.counterexamples.trials import ConfirmedFailure, make_test
 from rulejudge.define.problem import Problem
 from rulejudge.define.questions import Question
+from rulejudge.fuzzing.reduce import Reduction, reduce
+from rulejudge.fuzzing.search import ALL_FAMILIES, Batch, BatchResult, batches, search
+from rulejudge.fuzzing.trials import ConfirmedFailure, make_test
 from rulejudge.generation.draw import why_unfair
 from rulejudge.grading.judge import judge
 from rulejudge.packs.audit import check_request

@@ -24,6 +24,14 @@ class Practice(NamedTuple):
     """What the value at which that test goes wrong means."""
     questions: Mapping[str, "Practice"] = {}
     """Each function question has its own. The fields above are then those of the first that fails."""
+    searched: int = 0
+    """How many further inputs a search tried. If any, the failure is on one of those, and has no name."""
+
+    @staticmethod
+    def of(config: JudgeConfig, tests: int, questions: Mapping[str, "Practice"]) -> "Practice":
+        """The whole of a submission's practice, from each question's."""
+        first = min(questions.values(), key=lambda each: each.failure is None)
+        return first._replace(tests=tests, questions=questions if config.settings.calls else {})
 
 
 def practise(config: JudgeConfig, program: Program, pool: Sequence[Test]) -> Practice | None:
@@ -52,8 +60,7 @@ def practise(config: JudgeConfig, program: Program, pool: Sequence[Test]) -> Pra
                 found[question.name] = _practice_of(own, program, runner, tests, results)
     except JuryError:
         return None
-    first = min(found.values(), key=lambda each: each.failure is None)
-    return first._replace(tests=len(pool), questions=found if config.settings.calls else {})
+    return Practice.of(config, len(pool), found)
 
 
 def _practice_of(
@@ -63,25 +70,33 @@ def _practice_of(
     tests = [test for test in pool if test.name in known]
     results = [known[test.name] for test in tests]
     failed = [test for test in tests if known[test.name].verdict is not Verdict.ACCEPTED]
-    failure = next(filter(None, (_failure(config, runner, test, known[test.name]) for test in failed)), None)
-    # Only the secret tests name a mistake, since they may refute one that these tests allow.
-    diagnosis = failure and diagnose_results(config, program, tests, results, with_names=False)
-    label = _label(config, failure, tests) if failure else ""
-    return Practice(len(pool), failure, diagnosis.clues if diagnosis else (), label)
+    for test in failed:
+        if failure := shown_failure(config, runner, test, known[test.name]):
+            # Only the secret tests name a mistake, since they may refute one that these tests allow.
+            diagnosis = diagnose_results(config, program, tests, results, with_names=False)
+            clues = diagnosis.clues if diagnosis else ()
+            return Practice(len(pool), failure, clues, label_of(config, failure, test))
+    return Practice(len(pool), None)
 
 
-def _label(config: JudgeConfig, failure: Failure, tests: Sequence[Test]) -> str:
+def label_of(config: JudgeConfig, failure: Failure, test: Test) -> str:
+    """What the first wrong value means, if the failure has one."""
     if failure.answer_token is None or failure.verdict != Verdict.WRONG_ANSWER:
         return ""
-    answer = config.question.read_answer(next(test for test in tests if test.name == failure.test))
+    answer = config.question.read_answer(test)
     token = answer.token_at(failure.answer_token)
     return answer.label_at(token.line, token.position)
 
 
-def _failure(config: JudgeConfig, runner: Runner, test: Test, result: Result) -> Failure | None:
-    """The test runs again, because a result does not keep the output. A call that failed has none."""
+def shown_failure(
+    config: JudgeConfig, runner: Runner, test: Test, result: Result | None = None
+) -> Failure | None:
+    """The failure on a test with its output, or None if it passes this time.
+
+    The test runs again, because a result does not keep the output. A call that failed has none.
+    """
     question = config.question
-    if question.call and result.verdict not in WRONG_OUTPUT:
+    if question.call and result and result.verdict not in WRONG_OUTPUT:
         ending = Ending(b"", result.verdict, result.message, result.traceback)
     else:
         run = runner.run(test.input)

@@ -12,7 +12,9 @@ from rulejudge.diagnosis.records import Diagnosis
 from rulejudge.grading.cache import ResultCache, digest_of
 from rulejudge.grading.gradebook import Grade, Result
 from rulejudge.grading.practice import Practice, practise
+from rulejudge.grading.public_search import search_publicly, unexplained
 from rulejudge.grading.tasks import diagnose_reruns, is_rerun, rerun_tests, run_tests, try_build
+from rulejudge.packs.practice import lines_digest
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.scheduler import Job, Task, warm_up
 from rulejudge.running.toolchains import JuryError
@@ -94,6 +96,15 @@ class JudgeRun:
         return digest_of(repr(list(self.pool)).encode())
 
     @property
+    def _search_key(self) -> str:
+        """The key of a practice after a search, which keeps clear of this pack's tests."""
+        return self._pool_key + self._tests_key
+
+    @cached_property
+    def _secrets(self) -> frozenset[str]:
+        return frozenset(lines_digest(test.input.decode()) for test in self.tests)
+
+    @property
     def _spread(self) -> int:
         """A class keeps the cores busy by its numbers, but a lone submission needs them all."""
         return math.ceil(self.cores / len(self.submissions))
@@ -148,7 +159,8 @@ class JudgeRun:
         if known := len(self._results(cached)):
             self.reused += known
             self.count(known)
-        if self._left(cached) or self._left_to_rerun(cached) or self._needs_practice(cached):
+        steps = self._left, self._left_to_rerun, self._needs_practice, self._needs_search
+        if any(is_due(cached) for is_due in steps):
             built: list[Program | CompileError | JuryError] = []
             idle = [Task(partial(warm_up, self.config), warm_up)] * (self._spread - 1)
             yield [Task(partial(try_build, source, self.config.settings), built.append), *idle]
@@ -158,10 +170,12 @@ class JudgeRun:
                 return
             yield from self._test(built[0], cached)
             yield self._follow_ups(built[0], cached)
+            yield from self._search(built[0], cached)
         yield from self._diagnose(cached)
         diagnosis = cached.diagnoses.get(self._tests_key, Diagnosis([], []))
         grade = Grade.of("", language, list(self._results(cached).values()), diagnosis)
-        self._grades[cached.name] = replace(grade, practice=cached.practice.get(self._pool_key))
+        practice = cached.practice.get(self._search_key) or cached.practice.get(self._pool_key)
+        self._grades[cached.name] = replace(grade, practice=practice)
 
     def _results(self, cached: ResultCache) -> dict[str, Result]:
         """These are the results so far, in the order of the tests and under their present names."""
@@ -189,6 +203,18 @@ class JudgeRun:
     def _needs_practice(self, cached: ResultCache) -> bool:
         return bool(self.pool) and self._pool_key not in cached.practice
 
+    def _failed_groups(self, cached: ResultCache) -> set[str]:
+        """There are none after a jury failure, which leaves the work without a mark."""
+        failed = [each for each in self._results(cached).values() if each.verdict is not Verdict.ACCEPTED]
+        is_unjudged = any(each.verdict is Verdict.JURY_FAILURE for each in failed)
+        return set() if is_unjudged else {each.group for each in failed}
+
+    def _needs_search(self, cached: ResultCache) -> bool:
+        practice = cached.practice.get(self._pool_key)
+        if practice is None or self._search_key in cached.practice:
+            return False
+        return bool(unexplained(self.config, practice, self._failed_groups(cached)))
+
     def _test(self, program: Program, cached: ResultCache) -> Job:
         def record(results: list[Result]) -> None:
             known = len(self._results(cached))
@@ -215,17 +241,19 @@ class JudgeRun:
                 cached.add_rerun(self._keys[each.test.name], each)
             cached.save()
 
-        def keep_practice(practice: Practice | None) -> None:
-            if practice:
-                cached.practice[self._pool_key] = practice
-                cached.save()
-
         tasks = []
         if failed := self._left_to_rerun(cached):
             tasks.append(Task(partial(rerun_tests, self.config, program, failed), keep_reruns))
         if self._needs_practice(cached):
-            tasks.append(Task(partial(practise, self.config, program, self.pool), keep_practice))
+            keep = partial(_keep_practice, cached, self._pool_key)
+            tasks.append(Task(partial(practise, self.config, program, self.pool), keep))
         return tasks
+
+    def _search(self, program: Program, cached: ResultCache) -> Job:
+        if self._needs_search(cached):
+            known = cached.practice[self._pool_key], self._failed_groups(cached), self._secrets
+            keep = partial(_keep_practice, cached, self._search_key)
+            yield [Task(partial(search_publicly, self.config, program, *known), keep)]
 
     def _diagnose(self, cached: ResultCache) -> Job:
         def keep(diagnosis: Diagnosis) -> None:
@@ -238,6 +266,12 @@ class JudgeRun:
         if not (is_known or Verdict.JURY_FAILURE in verdicts or self._left_to_rerun(cached)):
             reruns = [cached.rerun(self._keys[test.name], test) for test in self._failed(cached)]
             yield [Task(partial(diagnose_reruns, self.config, self.tests, results, reruns), keep)]
+
+
+def _keep_practice(cached: ResultCache, key: str, practice: Practice | None) -> None:
+    if practice:
+        cached.practice[key] = practice
+        cached.save()
 
 
 def _likeness(source: Source) -> str:

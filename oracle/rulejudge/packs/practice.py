@@ -76,14 +76,15 @@ def _pool(pack: Pack, workers: Executor, progress: Progress) -> list[Test]:
     return sorted(kept, key=lambda test: int(test.name))
 
 
-def _fingerprints(question: Question[Any], test: Test) -> set[tuple[Any, ...]]:
+def _fingerprints(question: Question[Any], test: Test) -> set[Sequence[Any]]:
     """Tests are much alike if they have the same lines in any order, or the same reals in their answers."""
     reals = tuple(sorted(question.read_answer(test).reals))
-    return {_lines(test.input.decode()), reals} - {()}
+    return {lines_digest(test.input.decode()), reals} - {()}
 
 
-def _lines(text: str) -> tuple[str, ...]:
-    return tuple(sorted(text.splitlines()))
+def lines_digest(text: str) -> str:
+    """A hash of a text's lines, whatever their order."""
+    return sha256("\n".join(sorted(text.splitlines())).encode())
 
 
 def _cached(question: Question[Any], workers: Executor, progress: Progress) -> list[Test]:
@@ -104,9 +105,9 @@ def _drawn(question: Question[Any], workers: Executor, progress: Progress) -> li
     cases = list({(case.why, case.catches) if case.tuned else case.name: case for case in plan}.values())
     too_large = [case for case in cases if case.group == LARGE_GROUP][LARGE_CASES:]
     cases = [case for case in cases if case not in too_large]
-    is_public = map_in_order(workers, partial(_varies, question), cases, no_progress)
+    are_public = map_in_order(workers, partial(is_public, question), cases, no_progress)
     builder = Builder(question, PUBLIC_SEED, workers, progress)
-    drafts = builder.whole(list(compress(cases, is_public)), must_be_sound=False).drafts
+    drafts = builder.whole(list(compress(cases, are_public)), must_be_sound=False).drafts
 
     def size(draft: Draft) -> tuple[int, str]:
         """In the order of their text, a gap in the numbers would show which input is a secret one."""
@@ -115,11 +116,11 @@ def _drawn(question: Question[Any], workers: Executor, progress: Progress) -> li
     return _thinned(sorted(drafts, key=size))
 
 
-def _varies(question: Question[Any], case: Case) -> bool:
+def is_public(question: Question[Any], case: Case) -> bool:
     """Whether a case depends enough on the seed. A written one that does not is a secret of every pack."""
     if case.group == SAMPLE_GROUP or case.perturbed or question.is_measured:
         return True
-    draws = {_lines(str(expand(question, case.recipe, Stream(PUBLIC_SEED, each)))) for each in range(2)}
+    draws = {lines_digest(str(expand(question, case.recipe, Stream(PUBLIC_SEED, each)))) for each in range(2)}
     return len(draws) > 1 and case.recipe["kind"] != "hard"
 
 

@@ -50,6 +50,8 @@ class QuestionFeedback(NamedTuple):
     failure: Failure | None
     """Its input is ready to paste."""
     clues: Sequence[Clue]
+    searched: int
+    """How many inputs a search tried after the practice tests."""
 
 
 class Feedback(NamedTuple):
@@ -63,6 +65,7 @@ class Feedback(NamedTuple):
     advice: Sequence[str]
     practice_tests: int
     """It is 0 where they were not run."""
+    searched: int
     failure: Failure | None
     place: str
     """This says what the first wrong value means."""
@@ -123,6 +126,7 @@ def feedback_of(grade: Grade, gradebook: Gradebook, say: Wording, calls: Sequenc
         groups,
         advice_paragraphs([(each.description, each.advice) for each in grade.mistakes], say),
         practice.tests if practice else 0,
+        whole.searched if whole else 0,
         whole.failure if whole else None,
         say.translate(whole.label) if whole else "",
         _translated(clues, say),
@@ -139,9 +143,9 @@ def _failed_questions(
         own = practice.questions.get(call.name) if practice else None
         if own and own.failure:
             failure = own.failure._replace(input=pasteable(call, own.failure.input))
-            found.append(QuestionFeedback(call.name, failure, _translated(own.clues, say)))
+            found.append(QuestionFeedback(call.name, failure, _translated(own.clues, say), own.searched))
         elif own and call.name in failed:
-            found.append(QuestionFeedback(call.name, None, []))
+            found.append(QuestionFeedback(call.name, None, [], own.searched))
     return found
 
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 import rulejudge
-from rulejudge.counterexamples.reduce import smallest_failure
-from rulejudge.counterexamples.search import PLANNED, Batch, search_with
-from rulejudge.counterexamples.trials import Trials
 from rulejudge.define import Answer
 from rulejudge.define.problem import Problem
 from rulejudge.define.questions import Mistake, Status
+from rulejudge.fuzzing.reduce import smallest_failure
+from rulejudge.fuzzing.search import PLANNED, Batch, search_with
+from rulejudge.fuzzing.trials import Trials
 from rulejudge.generation.cases import drawn_case
 from rulejudge.problems.onerule import QUESTION
 from rulejudge.running.programs import Run

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rulejudge.counterexamples.trials import ConfirmedFailure, Trials
+from rulejudge.fuzzing.trials import ConfirmedFailure, Trials
 from rulejudge.running.programs import Runner
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.verdicts import Verdict

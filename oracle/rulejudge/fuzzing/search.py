@@ -6,9 +6,9 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from rulejudge.arithmetic.stream import Stream
-from rulejudge.counterexamples.trials import ConfirmedFailure, Draws, Solved, Trials
 from rulejudge.define.questions import SAMPLE_GROUP, Case, Question
 from rulejudge.diagnosis.mistakes import caught, errors_of
+from rulejudge.fuzzing.trials import ConfirmedFailure, Draws, Solved, Trials
 from rulejudge.generation.cases import FAMILIES, family_case
 from rulejudge.generation.draw import expand, legal_draws
 from rulejudge.running.programs import Runner
@@ -41,27 +41,29 @@ class BatchResult(NamedTuple):
     failure: ConfirmedFailure | None
 
 
-def batches(question: Question[Any], chosen: Sequence[str], seed: int) -> Iterator[Batch]:
-    """The families take turns for ever."""
+def batches(
+    question: Question[Any], chosen: Sequence[str], seed: int | str, plan: Sequence[Case] | None = None
+) -> Iterator[Batch]:
+    """The chosen families' batches, in turns and for ever. `plan` stands in for the question's own."""
     cases: list[Case] = []
     size = FUNCTION_CASES_PER_BATCH if question.call else CASES_PER_BATCH
     for cycle in count():
         for family in chosen:
             if family == PLANNED:
-                cases = cases or _smallest_first(question)
+                cases = cases or _smallest_first(question, question.jury().plan if plan is None else plan)
                 for start in range(0, len(cases), size):
                     yield Batch(family, cycle, f"{seed}/{cycle}", cases[start : start + size])
             else:
                 yield Batch(family, cycle, f"{seed}/{cycle}/{family}")
 
 
-def _smallest_first(question: Question[Any]) -> list[Case]:
+def _smallest_first(question: Question[Any], plan: Sequence[Case]) -> list[Case]:
     """The sample comes last all the same, because it may break the limits and so cannot go into a pack."""
 
     def rank(case: Case) -> tuple[bool, int]:
         return case.group == SAMPLE_GROUP, len(str(expand(question, case.recipe, Stream())))
 
-    return sorted(question.jury().plan, key=rank)
+    return sorted(plan, key=rank)
 
 
 def search(
