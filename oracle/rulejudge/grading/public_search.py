@@ -6,6 +6,7 @@ have a failure. No sandbox here has held a secret test.
 
 import time
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 from rulejudge.fuzzing.reduce import smallest_failure
@@ -18,8 +19,6 @@ from rulejudge.running.results import JudgeConfig
 from rulejudge.running.toolchains import JuryError
 from rulejudge.runtime.building.commands import Program
 
-SEARCH_SECONDS = 10
-REDUCING_SECONDS = 5
 FAMILY_ORDER = ("rows", PLANNED, "small", "medium", "large")
 
 
@@ -41,61 +40,55 @@ def unexplained(config: JudgeConfig, practice: Practice, failed_groups: Collecti
     return [name for name, own in practice.questions.items() if name in failed_groups and not own.failure]
 
 
-def search_publicly(
-    config: JudgeConfig,
-    program: Program,
-    practice: Practice,
-    failed_groups: Collection[str],
-    secrets: Collection[str],
-) -> Practice | None:
-    """The practice with what a search finds for each unexplained question, or None after a jury failure.
+@dataclass(frozen=True)
+class PublicSearch:
+    """The search for one program's failures."""
 
-    `secrets` has the `lines_digest` of each secret test.
-    """
-    found = dict(practice.questions) or {config.question.name: practice}
-    try:
-        for question in config.questions:
-            if question.name in unexplained(config, practice, failed_groups):
-                own = config._replace(questions=[question])
-                found[question.name] = _searched(own, program, found[question.name], failed_groups, secrets)
-    except JuryError:
-        return None
-    return Practice.of(config, practice.tests, found)
+    program: Program
+    failed_groups: Collection[str]
+    secrets: Collection[str]
+    """The `lines_digest` of each secret test."""
+    seconds: float
+    """Each question gets so many to search, and half as many to reduce."""
 
+    def run(self, config: JudgeConfig, practice: Practice) -> Practice | None:
+        """The practice with what is found for each unexplained question, or None after a jury failure."""
+        found = dict(practice.questions) or {config.question.name: practice}
+        names = unexplained(config, practice, self.failed_groups)
+        try:
+            for question in config.questions:
+                if question.name in names:
+                    own = config._replace(questions=[question])
+                    found[question.name] = self._searched(own, found[question.name])
+        except JuryError:
+            return None
+        return Practice.of(config, practice.tests, found)
 
-def _searched(
-    config: JudgeConfig,
-    program: Program,
-    practice: Practice,
-    failed_groups: Collection[str],
-    secrets: Collection[str],
-) -> Practice:
-    with Runner(program, config.settings, forking=True) as runner:
-        tried, confirmed = _first_failure(config, runner, failed_groups, secrets)
-        if confirmed is None:
-            return practice._replace(searched=tried)
-        smallest, _ = smallest_failure(_PublicTrials(config, runner, secrets), confirmed, REDUCING_SECONDS)
-    with Runner(program, config.settings) as runner:
-        failure = shown_failure(config, runner, smallest.test)
-    label = label_of(config, failure, smallest.test) if failure else ""
-    return practice._replace(failure=failure, label=label, searched=tried)
+    def _searched(self, config: JudgeConfig, practice: Practice) -> Practice:
+        with Runner(self.program, config.settings, forking=True) as runner:
+            tried, confirmed = self._first_failure(config, runner)
+            if confirmed is None:
+                return practice._replace(searched=tried)
+            trials = _PublicTrials(config, runner, self.secrets)
+            smallest, _ = smallest_failure(trials, confirmed, self.seconds / 2)
+        with Runner(self.program, config.settings) as runner:
+            failure = shown_failure(config, runner, smallest.test)
+        label = label_of(config, failure, smallest.test) if failure else ""
+        return practice._replace(failure=failure, label=label, searched=tried)
 
-
-def _first_failure(
-    config: JudgeConfig, runner: Runner, failed_groups: Collection[str], secrets: Collection[str]
-) -> tuple[int, ConfirmedFailure | None]:
-    """How many inputs were tried, and the failure that ended the search, if any did."""
-    question, tried = config.question, 0
-    deadline = time.monotonic() + SEARCH_SECONDS
-    cases = [
-        case
-        for case in question.jury().plan
-        if (question.call or case.group in failed_groups) and is_public(question, case)
-    ]
-    for batch in batches(question, FAMILY_ORDER, f"{PUBLIC_SEED}/search", cases):
-        trials = _PublicTrials(config, runner, secrets)
-        failure = search_with(trials, batch, BATCH_INPUTS, deadline - time.monotonic())
-        tried += trials.judged
-        if failure or time.monotonic() > deadline:
-            break
-    return tried, failure
+    def _first_failure(self, config: JudgeConfig, runner: Runner) -> tuple[int, ConfirmedFailure | None]:
+        """How many inputs were tried, and the failure that ended the search, if any did."""
+        question, tried = config.question, 0
+        deadline = time.monotonic() + self.seconds
+        cases = [
+            case
+            for case in question.jury().plan
+            if (question.call or case.group in self.failed_groups) and is_public(question, case)
+        ]
+        for batch in batches(question, FAMILY_ORDER, f"{PUBLIC_SEED}/search", cases):
+            trials = _PublicTrials(config, runner, self.secrets)
+            failure = search_with(trials, batch, BATCH_INPUTS, deadline - time.monotonic())
+            tried += trials.judged
+            if failure or time.monotonic() > deadline:
+                break
+        return tried, failure

@@ -12,7 +12,7 @@ from rulejudge.diagnosis.records import Diagnosis
 from rulejudge.grading.cache import ResultCache, digest_of
 from rulejudge.grading.gradebook import Grade, Result
 from rulejudge.grading.practice import Practice, practise
-from rulejudge.grading.public_search import search_publicly, unexplained
+from rulejudge.grading.public_search import PublicSearch, unexplained
 from rulejudge.grading.tasks import diagnose_reruns, is_rerun, rerun_tests, run_tests, try_build
 from rulejudge.packs.practice import lines_digest
 from rulejudge.running.results import JudgeConfig
@@ -30,6 +30,8 @@ from rulejudge.workers import Progress
 
 MAX_TESTS_PER_TASK = 128
 MAX_CALLS_PER_TASK = 1024
+SEARCH_SECONDS = 10
+"""A question that loses points and fails no practice test is searched for so long."""
 
 
 class _Read(NamedTuple):
@@ -251,9 +253,9 @@ class JudgeRun:
 
     def _search(self, program: Program, cached: ResultCache) -> Job:
         if self._needs_search(cached):
-            known = cached.practice[self._pool_key], self._failed_groups(cached), self._secrets
+            search = PublicSearch(program, self._failed_groups(cached), self._secrets, SEARCH_SECONDS)
             keep = partial(_keep_practice, cached, self._search_key)
-            yield [Task(partial(search_publicly, self.config, program, *known), keep)]
+            yield [Task(partial(search.run, self.config, cached.practice[self._pool_key]), keep)]
 
     def _diagnose(self, cached: ResultCache) -> Job:
         def keep(diagnosis: Diagnosis) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from rulejudge.grading.practice import practise
+from rulejudge.grading.practice import Practice, practise
 from rulejudge.problems import find_question
 from rulejudge.running import results
 from rulejudge.running.languages import load_languages
@@ -32,7 +32,7 @@ def practice_of(small_pack, tmp_path):
 
 
 def test_a_right_solution_fails_none(practice_of):
-    assert practice_of(PLAIN) == (4, None, (), "", {})
+    assert practice_of(PLAIN) == Practice(4, None)
 
 
 def test_the_smallest_failure_comes_with_its_output_and_its_place(practice_of):

@@ -7,6 +7,7 @@ import pytest
 
 import rulejudge
 from class_download import make_class, worksheet, write_download
+from rulejudge.grading import runs
 from rulejudge.grading.practice import Practice
 from rulejudge.reports.feedback import write_feedback
 from rulejudge.runtime.answer import Test
@@ -46,6 +47,7 @@ def folder(tmp_path_factory):
         write(own / ("mine.py" if name in WORKS else "essay.pdf"), WORKS.get(name, "%PDF"))
     with quick_problem(), pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+        patch.setattr(runs, "SEARCH_SECONDS", 1)
         for language in ("en", "ru"):
             options = "--feedback", folder / language, "--language", language
             result = run("judge", "--pack", course_pack().root, folder / "download", *options)
@@ -99,7 +101,7 @@ def test_a_known_mistake_has_its_advice_and_a_test_of_the_handout_with_the_fault
         ("syntax", ["Mark: 0 of 100", "does not compile", "SyntaxError"]),
         ("essay", ["No mark yet", "Nothing was run"]),
         ("imports", ["No mark yet", "does not mean that it is wrong"]),
-        ("exits", ["Small inputs crash", "fails none of the practice tests"]),
+        ("exits", ["Small inputs crash", "fails none of the practice tests", "found no failing input"]),
     ],
 )
 def test_each_outcome_is_explained(name, words, folder):
