@@ -87,8 +87,8 @@ def _places(question: Question[Any], faults: Sequence[Fault], explanation: Clue 
         is_repeated = len({fault.label for fault in faults}) > 1 and all(
             fault.token and fault.token.line for fault in faults
         )
-        clues += [shared_line(faults)] if is_repeated or not (parts or end) else []
-        clues += [] if parts or end or explanation else [shared_kind(faults)]
+        line = shared_line(faults) if is_repeated or not (parts or end) else None
+        clues += [line] if line or parts or end or explanation else [shared_kind(faults)]
         detail = detail or locate(question, faults[0])
     clues += [None if explanation else small_error(faults, question.tolerance), *summaries]
     if detail:

@@ -16,8 +16,8 @@ from rulejudge.diagnosis.field_traits import (
     MIN_FRACTION_EXPLAINED_BY_PARAMETER,
     Trait,
     extremes,
-    orders_of_reals,
     traits_of_field,
+    traits_of_pairs,
 )
 from rulejudge.diagnosis.mutant_matching import affordable
 from rulejudge.diagnosis.rules.conditions import BOUNDARY
@@ -147,7 +147,7 @@ def _traits(question: Question[Any], test: Test) -> dict[str, Trait]:
     ]
     orderings = sorted(orders(shape_of(data)))
     traits += [Trait(Clue.of("{order}", order=order), True, most_failed=1) for order in orderings]
-    traits += orders_of_reals(data)
+    traits += traits_of_pairs(data)
     if jury.trace:
         traits += [_tie(question, test), *_branches(jury.trace(data))]
     else:  # The quantities of a problem file are its outputs, which are effects and not causes.

@@ -39,6 +39,8 @@ def traits_of_field(data: Input, block: Rows, name: str, field: Field) -> Iterat
         yield _parameter(phrase, True)
     elif block.is_alone(name) and field.is_whole:
         yield _parameter(Clue.of("{name}", name=name), float(value))
+        yield _parameter(Clue.of("{name} is odd", name=name), value % 2 == 1)
+        yield _parameter(Clue.of("{name} is even", name=name), value % 2 == 0)
     elif block.is_alone(name) and field.is_number:
         # Any error grows with a real such as a learning rate, so a bound on one would blame it for them all.
         for special in (0, 1):
@@ -121,13 +123,14 @@ def _has_repeats(table: Any) -> bool:
     return len({row.tobytes() for row in table}) < len(table)
 
 
-def orders_of_reals(data: Input) -> Iterator[Trait]:
-    """Which of each two single reals is the greater."""
-    reals = [
-        name
-        for block, name, field in data.declared()
-        if block.is_alone(name) and field.is_number and not field.is_whole
-    ]
-    for first, second in permutations(reals, 2):
-        phrase = Clue.of("{first} > {second}", first=first, second=second)
-        yield Trait(phrase, getattr(data, first) > getattr(data, second))
+def traits_of_pairs(data: Input) -> Iterator[Trait]:
+    """Which of two single reals is the greater, and whether one single integer divides another."""
+    alone = {
+        name: field for block, name, field in data.declared() if block.is_alone(name) and field.is_number
+    }
+    for first, second in permutations(alone, 2):
+        a, b, names = getattr(data, first), getattr(data, second), {"first": first, "second": second}
+        if alone[first].is_whole and alone[second].is_whole:
+            yield Trait(Clue.of("{first} is not a multiple of {second}", **names), bool(b and a % b))
+        elif not alone[first].is_whole and not alone[second].is_whole:
+            yield Trait(Clue.of("{first} > {second}", **names), a > b)

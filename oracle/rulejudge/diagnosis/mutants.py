@@ -85,7 +85,7 @@ def _in_other_arithmetic(prover: Prover, has_ties: bool) -> Iterator[Mutant[Any]
 
 
 def _inputs(source: ProblemSource, input_kind: type[Input]) -> Inputs:
-    """The single numbers of the input that the solution takes."""
+    """The fields of the input that the solution takes."""
     taken = {node.arg for each in source.solution() for node in ast.walk(each) if isinstance(node, ast.arg)}
     declared = list(input_kind.declared())
     alone = {name: kind for block, name, kind in declared if block.is_alone(name) and name in taken}
@@ -94,7 +94,8 @@ def _inputs(source: ProblemSource, input_kind: type[Input]) -> Inputs:
     counts = {str(count) for block, _, kind in declared for count in (block.count, kind.count)}
     # The plan's large tests catch a cap on a size, but only slow convergence shows one on a number of steps.
     caps = {name: most // 2 for name, most in whole.items() if isinstance(most, int) and name not in counts}
-    return Inputs(list(whole), reals, caps)
+    arrays = [name for _, name, kind in declared if name in taken - {*alone} and _is_real(kind)]
+    return Inputs(list(whole), reals, caps, () if source.is_program else arrays)
 
 
 def _is_real(kind: Field) -> bool:

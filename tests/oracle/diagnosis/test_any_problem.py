@@ -135,6 +135,8 @@ def test_a_mistake_that_no_rule_makes_is_not_named(question, old, new):
         ("3 * x", "3 * x.T", "are the right ones, transposed"),
         ("3 * x", "3 * x[::-1, ::-1]", "are the right ones, in reverse order"),
         ("3 * x", "3 * x + (shift == 'no')", "only where shift is no"),
+        ("3 * x", "3 * x + m % 2", "only where m is odd"),
+        ("3 * x", "3 * x + (m % n > 0)", "only where m is not a multiple of n"),
         ("3 * x", "3 * x + (len(set(group)) < 4)", "only where a group is empty"),
         ("3 * x", "3 * x + (np.ptp(x, axis=0).min() == 0)", "only where some column of x is constant"),
     ],

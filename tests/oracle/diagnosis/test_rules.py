@@ -92,6 +92,10 @@ EXAMPLES = [
     ("epsilon", "return x / y", "return x / (y + 1e-6)"),
     ("clip", "return x - y", "return abs(x - y)"),
     ("early-rounding", "return x / y", "return np.round(x / y, 2)"),
+    ("short-batch", "return range(0, m, n)", "return range(0, m - n + 1, n)"),
+    ("power-of-parameter", "return x / decay", "return x / decay ** 2"),
+    ("moving-average", "return decay * x + y", "return decay * x + (1 - decay) * y"),
+    ("old-values", "for i in y:\n x[i] += x[i - 1]", "_old = x.copy()\nfor i in y:\n x[i] += _old[i - 1]"),
     ("early-stop", "return range(steps)", "return range(min(steps, 50))"),
 ]
 
@@ -139,4 +143,8 @@ def test_every_mutant_of_an_example_is_python_and_quotes_only_the_inputs_names(n
     assert len(found) > 30
     for mutation in found:
         ast.parse(source.edited(mutation.edit).text)
-    assert {name for each in found for name in each.description.arguments.values()} <= {*INPUTS.reals}
+    assert {name for each in found for name in each.description.arguments.values()} <= {
+        "rate",
+        "decay",
+        "steps",
+    }

@@ -13,7 +13,7 @@ from rulejudge.diagnosis.rules.patterns import (
     within,
     without_keyword,
 )
-from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
+from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called, name_of
 from rulejudge.diagnosis.rules.variables import variable_of
 
 OTHER_AXES = {"0": ["1"], "1": ["0", "-1"], "-1": ["0", "1"], "2": ["0", "1"]}
@@ -90,6 +90,11 @@ def _is_factor_of_matrices(site: Site) -> bool:
     return (is_factor or is_argument) and getattr(site.node, "attr", "") != "T"
 
 
+def _may_be_arrays(site: Site, holes: Holes) -> bool:
+    numbers = (site.is_count(each) or name_of(each) in site.inputs.reals for each in holes.values())
+    return "numpy" in site.modules and not any(numbers)
+
+
 def _weighs_by_counts(site: Site, holes: Holes) -> bool:
     return all(site.is_count(holes[name]) and not isinstance(holes[name], ast.Constant) for name in "AB")
 
@@ -118,6 +123,7 @@ WRONG_AXIS = Rule(
     _other_axes,
     pattern("A[:, None]", "A[None, :]"),
     pattern("A[None, :]", "A[:, None]"),
+    pattern("A / B[:, None]", "A / A.sum(axis=0)"),
     name="wrong-axis",
 )
 DEGREES_OF_FREEDOM = Rule(
@@ -154,6 +160,8 @@ ELEMENTWISE_PRODUCT = Rule(
         for product in ("A @ B", "dot(A, B)", "matmul(A, B)", "A.dot(B)", "outer(A, B)")
     ),
     pattern("outer(A, B)", "A @ B"),
+    pattern("A * B", "A @ B", where=_may_be_arrays),
+    pattern("A ** 2", "A @ A", where=_may_be_arrays),
     name="elementwise-product",
 )
 NUMBER_FOR_IDENTITY = Rule(
@@ -195,6 +203,10 @@ UNWEIGHTED = Rule(
     "Check each average: are its terms weighed, and by what?",
     pattern("A / B * C", "C", "C / 2", where=_weighs_by_counts),
     pattern("C * A / B", "C", "C / 2", where=_weighs_by_counts),
+    *(
+        pattern(weighted, "(lambda terms: sum(terms) / len(terms))([C for I in R])")
+        for weighted in ("sum(A / B * C for I in R)", "sum(A * C for I in R) / B")
+    ),
     without_keyword("weights"),
     name="unweighted",
 )

@@ -15,7 +15,7 @@ from rulejudge.diagnosis.rules.patterns import (
     within,
 )
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
-from rulejudge.diagnosis.rules.variables import assignments, is_made_by
+from rulejudge.diagnosis.rules.variables import assignments, inputs_as, is_made_by
 
 ONE_OFF = ("A - 1", "A + 1")
 WITHOUT_AN_END = ("list(A)[1:]", "list(A)[:-1]")
@@ -127,7 +127,14 @@ OFF_BY_ONE = Rule(
     # A student's loop ends in time, where the same shift in the teacher's would run past the list.
     pattern("A[I]", "A[I - 1]", "A[(I + 1) % len(A)]", where=_has_number_as_index),
     pattern("A + 1", "A", where=lambda site, holes: isinstance(site.holder, ast.Subscript | ast.Slice)),
+    inputs_as(lambda inputs: inputs.caps, "({} + 1)", "({} - 1)"),
     name="off-by-one",
+)
+SHORT_BATCH = Rule(
+    "leaves out the last batch or block when it is shorter than the others",
+    "Check what the statement says of the items that are left over after the last full one.",
+    pattern("range(0, B, C)", "range(0, B - C + 1, C)"),
+    name="short-batch",
 )
 OPPOSITE_CHOICE = Rule(
     "takes the greatest for the least, or sorts or compares the wrong way round",
@@ -175,7 +182,7 @@ OTHER_FALLBACK = Rule(
     "avoids a division by zero in its own way, and so gives another result than the statement in that case",
     "See what the statement prescribes for an empty group, or wherever a denominator is 0.",
     _guarded_otherwise,
-    pattern("A / B if C else D", "A / (B or 1)", "A / B if C else 1 - D"),
+    pattern("A / B if C else D", "A / (B or 1)", "A / B if C else 1 - D", "A / B if C else 0"),
     name="other-fallback",
 )
 WRONG_CONDITION = Rule(

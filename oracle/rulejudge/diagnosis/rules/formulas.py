@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from rulejudge.diagnosis.rules.patterns import Holes, pattern, renamed, within
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
+from rulejudge.diagnosis.rules.statements import started_from_zero
 from rulejudge.diagnosis.rules.variables import is_made_by
 
 
@@ -63,6 +64,10 @@ def _is_start(site: Site, holes: Holes) -> bool:
     return is_repeated or isinstance(
         next(each for each in outer if not isinstance(each, holders)), ast.Assign
     )
+
+
+def _starts_with_parameter(site: Site, holes: Holes) -> bool:
+    return ast.unparse(holes["A"]).removeprefix("self.") in site.inputs.reals
 
 
 def _is_not_count(site: Site, holes: Holes) -> bool:
@@ -188,6 +193,9 @@ FUNCTION_OF_SUM = Rule(
             "({}).sum()",
             "({}).mean()",
             "({}).sum(axis=I)",
+            "max({} for I in R)",
+            "max({})",
+            "({}).max()",
         )
     ),
     pattern("sqrt(sum(A for I in R))", "sum(sqrt(A) for I in R)"),
@@ -208,16 +216,17 @@ DROPPED_FACTOR = Rule(
     pattern("A / B", "A", "B"),
     name="dropped-factor",
 )
+MOVING_AVERAGE = Rule(
+    "takes a moving average where the statement adds the new term with its full weight",
+    "Check the weight of each term in the update. Books and libraries differ in it.",
+    pattern("A * B + C", "A * B + (1 - A) * C", where=_starts_with_parameter),
+    name="moving-average",
+)
 FACTOR_OF_TWO = Rule(
     "has a factor of 2 too many or too few",
     "Check each 2 and each half, such as the one that the derivative of a square brings.",
     *(pattern(old, "A") for old in ("2 * A", "A * 2", "A / 2", "0.5 * A", "2.0 * A", "A / 2.0")),
-    pattern(
-        "A * B",
-        "2 * A * B",
-        "A * B / 2",
-        where=lambda site, holes: ast.unparse(holes["A"]) in site.inputs.reals,
-    ),
+    pattern("A * B", "2 * A * B", "A * B / 2", where=_starts_with_parameter),
     within(_is_real_term, "2 * A", "A / 2"),
     name="factor-of-two",
 )
@@ -229,6 +238,7 @@ WRONG_START = Rule(
     *(pattern(one, "0", where=_is_start) for one in ("1", "1.0")),
     renamed(("zeros", "ones"), ("ones", "zeros"), ("zeros_like", "ones_like")),
     pattern("max(A)", "max([0, *A])", where=lambda site, holes: isinstance(holes["max"], ast.Name)),
+    started_from_zero,
     pattern("A.max()", "greater(A.max(), 0)"),
     pattern("A.max(axis=I)", "greater(A.max(axis=I), 0)"),
     name="wrong-start",
@@ -238,6 +248,7 @@ WRONG_CONSTANT = Rule(
     "Check each number in your formulas against the statement.",
     _other_constants,
     _swapped_constants,
+    pattern("M.inf", "0"),
     pattern("A / B", "A / (B - 1)", "A / (B + 1)", where=_is_not_count),
     name="wrong-constant",
 )

@@ -40,12 +40,14 @@ class Rule:
 
 @dataclass(frozen=True)
 class Inputs:
-    """The single numbers among a solution's inputs, by the names that the statement gives them."""
+    """A solution's single numbers and arrays of reals, by the names that the statement gives them."""
 
     sizes: Sequence[str] = ()
     reals: Sequence[str] = ()
     caps: Mapping[str, int] = field(default_factory=dict)
     """Half of the limit of each number of steps."""
+    arrays: Sequence[str] = ()
+    """Only a function's arrays are here, since a program's are lists, which take no arithmetic."""
 
 
 @dataclass(frozen=True, eq=False)

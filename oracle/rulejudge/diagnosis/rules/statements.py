@@ -7,7 +7,7 @@ from itertools import takewhile
 from textwrap import indent
 
 from rulejudge.define.source import Edit
-from rulejudge.diagnosis.rules.patterns import pattern
+from rulejudge.diagnosis.rules.patterns import keyword_of, pattern, within
 from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called, merged
 from rulejudge.diagnosis.rules.variables import (
     assignments,
@@ -20,6 +20,11 @@ from rulejudge.diagnosis.rules.variables import (
 
 MAX_DISTANCE = 4
 """A statement is moved past at most so many others."""
+RUNNING_STEPS = {
+    **dict.fromkeys(("sum", "fsum"), "_sums.get({key}, 0) + ({new})"),
+    **{name: f"{name}(_sums.get({{key}}, {{new}}), {{new}})" for name in ("max", "min")},
+}
+"""How each function's new result joins the one that is kept under a key."""
 
 
 def _block(site: Site) -> tuple[list[ast.stmt], list[ast.stmt]]:
@@ -86,19 +91,33 @@ def _hoisted_initialisers(site: Site) -> Iterator[Change]:
             yield from _hoisted(site, run[:count], run[:count])
 
 
+def started_from_zero(site: Site) -> Iterator[Change]:
+    """A first value that is worked out, and that a loop goes on from, is 0."""
+    match site.node:
+        case ast.Assign([ast.Name()], value) if read_by(value) and not isinstance(value, ast.BinOp):
+            loops = (each for each in _block(site)[1] if isinstance(each, LOOPS))
+            if any(changed_by(site.node) & changed_by(loop) for loop in loops):
+                yield Change(Edit(*site.source.span(value), f"0 * ({site.text_of(value)})"))
+
+
 def _running_on(site: Site) -> Iterator[Change]:
-    """A sum that the solution takes whole goes on from the one before, as a student's accumulator would."""
-    is_sum = called(site.node) in ("sum", "fsum") or isinstance(getattr(site.node, "op", None), ast.MatMult)
+    """A sum or an extreme goes on from the one before, as a student's accumulator would."""
+    is_product = isinstance(getattr(site.node, "op", None), ast.MatMult)
+    step = RUNNING_STEPS.get("sum" if is_product else called(site.node) or "")
     function = site.function.node
-    if is_sum and isinstance(site.node, ast.expr) and isinstance(function, ast.FunctionDef):
+    if step and isinstance(site.node, ast.expr) and isinstance(function, ast.FunctionDef):
         indices, (start, _) = running_indices(site), site.source.span(function.body[0])
         table = Edit(start, start, f"_sums = {{}}\n{_margin(site, function.body[0])}")
         # Each of the inner loops may have an accumulator for each of its passes.
         for kept in range(len(indices)):
             key = f"({site.source.span(site.node)[0]}, {', '.join(indices[:kept])})"
-            added = f"_sums.get({key}, 0) + ({site.text_of(site.node)})"
+            added = step.format(key=key, new=site.text_of(site.node))
             total = f"(_sums.update({{{key}: {added}}}) or _sums[{key}])"
             yield Change(site.renamed(total), f"{kept} of {len(indices)}", further_edits=[table])
+
+
+def _sums_along_axis(site: Site) -> bool:
+    return called(site.node) in ("sum", "mean") and keyword_of(site, "axis") is not None
 
 
 def _computed_once(site: Site) -> Iterator[Change]:
@@ -218,6 +237,27 @@ def _in_place(site: Site) -> Iterator[Change]:
                     yield Change(edits[0], further_edits=edits[1:])
 
 
+def _from_snapshot(site: Site) -> Iterator[Change]:
+    """A loop that replaces a list's items one by one reads them from a copy that is made before it."""
+    loop = site.node
+    if isinstance(loop, ast.For):
+        items = [each for each in site.inner if isinstance(each.holder, ast.Subscript) and each.read_name]
+        stored = {each.read_name for each in items if _is_stored(each)}
+        for name in sorted(stored):
+            uses = [each.renamed("_old") for each in items if each.read_name == name and not _is_stored(each)]
+            start = site.source.span(loop)[0]
+            if uses and first_lines(site.function).get(name, 0) < loop.lineno:
+                yield Change(
+                    Edit(start, start, f"_old = {name}.copy()\n{_margin(site, loop)}"), further_edits=uses
+                )
+
+
+def _is_stored(site: Site) -> bool:
+    """Whether an item of this list is assigned to."""
+    item = site.holder
+    return isinstance(item, ast.Subscript) and item.value is site.node and isinstance(item.ctx, ast.Store)
+
+
 def _with_temporaries(site: Site, text: str, source: str) -> Iterator[str]:
     """Some code as it is, and with each earlier variable that is made from the source written out."""
     yield text
@@ -270,6 +310,9 @@ OVERWRITTEN_SUM = Rule(
     pattern("A = A + B", "A = B"),
     pattern("M.add.at(A, I, B)", "A[I] = B"),
     *(pattern(total, "A[-1]") for total in ("A.sum(axis=0)", "sum(A, axis=0)")),
+    *(pattern(total, "A[:, -1]") for total in ("A.sum(axis=1)", "sum(A, axis=1)")),
+    *(pattern(total, "np.ravel(A)[-1]") for total in ("A.sum()", "M.sum(A)")),
+    *(pattern(mean, "np.ravel(A)[-1] / np.size(A)") for mean in ("A.mean()", "M.mean(A)")),
     name="overwritten-sum",
 )
 HOISTED_INITIALISER = Rule(
@@ -277,6 +320,7 @@ HOISTED_INITIALISER = Rule(
     "Start each pass of a loop afresh. Only what the statement carries over may be left from the one before.",
     _hoisted_initialisers,
     _running_on,
+    within(_sums_along_axis, "np.cumsum(A, axis=0)"),
     name="hoisted-initialiser",
 )
 COMPUTED_ONCE = Rule(
@@ -297,6 +341,12 @@ UPDATE_IN_PLACE = Rule(
     _in_place,
     _one_at_a_time,
     name="update-in-place",
+)
+OLD_VALUES = Rule(
+    "works out all the new values from the old ones, where each must see those that are already updated",
+    "Check whether the statement uses each new value at once, or only in the next pass.",
+    _from_snapshot,
+    name="old-values",
 )
 ALIAS_FOR_COPY = Rule(
     "has two names for one list or array, so that a change to one changes the other",

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise, permutations, product
 
 from rulejudge.define.source import Edit
 from rulejudge.diagnosis.rules.patterns import pattern
-from rulejudge.diagnosis.rules.sites import Change, Finder, Rule, Site, called, merged, name_of
+from rulejudge.diagnosis.rules.sites import Change, Finder, Inputs, Rule, Site, called, merged, name_of
 
 MUTATING_METHODS = (
     "append",
@@ -178,6 +178,9 @@ def _other_sizes(site: Site) -> Iterator[Change]:
     if site.read_name in site.sizes:
         for other in site.sizes:
             yield Change(site.renamed(other), f"{site.read_name} {other}")
+    elif called(site.node) == "len" and isinstance(site.holder, ast.BinOp):
+        for other in site.inputs.sizes:
+            yield Change(site.renamed(other), f"{site.text_of(site.node)} {other}")
 
 
 def _everywhere(site: Site, replacements: dict[str, str]) -> Iterator[Change]:
@@ -189,9 +192,11 @@ def _everywhere(site: Site, replacements: dict[str, str]) -> Iterator[Change]:
         )
 
 
-def _parameter_as(*values: str) -> Finder:
+def inputs_as(chosen: Callable[[Inputs], Iterable[str]], *values: str) -> Finder:
+    """A finder that puts another value for each of some inputs. `{}` in a value stands for the input."""
+
     def find(site: Site) -> Iterator[Change]:
-        for name in site.inputs.reals:
+        for name in chosen(site.inputs):
             for value in values:
                 yield from _everywhere(site, {name: value.format(name)})
 
@@ -260,14 +265,21 @@ EXTRA_PENALTY = Rule(
 IGNORED_PARAMETER = Rule(
     "makes no use of the parameter {name}",
     "Find where the statement uses that parameter, and use it there.",
-    _parameter_as("0", "1"),
+    inputs_as(lambda inputs: inputs.reals, "0", "1"),
+    inputs_as(lambda inputs: inputs.arrays, "(0 * {})", "(0 * {} + 1)"),
     name="ignored-parameter",
 )
 COMPLEMENTED_PARAMETER = Rule(
     "takes 1 - {name} for {name}",
     "See which term the statement weighs by that parameter, and which by the rest.",
-    _parameter_as("(1 - {})"),
+    inputs_as(lambda inputs: inputs.reals, "(1 - {})"),
     name="complemented-parameter",
+)
+POWER_OF_PARAMETER = Rule(
+    "takes the square, the root or the inverse of {name} for {name} itself",
+    "Check what the statement says that this parameter is, such as a variance or a standard deviation.",
+    inputs_as(lambda inputs: [*inputs.reals, *inputs.arrays], "({} ** 2)", "({} ** 0.5)", "(1 / {})"),
+    name="power-of-parameter",
 )
 SWAPPED_PARAMETERS = Rule(
     "mixes up the parameters {name} and {other}",
