@@ -56,3 +56,10 @@ def quick_plan(name):
     plan = [c for c in question.jury().plan if not (c.tuned and c.name.endswith(("-2", "-3")))]
     short = [c for c in plan if len(str(expand(question, c.recipe, Stream(0)))) < 3000]
     return [replace(c, perturbed=False) for c in short if c.recipe["kind"] != "opposites"]
+
+
+def assert_same_values_and_labels(found, answer):
+    assert found == answer
+    for line, row in enumerate(answer.rows):
+        for position in range(len(row)):
+            assert found.label_at(line, position) == answer.label_at(line, position)

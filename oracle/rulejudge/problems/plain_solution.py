@@ -1,6 +1,6 @@
 """A built-in problem's `solve.py`, which is written and run as a teacher's `solve` is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,11 @@ from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE
 from rulejudge.arithmetic.numbers import Arithmetic
 from rulejudge.define import Answer, Input
 from rulejudge.define.algorithm import Algorithm
+from rulejudge.define.arguments import call_with_fields
+from rulejudge.define.output import Output
 from rulejudge.define.prover import Prover
 from rulejudge.define.questions import Mutant
-from rulejudge.define.source import Edit, ProblemSource
+from rulejudge.define.source import ProblemSource
 from rulejudge.diagnosis.mutants import mutants
 from rulejudge.runtime.files import read_text
 
@@ -28,7 +30,7 @@ class PlainSolution:
 
     def edited(self, *edits: tuple[str, str]) -> "EditedSolution":
         """The solution with each old text, which must occur once, replaced by its new one."""
-        return EditedSolution(self, edits)
+        return EditedSolution(self.source, edits)
 
     def steps(self, data: Input) -> int:
         return self.prover.plain_run(data).steps
@@ -42,20 +44,37 @@ class PlainSolution:
 
 
 class EditedSolution:
-    """A wrong solution. It is compiled on first use, since a command runs few of a catalogue."""
+    """A catalogued mistake that is an edit of `solve.py`. It is compiled on first use.
 
-    def __init__(self, right: PlainSolution, edits: Sequence[tuple[str, str]]) -> None:
-        self.right, self.edits = right, edits
+    Unlike a mutant, it runs without a count of its steps, so it must end by itself. With the count, `verify`
+    of corrector's default pack takes 1.5 times as long, and the limit cuts off mistakes that only find more
+    covers.
+    """
 
-    @cached_property
-    def algorithm(self) -> Algorithm:
-        source = self.right.source
-        for old, new in self.edits:
-            if source.text.count(old) != 1:
-                raise source.error(0, f"an edit must find {old!r} once")
-            start = source.text.index(old)
-            source = source.edited(Edit(start, start + len(old), new))
-        return Algorithm(source)
+    def __init__(self, right: ProblemSource, edits: Sequence[tuple[str, str]]) -> None:
+        self._right, self._edits = right, edits
 
     def __call__(self, data: Input) -> Answer | None:
-        return self.algorithm.answer(data, Arithmetic(), self.right.prover.allowance(data))
+        """The output, or None where the mistake crashes on a missing key or index."""
+        solve, output = self.function("solve"), Output()
+        try:
+            for line in call_with_fields(solve, data, Arithmetic()):
+                output.add(line)
+        except LookupError:
+            return None
+        return output.answer(float)
+
+    def function(self, name: str) -> Callable[..., Any]:
+        """One of the edited file's functions."""
+        return self._definitions[name]
+
+    @cached_property
+    def _definitions(self) -> dict[str, Callable[..., Any]]:
+        text = self._right.text
+        for old, new in self._edits:
+            if text.count(old) != 1:
+                raise self._right.error(0, f"an edit must find {old!r} once")
+            text = text.replace(old, new)
+        definitions: dict[str, Any] = {}
+        exec(compile(text, f"<edited {self._right.path}>", "exec"), definitions)
+        return definitions

@@ -1,87 +1,86 @@
-"""The catalogue of wrong solutions, each a variation on the plain one."""
+"""The catalogue of wrong solutions, each some edits of `solve.py`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from fractions import Fraction
-from functools import cmp_to_key, partial
-from itertools import islice
-from typing import Any
+from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
+from rulejudge.define import Mistake
+from rulejudge.diagnosis.mistakes import catalogue
+from rulejudge.problems.corrector.formats import Dataset
+from rulejudge.problems.plain_solution import EditedSolution, PlainSolution
 
-from rulejudge.arithmetic.floats import total
-from rulejudge.define import Integers, Mistake
-from rulejudge.diagnosis.mistakes import Run, catalogue, first_of_each
-from rulejudge.problems.corrector.formats import Dataset, Output
-from rulejudge.problems.corrector.plain import Score, Solver, minimum_covers, share, winner
-from rulejudge.problems.covers.plain import Rows, Search, greedy_cover, smallest, without_supersets
-from rulejudge_fast.correctors import REFUSAL
-from rulejudge_fast.covers.bitsets import Cover
+SOLUTION = PlainSolution(Path(__file__).with_name("solve.py"), Dataset)
+_edited = SOLUTION.edited
 
 MAX_REPEATS = 20_000
+"""A search that repeats covers stops here, long after its count has gone wrong."""
 MAX_IRREDUCIBLE = 184_756
 """No legal input has more, since no one of these sets of 20 terms contains another."""
 
+# Several mistakes edit each of these places.
+ROWS = "[a & ~b for a in own for b in others]"
+COVERS = "minimum_covers(without_supersets(rows), len(bits))"
+VOTES = "count_votes(covers, own, asked[q])"
+SCORE = "Fraction(votes[q][k], sizes[k] * counts[k])"
+DECISION = "scores.index(top) if scores.count(top) == 1 else -1"
 
-def _irreducible(rows: Rows) -> list[Cover]:
-    return list(islice(Search().covers(without_supersets(rows)), MAX_IRREDUCIBLE))
+OR_NO_COVERS = "sizes[k] * counts[k]", "sizes[k] * counts[k] or 1"
+"""A mistake may leave a class without covers. This edit then gives it the score 0."""
+ALL_SIZES = "range(1, most + 1)", "[most]"
+"""With this edit, the search finds all the irreducible covers."""
+
+GREEDY_COVER = """
+from collections import Counter
+
+def greedy_cover(rows, width):
+    if not all(rows):
+        return []
+    cover, left = 0, Counter(rows)
+    while left:
+        best = max(range(width), key=lambda term: sum(left[row] for row in left if row >> term & 1))
+        cover |= 1 << best
+        left = {row: left[row] for row in left if not row & cover}
+    return [cover]
+"""
+ONE_VALUE_A_FEATURE = """
+def one_value_a_feature(covers, bits):
+    features = {}
+    for (feature, _), bit in bits.items():
+        features[feature] = features.get(feature, 0) | bit
+    for terms in features.values():
+        covers = [cover for cover in covers if size_of(cover & terms) <= 1]
+    least = min(map(size_of, covers), default=0)
+    return [cover for cover in covers if size_of(cover) == least]
+"""
+NARROW_PRODUCTS = """
+from functools import cmp_to_key
+
+def wrapped(product):
+    return (product + 2**31) % 2**32 - 2**31
+
+narrow_ratio = cmp_to_key(lambda a, b: wrapped(a[0] * b[1]) - wrapped(b[0] * a[1]))
+"""
+VOTES_OF_A_COVER = """\
+        for terms in lacking:
+            if not cover & terms:
+                votes += 1
+"""
+SHARE_OF_A_COVER = """\
+        votes += [cover & terms for terms in lacking].count(0) / len(own)
+"""
 
 
-def _with_repeats(rows: Rows) -> list[Cover]:
-    """It stops counting long after the count has gone wrong."""
-    search = Search(barred_below=lambda row, column: 0)
-    return list(islice(search.covers(without_supersets(rows), len(minimum_covers(rows)[0])), MAX_REPEATS))
+def _defining(code: str) -> tuple[str, str]:
+    """The edit that adds definitions for other edits to use."""
+    return "def solve(", f"{code}\n\ndef solve("
 
 
-def _one_value_a_feature(data: Dataset) -> Output:
-    """The plain solver numbers the terms in the order in which it meets them."""
-    terms = list(dict.fromkeys(term for item in data.x.tolist() for term in enumerate(item)))
-    allowed = partial(filter, lambda cover: len({terms[term][0] for term in cover}) == len(cover))
-    return Solver(covers=lambda rows: smallest(list(allowed(_irreducible(rows)))))(data)
+def _stopping_at(count: int) -> tuple[str, str]:
+    """The edit that ends the search once it has so many covers."""
+    return "if not uncovered:", f"if len(covers) == {count}:\n            return\n        if not uncovered:"
 
 
-def _is_seen(data: Dataset) -> NDArray[np.bool_]:
-    return np.asarray((data.queries[:, np.newaxis] == data.x).any(axis=1))
-
-
-def _terms_of(objects: slice) -> Run[Dataset]:
-    def run(data: Dataset) -> Output:
-        known = {term for item in data.x[objects].tolist() for term in enumerate(item)}
-        return Solver(term=lambda *term: term if term in known else None)(data)
-
-    return run
-
-
-def _classes_of(objects: slice) -> Run[Dataset]:
-    return lambda data: Solver()(data) if data.y.max() in data.y[objects] else None
-
-
-def _narrow_products(data: Dataset) -> Output:
-    def lead(a: Any, b: Any) -> int:
-        left, right = np.array([a[0] * b[1], b[0] * a[1]]).astype(np.int32).tolist()
-        return int(left - right)
-
-    key: Any = cmp_to_key(lead)
-    return Solver(score=lambda votes, size: key((sum(votes), len(votes) * size)))(data)
-
-
-def _tie_never_forgotten(scores: Sequence[Score]) -> int:
-    tied = any(scores[label] == max(scores[:label]) for label in range(1, len(scores)))
-    return REFUSAL if tied else winner(scores)
-
-
-def _votes_changed(changed: Callable[[Integers], Integers]) -> Solver:
-    """The table of votes has a line a class and a column a query."""
-
-    def scores(pairs: list[list[Any]]) -> list[list[Score]]:
-        votes, divisors = np.moveaxis(np.array(pairs), 2, 0)
-        return [
-            list(map(Fraction, *line))
-            for line in zip(changed(votes).tolist(), divisors.tolist(), strict=True)
-        ]
-
-    return Solver(score=lambda votes, size: (sum(votes), len(votes) * size), mixed=scores)
+def _first_doing(*statements: str) -> EditedSolution:
+    """The solution that starts by changing its input."""
+    return _edited(("    bits: ", "".join(f"    {each}\n" for each in statements) + "    bits: "))
 
 
 # fmt: off
@@ -89,127 +88,132 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
     "A class has a row for each of its objects with each object of any other class. The row holds the terms "
     "that the first has and the second lacks.": [
         ("either-way", "lets a term separate a pair whichever of the two holds it",
-         Solver(row=lambda own, other: own ^ other)),
+         _edited(("a & ~b", "a ^ b"))),
         ("pairs-reversed", "takes the terms that the other object has and the class's own lacks",
-         Solver(row=lambda own, other: other & ~own)),
+         _edited(("a & ~b", "b & ~a"))),
         ("next-class-only", "separates a class from the next one alone",
-         Solver(rivals=lambda label, other, c: other == (label + 1) % c)),
+         _edited(("label != k", "label == (k + 1) % c"), OR_NO_COVERS)),
         ("64-rows", "loses the pairs past the 64th, as a 64-bit set of rows does",
-         Solver(covers=lambda rows: minimum_covers(rows[:64]))),
-        ("last-pair-skipped", "ignores a class's last pair",
-         Solver(covers=lambda rows: minimum_covers(rows[:-1]))),
-        ("first-pair-skipped", "ignores a class's first pair",
-         Solver(covers=lambda rows: minimum_covers(rows[1:]))),
+         _edited((ROWS, f"{ROWS}[:64]"))),
+        ("last-pair-skipped", "ignores a class's last pair", _edited((ROWS, f"{ROWS}[:-1]"))),
+        ("first-pair-skipped", "ignores a class's first pair", _edited((ROWS, f"{ROWS}[1:]"))),
     ],
     "A cover is a set of terms. It may hold several values of a feature, and more than n terms.": [
-        ("one-value-a-feature", "takes at most one value of a feature into a cover", _one_value_a_feature),
+        ("one-value-a-feature", "takes at most one value of a feature into a cover",
+         _edited(_defining(ONE_VALUE_A_FEATURE), (COVERS, f"one_value_a_feature({COVERS}, bits)"),
+                 ALL_SIZES, _stopping_at(MAX_IRREDUCIBLE), OR_NO_COVERS)),
         ("depth-n", "tries no cover of more than n terms",
-         lambda d: Solver(covers=lambda rows: [u for u in minimum_covers(rows) if len(u) <= d.n])(d)),
+         _edited(("(rows), len(bits))", "(rows), len(x[0]))"), OR_NO_COVERS)),
         ("no-single-terms", "misses the covers of one term",
-         Solver(covers=lambda rows: [u for u in minimum_covers(rows) if len(u) > 1])),
+         _edited(("return covers", "return [cover for cover in covers if size > 1]"), OR_NO_COVERS)),
     ],
     "Find every cover of the least size, each once, and let just those vote.": [
-        ("greedy-cover", "builds one cover greedily", Solver(covers=greedy_cover)),
+        ("greedy-cover", "builds one cover greedily",
+         _edited(_defining(GREEDY_COVER), (COVERS, "greedy_cover(rows, len(bits))"))),
         ("first-cover-only", "stops at the first minimum cover",
-         Solver(covers=lambda rows: minimum_covers(rows)[:1])),
+         _edited(("return covers", "return covers[:1]"))),
         ("repeats-covers", "counts a cover once for each order in which it finds it",
-         Solver(covers=_with_repeats)),
+         _edited(("barred |= 1 << term", "pass"), _stopping_at(MAX_REPEATS))),
         ("bars-whole-row", "takes no second term from a row that it branched on",
-         Solver(covers=partial(minimum_covers, search=Search(barred_below=lambda row, column: row)))),
+         _edited(("barred, room - 1", "barred | rows[first], room - 1"), OR_NO_COVERS)),
         ("all-irreducible", "counts all irreducible covers, and votes with them",
-         Solver(covers=_irreducible)),
+         _edited(ALL_SIZES, _stopping_at(MAX_IRREDUCIBLE))),
         ("one-cover-votes", "counts the minimum covers, but votes with one of them",
-         Solver(score=lambda votes, size: share(votes[:1], size))),
+         _edited(("for cover in covers:", "for cover in covers[:1]:"), (" * counts[k]", ""))),
     ],
     "An object votes when the query holds every term of the cover that the object holds.": [
         ("equal-responses", "wants the query and the object to hold the same terms of the cover",
-         Solver(against=lambda own, query: own ^ query)),
+         _edited(("terms & ~query", "terms ^ query"))),
         ("vote-reversed", "wants the object to hold the cover's terms that the query holds",
-         Solver(against=lambda own, query: query & ~own)),
-        ("whole-cover", "wants the query to hold the whole cover",
-         Solver(against=lambda own, query: ~query)),
+         _edited(("terms & ~query", "query & ~terms"))),
+        ("whole-cover", "wants the query to hold the whole cover", _edited(("terms & ~query", "~query"))),
         ("one-vote-a-cover", "gives a cover one vote if any object gives one",
-         Solver(score=lambda votes, size: share([count > 0 for count in votes], 1))),
+         _edited((VOTES_OF_A_COVER, f"{VOTES_OF_A_COVER}                break\n"), ("sizes[k] * ", ""))),
         ("drops-duplicates", "lets equal objects vote once",
-         Solver(read=lambda data: replace(data, x=data.x[(kept := first_of_each(data.x))], y=data.y[kept]))),
+         _first_doing("kept = [i for i in range(len(x)) if x[i] not in x[:i]]",
+                      "x, y = [x[i] for i in kept], [y[i] for i in kept]")),
     ],
     "Divide a class's votes by both its number of objects and its number of minimum covers.": [
-        ("raw-votes", "compares the numbers of votes", Solver(score=lambda votes, size: sum(votes))),
+        ("raw-votes", "compares the numbers of votes", _edited((SCORE, "votes[q][k]"))),
         ("class-size-ignored", "does not divide by the size of the class",
-         Solver(score=lambda votes, size: share(votes, 1))),
+         _edited(("sizes[k] * counts[k]", "counts[k]"))),
         ("cover-count-ignored", "does not divide by the number of covers",
-         Solver(score=lambda votes, size: Fraction(sum(votes), size))),
+         _edited(("sizes[k] * counts[k]", "sizes[k]"))),
         ("integer-division", "divides the votes in integers",
-         Solver(score=lambda votes, size: sum(votes) // (len(votes) * size))),
+         _edited((SCORE, "votes[q][k] // (sizes[k] * counts[k])"))),
         ("divisors-added", "divides by the sum of the class's size and its number of covers",
-         Solver(score=lambda votes, size: Fraction(sum(votes), len(votes) + size))),
+         _edited(("sizes[k] * counts[k]", "sizes[k] + counts[k]"))),
         ("times-covers", "multiplies by the number of covers instead of dividing",
-         Solver(score=lambda votes, size: Fraction(sum(votes) * len(votes), size))),
+         _edited((SCORE, "Fraction(votes[q][k] * counts[k], sizes[k])"))),
     ],
     "Compare scores exactly, by cross-multiplying in 64-bit integers.": [
         ("floats-by-cover", "adds up each cover's share in floating point, and tests for a tie with ==",
-         Solver(score=lambda votes, size: total(np.array([0, *votes]) / size) / len(votes))),
+         _edited((VOTES_OF_A_COVER, SHARE_OF_A_COVER), (SCORE, "votes[q][k] / counts[k]"))),
         ("floats-by-vote", "adds up each vote's weight in floating point, and tests for a tie with ==",
-         Solver(score=lambda votes, size: total(np.array([0] + [1 / (size * len(votes))] * sum(votes))))),
+         _edited(("votes += 1", "votes += 1 / (len(own) * len(covers))"), (SCORE, "votes[q][k]"))),
         ("divides-twice", "divides twice in floating point, and tests for a tie with ==",
-         Solver(score=lambda votes, size: sum(votes) / size / len(votes))),
-        ("32-bit-products", "cross-multiplies in 32-bit integers", _narrow_products),
-        ("whole-percents", "rounds the scores to whole percents",
-         Solver(score=lambda votes, size: round(100 * share(votes, size)))),
+         _edited((SCORE, "votes[q][k] / sizes[k] / counts[k]"))),
+        ("32-bit-products", "cross-multiplies in 32-bit integers",
+         _edited(_defining(NARROW_PRODUCTS), (SCORE, "narrow_ratio((votes[q][k], sizes[k] * counts[k]))"))),
+        ("whole-percents", "rounds the scores to whole percents", _edited((SCORE, f"round(100 * {SCORE})"))),
     ],
     "Print -1 exactly when two or more classes have the top score, even if that is 0.": [
-        ("first-of-tied", "gives a tie to the first class",
-         Solver(decide=lambda scores: scores.index(max(scores)))),
+        ("first-of-tied", "gives a tie to the first class", _edited((DECISION, "scores.index(top)"))),
         ("last-of-tied", "gives a tie to the last class",
-         Solver(decide=lambda scores: len(scores) - 1 - scores[::-1].index(max(scores)))),
+         _edited((DECISION, "len(scores) - 1 - scores[::-1].index(top)"))),
         ("refuses-zeros-only", "refuses only where every score is 0",
-         Solver(decide=lambda scores: scores.index(max(scores)) if any(scores) else REFUSAL)),
+         _edited(("scores.count(top) == 1", "top > 0"))),
         ("zeros-to-class-0", "answers 0 where every score is 0",
-         Solver(decide=lambda scores: winner(scores) if any(scores) else 0)),
+         _edited(("scores.count(top) == 1", "scores.count(top) == 1 or top == 0"))),
         ("tie-never-forgotten", "refuses after a tie that a later class beats",
-         Solver(decide=_tie_never_forgotten)),
+         _edited(("scores.count(top) == 1",
+                  "all(scores[k] != max(scores[:k]) for k in range(1, len(scores)))"))),
         ("refuses-all-equal-only", "refuses only where all the classes tie",
-         Solver(decide=lambda scores: scores.index(max(scores)) if len(set(scores)) > 1 else REFUSAL)),
+         _edited(("scores.count(top) == 1", "len(set(scores)) > 1"))),
         ("refuses-any-tie", "refuses where any two classes have equal scores, even below the top",
-         Solver(decide=lambda scores: winner(scores) if len(set(scores)) == len(scores) else REFUSAL)),
+         _edited(("scores.count(top) == 1", "len(set(scores)) == len(scores)"))),
         ("least-score-wins", "gives the query to the class with the least score",
-         Solver(decide=lambda scores: winner([-score for score in scores]))),
+         _edited(("max(scores)", "min(scores)"))),
     ],
     "A term is a feature with a value of up to two digits. A query's value may occur in no object.": [
         ("ten-values", "numbers a term as 10 * feature + value",
-         Solver(term=lambda feature, value: 10 * feature + value)),
+         _edited(("list(enumerate(values))", "[10 * j + value for j, value in enumerate(values)]"),
+                 OR_NO_COVERS)),
         ("feature-forgotten", "takes equal values of different features for one term",
-         Solver(term=lambda feature, value: value)),
-        ("unseen-crashes", "crashes on a value that no object has",
-         lambda data: Solver()(data) if _is_seen(data).all() else None),
+         _edited(("list(enumerate(values))", "values"), OR_NO_COVERS)),
+        ("unseen-crashes", "crashes on a value that no object has", _edited((" if term in bits}", "}"))),
         ("unseen-as-first", "reads a value that no object has as the feature's first value",
-         Solver(read=lambda data: replace(data, queries=np.where(_is_seen(data), data.queries, data.x[0])))),
-        ("terms-without-first-object", "lists the terms without the first object", _terms_of(slice(1, None))),
-        ("terms-without-last-object", "lists the terms without the last object", _terms_of(slice(-1))),
+         _edited(("bits[term] for term in terms_of(values) if term in bits",
+                  "bits.get(term, bits[term[0], x[0][term[0]]]) for term in terms_of(values)"))),
+        ("terms-without-first-object", "lists the terms without the first object",
+         _edited(("for values in x:", "for values in x[1:]:"), OR_NO_COVERS)),
+        ("terms-without-last-object", "lists the terms without the last object",
+         _edited(("for values in x:", "for values in x[:-1]:"), OR_NO_COVERS)),
     ],
     "Count the votes from 0 for each query and each class. [[0] * c] * t is one list, not t of them.": [
         ("votes-run-over-classes", "does not clear the votes between classes",
-         _votes_changed(lambda votes: votes.cumsum(axis=0))),
+         _edited((VOTES, f"votes[q][k - 1] + {VOTES}"))),
         ("votes-run-over-queries", "does not clear the votes between queries",
-         _votes_changed(lambda votes: votes.cumsum(axis=1))),
+         _edited((VOTES, f"votes[q - 1][k] + {VOTES}"))),
         ("votes-aliased", "has one list of votes for all the queries",
-         _votes_changed(lambda votes: np.broadcast_to(votes.sum(axis=1, keepdims=True), votes.shape))),
+         _edited(("[[0] * c for _ in range(t)]", "[[0] * c] * t"))),
     ],
     "Class 0 and value 0 are like any others. Mark what is missing with None or -1, and test for that.": [
         ("class-0-as-refusal", "takes a win of class 0 for a refusal",
-         Solver(decide=lambda scores: winner(scores) or REFUSAL)),
+         _edited(("decision(scores))", "decision(scores) or -1)"))),
         ("class-0-as-no-class", "takes class 0 for no best class yet, so that it never wins",
-         Solver(decide=lambda scores: REFUSAL if (best := winner(scores[1:])) == REFUSAL else best + 1)),
+         _edited(("decision(scores))", "decision([-1, *scores[1:]]))"))),
         ("query-zeros-missing", "takes the value 0 in a query for a missing one",
-         Solver(read=lambda data: replace(data, queries=np.where(data.queries, data.queries, -1)))),
+         _first_doing("queries = [[value or -1 for value in values] for values in queries]")),
     ],
     "Classes keep their numbers, and there may be more than two.": [
         ("classes-as-met", "numbers the classes in the order in which it meets them",
-         Solver(read=lambda data: replace(data, y=np.argsort(data.y[first_of_each(data.y)])[data.y]))),
+         _first_doing("met = list(dict.fromkeys(y))", "y = [met.index(label) for label in y]")),
         ("two-classes", "takes every class but 0 for class 1",
-         Solver(read=lambda data: replace(data, y=data.y.clip(max=1)))),
+         _first_doing("y = [min(label, 1) for label in y]")),
         ("classes-without-first-object", "counts the classes without the first object",
-         _classes_of(slice(1, None))),
-        ("classes-without-last-object", "counts the classes without the last object", _classes_of(slice(-1))),
+         _edited(("max(y)", "max(y[1:], default=-1)"))),
+        ("classes-without-last-object", "counts the classes without the last object",
+         _edited(("max(y)", "max(y[:-1], default=-1)"))),
     ],
 })

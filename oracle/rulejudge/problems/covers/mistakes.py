@@ -1,30 +1,37 @@
-"""The catalogue of wrong solutions, each a variation on the plain one."""
+"""The catalogue of wrong solutions, each a variation on the search in `solve.py`.
+
+A mistake edits the search, or changes the matrix before it or the covers after it. None runs `solve` itself:
+with its labelled lines, that takes 0.6 CPU seconds on the default pack, and the median mistake takes 0.06.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import accumulate, islice
 from operator import or_
+from pathlib import Path
 
 import numpy as np
 
 from rulejudge.define import Integers, Mistake
 from rulejudge.diagnosis.mistakes import Run, catalogue, first_of_each
 from rulejudge.problems.covers.formats import Cells, Matrix, Output
-from rulejudge.problems.covers.plain import Rows, Search, smallest, without_supersets
+from rulejudge.problems.covers.solve import irreducible_covers, without_supersets
+from rulejudge.problems.plain_solution import PlainSolution
 from rulejudge_fast.covers.bitsets import Cover, members, to_bitsets
 
+SOLUTION = PlainSolution(Path(__file__).with_name("solve.py"), Matrix)
 MAX_SURPLUS = 2000
 """A search with so many more covers than the answer is certainly wrong, and is followed no further."""
 MAX_COLUMNS_TRIED = 20
 
 
-def _in_order(covers: Iterable[Cover]) -> list[Cover]:
+def _in_order(covers: Iterable[Sequence[int]]) -> list[Cover]:
     return sorted(tuple(sorted(cover)) for cover in covers)
 
 
 @lru_cache(maxsize=1)
-def _as_found(data: Matrix) -> list[Cover]:
-    return list(Search().covers(without_supersets(to_bitsets(data.cells))))
+def _as_found(data: Matrix) -> list[list[int]]:
+    return list(irreducible_covers(without_supersets(to_bitsets(data.cells)), data.n))
 
 
 @lru_cache(maxsize=1)
@@ -32,21 +39,35 @@ def _right(data: Matrix) -> list[Cover]:
     return _in_order(_as_found(data))
 
 
-def _searching(search: Search, rows: Callable[[Cells], Rows] = to_bitsets) -> Run[Matrix]:
+def _output_of(search: Iterator[list[int]], data: Matrix) -> Output | None:
+    """The output for the covers that a search finds, or None if it finds far too many."""
+    most = len(_right(data)) + MAX_SURPLUS
+    covers = list(islice(search, most))
+    return Output.of(_in_order(covers)) if len(covers) < most else None
+
+
+def _searching(old: str, new: str) -> Run[Matrix]:
+    """An edit of the search. It keeps the rows that contain others, since they change what it finds."""
+    edited = SOLUTION.edited((old, new))
+
     def run(data: Matrix) -> Output | None:
-        most = len(_right(data)) + MAX_SURPLUS
-        covers = list(islice(search.covers(rows(data.cells)), most))
-        return Output.of(_in_order(covers)) if len(covers) < most else None
+        search = edited.function("irreducible_covers")
+        return _output_of(search(to_bitsets(data.cells), data.n), data)
 
     return run
 
 
-def _rows(changed: Callable[[Rows], Rows]) -> Run[Matrix]:
-    return _searching(Search(), lambda cells: without_supersets(changed(to_bitsets(cells))))
+def _output_for(rows: list[int], data: Matrix) -> Output | None:
+    """The output of a solution that takes these rows for those of the input."""
+    return _output_of(irreducible_covers(without_supersets(rows), data.n), data)
+
+
+def _rows(changed: Callable[[list[int]], list[int]]) -> Run[Matrix]:
+    return lambda data: _output_for(changed(to_bitsets(data.cells)), data)
 
 
 def _cells(changed: Callable[[Cells], Cells]) -> Run[Matrix]:
-    return _searching(Search(), lambda cells: without_supersets(to_bitsets(changed(cells))))
+    return lambda data: _output_for(to_bitsets(changed(data.cells)), data)
 
 
 def _covers(changed: Callable[[list[Cover]], Sequence[Sequence[int]]]) -> Run[Matrix]:
@@ -59,6 +80,11 @@ def _keeping(kept: Callable[[Matrix, Cover], bool]) -> Run[Matrix]:
 
 def _ordered_by(key: Callable[[Cover], Sequence[int] | Sequence[str]]) -> Run[Matrix]:
     return _covers(lambda covers: sorted(covers, key=lambda cover: list(key(cover))))
+
+
+def _smallest(covers: list[Cover]) -> list[Cover]:
+    least = min(map(len, covers), default=0)
+    return [cover for cover in covers if len(cover) == least]
 
 
 @lru_cache(maxsize=1)
@@ -114,16 +140,16 @@ def _wrapped(bits: int) -> Run[Matrix]:
 MISTAKES: list[Mistake[Matrix]] = catalogue({
     "Every column of a cover needs a row that it alone covers, and a later column may take any such row.": [
         ("reducible-covers", "keeps every cover that its search reaches, irreducible or not",
-         _searching(Search(is_needed=lambda owned: True))),
+         _searching("all(still_owned)", "True")),
         ("previous-column-only", "checks only that the previous column is still needed",
-         _searching(Search(is_needed=lambda owned: all(owned[-1:])))),
+         _searching("all(still_owned)", "all(still_owned[-1:])")),
         ("first-column-unchecked", "never checks that its first column is still needed",
-         _searching(Search(is_needed=lambda owned: all(owned[1:])))),
+         _searching("all(still_owned)", "all(still_owned[1:])")),
         ("any-column-needed", "is content if any one of the earlier columns is still needed",
-         _searching(Search(is_needed=lambda owned: any(owned) or not owned))),
+         _searching("all(still_owned)", "any(still_owned) or not chosen")),
         ("branch-row-only", "takes the row that it branched on for a column's only own row",
-         _searching(Search(own_rows=lambda covered: covered & -covered))),
-        ("minimum-only", "prints only the covers of the least size", _covers(smallest)),
+         _searching("gained = uncovered & columns[j]", "gained = 1 << first")),
+        ("minimum-only", "prints only the covers of the least size", _covers(_smallest)),
         ("each-adds-a-row", "checks only that each column covers a row that the earlier columns do not",
          _adding_columns_in_order),
     ],
@@ -146,11 +172,11 @@ MISTAKES: list[Mistake[Matrix]] = catalogue({
     ],
     "Below a column taken from a row, bar just the columns of that row that were tried before it.": [
         ("repeats-covers", "bars no tried column, and so finds a cover many times",
-         _searching(Search(barred_below=lambda row, column: 0))),
+         _searching("barred |= 1 << j", "pass")),
         ("bars-whole-row", "takes no second column from a row that it branched on",
-         _searching(Search(barred_below=lambda row, column: row))),
+         _searching("missed, barred)", "missed, barred | rows[first])")),
         ("ascending-choices", "branches on rows, but takes only columns past its last one",
-         _searching(Search(barred_below=lambda row, column: (1 << column) - 1))),
+         _searching("missed, barred)", "missed, barred | (1 << j) - 1)")),
     ],
     "A cover may have any size from 1 to min(m, n).": [
         ("no-single-columns", "misses the covers of one column",

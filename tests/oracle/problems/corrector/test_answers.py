@@ -7,7 +7,8 @@ from rulejudge.generation.draw import expand
 from rulejudge.generation.strategies import strategies
 from rulejudge.problems import budget
 from rulejudge.problems.corrector import QUESTION
-from rulejudge.problems.corrector.plain import Solver
+from rulejudge.problems.corrector.mistakes import SOLUTION
+from tests.support import assert_same_values_and_labels
 
 
 def text(objects, queries):
@@ -37,7 +38,9 @@ def test_answers(given, answer, fast):
 @settings(max_examples=60)
 @given(strategies(QUESTION.input)["rows"])
 def test_the_solver_behind_the_mistakes_is_right(data):
-    assert Solver()(data) == QUESTION.jury().solve(data, 9)
+    answer = QUESTION.jury().solve(data, 9)
+    assert_same_values_and_labels(SOLUTION(data), answer)
+    assert_same_values_and_labels(SOLUTION.edited()(data), answer)
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,12 @@ from rulejudge.generation.draw import expand
 from rulejudge.generation.strategies import strategies
 from rulejudge.problems.covers import QUESTION
 from rulejudge.problems.covers.formats import Matrix, Output
-from rulejudge.problems.covers.plain import Search, without_supersets
+from rulejudge.problems.covers.mistakes import SOLUTION
+from rulejudge.problems.covers.solve import irreducible_covers
 from rulejudge_fast.covers.bitsets import to_bitsets
 from rulejudge_reference.covers import irreducible_covers_by_brute_force
 from tests.matrices import from_sets
+from tests.support import assert_same_values_and_labels
 
 TWO_DIGITS = str(Matrix(np.array(from_sets([{0}, {2, 10}, {5, 10}], 11), dtype=bool)))
 
@@ -38,8 +40,9 @@ def test_answers(text, answer, fast):
 def test_the_answer_and_the_search_behind_the_mistakes_agree_with_brute_force(data):
     covers = irreducible_covers_by_brute_force(data.x.tolist())
     assert QUESTION.jury().solve(data, 9) == Output.of(covers)
-    for rows in to_bitsets(data.x == 1), without_supersets(to_bitsets(data.x == 1)):
-        assert sorted(tuple(sorted(cover)) for cover in Search().covers(rows)) == covers
+    assert_same_values_and_labels(SOLUTION(data), Output.of(covers))
+    from_all_rows = irreducible_covers(to_bitsets(data.x == 1), data.n)
+    assert sorted(tuple(sorted(cover)) for cover in from_all_rows) == covers
 
 
 @pytest.mark.parametrize(
