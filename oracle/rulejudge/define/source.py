@@ -130,7 +130,7 @@ class ProblemSource:
     @cached_property
     def _own_names(self) -> set[str]:
         """The names that the file binds at its top level. They may be the same as some of our words."""
-        return {name for statement in loaded_statements(self.tree) for name in bound_names(statement)}
+        return _top_level_names(self.tree)
 
     def defines(self, name: str) -> bool:
         return name in self._own_names
@@ -167,7 +167,7 @@ class ProblemSource:
 
     def _runnable(self, tree: ast.Module) -> Iterator[ast.stmt]:
         """The statements that are no declarations, without our decorators."""
-        declaring = set(DECLARING_WORDS) - self._own_names
+        declaring = set(DECLARING_WORDS) - _top_level_names(tree)
         dropped = {*DECLARATIONS, *declaring}
         for statement in loaded_statements(tree):
             if not is_definition(statement) and dropped & names_in([statement]):
@@ -195,6 +195,10 @@ def loaded_statements(tree: ast.Module) -> Iterator[ast.stmt]:
             is_main(statement) or (isinstance(statement, ast.ImportFrom) and statement.module == OUR_MODULE)
         ):
             yield statement
+
+
+def _top_level_names(tree: ast.Module) -> set[str]:
+    return {name for statement in loaded_statements(tree) for name in bound_names(statement)}
 
 
 def _without_decorators(statement: ast.stmt, ours: Collection[str]) -> ast.stmt:
