@@ -13,6 +13,9 @@ from rulejudge.arithmetic.stream import Stream
 from rulejudge.generation.draw import expand
 from rulejudge.generation.strategies import strategies
 from rulejudge.problems import corrector, covers
+from rulejudge.problems.corrector.mistakes import MAX_REPEATS, SOLUTION
+from rulejudge.runtime.errors import ProblemFileError
+from tests.students import diagnosed
 
 SOLUTIONS = [
     pytest.param(problem, path, id=f"{problem.name}/{path.stem}")
@@ -45,3 +48,39 @@ def test_every_mistake_prints_integers_on_any_legal_input(problem, draws):
     data = draws.draw(strategies(problem.input)["rows"] | strategies(problem.input)["small"])
     for mistake in problem.jury().mistakes:
         assert all(token.removeprefix("-").isdigit() for token in str(mistake.run(data) or "").split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2 1 1\n0 0\n1 0\n9\n", "2 1 0\n0 0\n1 1\n", "1 1 1\n0 0\n0\n"],
+    ids=["one class", "no queries", "one object"],
+)
+def test_a_corrector_mistake_prints_the_right_number_of_lines_below_the_limits(text):
+    data, jury = corrector.QUESTION.load(text), corrector.QUESTION.jury()
+    outputs = [mistake.run(data) for mistake in jury.mistakes]
+    assert {len(output.rows) for output in outputs if output} == {len(jury.solve(data, 9).rows)}
+
+
+def test_a_search_that_repeats_covers_stops_and_still_answers():
+    jury = corrector.QUESTION.jury()
+    (case,) = (each for each in jury.plan if each.name == "most-covers-1")
+    (mistake,) = (each for each in jury.mistakes if each.name == "repeats-covers")
+    *classes, _ = mistake.run(expand(corrector.QUESTION, case.recipe, Stream(1))).rows
+    assert [count for _, count in classes] == [MAX_REPEATS, MAX_REPEATS]
+
+
+@pytest.mark.parametrize("old", ["no such text", "covers"], ids=["absent", "repeated"])
+def test_an_edit_must_find_its_text_once(old):
+    with pytest.raises(ProblemFileError, match=f"solve.py: an edit must find '{old}' once"):
+        SOLUTION.edited((old, ""))(corrector.QUESTION.sample())
+
+
+@pytest.mark.parametrize(
+    ("problem", "old", "new", "rule"),
+    [
+        ("covers", "found.sort()", "found.sort(reverse=True)", "opposite-choice"),
+        ("corrector", "else -1", "else 0", "wrong-constant"),
+    ],
+)
+def test_a_slip_outside_the_catalogue_is_named_by_its_rule(problem, old, new, rule):
+    assert [match.name for match in diagnosed(problem, old, new).mistakes] == [rule]

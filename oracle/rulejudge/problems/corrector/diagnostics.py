@@ -8,6 +8,7 @@ from rulejudge.define import Answer
 from rulejudge.define.diagnostics import Check, Claim, Clue, Diagnostics, Lines
 from rulejudge.problems.corrector import exact, fast
 from rulejudge.problems.corrector.formats import Dataset
+from rulejudge.problems.corrector.mistakes import SOLUTION
 from rulejudge_fast.correctors import REFUSAL
 
 SIZE = Claim(
@@ -57,5 +58,9 @@ def retrace(data: Dataset, answer: Answer, lines: Lines, tolerance: float) -> It
 
 
 DIAGNOSTICS = Diagnostics(
-    Path(__file__).parent, retrace=retrace, explain_rows=partial(exact.explain, rows=True)
+    Path(__file__).parent,
+    retrace=retrace,
+    explain_rows=partial(exact.explain, rows=True),
+    mutants=SOLUTION.mutants,
+    steps=SOLUTION.steps,
 )

@@ -8,6 +8,7 @@ from rulejudge.define import Answer
 from rulejudge.define.diagnostics import Check, Claim, Clue, Diagnostics, Lines
 from rulejudge.problems.covers import exact
 from rulejudge.problems.covers.formats import Matrix
+from rulejudge.problems.covers.mistakes import SOLUTION
 from rulejudge_fast.covers.bitsets import Cover
 
 LAYOUT = Claim("", "Some lines do not hold a size and then so many columns, each from 0 to n - 1.")
@@ -58,5 +59,9 @@ def _named(columns: Sequence[int]) -> str:
 
 
 DIAGNOSTICS = Diagnostics(
-    Path(__file__).parent, retrace=retrace, explain_rows=partial(exact.explain, rows=True)
+    Path(__file__).parent,
+    retrace=retrace,
+    explain_rows=partial(exact.explain, rows=True),
+    mutants=SOLUTION.mutants,
+    steps=SOLUTION.steps,
 )
