@@ -1,4 +1,9 @@
-"""A problem's example solutions: the plain ones as they are stored, and the wrong ones as edits of those."""
+"""A built-in problem's example solutions: the plain ones as stored, and the wrong ones as edits of those.
+
+A teacher's problem gets its wrong solutions from its mistakes, which are edits of its text. Most built-in
+mistakes, and all of OneRule's and trees', are functions with no text that a package could ship as a program.
+Without `wrong.toml`, those packages would hold no wrong solution.
+"""
 
 from pathlib import Path
 
