@@ -250,7 +250,7 @@ def mean_of_doubled(x):
 
 
 def test_mutants_leave_a_scenario_alone(tmp_path):
-    diffs = "\n".join(each.description for each in question_in(tmp_path, SCENARIO).jury().all_mutants())
+    diffs = "\n".join(each.change for each in question_in(tmp_path, SCENARIO).jury().all_mutants())
     assert "SECRET_RATE" in diffs and "self.values" in diffs
     assert "PUBLIC_SHIFT" not in diffs and "Store(x)" not in diffs
 

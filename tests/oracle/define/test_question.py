@@ -269,7 +269,7 @@ def test_a_handout_never_holds_a_function_of_the_solution(tmp_path, build):
 def test_mutants_leave_the_check_alone():
     question = find_question(COURSE / "folds.py")
     assert "solve" not in question.comparator.check
-    assert not [each for each in question.jury().mutants() if "assert" in each.description]
+    assert not [each for each in question.jury().mutants() if "assert" in each.change]
 
 
 def test_ties_and_repair_may_be_given_to_the_question(tmp_path, build):

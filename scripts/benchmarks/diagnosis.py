@@ -1,0 +1,57 @@
+"""`judge` on a class with diagnosis, beside the same without it. Half of the class has made a mistake."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import rulejudge
+from benchmarks import Comparison, best_times
+from example_programs import EXAMPLES
+from mutate_solution import mutants
+from rulejudge.grading.runs import JudgeRun
+from rulejudge.runtime.files import write_atomically
+
+CLASS_SIZE = 30
+SUBJECTS = {
+    "OneRule": ("onerule", EXAMPLES / "onerule/vectorised.py"),
+    "logistic regression": (
+        EXAMPLES / "course/logistic.py",
+        EXAMPLES / "course/solutions/logistic/with_numpy.py",
+    ),
+    "the layers": (
+        EXAMPLES / "assignments/layers.py",
+        EXAMPLES / "assignments/solutions/layers/vectorised.py",
+    ),
+}
+
+
+def measure() -> Iterator[Comparison]:
+    for subject, (problem, solution) in SUBJECTS.items():
+        with tempfile.TemporaryDirectory() as name:
+            scratch = Path(name)
+            os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
+            rulejudge.pack(scratch / "pack", problem, seed=1)
+            write_class(scratch / "class", solution.read_text())
+            judge = partial(rulejudge.judge, scratch / "pack", scratch / "class", fresh=True)
+            whole, bare = best_times([judge, partial(without_diagnosis, judge)], turns=2)
+        yield Comparison(f"judge, {CLASS_SIZE} solutions to {subject}", whole, "without diagnosis", bare, 1.5)
+
+
+def write_class(folder: Path, solution: str) -> None:
+    """The wrong solutions are mutants of a student's code, which is not the teacher's."""
+    changed, count = mutants(solution), CLASS_SIZE // 2
+    wrong = [changed[(2 * place + 1) * len(changed) // (2 * count)].source for place in range(count)]
+    for number, source in enumerate([*wrong, *[solution] * count]):
+        write_atomically(folder / f"{number}.py", f"{source}\n# Student {number}\n".encode())
+
+
+def without_diagnosis(judge: partial[object]) -> None:
+    """No failed test runs a second time, and no output is looked into."""
+    with (
+        patch.object(JudgeRun, "_left_to_rerun", return_value=[]),
+        patch.object(JudgeRun, "_diagnose", return_value=()),
+    ):
+        judge()
