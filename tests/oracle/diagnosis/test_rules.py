@@ -96,6 +96,9 @@ EXAMPLES = [
     ("power-of-parameter", "return x / decay", "return x / decay ** 2"),
     ("moving-average", "return decay * x + y", "return decay * x + (1 - decay) * y"),
     ("old-values", "for i in y:\n x[i] += x[i - 1]", "_old = x.copy()\nfor i in y:\n x[i] += _old[i - 1]"),
+    ("swapped-weights", "return (1 - x) * y + x * m", "return x * y + (1 - x) * m"),
+    ("wrong-norm", "return np.abs(x).sum()", "return (x ** 2).sum() ** 0.5"),
+    ("wrong-direction", "return reversed(range(m))", "return range(m)"),
     ("early-stop", "return range(steps)", "return range(min(steps, 50))"),
 ]
 

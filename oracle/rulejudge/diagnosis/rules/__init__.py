@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulejudge.define.source import Edit, ProblemSource
-from rulejudge.diagnosis.rules import arrays, conditions, formulas, guards, statements, variables
+from rulejudge.diagnosis.rules import arrays, conditions, formulas, guards, statements, updates, variables
 from rulejudge.diagnosis.rules.sites import Change, Inputs, Rule, Site, merged
 from rulejudge.runtime.messages import Message
 
@@ -26,19 +26,23 @@ CATALOGUE = (
     arrays.ELEMENTWISE_PRODUCT,
     variables.COMPLEMENTED_PARAMETER,
     variables.SWAPPED_PARAMETERS,
-    statements.UPDATE_IN_PLACE,
-    statements.OLD_VALUES,
-    statements.OVERWRITTEN_SUM,
-    statements.STUCK_COUNTER,
+    formulas.SWAPPED_WEIGHTS,
+    arrays.INTEGER_TYPE,
+    updates.UPDATE_IN_PLACE,
+    updates.OLD_VALUES,
+    updates.OVERWRITTEN_SUM,
+    updates.STUCK_COUNTER,
     statements.HOISTED_INITIALISER,
-    statements.ALIAS_FOR_COPY,
+    updates.ALIAS_FOR_COPY,
     formulas.LOGARITHM_BASE,
+    formulas.WRONG_NORM,
     formulas.MISSING_ROOT,
     formulas.MISSING_ABSOLUTE_VALUE,
     formulas.WRONG_SIGN,
     formulas.FACTOR_OF_TWO,
     conditions.FALSY_ZERO,
     conditions.BOUNDARY,
+    conditions.WRONG_DIRECTION,
     conditions.OPPOSITE_CHOICE,
     variables.STATE_NOT_STORED,
     variables.IGNORED_PARAMETER,
@@ -51,6 +55,7 @@ CATALOGUE = (
     conditions.OTHER_FALLBACK,
     variables.EXTRA_PENALTY,
     formulas.FUNCTION_OF_SUM,
+    statements.MISSING_STEP,
     statements.ORDER_OF_STEPS,
     statements.RESET_IN_LOOP,
     statements.COMPUTED_ONCE,
@@ -62,14 +67,12 @@ CATALOGUE = (
     formulas.DROPPED_TERM,
     formulas.DROPPED_FACTOR,
     variables.SCALED_PARAMETER,
-    statements.MISSING_STEP,
     statements.INDENTED,
     statements.DEDENTED,
     variables.STALE_VARIABLE,
     variables.LATER_VALUE,
     variables.OVERWRITTEN_VARIABLE,
     variables.MIXED_UP_VARIABLES,
-    arrays.INTEGER_TYPE,
     formulas.WRONG_ROUNDING,
     formulas.WRONG_CONSTANT,
     formulas.WRONG_OPERATION,

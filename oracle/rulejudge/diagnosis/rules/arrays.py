@@ -65,6 +65,8 @@ def _integer_lists(site: Site) -> Iterator[Change]:
     match site.node:
         case ast.Assign([ast.Name(name)], ast.BinOp(ast.List([item]))) if not site.is_count(item):
             yield Change(Edit(*site.source.span(item), f"int({site.text_of(item)})"), name)
+        case ast.ListComp(ast.BinOp() as item) if not site.is_count(item):
+            yield Change(Edit(*site.source.span(item), f"int({site.text_of(item)})"))
         case ast.Assign([ast.Subscript() as target], ast.BinOp() as value):
             yield Change(Edit(*site.source.span(value), f"int({site.text_of(value)})"), variable_of(target))
         case ast.AugAssign(ast.Subscript() as target, operator, value) if not site.is_count(value):
@@ -145,6 +147,8 @@ TRANSPOSE = Rule(
     pattern("A.T", "A"),
     pattern("A.transpose()", "A"),
     pattern("A @ B", "B @ A", "(A @ B).T"),
+    pattern("A @ B @ C.T", "A.T @ B @ C"),
+    pattern("A.T @ B @ C", "A @ B @ C.T"),
     pattern("A[:, :K]", "A[:K].T"),
     pattern("A[:, I]", "A[I]"),
     pattern("outer(A, B)", "outer(B, A)"),

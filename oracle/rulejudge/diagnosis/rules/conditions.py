@@ -49,6 +49,11 @@ def _other_order(site: Site) -> Iterator[Change]:
         yield Change(with_keyword(site, "reverse", None if keyword_of(site, "reverse") else "True"))
 
 
+def _lists_for_sets(site: Site) -> Iterator[Change]:
+    if isinstance(site.node, ast.SetComp):
+        yield Change(site.edit(ast.ListComp(site.node.elt, site.node.generators)))
+
+
 def _joined_otherwise(site: Site) -> Iterator[Change]:
     if isinstance(site.node, ast.BoolOp):
         other = ast.Or() if isinstance(site.node.op, ast.And) else ast.And()
@@ -104,6 +109,8 @@ BOUNDARY = Rule(
     pattern("A <= B <= C", "A < B <= C", "A <= B < C"),
     pattern("min(A, key=K)", "min(list(A)[::-1], key=K)"),
     pattern("max(A, key=K)", "max(list(A)[::-1], key=K)"),
+    pattern("sorted(A, key=K)", "sorted(list(A)[::-1], key=K)"),
+    pattern("sorted(A, key=K, reverse=True)", "sorted(A, key=K)[::-1]"),
     pattern("A.index(B)", "len(A) - 1 - A[::-1].index(B)"),
     *(pattern(f"A.{name}()", f"A.size - 1 - A.ravel()[::-1].{name}()") for name in ("argmin", "argmax")),
     *(pattern(f"{name}(A)", f"len(A) - 1 - {name}(A[::-1])") for name in ("argmin", "argmax")),
@@ -136,6 +143,13 @@ SHORT_BATCH = Rule(
     pattern("range(0, B, C)", "range(0, B - C + 1, C)"),
     name="short-batch",
 )
+WRONG_DIRECTION = Rule(
+    "goes forwards through a loop that must go backwards",
+    "Check in which order the statement takes the steps, and which results each one needs.",
+    pattern("range(A, B, -1)", "range(B + 1, A + 1)"),
+    pattern("reversed(range(A))", "range(A)"),
+    name="wrong-direction",
+)
 OPPOSITE_CHOICE = Rule(
     "takes the greatest for the least, or sorts or compares the wrong way round",
     "Check the direction of each comparison and each sorting against the statement.",
@@ -162,6 +176,7 @@ REPEATS = Rule(
     "counts repeated values once where each counts, or the reverse",
     "Check whether the statement counts all the values or the different ones.",
     pattern("set(A)", "list(A)"),
+    _lists_for_sets,
     pattern("unique(A)", "np.sort(A)"),
     within(_is_looped_over, "list(dict.fromkeys(A))"),
     name="repeats",

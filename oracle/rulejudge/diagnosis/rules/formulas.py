@@ -103,6 +103,30 @@ END_FOR_MIDDLE = Rule(
     *(pattern(middle, "A", "B") for middle in ("(A + B) / 2", "0.5 * (A + B)", "(A + B) * 0.5")),
     name="end-for-middle",
 )
+SWAPPED_WEIGHTS = Rule(
+    "swaps the two weights of a blend, so that each term has the other's",
+    "See which term the statement multiplies by the weight, and which by 1 less the weight.",
+    pattern("(1 - A) * B + A * C", "A * B + (1 - A) * C"),
+    pattern("A * B + (1 - A) * C", "(1 - A) * B + A * C"),
+    name="swapped-weights",
+)
+WRONG_NORM = Rule(
+    "measures a length or a distance in another norm",
+    "Check whether the statement takes a sum of absolute values, their maximum, or a root of squares.",
+    *(
+        pattern(old, *(new for new in norms if new != old))
+        for norms in [
+            ("sum(abs(A) for I in R)", "max(abs(A) for I in R)", "sum(A ** 2 for I in R) ** 0.5"),
+            ("abs(A).sum()", "abs(A).max()", "(A ** 2).sum() ** 0.5"),
+            ("abs(A).sum(axis=I)", "abs(A).max(axis=I)", "(A ** 2).sum(axis=I) ** 0.5"),
+        ]
+        for old in norms
+    ),
+    pattern("sqrt(sum(A ** 2 for I in R))", "sum(abs(A) for I in R)", "max(abs(A) for I in R)"),
+    pattern("norm(A)", "abs(A).sum()", "abs(A).max()"),
+    pattern("norm(A, axis=I)", "abs(A).sum(axis=I)"),
+    name="wrong-norm",
+)
 MISSING_ROOT = Rule(
     "leaves out a square root, or takes a variance for a standard deviation",
     "Check where the statement takes a root, and where it does not.",
@@ -153,7 +177,9 @@ MISSING_FUNCTION = Rule(
 MISPLACED_BRACKETS = Rule(
     "has a term on the wrong side of a bracket, a root or a division",
     "Compare your brackets with the statement's, above all around denominators and under roots.",
-    *(pattern(f"{name}(A + B)", f"{name}(A) + B") for name in ("sqrt", "log")),
+    *(pattern(f"{name}(A + B)", f"{name}(A) + B") for name in ("sqrt", "log", "tanh")),
+    pattern("maximum(A + B, C)", "maximum(A, C) + B"),
+    pattern("(A * B) @ C", "A * (B @ C)"),
     pattern("sqrt(A) + B", "sqrt(A + B)"),
     pattern("sqrt(A / B)", "sqrt(A) / B"),
     pattern("sqrt(A) / B", "sqrt(A / B)"),
