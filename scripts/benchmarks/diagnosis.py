@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -15,7 +15,7 @@ from rulejudge.grading.runs import JudgeRun
 from rulejudge.runtime.files import write_atomically
 
 CLASS_SIZE = 30
-SUBJECTS = {
+SUBJECTS: dict[str, tuple[str | Path, Path]] = {
     "OneRule": ("onerule", EXAMPLES / "onerule/vectorised.py"),
     "logistic regression": (
         EXAMPLES / "course/logistic.py",
@@ -48,7 +48,7 @@ def write_class(folder: Path, solution: str) -> None:
         write_atomically(folder / f"{number}.py", f"{source}\n# Student {number}\n".encode())
 
 
-def without_diagnosis(judge: partial[object]) -> None:
+def without_diagnosis(judge: Callable[[], object]) -> None:
     """No failed test runs a second time, and no output is looked into."""
     with (
         patch.object(JudgeRun, "_left_to_rerun", return_value=[]),
