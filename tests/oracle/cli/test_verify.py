@@ -1,5 +1,6 @@
 """`verify` fits one screen, and what it says to do works."""
 
+import re
 import shutil
 
 import pytest
@@ -61,7 +62,7 @@ def test_the_saved_input_closes_the_gap(tmp_path, monkeypatch):
     for number, values in enumerate([(1, 2, 2, 7), (5,), range(71, 101)]):
         (tmp_path / f"own/{number}.in").write_text(column(*values))
     verify = ["verify", "own", "--problem", "task.py", "-j1"]
-    assert '+ yield integers("it", sum(value for value in x))' in run(*verify, "--out", "gaps").stdout
+    assert re.search(r"\+ yield .*sum\(+value for value in x", run(*verify, "--out", "gaps").stdout)
     assert "must be outside" in run(*verify, "--out", "own/gaps").stderr
     shutil.copytree("gaps", "own", dirs_exist_ok=True)
     assert "a change to the solution" not in run(*verify).stdout

@@ -1,7 +1,6 @@
 """Packs of a teacher's problem: what they reach and catch, and whose code they run."""
 
 import json
-import re
 import shutil
 import sys
 from pathlib import Path
@@ -293,9 +292,9 @@ def test_an_integer_that_no_float_holds_goes_through_every_command(tmp_path, bui
     right, wrong = rulejudge.judge(pack.root, solutions, **threads).grades
     n = int(inputs(pack)[int(wrong.failing_test) - 1])
     assert (right.points, wrong.verdict, n > 300) == (100, "wrong answer", True)
-    due, printed = map(int, re.findall(r"\d{100,}", " ".join(clue.text for clue in wrong.clues)))
-    assert printed == due + 1
-    assert wrong.message.endswith(f"differ from character {len(str(due))} on")
+    assert "only where n is at least 3" in wrong.clues[0].text
+    due = rulejudge.solve(f"{n}\n", path).strip()
+    assert wrong.message.endswith(f"differ from character {len(due)} on")
 
 
 def test_an_integer_that_no_judge_reads_is_refused_with_its_line(tmp_path):

@@ -10,6 +10,7 @@ from functools import cache
 import pytest
 
 import rulejudge
+from rulejudge.diagnosis.rules import CATALOGUE
 from rulejudge.problems import find_problem
 from rulejudge.reports.feedback import write_feedback
 from tests.oracle.define.files import HEAD, short_searches
@@ -46,7 +47,7 @@ SOLUTIONS = [
     ("relative", "print(n * 1e9 / 8, n * 1e-3 / 7)", "wrong answer", ["eight"]),
     ("relative", "print(n * 1e9 / 7, 'nan')", "wrong answer", []),
     ("free", "print(3 * n, n, 2 * n); print(-n / 3, n / 7)", "accepted", []),
-    ("free", "print(3 * n, n, 2 * n); print(n / 3, n / 7)", "wrong answer", []),
+    ("free", "print(3 * n, n, 2 * n); print(n / 3, n / 7)", "wrong answer", ["wrong-sign"]),
     ("free", "print(4 * n, n, 2 * n); print(-n / 3, n / 7)", "wrong answer", ["four"]),
     ("free", "print(3 * n, n, 2 * n)", "bad format", []),
     ("checked", "print(n - 5, 5)", "accepted", []),
@@ -102,6 +103,7 @@ def test_the_autograder(problem, code, verdict, mistakes, folder_of, service, tm
     assert results["output"] == "".join(
         f"Your outputs match those of a solution that {each.description}. {each.advice}"
         for each in grade.mistakes
+        if each.name not in [rule.name for rule in CATALOGUE]
     )
     groups = [each["output"] for each in results["tests"][:-1]]
     assert all(f"First failure: {verdict}." in each for each in groups) == (verdict != "accepted")
@@ -109,7 +111,7 @@ def test_the_autograder(problem, code, verdict, mistakes, folder_of, service, tm
 
 @needs_root
 @pytest.mark.parametrize("fails_practice", [True, False])
-def test_a_checks_message_is_shown_for_a_practice_test_alone(
+def test_a_checks_message_is_never_shown_for_a_secret_test(
     fails_practice, folder_of, service, tmp_path, threads
 ):
     folder = folder_of("checked")
@@ -120,6 +122,11 @@ def test_a_checks_message_is_shown_for_a_practice_test_alone(
     assert "must} add up to" in grade.message
     [page] = write_feedback(book, find_problem(folder / "checked.py"), tmp_path / "pages")
     service.grade({"mine.py": source_of(code)}, source=folder / "gradescope")
-    for text in (html.unescape(page.read_text()), service.results.read_text()):
-        quoted = [int(each) for each in re.findall(r"parts \{must\} add up to (\d+)", text)]
-        assert quoted == ([int(grade.practice.failure.input)] if fails_practice else [])
+    shown = int(grade.practice.failure.input)
+    assert (shown in practice) == fails_practice
+    assert fails_practice or shown not in [int(path.read_text()) for path in folder.glob("pack/tests/*.in")]
+    on_page, in_results = (
+        [int(each) for each in re.findall(r"parts \{must\} add up to (\d+)", text)]
+        for text in (html.unescape(page.read_text()), service.results.read_text())
+    )
+    assert (on_page, in_results) == ([shown], [shown] if fails_practice else [])

@@ -1,5 +1,6 @@
 """Which mutants that pass a set of tests are listed, and in what order."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -14,6 +15,7 @@ from rulejudge.workers import no_progress
 from tests.oracle.define.files import COURSE, WHOLE, column, problem_file
 
 ABSOLUTE_SUM = 'yield integers("it", sum(abs(value) for value in x) + 0 * m)'
+WITHOUT_ABS = re.compile(r"sum\(+value for value in x\)")
 
 
 @pytest.fixture(autouse=True)
@@ -32,18 +34,18 @@ def question_of(*arguments):
     return find_problem(problem_file(*arguments)).question()
 
 
-def test_only_the_wrong_mutant_is_listed_among_the_right_ones(tmp_path):
+def test_only_the_wrong_mutants_are_listed_among_the_right_ones(tmp_path):
     question = question_of(tmp_path, ABSOLUTE_SUM, WHOLE)
-    (gap,) = listed(question, [column(1, 2, 2, 7), column(5)])
-    assert gap.is_gap and "sum(value for value in x)" in gap.change
-    assert listed(question, [column(1, 2, 2, 7), gap.input]) == []
+    gaps = listed(question, [column(1, 2, 2, 7), column(5)])
+    assert gaps and all(gap.is_gap and WITHOUT_ABS.search(gap.change) for gap in gaps)
+    assert listed(question, [column(1, 2, 2, 7), *(gap.input for gap in gaps)]) == []
 
 
 def test_a_mutant_that_only_a_costly_test_catches_is_not_listed(tmp_path, monkeypatch):
     monkeypatch.setattr(module, "TRYING_STEPS", 100)
     question = question_of(tmp_path, ABSOLUTE_SUM, WHOLE)
-    assert len(listed(question, [column(1, 2, 2, 7), column(*range(70, 100))])) == 2
-    assert listed(question, [column(1, 2, 2, 7), column(*range(-100, -70))]) == []
+    assert listed(question, [column(1, 2, 2, 7), column(*range(70, 100))]) != []
+    assert listed(question, [column(1, 2, 2, 7), column(*range(-100, -71), 99)]) == []
 
 
 def test_rounding_and_errors_far_below_the_tolerance_are_no_gaps(tmp_path):

@@ -28,7 +28,7 @@ def test_a_message_in_an_error_keeps_its_parts(carry):
 def test_other_peoples_text_is_neither_translated_nor_formatted(text):
     assert RUSSIAN.translate(text) == RUSSIAN.name(text) == text
     assert RUSSIAN.translate(prefixed(text, text)) == f"{text}: {text}"
-    assert f"«{text}»" in RUSSIAN.translate(Clue.of("the least {name}", name=text).text)
+    assert f"«{text}»" in RUSSIAN.translate(Clue.of("the quantity “{name}”", name=text).text)
 
 
 def test_only_the_given_prefix_is_taken_off():

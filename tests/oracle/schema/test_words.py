@@ -211,8 +211,8 @@ def test_a_diagnosis_can_name_a_choice_a_length_or_a_repeat():
     assert {
         "kernel is L2": True,
         "some value of label is spam": True,
-        "the greatest length of asked": 4,
-        "the least value of k": 0,
+        "the maximum of the lengths in asked": 4,
+        "the minimum of the values of k": 0,
         "some row of text holds a value twice": True,
         "some row of x holds a value twice": False,
     }.items() <= traits.items()
