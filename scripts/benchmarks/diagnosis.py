@@ -36,7 +36,7 @@ def measure() -> Iterator[Comparison]:
             rulejudge.pack(scratch / "pack", problem, seed=1)
             write_class(scratch / "class", solution.read_text())
             judge = partial(rulejudge.judge, scratch / "pack", scratch / "class", fresh=True)
-            whole, bare = best_times([judge, partial(without_diagnosis, judge)], turns=2)
+            whole, bare = best_times([judge, partial(without_diagnosis, judge)], turns=1)
         yield Comparison(f"judge, {CLASS_SIZE} solutions to {subject}", whole, "without diagnosis", bare, 1.5)
 
 

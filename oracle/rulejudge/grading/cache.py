@@ -39,9 +39,9 @@ SYSTEM_PREFIXES = [Path("/usr"), Path("/usr/local")]
 MESSAGE_KEY = "$message"
 
 _Results = dict[str, Result]
-_Reruns = dict[str, tuple[Verdict, str, bool]]
+_Observations = dict[str, tuple[Verdict, str, bool]]
 """Each has its verdict, its output as Latin-1, and whether that was cut."""
-_Stored = tuple[_Results, _Reruns, dict[str, Diagnosis], dict[str, Practice]]
+_Stored = tuple[_Results, _Observations, dict[str, Diagnosis], dict[str, Practice]]
 
 
 def digest_of(*parts: bytes) -> str:
@@ -66,7 +66,7 @@ class ResultCache:
         self.name = digest_of(repr(conditions).encode(), source.content, *source.others.values())
         self._path = cache_folder() / "results" / f"{self.name}.json"
         self.results: _Results = {}
-        self.reruns: _Reruns = {}
+        self.observations: _Observations = {}
         """The keys of these two are the tests' hashes, since a test's name and group can change."""
         self.diagnoses: dict[str, Diagnosis] = {}
         self.practice: dict[str, Practice] = {}
@@ -78,20 +78,22 @@ class ResultCache:
             seal, _, record = self._path.read_bytes().partition(b"\n")
             if seal == self._seal(record):
                 stored = json.loads(record, object_hook=_as_message)
-                self.results, self.reruns, self.diagnoses, self.practice = msgspec.convert(stored, _Stored)
+                self.results, self.observations, self.diagnoses, self.practice = msgspec.convert(
+                    stored, _Stored
+                )
 
-    def add_rerun(self, key: str, seen: Observation) -> None:
-        self.reruns[key] = Verdict(seen.verdict), seen.output.decode("latin-1"), seen.is_cut
+    def add_observation(self, key: str, seen: Observation) -> None:
+        self.observations[key] = Verdict(seen.verdict), seen.output.decode("latin-1"), seen.is_cut
 
-    def rerun(self, key: str, test: Test) -> Observation:
-        verdict, output, is_cut = self.reruns[key]
+    def observation(self, key: str, test: Test) -> Observation:
+        verdict, output, is_cut = self.observations[key]
         return Observation(test, verdict, output.encode("latin-1"), is_cut)
 
     def save(self) -> None:
         lasting = {
             key: each for key, each in self.results.items() if each.verdict is not Verdict.JURY_FAILURE
         }
-        record = json.dumps(_with_ids([lasting, self.reruns, self.diagnoses, self.practice])).encode()
+        record = json.dumps(_with_ids([lasting, self.observations, self.diagnoses, self.practice])).encode()
         write_to_cache(self._path, self._seal(record) + b"\n" + record)
 
     def _seal(self, record: bytes) -> bytes:

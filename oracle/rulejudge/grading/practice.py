@@ -45,7 +45,7 @@ def practise(config: JudgeConfig, program: Program, pool: Sequence[Test]) -> Pra
     results: dict[str, Result] = {}
     left = list(pool)
     while left:
-        results |= {each.test: each for each in run_tests(config, program, left, forking=True)}
+        results |= {each.test: each for each in run_tests(config, program, left, forking=True).results}
         # A question's larger tests would only time out as well.
         late = {asked[name].name for name, each in results.items() if each.verdict is Verdict.TIME}
         left = [test for test in left if test.name not in results and asked[test.name].name not in late]

@@ -13,7 +13,7 @@ from rulejudge.grading.cache import ResultCache, digest_of
 from rulejudge.grading.gradebook import Grade, Result
 from rulejudge.grading.practice import Practice, practise
 from rulejudge.grading.public_search import PublicSearch, unexplained
-from rulejudge.grading.tasks import diagnose_reruns, is_rerun, rerun_tests, run_tests, try_build
+from rulejudge.grading.tasks import Runs, diagnose_outputs, needs_output, rerun_tests, run_tests, try_build
 from rulejudge.packs.practice import lines_digest
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.scheduler import Job, Task, warm_up
@@ -197,10 +197,10 @@ class JudgeRun:
 
     def _failed(self, cached: ResultCache) -> list[Test]:
         results = self._results(cached)
-        return [test for test in self.tests if test.name in results and is_rerun(results[test.name])]
+        return [test for test in self.tests if test.name in results and needs_output(results[test.name])]
 
     def _left_to_rerun(self, cached: ResultCache) -> list[Test]:
-        return [test for test in self._failed(cached) if self._keys[test.name] not in cached.reruns]
+        return [test for test in self._failed(cached) if self._keys[test.name] not in cached.observations]
 
     def _needs_practice(self, cached: ResultCache) -> bool:
         return bool(self.pool) and self._pool_key not in cached.practice
@@ -218,9 +218,11 @@ class JudgeRun:
         return bool(unexplained(self.config, practice, self._failed_groups(cached)))
 
     def _test(self, program: Program, cached: ResultCache) -> Job:
-        def record(results: list[Result]) -> None:
+        def record(runs: Runs) -> None:
             known = len(self._results(cached))
-            cached.results |= {self._keys[result.test]: result for result in results}
+            cached.results |= {self._keys[result.test]: result for result in runs.results}
+            for each in runs.observations:
+                cached.add_observation(self._keys[each.test.name], each)
             cached.save()
             self.count(len(self._results(cached)) - known)
 
@@ -240,7 +242,7 @@ class JudgeRun:
 
         def keep_reruns(reruns: list[Observation] | None) -> None:
             for each in reruns or ():
-                cached.add_rerun(self._keys[each.test.name], each)
+                cached.add_observation(self._keys[each.test.name], each)
             cached.save()
 
         tasks = []
@@ -266,8 +268,8 @@ class JudgeRun:
         verdicts = {each.verdict for each in results}
         is_known = self._tests_key in cached.diagnoses or verdicts == {Verdict.ACCEPTED}
         if not (is_known or Verdict.JURY_FAILURE in verdicts or self._left_to_rerun(cached)):
-            reruns = [cached.rerun(self._keys[test.name], test) for test in self._failed(cached)]
-            yield [Task(partial(diagnose_reruns, self.config, self.tests, results, reruns), keep)]
+            failures = [cached.observation(self._keys[test.name], test) for test in self._failed(cached)]
+            yield [Task(partial(diagnose_outputs, self.config, self.tests, results, failures), keep)]
 
 
 def _keep_practice(cached: ResultCache, key: str, practice: Practice | None) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulejudge.define.diagnostics import Clue
 from rulejudge.define.questions import Question
@@ -23,6 +23,14 @@ from rulejudge.runtime.observations import Observation, observe
 
 TASK_SECONDS = 4
 """That pays for a sandbox and its imports, and an interruption loses little."""
+REPEATED_FAILURES = 8
+"""So many of a task's failures are run again, which shows a program whose results vary."""
+
+
+class Runs(NamedTuple):
+    results: list[Result]
+    observations: list[Observation]
+    """The failures' outputs, for a diagnosis. The first few are left out, and so are run a second time."""
 
 
 def try_build(source: Source, settings: Settings) -> Program | CompileError | JuryError:
@@ -32,9 +40,10 @@ def try_build(source: Source, settings: Settings) -> Program | CompileError | Ju
         return error
 
 
-def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], forking: bool) -> list[Result]:
+def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], forking: bool) -> Runs:
     """It stops after a few seconds or a time-out, and leaves the other tests to the next task."""
     results: list[Result] = []
+    observations: list[Observation] = []
     deadline = time.monotonic() + TASK_SECONDS
     confirmed: list[str] = []
     try:
@@ -53,16 +62,18 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
                 results.append(
                     Result(test.name, test.group, found.verdict, found.message, *usage, run.traceback)
                 )
+                if needs_output(results[-1]):
+                    observations.append(observe(test, found.verdict, run.output))
                 if found.verdict is Verdict.TIME or time.monotonic() > deadline:
                     break
     except JuryError as error:
         unjudged = tests[len(results) :]
         results += [Result(name, group, Verdict.JURY_FAILURE, str(error)) for name, group, *_ in unjudged]
-    return results
+    return Runs(results, observations[REPEATED_FAILURES:])
 
 
-def is_rerun(result: Result) -> bool:
-    """A diagnosis needs the outputs of these tests, and to know whether each fails again."""
+def needs_output(result: Result) -> bool:
+    """Whether a diagnosis needs what the program printed on this test."""
     return result.verdict in (*WRONG_OUTPUT, Verdict.CRASH)
 
 
@@ -82,25 +93,25 @@ def rerun_tests(config: JudgeConfig, program: Program, tests: Sequence[Test]) ->
     return observations
 
 
-def diagnose_reruns(
+def diagnose_outputs(
     config: JudgeConfig,
     tests: Sequence[Test],
     results: Sequence[Result],
-    reruns: Sequence[Observation],
+    failures: Sequence[Observation],
     with_names: bool = True,
 ) -> Diagnosis:
-    """The diagnosis of a submission, from its results and its reruns.
+    """The diagnosis of a submission, from its results and the outputs of its failures.
 
     Each test comes with its result. No program is run. Of several questions, each clue names its own.
     """
     if len(config.questions) == 1:
-        return _diagnose_question(config.question, tests, results, reruns, with_names)
+        return _diagnose_question(config.question, tests, results, failures, with_names)
     mistakes: list[Match] = []
     clues: list[Clue] = []
     for question in config.questions:
         own = [place for place, test in enumerate(tests) if test.group == question.name]
         found = _diagnose_question(
-            question, [tests[place] for place in own], [results[place] for place in own], reruns, with_names
+            question, [tests[place] for place in own], [results[place] for place in own], failures, with_names
         )
         mistakes += [each for each in found.mistakes if each not in mistakes]
         clues += [each._replace(text=prefixed(question.name, each.text)) for each in found.clues]
@@ -111,12 +122,12 @@ def _diagnose_question(
     question: Question[Any],
     tests: Sequence[Test],
     results: Sequence[Result],
-    reruns: Sequence[Observation],
+    failures: Sequence[Observation],
     with_names: bool,
 ) -> Diagnosis:
     if all(each.verdict in (Verdict.ACCEPTED, Verdict.MISSING) for each in results):
         return Diagnosis([], [])
-    again = {each.test.name: each for each in reruns}
+    again = {each.test.name: each for each in failures}
     observations, changed = [], []
     for test, result in sorted(zip(tests, results, strict=True), key=lambda each: len(each[0].input)):
         if result.verdict is not Verdict.SKIPPED:
@@ -139,6 +150,6 @@ def diagnose_results(
     """Rerun the failed tests, then diagnose their outputs. The result is None after a jury failure."""
     if any(result.verdict is Verdict.JURY_FAILURE for result in results):
         return None
-    failed = [test for test, result in zip(tests, results, strict=True) if is_rerun(result)]
+    failed = [test for test, result in zip(tests, results, strict=True) if needs_output(result)]
     reruns = rerun_tests(config, program, failed)
-    return None if reruns is None else diagnose_reruns(config, tests, results, reruns, with_names)
+    return None if reruns is None else diagnose_outputs(config, tests, results, reruns, with_names)

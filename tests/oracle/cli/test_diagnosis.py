@@ -56,7 +56,7 @@ def test_judge_gives_clues_in_every_form_and_from_its_cache(small_pack, tmp_path
 
 @needs("bwrap")
 def test_a_random_solution_is_said_to_be_so(small_pack, tmp_path, threads):
-    text = "import os\nif os.urandom(1)[0] % 2: raise SystemExit(1)\nprint(1)\n"
+    text = "import os\nprint([1234, 'word'][os.urandom(1)[0] % 3])\n"  # It fails in one of three ways.
     grades = rulejudge.judge(small_pack, write(tmp_path / "a.py", text), **threads).grades
     assert grades[0].clues[0].text.startswith("A second run")
 

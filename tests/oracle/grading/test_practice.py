@@ -1,5 +1,6 @@
 import pytest
 
+from rulejudge.grading import tasks
 from rulejudge.grading.practice import Practice, practise
 from rulejudge.problems import find_question
 from rulejudge.running import results
@@ -60,3 +61,13 @@ def test_an_endless_loop_is_not_run_on_the_larger_tests(practice_of, monkeypatch
 
 def test_a_missing_library_is_no_failure_of_the_student(practice_of):
     assert practice_of("import a_library_that_is_not_here") is None
+
+
+def test_only_the_first_failures_must_run_again_for_their_outputs(small_pack, tmp_path, monkeypatch):
+    monkeypatch.setattr(tasks, "TASK_SECONDS", 600)
+    tests = [Test.read(small_pack / "tests", path.stem) for path in sorted(small_pack.glob("tests/*.in"))]
+    settings = Settings(Limits(10))
+    program = build(read_source(write(tmp_path / "main.py", "print(7)"), load_languages()), settings)
+    runs = tasks.run_tests(results.JudgeConfig([find_question("onerule")], settings), program, tests, True)
+    assert len(runs.results) == len(tests) == 12
+    assert [(each.test, each.output) for each in runs.observations] == [(test, b"7\n") for test in tests[8:]]
