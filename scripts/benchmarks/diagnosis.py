@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import rulejudge
-from benchmarks import Comparison, best_times
+from benchmarks import Comparison, best_time
 from example_programs import EXAMPLES
 from mutate_solution import mutants
 from rulejudge.grading.runs import JudgeRun
@@ -36,7 +36,7 @@ def measure() -> Iterator[Comparison]:
             rulejudge.pack(scratch / "pack", problem, seed=1)
             write_class(scratch / "class", solution.read_text())
             judge = partial(rulejudge.judge, scratch / "pack", scratch / "class", fresh=True)
-            whole, bare = best_times([judge, partial(without_diagnosis, judge)], turns=1)
+            whole, bare = best_time(judge), best_time(partial(without_diagnosis, judge))
         yield Comparison(f"judge, {CLASS_SIZE} solutions to {subject}", whole, "without diagnosis", bare, 1.5)
 
 
@@ -49,7 +49,7 @@ def write_class(folder: Path, solution: str) -> None:
 
 
 def without_diagnosis(judge: Callable[[], object]) -> None:
-    """No failed test runs a second time, and no output is looked into."""
+    """Judge, but run no failed test a second time, and look into no output."""
     with (
         patch.object(JudgeRun, "_left_to_rerun", return_value=[]),
         patch.object(JudgeRun, "_diagnose", return_value=()),

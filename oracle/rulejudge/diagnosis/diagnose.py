@@ -88,7 +88,9 @@ def _places(question: Question[Any], faults: Sequence[Fault], explanation: Clue 
             fault.token and fault.token.line for fault in faults
         )
         line = shared_line(faults) if is_repeated or not (parts or end) else None
-        clues += [line] if line or parts or end or explanation else [shared_kind(faults)]
+        clues.append(line)
+        if not (line or parts or end or explanation):
+            clues.append(shared_kind(faults))
         detail = detail or locate(question, faults[0])
     clues += [None if explanation else small_error(faults, question.tolerance), *summaries]
     if detail:

@@ -129,7 +129,8 @@ def traits_of_pairs(data: Input) -> Iterator[Trait]:
         name: field for block, name, field in data.declared() if block.is_alone(name) and field.is_number
     }
     for first, second in permutations(alone, 2):
-        a, b, names = getattr(data, first), getattr(data, second), {"first": first, "second": second}
+        a, b = getattr(data, first), getattr(data, second)
+        names = {"first": first, "second": second}
         if alone[first].is_whole and alone[second].is_whole:
             yield Trait(Clue.of("{first} is not a multiple of {second}", **names), bool(b and a % b))
         elif not alone[first].is_whole and not alone[second].is_whole:

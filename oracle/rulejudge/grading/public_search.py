@@ -1,7 +1,7 @@
 """The search for a failing input that a student may see, where points are lost and no practice test fails.
 
-Its seed is public, and all that it takes from the secret tests is on the student's page already: which groups
-have a failure. No sandbox here has held a secret test.
+Its seed is public. Of the secret tests it knows which groups have a failure, as the student does, and the
+inputs' hashes, so as to pass over them. No sandbox here has held a secret test.
 """
 
 import time
@@ -49,7 +49,7 @@ class PublicSearch:
     secrets: Collection[str]
     """The `lines_digest` of each secret test."""
     seconds: float
-    """Each question gets so many to search, and half as many to reduce."""
+    """The time for each question's search. Reducing gets half as much."""
 
     def run(self, config: JudgeConfig, practice: Practice) -> Practice | None:
         """The practice with what is found for each unexplained question, or None after a jury failure."""

@@ -31,7 +31,7 @@ from rulejudge.workers import Progress
 MAX_TESTS_PER_TASK = 128
 MAX_CALLS_PER_TASK = 1024
 SEARCH_SECONDS = 10
-"""A question that loses points and fails no practice test is searched for so long."""
+"""The time for a search on a question that loses points and fails no practice test."""
 
 
 class _Read(NamedTuple):
@@ -206,7 +206,7 @@ class JudgeRun:
         return bool(self.pool) and self._pool_key not in cached.practice
 
     def _failed_groups(self, cached: ResultCache) -> set[str]:
-        """There are none after a jury failure, which leaves the work without a mark."""
+        """The groups with a failed test. There are none after a jury failure, which leaves no mark."""
         failed = [each for each in self._results(cached).values() if each.verdict is not Verdict.ACCEPTED]
         is_unjudged = any(each.verdict is Verdict.JURY_FAILURE for each in failed)
         return set() if is_unjudged else {each.group for each in failed}
@@ -221,9 +221,7 @@ class JudgeRun:
         def record(runs: Runs) -> None:
             known = len(self._results(cached))
             cached.results |= {self._keys[result.test]: result for result in runs.results}
-            for each in runs.observations:
-                cached.add_observation(self._keys[each.test.name], each)
-            cached.save()
+            self._keep_observations(cached, runs.observations)
             self.count(len(self._results(cached)) - known)
 
         most = MAX_CALLS_PER_TASK if self.config.settings.calls else MAX_TESTS_PER_TASK
@@ -237,16 +235,16 @@ class JudgeRun:
                 if share
             ]
 
+    def _keep_observations(self, cached: ResultCache, observations: list[Observation] | None) -> None:
+        for each in observations or ():
+            cached.add_observation(self._keys[each.test.name], each)
+        cached.save()
+
     def _follow_ups(self, program: Program, cached: ResultCache) -> list[Task]:
         """Each gives None after a jury failure, which is never remembered."""
-
-        def keep_reruns(reruns: list[Observation] | None) -> None:
-            for each in reruns or ():
-                cached.add_observation(self._keys[each.test.name], each)
-            cached.save()
-
         tasks = []
         if failed := self._left_to_rerun(cached):
+            keep_reruns = partial(self._keep_observations, cached)
             tasks.append(Task(partial(rerun_tests, self.config, program, failed), keep_reruns))
         if self._needs_practice(cached):
             keep = partial(_keep_practice, cached, self._pool_key)

@@ -24,7 +24,7 @@ from rulejudge.runtime.observations import Observation, observe
 TASK_SECONDS = 4
 """That pays for a sandbox and its imports, and an interruption loses little."""
 REPEATED_FAILURES = 8
-"""So many of a task's failures are run again, which shows a program whose results vary."""
+"""The number of a task's failures that are run again, which shows a program whose results vary."""
 
 
 class Runs(NamedTuple):
@@ -41,7 +41,7 @@ def try_build(source: Source, settings: Settings) -> Program | CompileError | Ju
 
 
 def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], forking: bool) -> Runs:
-    """It stops after a few seconds or a time-out, and leaves the other tests to the next task."""
+    """The runs of a few seconds, or up to a time-out. The other tests are left to the next task."""
     results: list[Result] = []
     observations: list[Observation] = []
     deadline = time.monotonic() + TASK_SECONDS

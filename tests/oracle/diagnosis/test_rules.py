@@ -108,7 +108,7 @@ def program(body):
 
 
 def rewrites(text):
-    """Each mutant's rule and code, in one spelling."""
+    """The rule's name and the code of each mutant, formatted by `ast.unparse`."""
     source = ProblemSource("task.py", text)
     return [
         (each.rule.name, ast.unparse(ast.parse(source.edited(each.edit).text)))

@@ -4,6 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from rulejudge.define.source import Edit
+from rulejudge.diagnosis.rules.dataflow import (
+    variable_of,
+)
 from rulejudge.diagnosis.rules.patterns import (
     Holes,
     keyword_of,
@@ -14,7 +17,6 @@ from rulejudge.diagnosis.rules.patterns import (
     without_keyword,
 )
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called, name_of
-from rulejudge.diagnosis.rules.variables import variable_of
 
 OTHER_AXES = {"0": ["1"], "1": ["0", "-1"], "-1": ["0", "1"], "2": ["0", "1"]}
 REDUCTIONS = (
@@ -64,14 +66,19 @@ def _integer_lists(site: Site) -> Iterator[Change]:
     """Each value that is put in a list is cut, and the places of one list make a habit."""
     match site.node:
         case ast.Assign([ast.Name(name)], ast.BinOp(ast.List([item]))) if not site.is_count(item):
-            yield Change(Edit(*site.source.span(item), f"int({site.text_of(item)})"), name)
+            yield Change(_cut(site, item), name)
         case ast.ListComp(ast.BinOp() as item) if not site.is_count(item):
-            yield Change(Edit(*site.source.span(item), f"int({site.text_of(item)})"))
+            yield Change(_cut(site, item))
         case ast.Assign([ast.Subscript() as target], ast.BinOp() as value):
-            yield Change(Edit(*site.source.span(value), f"int({site.text_of(value)})"), variable_of(target))
+            yield Change(_cut(site, value), variable_of(target))
         case ast.AugAssign(ast.Subscript() as target, operator, value) if not site.is_count(value):
             cut = ast.Call(ast.Name("int"), [ast.BinOp(target, operator, value)], [])
             yield Change(site.edit(ast.Assign([target], cut)), variable_of(target))
+
+
+def _cut(site: Site, value: ast.expr) -> Edit:
+    """The edit that cuts a value to an integer."""
+    return Edit(*site.source.span(value), f"int({site.text_of(value)})")
 
 
 def _averaged_terms(site: Site) -> Iterator[Change]:

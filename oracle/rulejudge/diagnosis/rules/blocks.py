@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 
 from rulejudge.define.source import Edit
+from rulejudge.diagnosis.rules.dataflow import (
+    changed_by,
+    first_lines,
+    read_by,
+)
 from rulejudge.diagnosis.rules.sites import Change, Site
-from rulejudge.diagnosis.rules.variables import changed_by, first_lines, read_by
 
 
 def neighbours(site: Site) -> tuple[list[ast.stmt], list[ast.stmt]]:

@@ -5,6 +5,10 @@ from collections.abc import Iterator
 
 from rulejudge.define.rewrite import keeps_the_best
 from rulejudge.define.source import Edit
+from rulejudge.diagnosis.rules.dataflow import (
+    assignments,
+    is_made_by,
+)
 from rulejudge.diagnosis.rules.patterns import (
     Holes,
     is_argument,
@@ -15,7 +19,7 @@ from rulejudge.diagnosis.rules.patterns import (
     within,
 )
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
-from rulejudge.diagnosis.rules.variables import assignments, inputs_as, is_made_by
+from rulejudge.diagnosis.rules.variables import inputs_as
 
 ONE_OFF = ("A - 1", "A + 1")
 WITHOUT_AN_END = ("list(A)[1:]", "list(A)[:-1]")

@@ -4,10 +4,15 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
+from rulejudge.define.source import Edit
+from rulejudge.diagnosis.rules.blocks import neighbours
+from rulejudge.diagnosis.rules.dataflow import (
+    changed_by,
+    is_made_by,
+    read_by,
+)
 from rulejudge.diagnosis.rules.patterns import Holes, pattern, renamed, within
-from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
-from rulejudge.diagnosis.rules.statements import started_from_zero
-from rulejudge.diagnosis.rules.variables import is_made_by
+from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called
 
 
 def _other_constants(site: Site) -> Iterator[Change]:
@@ -64,6 +69,15 @@ def _is_start(site: Site, holes: Holes) -> bool:
     return is_repeated or isinstance(
         next(each for each in outer if not isinstance(each, holders)), ast.Assign
     )
+
+
+def _started_from_zero(site: Site) -> Iterator[Change]:
+    """A first value that is worked out, and that a loop goes on from, is 0."""
+    match site.node:
+        case ast.Assign([ast.Name()], value) if read_by(value) and not isinstance(value, ast.BinOp):
+            loops = (each for each in neighbours(site)[1] if isinstance(each, LOOPS))
+            if any(changed_by(site.node) & changed_by(loop) for loop in loops):
+                yield Change(Edit(*site.source.span(value), f"0 * ({site.text_of(value)})"))
 
 
 def _starts_with_parameter(site: Site, holes: Holes) -> bool:
@@ -264,7 +278,7 @@ WRONG_START = Rule(
     *(pattern(one, "0", where=_is_start) for one in ("1", "1.0")),
     renamed(("zeros", "ones"), ("ones", "zeros"), ("zeros_like", "ones_like")),
     pattern("max(A)", "max([0, *A])", where=lambda site, holes: isinstance(holes["max"], ast.Name)),
-    started_from_zero,
+    _started_from_zero,
     pattern("A.max()", "greater(A.max(), 0)"),
     pattern("A.max(axis=I)", "greater(A.max(axis=I), 0)"),
     name="wrong-start",

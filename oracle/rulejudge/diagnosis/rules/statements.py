@@ -14,14 +14,14 @@ from rulejudge.diagnosis.rules.blocks import (
     texts_of,
     with_body,
 )
-from rulejudge.diagnosis.rules.patterns import keyword_of, pattern, within
-from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called, merged
-from rulejudge.diagnosis.rules.variables import (
+from rulejudge.diagnosis.rules.dataflow import (
     changed_by,
     first_lines,
     read_by,
     running_indices,
 )
+from rulejudge.diagnosis.rules.patterns import keyword_of, pattern, within
+from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called, merged
 
 MAX_DISTANCE = 4
 """A statement is moved past at most so many others."""
@@ -52,15 +52,6 @@ def _hoisted_initialisers(site: Site) -> Iterator[Change]:
         run = [site.node, *takewhile(lambda each: is_initialiser(site, each), neighbours(site)[1])]
         for count in range(1, len(run) + 1):
             yield from _hoisted(site, run[:count], run[:count])
-
-
-def started_from_zero(site: Site) -> Iterator[Change]:
-    """A first value that is worked out, and that a loop goes on from, is 0."""
-    match site.node:
-        case ast.Assign([ast.Name()], value) if read_by(value) and not isinstance(value, ast.BinOp):
-            loops = (each for each in neighbours(site)[1] if isinstance(each, LOOPS))
-            if any(changed_by(site.node) & changed_by(loop) for loop in loops):
-                yield Change(Edit(*site.source.span(value), f"0 * ({site.text_of(value)})"))
 
 
 def _running_on(site: Site) -> Iterator[Change]:
@@ -173,11 +164,10 @@ def _dropped(site: Site) -> Iterator[Change]:
 def _partly_dropped(site: Site) -> Iterator[Change]:
     """One of the variables in `a, b = c, d` keeps its value."""
     match site.node:
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) as statement if not defined_by(
-            site, statement
-        ):
-            for target, value in zip(targets, values, strict=False):
-                yield Change(Edit(*site.source.span(value), site.text_of(target)))
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) as statement:
+            if not defined_by(site, statement):
+                for target, value in zip(targets, values, strict=False):
+                    yield Change(Edit(*site.source.span(value), site.text_of(target)))
 
 
 HOISTED_INITIALISER = Rule(

@@ -1,88 +1,24 @@
-"""Which variables a piece of code reads and changes, and the rules that take one variable for another."""
+"""The rules that take one variable, size, index or parameter for another."""
 
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, permutations, product
 
 from rulejudge.define.source import Edit
+from rulejudge.diagnosis.rules.dataflow import (
+    assignments,
+    first_lines,
+    read_by,
+    running_indices,
+)
 from rulejudge.diagnosis.rules.patterns import pattern
 from rulejudge.diagnosis.rules.sites import Change, Finder, Inputs, Rule, Site, called, merged, name_of
 
-MUTATING_METHODS = (
-    "append",
-    "extend",
-    "add",
-    "remove",
-    "pop",
-    "insert",
-    "update",
-    "setdefault",
-    "discard",
-    "sort",
-)
 MAX_SOURCES = 3
 """A value that is made of more variables is no later form of any one of them."""
 MAX_SIBLINGS = 4
-
-
-def variable_of(node: ast.AST) -> str:
-    """The variable that an expression is, or is an item of."""
-    return variable_of(node.value) if isinstance(node, ast.Subscript | ast.Starred) else name_of(node)
-
-
-def read_by(code: ast.AST) -> set[str]:
-    nodes = list(ast.walk(code))
-    read = [each for each in nodes if isinstance(getattr(each, "ctx", None), ast.Load)]
-    read += [each.target for each in nodes if isinstance(each, ast.AugAssign)]
-    return set(filter(None, map(variable_of, read))) - _own_variables(nodes) - {"self"}
-
-
-def changed_by(code: ast.AST) -> set[str]:
-    """The variables that some code binds, or whose objects it changes."""
-    nodes = list(ast.walk(code))
-    changed = [each for each in nodes if isinstance(getattr(each, "ctx", None), ast.Store)]
-    changed += [
-        each.value for each in nodes if isinstance(each, ast.Attribute) and each.attr in MUTATING_METHODS
-    ]
-    return set(filter(None, map(variable_of, changed))) - _own_variables(nodes)
-
-
-def _own_variables(nodes: Iterable[ast.AST]) -> set[str]:
-    """The variables of comprehensions, which no other code sees."""
-    return {name for each in nodes if isinstance(each, ast.comprehension) for name in _names(each.target)}
-
-
-def _names(target: ast.AST) -> list[str]:
-    return [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]
-
-
-@lru_cache(16)
-def first_lines(function: Site) -> dict[str, int]:
-    """The line on which each variable of a function first gets a value."""
-    lines: dict[str, int] = {}
-    for node in ast.walk(function.node):
-        if isinstance(node, ast.arg):
-            lines[node.arg] = 0
-        elif isinstance(node, ast.Attribute) and name_of(node):
-            lines[name_of(node)] = 0
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            lines[node.id] = min(node.lineno, lines.get(node.id, node.lineno))
-    return lines
-
-
-def assignments(code: ast.AST) -> Iterator[tuple[str, ast.expr]]:
-    """Each variable that some code assigns, with its value. `a, b = c, d` counts as two."""
-    for node in ast.walk(code):
-        match node:
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-                pairs = list(zip(targets, values, strict=False))
-            case ast.Assign([target], value):
-                pairs = [(target, value)]
-            case _:
-                pairs = []
-        yield from ((name_of(target), value) for target, value in pairs if name_of(target))
 
 
 @lru_cache(16)
@@ -115,21 +51,6 @@ def _siblings(function: Site) -> list[tuple[str, str]]:
     return [pair for names in distinct if len(names) <= MAX_SIBLINGS for pair in permutations(names, 2)]
 
 
-def is_made_by(*makers: str) -> Callable[[Site], bool]:
-    """A test for a use of a variable whose value comes from one of these functions or kinds of node."""
-
-    def holds(site: Site) -> bool:
-        values = (value for name, value in _assignments(site.function) if name == site.read_name)
-        return any(called(value) in makers or type(value).__name__ in makers for value in values)
-
-    return holds
-
-
-@lru_cache(16)
-def _assignments(function: Site) -> list[tuple[str, ast.expr]]:
-    return list(assignments(function.node))
-
-
 def _replacements(site: Site, pairs: Iterable[tuple[str, str]]) -> Iterator[Change]:
     """The variable that is read here, replaced by each of its partners that has a value by now."""
     for old, new in pairs:
@@ -150,20 +71,6 @@ def _later_values(site: Site) -> Iterator[Change]:
 def _like_values(site: Site) -> Iterator[Change]:
     if site.read_name:
         yield from _replacements(site, _siblings(site.function))
-
-
-def running_indices(site: Site) -> list[str]:
-    """The variables of the loops that are running at a site, from the innermost."""
-    found = []
-    for inner, outer in pairwise([site, *site.ancestors()]):
-        loops = getattr(outer.node, "generators", [outer.node])
-        is_inside = not isinstance(inner.node, ast.comprehension) and inner.node is not getattr(
-            outer.node, "iter", None
-        )
-        for loop in loops if is_inside else ():
-            if isinstance(loop, ast.For | ast.comprehension):
-                found.append(_names(loop.target)[0])
-    return found
 
 
 def _other_indices(site: Site) -> Iterator[Change]:
