@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rulejudge.define.diagnostics import Clue
 from rulejudge.grading.gradebook import Result
-from rulejudge.grading.tasks import diagnose_results, run_tests
+from rulejudge.grading.tasks import diagnose_outputs, needs_output, rerun_tests, run_tests
 from rulejudge.running.programs import Runner
 from rulejudge.running.results import JudgeConfig
 from rulejudge.running.toolchains import JuryError
@@ -13,6 +13,7 @@ from rulejudge.running.verdicts import WRONG_OUTPUT, Verdict
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.building.commands import Program
 from rulejudge.runtime.failures import Ending, Failure, failure_of
+from rulejudge.runtime.observations import Observation
 
 
 class Practice(NamedTuple):
@@ -43,28 +44,40 @@ def practise(config: JudgeConfig, program: Program, pool: Sequence[Test]) -> Pra
     """
     asked = {test.name: config.question_of(test.input) for test in pool}
     results: dict[str, Result] = {}
+    observations: dict[str, Observation] = {}
     left = list(pool)
     while left:
-        results |= {each.test: each for each in run_tests(config, program, left, forking=True).results}
+        runs = run_tests(config, program, left, forking=True)
+        results |= {each.test: each for each in runs.results}
+        observations |= {each.test.name: each for each in runs.observations}
         # A question's larger tests would only time out as well.
         late = {asked[name].name for name, each in results.items() if each.verdict is Verdict.TIME}
         left = [test for test in left if test.name not in results and asked[test.name].name not in late]
     if any(each.verdict is Verdict.JURY_FAILURE for each in results.values()):
         return None
+    to_rerun = {name for name, each in results.items() if needs_output(each) and name not in observations}
+    reruns = rerun_tests(config, program, [test for test in pool if test.name in to_rerun])
+    if reruns is None:
+        return None
+    failures = [*observations.values(), *reruns]
     found = {}
     try:
         with Runner(program, config.settings) as runner:
             for question in config.questions:
                 tests = [test for test in pool if asked[test.name] is question]
                 own = config._replace(questions=[question])
-                found[question.name] = _practice_of(own, program, runner, tests, results)
+                found[question.name] = _practice_of(own, runner, tests, results, failures)
     except JuryError:
         return None
     return Practice.of(config, len(pool), found)
 
 
 def _practice_of(
-    config: JudgeConfig, program: Program, runner: Runner, pool: Sequence[Test], known: Mapping[str, Result]
+    config: JudgeConfig,
+    runner: Runner,
+    pool: Sequence[Test],
+    known: Mapping[str, Result],
+    failures: Sequence[Observation],
 ) -> Practice:
     """What the results show of one question."""
     tests = [test for test in pool if test.name in known]
@@ -73,8 +86,7 @@ def _practice_of(
     for test in failed:
         if failure := shown_failure(config, runner, test, known[test.name]):
             # Only the secret tests name a mistake, since they may refute one that these tests allow.
-            diagnosis = diagnose_results(config, program, tests, results, with_names=False)
-            clues = diagnosis.clues if diagnosis else ()
+            clues = diagnose_outputs(config, tests, results, failures, with_names=False).clues
             return Practice(len(pool), failure, clues, label_of(config, failure, test))
     return Practice(len(pool), None)
 

@@ -1,6 +1,7 @@
 """These pieces of judging run on workers. All that they need comes in their arguments."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -24,13 +25,13 @@ from rulejudge.runtime.observations import Observation, observe
 TASK_SECONDS = 4
 """That pays for a sandbox and its imports, and an interruption loses little."""
 REPEATED_FAILURES = 8
-"""The number of a task's failures that are run again, which shows a program whose results vary."""
+"""How many of a task's failures on each question are run again, to show a program whose results vary."""
 
 
 class Runs(NamedTuple):
     results: list[Result]
     observations: list[Observation]
-    """The failures' outputs, for a diagnosis. The first few are left out, and so are run a second time."""
+    """The failures' outputs, for a diagnosis. Each question's first few are left out, to be run again."""
 
 
 def try_build(source: Source, settings: Settings) -> Program | CompileError | JuryError:
@@ -44,6 +45,7 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
     """The runs of a few seconds, or up to a time-out. The other tests are left to the next task."""
     results: list[Result] = []
     observations: list[Observation] = []
+    failures: Counter[str] = Counter()
     deadline = time.monotonic() + TASK_SECONDS
     confirmed: list[str] = []
     try:
@@ -63,13 +65,16 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
                     Result(test.name, test.group, found.verdict, found.message, *usage, run.traceback)
                 )
                 if needs_output(results[-1]):
-                    observations.append(observe(test, found.verdict, run.output))
+                    question = config.question_of(test.input).name
+                    failures[question] += 1
+                    if failures[question] > REPEATED_FAILURES:
+                        observations.append(observe(test, found.verdict, run.output))
                 if found.verdict is Verdict.TIME or time.monotonic() > deadline:
                     break
     except JuryError as error:
         unjudged = tests[len(results) :]
         results += [Result(name, group, Verdict.JURY_FAILURE, str(error)) for name, group, *_ in unjudged]
-    return Runs(results, observations[REPEATED_FAILURES:])
+    return Runs(results, observations)
 
 
 def needs_output(result: Result) -> bool:
@@ -138,18 +143,3 @@ def _diagnose_question(
     if changed and not found.mistakes:
         return Diagnosis([], [UNREPEATABLE._replace(test=changed[0]), *found.clues])
     return found
-
-
-def diagnose_results(
-    config: JudgeConfig,
-    program: Program,
-    tests: Sequence[Test],
-    results: Sequence[Result],
-    with_names: bool = True,
-) -> Diagnosis | None:
-    """Rerun the failed tests, then diagnose their outputs. The result is None after a jury failure."""
-    if any(result.verdict is Verdict.JURY_FAILURE for result in results):
-        return None
-    failed = [test for test, result in zip(tests, results, strict=True) if needs_output(result)]
-    reruns = rerun_tests(config, program, failed)
-    return None if reruns is None else diagnose_outputs(config, tests, results, reruns, with_names)

@@ -7,6 +7,7 @@ import pytest
 
 import rulejudge
 from class_download import notebook
+from rulejudge.grading import runs, tasks
 from rulejudge.running.settings import Limits
 from rulejudge.running.verdicts import Verdict
 from rulejudge.runtime.errors import RejectedError
@@ -165,6 +166,21 @@ def test_each_failed_question_has_its_mistake_and_its_practice_failure(pack, tmp
     assert one.practice.failure.message == "`Tally` is not defined"
     cached = judge(pack, tmp_path, {}, practice=True, **threads)
     assert (cached.grades[0], cached.reused) == (both, 2 * book.tests)
+
+
+def test_every_failed_question_has_a_test_run_again(pack, tmp_path, threads, monkeypatch):
+    repeated = set()
+
+    def rerun_tests(config, program, tests):
+        repeated.update(test.group for test in tests)
+        return tasks.rerun_tests(config, program, tests)
+
+    monkeypatch.setattr(runs, "rerun_tests", rerun_tests)
+    monkeypatch.setattr(tasks, "REPEATED_FAILURES", 1)
+    monkeypatch.setattr(tasks, "TASK_SECONDS", 600)
+    wrong = RIGHT.replace("x.mean()", "100").replace("reversed(labels)", "labels * 3")
+    judge(pack, tmp_path, {"a.py": wrong}, fresh=True, **threads)
+    assert repeated == {"centre", "tallies"}
 
 
 def test_the_sandbox_holds_no_answer_and_no_solution(pack, tmp_path, threads):
