@@ -118,7 +118,7 @@ class Measurement:
 
     def _noisy_trials(self, proof: Proof, screening: Run | None) -> Iterator[Trial]:
         """Small effects add up, so one epsilon's effect follows from those of all and of the others."""
-        is_reusable = self._prover.plain_run(self._data).steps == proof.steps
+        is_reusable = self._prover.steps(self._data) == proof.steps
         if screening and (is_reusable or _overflows(screening)):
             first = self._trials.judged(screening, proof)
         else:

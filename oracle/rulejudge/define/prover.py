@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, exact_decimal, jury_digits, jury_significant_digits
 from rulejudge.arithmetic.exact import Exact
@@ -64,6 +65,13 @@ class Proof(NamedTuple):
     has_repeated_eigenvalue: bool
 
 
+class _Cost(NamedTuple):
+    """The steps of a plain run, and whether it ended in an error."""
+
+    steps: int
+    failed: bool
+
+
 class Prover:
     """It remembers its last few inputs, since limits, fairness and mistakes all ask about the same one."""
 
@@ -74,13 +82,25 @@ class Prover:
         self.sign_tests: Callable[[], Container[int]] = tuple
         """It gives the lines that `rare_sign_tests` finds, which takes inputs that a prover cannot draw."""
         self.plain_run = lru_cache(4)(lambda data: program.run(data, Arithmetic(), requires=True))
+        self._costs: WeakKeyDictionary[Input, _Cost] = WeakKeyDictionary()
+        """Each mutant goes through more inputs than `plain_run` remembers, and needs the cost of each."""
         self._remembered_run = lru_cache(4)(self._checked_run)
         self._default_digits = jury_digits(tolerance), jury_significant_digits(tolerance)
 
+    def _cost(self, data: Input) -> _Cost:
+        if data not in self._costs:
+            run = self.plain_run(data)
+            self._costs[data] = _Cost(run.steps, run.error is not None)
+        return self._costs[data]
+
+    def steps(self, data: Input) -> int:
+        """The number of steps that the solution takes in plain floats."""
+        return self._cost(data).steps
+
     def allowance(self, data: Input) -> int:
         """A variant of the solution that takes more steps than this is not going to end."""
-        plain = self.plain_run(data)
-        return min(20 * plain.steps + PROBE_STEPS, 2 * MAX_STEPS) if not plain.error else MAX_STEPS
+        cost = self._cost(data)
+        return MAX_STEPS if cost.failed else min(20 * cost.steps + PROBE_STEPS, 2 * MAX_STEPS)
 
     def check_steps(self, data: Input) -> None:
         if isinstance((run := self.plain_run(data)).error, OutOfSteps):

@@ -161,7 +161,7 @@ class LoadedFile:
         return trace
 
     def steps(self, data: Input) -> int:
-        return self.prover.plain_run(data).steps
+        return self.prover.steps(data)
 
     def closeness(self, data: Input) -> float:
         """It is infinite where the run fails, or has a close call, which is likely to be unfair."""

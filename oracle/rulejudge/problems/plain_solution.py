@@ -33,7 +33,7 @@ class PlainSolution:
         return EditedSolution(self.source, edits)
 
     def steps(self, data: Input) -> int:
-        return self.prover.plain_run(data).steps
+        return self.prover.steps(data)
 
     def mutants(self) -> Sequence[Mutant[Any]]:
         return self._mutants
