@@ -83,7 +83,7 @@ class Prover:
         """It gives the lines that `rare_sign_tests` finds, which takes inputs that a prover cannot draw."""
         self.plain_run = lru_cache(4)(lambda data: program.run(data, Arithmetic(), requires=True))
         self._costs: WeakKeyDictionary[Input, _Cost] = WeakKeyDictionary()
-        """Each mutant goes through more inputs than `plain_run` remembers, and needs the cost of each."""
+        """The cost of every live input, since a mutant runs on more of them than `plain_run` remembers."""
         self._remembered_run = lru_cache(4)(self._checked_run)
         self._default_digits = jury_digits(tolerance), jury_significant_digits(tolerance)
 

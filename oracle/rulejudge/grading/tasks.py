@@ -45,7 +45,7 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
     """The runs of a few seconds, or up to a time-out. The other tests are left to the next task."""
     results: list[Result] = []
     observations: list[Observation] = []
-    failures: Counter[str] = Counter()
+    failure_counts: Counter[str] = Counter()
     deadline = time.monotonic() + TASK_SECONDS
     confirmed: list[str] = []
     try:
@@ -66,8 +66,8 @@ def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], fork
                 )
                 if needs_output(results[-1]):
                     question = config.question_of(test.input).name
-                    failures[question] += 1
-                    if failures[question] > REPEATED_FAILURES:
+                    failure_counts[question] += 1
+                    if failure_counts[question] > REPEATED_FAILURES:
                         observations.append(observe(test, found.verdict, run.output))
                 if found.verdict is Verdict.TIME or time.monotonic() > deadline:
                     break

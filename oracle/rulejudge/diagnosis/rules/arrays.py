@@ -4,9 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from rulejudge.define.source import Edit
-from rulejudge.diagnosis.rules.dataflow import (
-    variable_of,
-)
+from rulejudge.diagnosis.rules.dataflow import variable_of
 from rulejudge.diagnosis.rules.patterns import (
     Holes,
     keyword_of,

@@ -5,11 +5,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 
 from rulejudge.define.source import Edit
-from rulejudge.diagnosis.rules.dataflow import (
-    changed_by,
-    first_lines,
-    read_by,
-)
+from rulejudge.diagnosis.rules.dataflow import changed_by, first_lines, read_by
 from rulejudge.diagnosis.rules.sites import Change, Site
 
 

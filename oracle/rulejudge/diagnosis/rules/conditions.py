@@ -5,10 +5,7 @@ from collections.abc import Iterator
 
 from rulejudge.define.rewrite import keeps_the_best
 from rulejudge.define.source import Edit
-from rulejudge.diagnosis.rules.dataflow import (
-    assignments,
-    is_made_by,
-)
+from rulejudge.diagnosis.rules.dataflow import assignments, is_made_by
 from rulejudge.diagnosis.rules.patterns import (
     Holes,
     is_argument,

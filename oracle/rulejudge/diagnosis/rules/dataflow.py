@@ -67,7 +67,7 @@ def first_lines(function: Site) -> dict[str, int]:
 
 
 def assignments(code: ast.AST) -> Iterator[tuple[str, ast.expr]]:
-    """Each variable that some code assigns, with its value. `a, b = c, d` counts as two."""
+    """The (variable, value) pairs of the assignments in some code. `a, b = c, d` gives two."""
     for node in ast.walk(code):
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
@@ -98,11 +98,9 @@ def running_indices(site: Site) -> list[str]:
     """The variables of the loops that are running at a site, from the innermost."""
     found = []
     for inner, outer in pairwise([site, *site.ancestors()]):
-        loops = getattr(outer.node, "generators", [outer.node])
-        is_inside = not isinstance(inner.node, ast.comprehension) and inner.node is not getattr(
-            outer.node, "iter", None
-        )
-        for loop in loops if is_inside else ():
+        if isinstance(inner.node, ast.comprehension) or inner.node is getattr(outer.node, "iter", None):
+            continue
+        for loop in getattr(outer.node, "generators", [outer.node]):
             if isinstance(loop, ast.For | ast.comprehension):
                 found.append(_names(loop.target)[0])
     return found

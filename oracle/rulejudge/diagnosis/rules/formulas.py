@@ -6,11 +6,7 @@ from itertools import pairwise
 
 from rulejudge.define.source import Edit
 from rulejudge.diagnosis.rules.blocks import neighbours
-from rulejudge.diagnosis.rules.dataflow import (
-    changed_by,
-    is_made_by,
-    read_by,
-)
+from rulejudge.diagnosis.rules.dataflow import changed_by, is_made_by, read_by
 from rulejudge.diagnosis.rules.patterns import Holes, pattern, renamed, within
 from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called
 

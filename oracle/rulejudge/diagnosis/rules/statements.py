@@ -14,12 +14,7 @@ from rulejudge.diagnosis.rules.blocks import (
     texts_of,
     with_body,
 )
-from rulejudge.diagnosis.rules.dataflow import (
-    changed_by,
-    first_lines,
-    read_by,
-    running_indices,
-)
+from rulejudge.diagnosis.rules.dataflow import changed_by, first_lines, read_by, running_indices
 from rulejudge.diagnosis.rules.patterns import keyword_of, pattern, within
 from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called, merged
 

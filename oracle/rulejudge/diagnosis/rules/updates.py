@@ -11,13 +11,7 @@ from rulejudge.diagnosis.rules.blocks import (
     neighbours,
     replacing,
 )
-from rulejudge.diagnosis.rules.dataflow import (
-    assignments,
-    changed_by,
-    first_lines,
-    read_by,
-    variable_of,
-)
+from rulejudge.diagnosis.rules.dataflow import assignments, changed_by, first_lines, read_by, variable_of
 from rulejudge.diagnosis.rules.patterns import pattern
 from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
 

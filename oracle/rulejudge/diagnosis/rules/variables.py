@@ -7,12 +7,7 @@ from functools import lru_cache
 from itertools import combinations, permutations, product
 
 from rulejudge.define.source import Edit
-from rulejudge.diagnosis.rules.dataflow import (
-    assignments,
-    first_lines,
-    read_by,
-    running_indices,
-)
+from rulejudge.diagnosis.rules.dataflow import assignments, first_lines, read_by, running_indices
 from rulejudge.diagnosis.rules.patterns import pattern
 from rulejudge.diagnosis.rules.sites import Change, Finder, Inputs, Rule, Site, called, merged, name_of
 
