@@ -1,0 +1,1 @@
+"""What `fuzz.py` damages, and the parsers that it feeds."""
