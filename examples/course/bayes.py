@@ -50,7 +50,7 @@ def solve(m, x, y, queries):
 
 
 MISTAKES = [
-    Mistake("no-prior", old="prior + sum", new="sum", advice="Add the logarithm of the class's share."),
+    Mistake("no-prior", old="prior + sum", new="sum", advice="Add the logarithm of the class's frequency."),
     Mistake(
         "sample-variance",
         old="in column) / len(column)",

@@ -1,4 +1,4 @@
-"""Fair judge test packs, with proven answers, for rule-learning algorithms.
+"""Fair tests, proven answers and feedback for numerical and machine-learning assignments.
 
 Each command is a function here. `__init__.pyi` lists them, and each is imported on first use.
 """

@@ -22,11 +22,11 @@ COMMANDS = {
     "check": "Judge one output.",
     "explain": "Show each step of the algorithm on an input.",
     "pack": "Build a pack of fair tests.",
-    "verify": "Check a pack again from scratch.",
-    "judge": "Run submissions on a pack.",
+    "verify": "Say whether a pack is fit to grade with.",
+    "judge": "Grade submissions on a pack.",
     "stress": "Find the smallest input that breaks a submission.",
-    "tolerance": "Measure the numerical headroom of an input or a pack.",
-    "export": "Write a pack as a judge system's package.",
+    "tolerance": "Measure the tolerance that an input or a pack needs.",
+    "export": "Write a handout, an autograder or a judge system's package.",
 }
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -92,7 +92,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="rulejudge")
 def main() -> None:
-    """Build fair judge test packs, and test solutions against an exact reference.
+    """Build fair tests for numerical assignments, and grade solutions against proven answers.
 
     \b
     Exit status:

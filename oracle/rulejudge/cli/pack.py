@@ -151,7 +151,7 @@ def command(
     if made.questions[0].is_measured:
         say("answers are proven; fairness is measured, not proven")
     rows = [
-        (group, each.tests, each.points, "all or nothing" if each.all_or_nothing else "by share")
+        (group, each.tests, each.points, "all or nothing" if each.all_or_nothing else "by the test")
         for group, each in scoring.items()
     ]
     if made.problem.calls:

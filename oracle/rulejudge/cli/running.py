@@ -21,10 +21,18 @@ OPTIONS = [
         help="CPU seconds a test.",
     ),
     click.option(
-        "--memory-limit", default=DEFAULT_LIMITS.memory_mb, metavar="MB", show_default=True, help="Memory."
+        "--memory-limit",
+        default=DEFAULT_LIMITS.memory_mb,
+        metavar="MB",
+        show_default=True,
+        help="Memory a test.",
     ),
     click.option(
-        "--output-limit", default=DEFAULT_LIMITS.output_mb, metavar="MB", show_default=True, help="Output."
+        "--output-limit",
+        default=DEFAULT_LIMITS.output_mb,
+        metavar="MB",
+        show_default=True,
+        help="Output a test.",
     ),
     click.option(
         "--io",

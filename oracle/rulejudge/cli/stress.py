@@ -52,7 +52,7 @@ REPLAYED = (
     metavar="N",
     help="How long to search.  [default: 30, or until every family is tried]",
 )
-@click.option("--tests", type=int, metavar="N", help="Stop after so many inputs.")
+@click.option("--tests", type=int, metavar="N", help="Stop after N inputs.")
 @click.option("--input", metavar="FILE", help="Reduce this failing input instead of searching.")
 @click.option("--out", default="stress", metavar="DIR", show_default=True, help="Where failing.in is saved.")
 @click.option("--only", multiple=True, metavar="FAMILY", help="Search one family of inputs; may be repeated.")
@@ -231,7 +231,7 @@ def _show_failure(report: StressReport, failure: Counterexample) -> None:
 
 def _show_difference(difference: FirstDifference) -> None:
     step = difference.step
-    say(f"the outputs part at {step.name}" + (f", {step.note}:" if step.note else ":"))
+    say(f"the outputs first differ at {step.name}" + (f", {step.note}:" if step.note else ":"))
     say(f"  expected  {' '.join(difference.expected)}")
     say(f"  found     {' '.join(difference.found)}")
     width = max(map(len, step.errors), default=0)

@@ -32,7 +32,9 @@ MISTAKES_SHOWN = 5
 @click.command("tolerance")
 @click.argument("source", metavar="INPUT_OR_PACK")
 @tolerance_option
-@click.option("--decimals", type=int, metavar="N", help="That solutions print.  [default: the pack's]")
+@click.option(
+    "--decimals", type=int, metavar="N", help="The decimals that solutions print.  [default: the pack's]"
+)
 @set_problem_option
 @question_option
 @click.option("--html", metavar="FILE", help="Also write the report as a page, with plots.")
@@ -42,7 +44,7 @@ MISTAKES_SHOWN = 5
 @workers_options
 @json_option
 def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
-    """Measure numerical headroom.
+    """Measure the tolerance that an input or a pack needs.
 
     For an input, or "-" for standard input: whether it is a fair test, how far a correct solution can err in
     each step, and the bits that it needs. For a pack: the window of tolerances that pass every correct

@@ -68,7 +68,7 @@ class Measurement:
         steps = self._prover.allowance(self._data)
         _, other = self._prover.exact_run(self._data, digits, steps, turns_vectors=True)
         if other is None or len(other.floats.values) != len(proof.floats.values):
-            return "the run ends otherwise"
+            return "the run has another outcome"
         return self._trials.differences(other.floats, proof.floats)[1]
 
     def _variant(self, number: int, proof: Proof | None = None) -> Variant:

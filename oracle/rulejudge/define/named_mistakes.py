@@ -58,7 +58,7 @@ def read_mistakes(
             check_imports(edited)
             compile_rewritten(loaded_statements(edited.parse()), is_native=True)
         except (ProblemFileError, SyntaxError) as error:
-            raise mistake_error(source, mistake, f"spoils the code; mend its `new`: {error}") from None
+            raise mistake_error(source, mistake, f"spoils the code; fix its `new`: {error}") from None
         found[mistake.name] = mistake, edited
     return list(found.values())
 

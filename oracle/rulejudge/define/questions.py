@@ -237,7 +237,7 @@ class Question(Generic[Data]):
 
     @property
     def is_measured(self) -> bool:
-        """Whether fairness rests on runs with noise and guards, and not on a proven bound."""
+        """Whether fairness rests on runs with noise and epsilons, and not on a proven bound."""
         return bool(self.digest)
 
     @property

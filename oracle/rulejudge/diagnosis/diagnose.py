@@ -25,7 +25,7 @@ from rulejudge.diagnosis.relations import MIN_FAULTS, rearrangement, relation, s
 from rulejudge.runtime.observations import Observation
 
 UNREPEATABLE = Clue.of(
-    "A second run ended otherwise, so it is random, reads unset memory or is close to a limit."
+    "A second run had another outcome, so it is random, reads unset memory or is close to a limit."
 )
 TOO_FEW_DIGITS = Clue.of(
     "The values printed are right, but have too few digits. Print more, with an exponent if they are tiny."

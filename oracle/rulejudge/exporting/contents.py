@@ -32,7 +32,7 @@ class Group(NamedTuple):
         share, rest = divmod(self.points, len(self.tests))
         if rest:
             raise RulejudgeError(
-                f"{judge} gives a test only whole points, and {self.name} shares {self.points} among "
+                f"{judge} gives a test only whole points, and {self.name} divides {self.points} among "
                 f"{len(self.tests)} tests; give it a multiple of {len(self.tests)} with `rulejudge pack DIR "
                 f"--points`, or use `--all-or-nothing {self.name}`"
             )

@@ -32,7 +32,7 @@ LARGE_SHAPES: dict[str, tuple[str, dict[str, Any]]] = {
         {"offset": 1, "narrowing": 4, "one_class": True},
     ),
     "large-sorted": ("Rows come in order, and a class is empty.", {"order": 1, "empty_class": True}),
-    "large-extremes": ("Values are at both ends of their range.", {"outliers": 1_000_000}),
+    "large-extremes": ("Values are at both bounds of their range.", {"outliers": 1_000_000}),
     "large-negative": (
         "Values are at the low end, in falling order.",
         {"offset": -1, "narrowing": 10, "order": -1},

@@ -119,7 +119,7 @@ def _generated(
     if tests.weakness:
         where = f"in `{pack.question.name}` " if pack.question.call else ""
         error = RejectedError(f"nothing was written, as {where}{tests.weakness.fault}")
-        error.add_note(f"To cure that, {tests.weakness.cure}.")
+        error.add_note(f"To fix that, {tests.weakness.cure}.")
         if tests.fair_tolerance:
             error.add_note(advice(tests.fair_tolerance))
         raise error

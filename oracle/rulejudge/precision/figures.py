@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from rulejudge.runtime.tolerance import Tolerance
 
 MEASURED = (
-    " This is measured, not proven: each bound is ten times the worst error of runs with noise and guards."
+    " This is measured, not proven: each bound is ten times the worst error of runs with noise and epsilons."
 )
 
 

@@ -112,7 +112,7 @@ class _FileJury:
         for mistake, edited in file.declared.mistakes:
             failure = Algorithm(edited).run(small, Arithmetic(), file.prover.allowance(small)).error
             if isinstance(failure, NameError):
-                fault = f"cannot run; mend its `new`: {describe_error(failure)}"
+                fault = f"cannot run; fix its `new`: {describe_error(failure)}"
                 raise mistake_error(file.source, mistake, fault)
         largest = largest_input(file.kind)
         if not largest.broken_limits:

@@ -85,7 +85,7 @@ class LoadedFile:
                 raise InputError(fatal[0])
         except InputError as error:
             raise self.sample_error(
-                f"does not fit INPUT: its {error}; mend either, or delete SAMPLE"
+                f"does not fit INPUT: its {error}; fix either, or delete SAMPLE"
             ) from None
         return sample
 

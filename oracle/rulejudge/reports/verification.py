@@ -28,7 +28,7 @@ class Action(NamedTuple):
 
 def verdict(report: Verification, name: str) -> str:
     if not report.ok:
-        return f"FAILED: do not grade with {name} until its faults are mended."
+        return f"FAILED: do not grade with {name} until its faults are fixed."
     tests = counted(report.tests - len(report.void), "legal, fair test")
     void = f", and {len(report.void)} void" if report.void else ""
     measured = " Fairness is measured, not proven." if report.measured else ""

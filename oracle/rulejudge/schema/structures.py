@@ -131,7 +131,7 @@ class Permutation(Distinct):
 class Probabilities(Structure):
     """No value is negative, and they add up to 1."""
 
-    NEEDS = "so many values, none of them negative, to add up to 1"
+    NEEDS = "that many values, none of them negative, to add up to 1"
     PHRASES: ClassVar = {
         "en": "The values of {name}{where} are probabilities, which add up to exactly $1$.",
         "ru": "Значения {name}{where} — вероятности, их сумма в точности равна $1$.",

@@ -71,7 +71,7 @@ TABLE = {
     "one-value": Trait("All the values of a field are equal.", Needs.NUMBERS, 1, units=[0]),
     "outliers": Trait("A few values lie far from all the others.", Needs.NUMBERS, 20,
                       narrowing=[50, 1], outliers=[2, 1, 4]),
-    "extremes": Trait("Nearly every value is at an end of its range.", Needs.NUMBERS, 2, outliers=[2000]),
+    "extremes": Trait("Nearly every value is at a bound of its range.", Needs.NUMBERS, 2, outliers=[2000]),
     "skew": Trait("Values crowd at one end.", Needs.TABLE, 25, skew=[4, 1, 2]),
     "unequal-classes": Trait("One class is far more common than another.", Needs.TABLE, 30,
                              ones=[12, 2, 30, 70, 90, 98], skew=[2, 0, 0]),

@@ -21,7 +21,7 @@ def test_a_failure_is_shown_and_its_command_replays_it(tmp_path, monkeypatch):
     found = run("stress", "my solution.py", "--seconds=600", "--seed=1", "--time-limit=7", "--out=a b", "-j1")
     assert found.exit_code == 1
     for words in [
-        "the outputs part at round 1",
+        "the outputs first differ at round 1",
         "<- winner",
         "<- the submission's choice",
         "--add 'a b/failing.in'",

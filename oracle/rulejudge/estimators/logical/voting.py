@@ -186,7 +186,9 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             return int(wanted)
         if isinstance(wanted, Real) and 0 < float(wanted) <= 1:
             return max(1, round(float(wanted) * count))
-        raise ValueError(f"max_features must be a share up to 1.0 or a count up to {count}, not {wanted!r}")
+        raise ValueError(
+            f"max_features must be a fraction up to 1.0 or a count up to {count}, not {wanted!r}"
+        )
 
     def _split(
         self, table: Matrix, numbers: NDArray[np.intp], classes: NDArray[Any], budget: Budget

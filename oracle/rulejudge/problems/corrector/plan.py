@@ -29,7 +29,7 @@ PLAN = [
            m=6, n=1, t=5, y=2, top=7, distinct=True, catches="depth-n zeros-to-class-0 unseen-as-first"),
     _drawn("small", "three-classes", "A class is told from all the others at once.",
            m=7, n=3, t=8, y=3, top=2, catches="next-class-only classes-as-met"),
-    _drawn("small", "unequal-classes", "Scores are shares of the class.",
+    _drawn("small", "unequal-classes", "Scores are fractions of the class.",
            m=9, n=4, t=12, y=2, top=2, ones=25, catches="class-size-ignored cover-count-ignored"),
     _drawn("small", "equal-objects", "Equal objects each have a vote.",
            m=12, n=4, t=16, y=2, top=2, repeated_rows=45, catches="drops-duplicates"),

@@ -11,7 +11,7 @@ from rulejudge.problems.covers.formats import Matrix
 from rulejudge.problems.covers.mistakes import SOLUTION
 from rulejudge_fast.covers.bitsets import Cover
 
-LAYOUT = Claim("", "Some lines do not hold a size and then so many columns, each from 0 to n - 1.")
+LAYOUT = Claim("", "Some lines do not hold a size and then that number of columns, each from 0 to n - 1.")
 COUNT = Claim("", "Line 1 is not the number of sets that it prints, in {wrong} of {total} wrong outputs.")
 SOUND = Claim(
     "Every set that it prints is an irreducible cover.",

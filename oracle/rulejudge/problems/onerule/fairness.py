@@ -74,7 +74,7 @@ def _hazards(data: Dataset, rule: onerule.Rule, now: RoundBound, is_last: bool) 
     settled = np.flatnonzero(np.bincount(column, now.residuals * now.residuals) < 4 * data.m * U)
     if len(settled) and np.ptp(now.leaves[settled]) > 1:
         place = _place(data, now.scores, rule.feature, int(settled[0]))
-        yield f"{place}, so a library's tree would not part it from a group of the other class"
+        yield f"{place}, so a library's tree would not split it from a group of the other class"
 
 
 def _place(data: Dataset, scores: Doubles, feature: int, value: int) -> str:

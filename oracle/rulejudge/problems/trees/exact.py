@@ -97,4 +97,4 @@ def name_split(split: trees.Split) -> str:
 
 def name_tie(node: trees.Node) -> str:
     first, second, *_ = map(name_split, node.best)
-    return f"{first} and {second} tie for the least error, but part the rows differently"
+    return f"{first} and {second} tie for the least error, but split the rows differently"

@@ -149,7 +149,7 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
         ("pairs-unsplit", "leaves a node of two rows unsplit",
          Solver(stops=lambda node: node.size <= 2)),
         ("least-gain", "makes no split that gains under 0.001", _gaining(1e-3)),
-        ("allclose-stops", "takes residuals within a share of 1e-5 for equal, as np.allclose does",
+        ("allclose-stops", "takes residuals within a relative 1e-5 for equal, as np.allclose does",
          Solver(stops=lambda node: np.allclose(node.residuals, node.residuals[0]))),
         ("least-range", "takes residuals within 0.001 for equal",
          Solver(stops=lambda node: np.ptp(node.residuals) < 1e-3)),

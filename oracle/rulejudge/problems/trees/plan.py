@@ -38,7 +38,7 @@ PLAN = [
            "no-split-crashes", most_values=3, decimals_lost=2),
     _drawn("small", "constant-feature", "A feature that never varies.", (20, 3, 4, 2),
            "constant-feature-stops breaks-at-constant-feature", odd_columns=30, decimals_lost=2),
-    _drawn("small", "twin-features", "Splits that tie but part the rows alike, some of them mirrored.",
+    _drawn("small", "twin-features", "Splits that tie but divide the rows alike, some of them mirrored.",
            (24, 4, 4, 3), equal_columns=1, opposite_columns=1, decimals_lost=2),
     _drawn("small", "wide-values", "Features that need more than 16 bits.", (30, 3, 5, 2),
            "short-features features-as-text", x=WIDE, decimals_lost=2),
@@ -102,7 +102,7 @@ PLAN = [
     *(_drawn("precision", f"largest-sum-{limit}", "Every target is near one limit.",
              (2000, 2, 2, 2), x=(0, 7), y=targets, followers=0)
       for limit, targets in [(100, (99.5, 100)), (-100, (-100, -99.5))]),
-    _drawn("precision", "largest-gain", "One split parts the targets at the two limits.",
+    _drawn("precision", "largest-gain", "One split separates the targets at the two limits.",
            (2000, 1, 2, 1), kind="plateau", y=(-100, -99.5), followers=0),
     *hard_cases("precision", "overshoot", "Leaves and fitted values pass the targets' limits by far.",
                 "leaves-clipped fitted-clipped", inputs=2),

@@ -102,7 +102,7 @@ class NumberField(Field):
         if block.is_alone(name):
             return super().goals(name, block)
         end = f"{self.symbol_for(name)} = {self.most}"
-        return [Goal(f"ends-of-{name}", f"It has {name} at both ends.", end)]
+        return [Goal(f"ends-of-{name}", f"It has {name} at both bounds.", end)]
 
     def draw_parameter(self, drawing: Drawing, pin: str | None, is_count: bool, power: float) -> Any:
         stream, fields = drawing.stream, drawing.fields
