@@ -1,7 +1,7 @@
 """Logical correctors and voting by representative classifiers, after Genrikhov and Djukova.
 
-An object is a sequence of integer values, one for each feature. `own` are the training objects of a
-class K, and `others` are the rest. docs/correctors.md lists where the paper's text had to be repaired.
+An object is a sequence of integer values, one for each feature. `own` are the training objects of a class K,
+and `others` are the rest. docs/library/correctors.md lists where the paper's text had to be repaired.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -14,7 +14,7 @@ from rulejudge_reference.covers import Cover, Matrix, Tick, minimum_covers, no_t
 
 Object = Sequence[int]
 Order = Callable[[int, int, int], bool]
-"""Given a feature and two of its values, it says whether the first precedes or equals the second."""
+"""Whether the first of two values of a feature precedes or equals the second, given the feature and both."""
 
 Classifier = tuple[tuple[int, int], ...]
 """An elementary classifier: a conjunction of (feature, value) terms, as many as its rank."""
@@ -100,7 +100,7 @@ def integer_matrix(own: Sequence[Object], others: Sequence[Object]) -> list[list
 
 
 def are_compatible(matrix: Matrix, first: Cell, second: Cell) -> bool:
-    """Neither nonzero cell's value is repeated in the other's row. This serves both L_K and M_K."""
+    """Whether neither nonzero cell's value is repeated in the other's row. This serves both L_K and M_K."""
     (row_1, column_1), (row_2, column_2) = first, second
     return (
         0 != matrix[row_1][column_1] != matrix[row_2][column_1]
@@ -109,7 +109,7 @@ def are_compatible(matrix: Matrix, first: Cell, second: Cell) -> bool:
 
 
 def correct_covers(matrix: Matrix) -> list[tuple[tuple[int, int], ...]]:
-    """Brute force finds the sets of (column, value) that compatible cells of M_K give and every row meets."""
+    """The sets of (column, value) that compatible cells of M_K give and every row meets, by brute force."""
     cells = [(i, j) for i, row in enumerate(matrix) for j, value in enumerate(row) if value]
     found = set()
     for size in range(len(matrix) + 1):
@@ -143,7 +143,7 @@ def corrector_score(
     monotone: bool = True,
     tick: Tick = no_tick,
 ) -> Fraction:
-    """The share of pairs (correct set, object of the class) that vote for the item; 0 without any."""
+    """The fraction of pairs (correct set, object of the class) that vote for the item; 0 without any."""
     used = {one for classifiers in sets for one in classifiers}
     new, *precedents = ({one for one in used if contains(each, one, order)} for each in [item, *own])
     votes = 0
@@ -157,7 +157,10 @@ def corrector_score(
 def representative_classifiers(
     own: Sequence[Object], others: Sequence[Object], order: Order = equality, max_rank: int | None = None
 ) -> list[Classifier]:
-    """Brute force finds the irredundant ones: no term can be dropped, or its value moved up the order."""
+    """The irredundant representative classifiers, by brute force.
+
+    In each, no term can be dropped, or its value moved up the order.
+    """
     values = values_seen([*own, *others])
     candidates = [
         tuple(zip(features, chosen, strict=True))
@@ -187,7 +190,7 @@ def _implies(narrow: Classifier, wide: Classifier, order: Order) -> bool:
 def representative_score(
     item: Object, classifiers: Iterable[Classifier], own: Sequence[Object], order: Order = equality
 ) -> Fraction:
-    """GTP: each classifier in the item gives a vote for each object of the class that has it too."""
+    """GTP's score: each classifier in the item gives a vote for each object of the class that has it too."""
     held = [classifier for classifier in classifiers if contains(item, classifier, order)]
     return Fraction(sum(contains(precedent, one, order) for one in held for precedent in own), len(own))
 
@@ -200,9 +203,9 @@ def decide(scores: Sequence[Fraction]) -> int:
 
 class Mkor(NamedTuple):
     covers: list[list[tuple[tuple[int, int], ...]]]
-    """Each class has its minimum covers as (feature, value) terms, all in ascending order."""
+    """Each class's minimum covers as (feature, value) terms, all in ascending order."""
     scores: list[list[Fraction]]
-    """Each query has a score for each class."""
+    """Each query's score for each class."""
     decisions: list[int]
 
 

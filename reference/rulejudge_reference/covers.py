@@ -11,7 +11,7 @@ Matrix = Sequence[Sequence[int]]
 Cover = tuple[int, ...]
 
 Tick = Callable[[int], None]
-"""Told of each step of a search. It may raise to stop."""
+"""A function that is told of each step of a search. It may raise to stop."""
 
 
 def no_tick(steps: int) -> None:
@@ -23,12 +23,12 @@ def is_cover(matrix: Matrix, columns: Collection[int]) -> bool:
 
 
 def is_irreducible_cover(matrix: Matrix, columns: Collection[int]) -> bool:
-    """A cover from which no column can go."""
+    """Whether the columns are a cover from which no column can go."""
     return is_cover(matrix, columns) and not any(is_cover(matrix, set(columns) - {one}) for one in columns)
 
 
 def irreducible_covers_by_brute_force(matrix: Matrix) -> list[Cover]:
-    """Try every set of columns. Good for about a dozen of them."""
+    """The irreducible covers, found by trying every set of columns. Good for about a dozen of them."""
     width = len(matrix[0]) if matrix else 0
     subsets = (subset for size in range(width + 1) for subset in combinations(range(width), size))
     return sorted(subset for subset in subsets if is_irreducible_cover(matrix, subset))
@@ -41,7 +41,10 @@ def minimum_covers_by_brute_force(matrix: Matrix) -> list[Cover]:
 
 
 def irreducible_covers(matrix: Matrix, tick: Tick = no_tick) -> list[Cover]:
-    """Multiply the rows out one by one, as in turning a product of sums into a sum of products."""
+    """The irreducible covers.
+
+    The rows are multiplied out one by one, as in turning a product of sums into a sum of products.
+    """
     rows = _rows_as_sets(matrix, tick)
     covers: list[frozenset[int]] = [frozenset()]
     for done, row in enumerate(rows, start=1):
@@ -55,7 +58,7 @@ def irreducible_covers(matrix: Matrix, tick: Tick = no_tick) -> list[Cover]:
 
 
 def minimum_covers(matrix: Matrix, tick: Tick = no_tick) -> list[Cover]:
-    """Allow one column, then two, and so on, until some cover fits."""
+    """The smallest covers, found by allowing one column, then two, and so on, until some cover fits."""
     rows = _rows_as_sets(matrix, tick)
     for size in range(len(rows) + 1):
         if covers := sorted(tuple(sorted(cover)) for cover in _covers_within(rows, size, tick)):
@@ -75,13 +78,16 @@ def _rows_as_sets(matrix: Matrix, tick: Tick) -> list[frozenset[int]]:
 
 
 def _needs_every_column(rows: Sequence[frozenset[int]], cover: frozenset[int]) -> bool:
-    """A column is needed when it alone covers some row."""
+    """Whether each column of the cover alone covers some row."""
     hits = {row & cover for row in rows}
     return all({column} in hits for column in cover)
 
 
 def _covers_within(rows: Sequence[frozenset[int]], size: int, tick: Tick) -> Iterator[Cover]:
-    """A cover holds the first column of a row, or lacks it and holds the second, and so on."""
+    """Covers of at most `size` columns.
+
+    A cover holds the first column of a row, or lacks it and holds the second, and so on.
+    """
     tick(1)
     if not rows:
         yield ()

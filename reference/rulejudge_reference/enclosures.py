@@ -41,7 +41,7 @@ def _rounded(number: Fraction, digits: int) -> int:
 
 @dataclass(slots=True)
 class Scaled:
-    """The range from low * 2^exponent to high * 2^exponent, whose ends of about so many bits round outwards.
+    """The range from low * 2^exponent to high * 2^exponent, whose bounds of about `bits` bits round outwards.
 
     It is for the work done on every row, where mpmath's own intervals take several times as long. Only a
     positive one may be multiplied or inverted.
@@ -85,7 +85,7 @@ class Scaled:
 
 @lru_cache(maxsize=256)
 def _context(bits: int) -> MPIntervalContext:
-    """Making one takes as long as solving a small input."""
+    """An interval context of this precision. Making one takes as long as solving a small input."""
     context = MPIntervalContext()
     context.prec = bits
     return context

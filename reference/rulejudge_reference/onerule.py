@@ -10,7 +10,7 @@ from rulejudge_reference.enclosures import Arithmetic, Enclosure, Interval, Scal
 from rulejudge_reference.stagewise import Stage, forward_stagewise
 
 Groups = Sequence[Sequence[int]]
-"""Each value of a feature has the rows that hold it."""
+"""For each value of a feature, the rows that hold it."""
 
 FLOAT64_EXPONENT = 1024
 BITS_LOST_A_ROUND = 3
@@ -58,7 +58,7 @@ def fit(
     digits: int,
     preferred: Mapping[int, int] | None = None,
 ) -> Model:
-    """Fit to features with values 0..s-1 and both classes, deciding so many decimals of every value.
+    """Fit to features with values 0..s-1 and both classes, deciding `digits` decimals of every value.
 
     A tie goes to the lowest feature, unless `preferred` names another of the best for that round, from 0.
     """
@@ -147,7 +147,10 @@ class _Boosting:
         return Stage(Rule(feature, leaves, errors, best), [steps[row] for row in range(len(scores))])
 
     def refuse_overshoot(self, scores: Sequence[_Score], number: int, feature: int) -> None:
-        """The next step of a row that is H on the wrong side can be e^H, and so on in a tower."""
+        """Raise an error if a row's score is too far on the wrong side.
+
+        The next step of a row that is H on the wrong side can be e^H, and so on in a tower.
+        """
         for row, (y, score) in enumerate(zip(self.classes, scores, strict=True)):
             if score.odds.magnitude() * (1 - 2 * y) > FLOAT64_EXPONENT:
                 value = next(value for value, rows in enumerate(self.groups[feature]) if row in rows)
@@ -160,7 +163,7 @@ class _Boosting:
     def least(self, errors: Mapping[int, Enclosure]) -> list[int]:
         bound = min(error.high for error in errors.values())
         best = [feature for feature, error in errors.items() if error.low <= bound]
-        # Features that part the rows in the same way tie at any precision.
+        # Features that split the rows in the same way tie at any precision.
         partitions = {frozenset(map(tuple, self.groups[feature])) for feature in best}
         if len(partitions) > 1 and not self.at_ceiling:
             raise _TooCoarseError

@@ -13,7 +13,7 @@ LEADING_BITS = 48
 
 
 class Split(NamedTuple):
-    """Rows with a value up to `below` go left, and those from `above` go right."""
+    """A split of a node: rows with a value up to `below` go left, and those from `above` go right."""
 
     feature: int
     below: int
@@ -32,9 +32,9 @@ class Node:
     """The sum of the residuals' squared distances from their mean."""
     denominator: int
     splits: Sequence[Split] = ()
-    """Best first, with all that have one of a feature's two best gains. A leaf has none."""
+    """The splits, best first, with all that have one of a feature's two best gains. A leaf has none."""
     best: Sequence[Split] = ()
-    """A split for each best way to part the rows, the chosen one first; more than one is a tie."""
+    """A split for each best partition of the rows, the chosen one first; more than one is a tie."""
     runner_up: Split | None = None
     """The best of the splits that are worse."""
 
@@ -106,7 +106,7 @@ class _Score:
     denominator: int
 
     def __add__(self, step: "_Score") -> "_Score":
-        """A step's denominator is a multiple of the score's."""
+        """The score after a step, whose denominator is a multiple of the score's."""
         scale = step.denominator // self.denominator
         return _Score(self.numerator * scale + step.numerator, step.denominator)
 
@@ -153,8 +153,11 @@ class _Growth:
         return left, frozenset(rows) - left
 
     def splits(self, orders: Sequence[Sequence[int]], total: int) -> list[Split]:
-        """With k of n rows on the left, whose distances from the node's mean add up to s, the squared
-        error falls by n s^2 / (k (n - k)). The distances are multiplied by n here, to stay whole."""
+        """The splits that may have one of a feature's two best gains.
+
+        With k of n rows on the left, whose distances from the node's mean add up to s, the squared error
+        falls by n s^2 / (k (n - k)). The distances are multiplied by n here, to stay whole.
+        """
         n = len(orders[0])
         distances = {row: n * self.residuals[row] - total for row in orders[0]}
         shift = max(max(map(abs, distances.values())).bit_length() - LEADING_BITS, 0)
@@ -179,5 +182,8 @@ def _maybe_best_two(rough: Mapping[int, int]) -> list[int]:
 
 
 def _surely_below(score: int) -> int:
-    """Dropping the low bits moves the root of a score by under 1, and so does rounding it down."""
+    """A rough score below which a cut is surely worse than one with this score.
+
+    Dropping the low bits moves the root of a score by under 1, and so does rounding it down.
+    """
     return max(isqrt(score) - 4, 0) ** 2

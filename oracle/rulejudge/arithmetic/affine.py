@@ -7,11 +7,11 @@ Doubles = NDArray[np.float64]
 Groups = NDArray[np.int64]
 
 MAX_COEFFICIENTS = 6_000_000
-"""This is 48 MB, and holds 1,750 forms in 3,400 symbols."""
+"""The most coefficients to store. They take 48 MB, and hold 1,750 forms in 3,400 symbols."""
 
 
 class AffineForms:
-    """Each of some errors is a sum of multiples of symbols from -1 to 1, and a part of at most its `rest`.
+    """Some errors, each a sum of multiples of symbols from -1 to 1, and a part of at most its `rest`.
 
     Every sum runs from first to last, since a matrix product would differ in its last bits between machines.
     """
@@ -29,7 +29,7 @@ class AffineForms:
         return sums
 
     def add(self, groups: Groups, sums: Doubles, fresh: Doubles) -> None:
-        """Each form gains its group's row of `sums`, and a new symbol of its group's size in `fresh`."""
+        """Add to each form its group's row of `sums`, and a new symbol of its group's size in `fresh`."""
         table = self._coefficients
         for form, group in zip(table[:, : self._used], groups, strict=True):
             form += sums[group]

@@ -11,11 +11,11 @@ from rulejudge.runtime.tolerance import Tolerance
 
 DEFAULT_TOLERANCE = Tolerance(abs="0.001")
 PROGRAM_RELATIVE_TOLERANCE = Decimal("1e-5")
-"""With it, six significant digits pass, as C++ prints by default."""
+"""A program's default relative tolerance. With it, six significant digits pass, as C++ prints by default."""
 FUNCTION_TOLERANCE = Tolerance(abs="1e-8", rel="1e-5")
 """The default tolerance of `numpy.allclose`."""
 TIGHTEST = {"abs": Decimal("1e-290"), "rel": Decimal("1e-15")}
-"""Float64 has no finer digits."""
+"""The tightest tolerance of each kind. Float64 has no finer digits."""
 LOOSEST = Decimal("0.1")
 SPARE_DIGITS = 6
 UNROUNDED = Context(prec=MAX_PREC)
@@ -88,7 +88,7 @@ def room_for_error(tolerance: Tolerance) -> float:
 
 
 def exact_decimal(units: int, digits: int) -> Decimal:
-    """The number that is so many units of the last decimal, however long."""
+    """The number that is `units` units of the last decimal, however long."""
     return Decimal(units).scaleb(-digits, UNROUNDED)
 
 

@@ -23,12 +23,12 @@ from rulejudge.arithmetic.signals import Imprecise, Overflow
 
 MAX_FRACTION_BITS = 256
 TIE_RADIUS = 2.0**-520
-"""Balls never prove equality. Two that overlap when they are this narrow count as a tie."""
+"""The radius at which two overlapping balls count as a tie. Balls never prove equality."""
 LARGE_EXPONENT = 150
-"""After `exp` of a larger argument, two values can truly differ by less than that radius."""
+"""The argument of `exp` past which two values can truly differ by less than `TIE_RADIUS`."""
 MAX_EXPONENT = 1e6
 MAX_DECAY = 1e18
-"""`exp` of a negative argument is merely tiny, so that one may be larger."""
+"""The largest size of a negative argument of `exp`. The result is merely tiny, so this may be larger."""
 SMALL = fmpq(*GUARD_MATTERS_BELOW.as_integer_ratio())
 LOGARITHMS = ("log", "log2", "log10")
 WHOLE_VALUES = {("exp", 0): 1, ("cos", 0): 1, ("cosh", 0): 1, ("acos", 1): 0}
@@ -38,7 +38,7 @@ BALL_FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "log10": lambda ball: ball.log_base(10),
     "lgamma": lambda ball: ball.lgamma() if ball > 0 else abs(ball.gamma()).log(),
 }
-"""Arb has every other function under Python's name, and with its meaning."""
+"""The functions of balls that are written here. Arb has every other under Python's name and meaning."""
 
 _precision_lock = threading.RLock()
 
@@ -47,20 +47,23 @@ class Exact(Wrapped):
     def __init__(self, bits: int, is_last_try: bool, turns_vectors: bool = False) -> None:
         super().__init__()
         self.has_repeated_eigenvalue, self.turns_vectors = False, turns_vectors
-        """A run that turns the vectors of such a value takes another basis of their space."""
+        """Whether the run met a repeated eigenvalue, and whether it turns the vectors of one.
+
+        A run that turns them takes another basis of their space.
+        """
         self.ties: set[int] = set()
-        """On these lines, two different numbers were found equal."""
+        """The lines on which two different numbers were found equal."""
         self.computed_ties: set[int] = set()
-        """On these, one of the two was computed, so that floats need not find them equal."""
+        """The lines of ties in which one number was computed, so that floats need not find them equal."""
         self.thresholds: set[int] = set()
-        """On these, a computed 0 was compared with a tiny threshold, as in `abs(pivot) < 1e-9`."""
+        """The lines on which a computed 0 was compared with a tiny threshold, as in `abs(pivot) < 1e-9`."""
         self.has_small_denominator = False
         self._bits, self._is_last_try = bits, is_last_try
         self._is_extreme = False
 
     @contextmanager
     def precision(self) -> Iterator[None]:
-        """Arb has one precision for the whole process, so threads take turns."""
+        """Hold this run's precision. Arb has one precision for the whole process, so threads take turns."""
         with _precision_lock:
             earlier, ctx.prec = ctx.prec, self._bits
             try:
@@ -90,7 +93,7 @@ class Exact(Wrapped):
             raise ZeroDivisionError("division by zero")
 
     def _with_infinity(self, operation: Operation, a: Number, b: Number) -> Number:
-        """Beside an infinity, only the other number's sign matters."""
+        """The result of an operation with an infinity, beside which only the other number's sign matters."""
         x, y = (n.value if type(n.value) is float else self.compare(n, self.real(0), True) for n in (a, b))
         if math.isnan(value := operation(x, y)):
             raise ValueError("the result is not a number")
@@ -125,7 +128,7 @@ class Exact(Wrapped):
         return self.real(limit if math.isinf(limit) else int(limit))
 
     def _in_domain(self, name: str, x: Number) -> Any:
-        """The value of x. A ball that is tied with an end of the function's domain becomes that end."""
+        """The value of x. A ball that is tied with a bound of the function's domain becomes that bound."""
         if name == "sqrt" or name in LOGARITHMS:
             side = self.compare(x, self.real(0), False)
             if side < 0 or (side == 0 and name != "sqrt"):

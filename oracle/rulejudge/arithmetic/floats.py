@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.floating[Any]]
 
 U = 2.0**-53
-"""One operation in float64 errs by at most this share of its result."""
+"""The unit roundoff: one operation in float64 errs by at most this fraction of its result."""
 
 # ln 2 stands in two parts; the first is short enough for its small multiples to be exact.
 LN2_HIGH = float.fromhex("0x1.62e42fee00000p-1")
@@ -83,7 +83,7 @@ def cosh(x: Floats) -> Floats:
 
 
 def sin(x: Floats, quarter_turns: int = 0) -> Floats:
-    """The sine of x and so many right angles. It is right for x up to `MAX_ANGLE` in size."""
+    """The sine of x plus `quarter_turns` right angles. It is right for x up to `MAX_ANGLE` in size."""
     turns = np.rint(x / HALF_PI[0])
     rest = x - turns * HALF_PI[0] - turns * HALF_PI[1] - turns * HALF_PI[2] - turns * HALF_PI[3]
     quadrant, square = (turns + quarter_turns) % 4, rest * rest

@@ -21,7 +21,7 @@ SCALARS = (*SQUARED_DIRECTLY, int)
 MAX_INTEGER_BITS = 100_000
 MAX_WHOLE_POWER = 2**53
 MAX_SQUARED_EXPONENT = 480
-"""A float with a binary exponent up to this in size can be squared safely."""
+"""The largest size of a binary exponent at which a float can be squared safely."""
 
 
 class Math:
@@ -70,7 +70,7 @@ class Math:
         return self._log(x, "log10")
 
     def _log(self, x: Any, name: str = "log") -> Any:
-        """Python takes the logarithm even of an integer that no float can hold."""
+        """The logarithm `name` of x. Python takes it even of an integer that no float can hold."""
         log, x = self._logarithms[name], unboxed(x)
         if type(x) is int and x > sys.float_info.max:
             return log(self._real(Fraction(x, 2 ** x.bit_length()))) + x.bit_length() * log(2)
@@ -117,7 +117,10 @@ class Math:
         return self.hypot(*(a - b for a, b in zip(p, q, strict=True)))
 
     def atan2(self, y: Any, x: Any) -> Any:
-        """The smaller coordinate is divided by the larger, which loses no digits near an axis."""
+        """The angle of the point (x, y).
+
+        The smaller coordinate is divided by the larger, which loses no digits near an axis.
+        """
         side, is_left = (-1 if _has_minus_sign(y) else 1), _has_minus_sign(x)
         if self.isinf(x) and self.isinf(y):
             y, x = side, (-1 if is_left else 1)
@@ -158,7 +161,7 @@ class Math:
         return x.is_nan if type(x) is Number else isinstance(x, float) and math.isnan(x)
 
     def _power(self, x: Any, y: Any, modulus: int | None = None) -> Any:
-        """This stands for `**`, which gives a float even for two integers, as in `2 ** -1`."""
+        """The operator `**`, which gives a float even for two integers, as in `2 ** -1`."""
         if type(y) is int and y == 2 and isinstance(x, SQUARED_DIRECTLY):
             return x * x
         if isinstance(x, Boxed) or isinstance(y, Boxed):
@@ -196,6 +199,9 @@ class Math:
 
 
 def _has_minus_sign(x: Any) -> bool:
-    """Floats have a negative zero, which exact numbers lack. So an answer that depends on it is unfair."""
+    """Whether x is negative or a negative zero.
+
+    Floats have a negative zero, which exact numbers lack. So an answer that depends on it is unfair.
+    """
     value = x.value if type(x) is Number else x
     return bool(x < 0) or (isinstance(value, float) and value == 0 and math.copysign(1, value) < 0)

@@ -39,15 +39,15 @@ class Naive(Arithmetic):
 
 
 def _unless_arrays(naive: Operation, plain: Operation, a: Any, b: Any) -> Any:
-    """An array's own operators are naive already."""
+    """The naive operation, or the plain one for arrays, whose own operators are naive already."""
     return plain(a, b) if isinstance(a, Boxed) or isinstance(b, Boxed) else naive(a, b)
 
 
 class OtherFunction(Naive):
-    """One function of `math` is computed in another way."""
+    """Floats in which one function of `math` is computed in another way."""
 
     def __init__(self, name: str, formula: Callable[[Callable[[str, Any], Any], Any], Any]) -> None:
-        """The formula takes `evaluate(name, x)` and a float, or an array of them."""
+        """Replace `name` by a formula, which takes `evaluate(name, x)` and a float, or an array of them."""
         super().__init__()
         self.name, self.formula = name, formula
 
@@ -122,13 +122,13 @@ class KeepingTerms(Naive):
 
 
 class ExpandedProducts(KeepingTerms):
-    """A product of two differences is multiplied out, as in the one-pass variance."""
+    """Floats in which a product of two differences is multiplied out, as in the one-pass variance."""
 
     kind = _ExpandingDifference
 
 
 class UnshiftedExp(KeepingTerms):
-    """`exp(a - b)` is `exp(a) / exp(b)`, where the shift `b` has the given sign."""
+    """Floats in which `exp(a - b)` is `exp(a) / exp(b)`, where the shift `b` has the given sign."""
 
     def __init__(self, sign: int) -> None:
         super().__init__()
@@ -144,7 +144,10 @@ class UnshiftedExp(KeepingTerms):
 
 
 class MirroredExp(KeepingTerms):
-    """`exp(-x)` is `1 / exp(x)`, as in a sigmoid that ignores the sign, unless it is a shifted one."""
+    """Floats in which `exp(-x)` is `1 / exp(x)`, as in a sigmoid that ignores the sign.
+
+    A shifted `exp` is left alone.
+    """
 
     def function(self, name: str) -> Function:
         return self._exp if name == "exp" else super().function(name)
@@ -188,7 +191,7 @@ class MarkingLogarithms(Naive):
 
 
 class LogOfProduct(MarkingLogarithms):
-    """A sum of logarithms is the logarithm of a product."""
+    """Floats in which a sum of logarithms is the logarithm of a product."""
 
     kind = _Factor
 
@@ -197,7 +200,7 @@ class LogOfProduct(MarkingLogarithms):
 
 
 class LogOfProbability(MarkingLogarithms):
-    """`a - log(b)` is `log(exp(a) / b)`, as in the logarithm of a softmax."""
+    """Floats in which `a - log(b)` is `log(exp(a) / b)`, as in the logarithm of a softmax."""
 
     def subtract(self, a: Any, b: Any) -> Any:
         has_one_logarithm = isinstance(a, _Logarithm) != isinstance(b, _Logarithm)

@@ -29,38 +29,38 @@ from rulejudge.arithmetic.tie_breaking import Selections
 
 Item = TypeVar("Item")
 Site = tuple[str, int, int]
-"""A guard has a kind, a line, and an instruction within that line."""
+"""The place of an epsilon: its kind, its line, and its instruction within that line."""
 
 NOISE = 2.0**-49
-"""Each operation errs by up to this share, which is 16 times what float64 does."""
+"""The most relative error of one operation, which is 16 times that of float64."""
 NOISE_PERIOD = 1021
 GUARD = 1e-12
 GUARDED_FUNCTIONS = ("log", "log2", "log10", "sqrt")
 EXPONENTIALS = ("exp", "expm1", "sinh", "cosh")
 WITHIN_ONE = ("sin", "cos", "tanh", "erf")
-"""No library lets rounding take these past 1 in size."""
+"""The functions that no library lets rounding take past 1 in size."""
 GUARD_MATTERS_BELOW = 1e-4
-"""A guard on a smaller value is felt, and so is also tried alone: one guard can undo the harm of another."""
+"""The value below which an epsilon matters, and so is also tried alone: one can undo another's harm."""
 MAX_GUARDED_CHANGE = 1e-3
-"""Past this change to a quotient, the effects of guards no longer add up, and no few runs cover them."""
+"""The change to a quotient past which epsilons' effects no longer add up, and no few runs cover them."""
 MARGIN = 2 * GUARD
 RELATIVE_MARGIN = 1e-11
 MAX_SIZE = 1e150
 MAX_EXPONENT = 345
-"""This is the logarithm of `MAX_SIZE`. The sign is of no help, as the other spelling has the other one."""
+"""The logarithm of `MAX_SIZE`. The sign is of no help, as the other implementation has the other one."""
 LEAST_MASK = 1e6
-"""A literal of this size may be a mask."""
+"""The least size of a literal that may be a mask."""
 CANCELLATION = 1e-2
-"""A sum cancels if it is below this fraction of its terms."""
+"""The fraction of its terms below which a sum cancels."""
 DRIFT = 2.0**-55
-"""A running mean moves by this fraction with each update. Times the safety factor, it is the worst case."""
+"""The fraction by which each update moves a running mean. Times the safety factor, it is the worst case."""
 MAX_THRESHOLD = 2e-6
-"""Comparing a computed 0 with a positive value below this is a test for 0, as in `abs(pivot) < 1e-9`."""
+"""The most that a positive threshold on a computed 0 may be in a test for 0, as in `abs(pivot) < 1e-9`."""
 RESIDUE = 2.0**-53
 MAX_COUNT = 2**26
-"""Whole constants below this add and multiply exactly, as counts and labels do that are kept in floats."""
+"""The bound below which whole constants add and multiply exactly, as do counts and labels kept in floats."""
 UNDERFLOW = 1e-300
-"""Below this, libraries differ in the digits that they keep."""
+"""The size below which libraries differ in the digits that they keep."""
 
 
 class Hazard(Flag):
@@ -113,29 +113,34 @@ class Noisy(Wrapped):
         strictness: int = 1,
         rows: int = 1,
     ) -> None:
-        """With a rule, exact ties are left as they fall, as are those that `ruled_lines` compare.
+        """Set up one noisy run.
 
-        On the lines of `sign_tests`, a result that is exactly at its threshold is a tie too.
-        Given `lines`, close calls lean only there. Given `margin_lines`, only there are any two tiny values
-        close. On the lines of `thresholds`, the residue of a cancellation is not taken for 0.
+        With a rule, exact ties are left as they fall, as are those that `ruled_lines` compare.
+
+        On the lines of `sign_tests`, a result that is exactly at its threshold is a tie too. Given `lines`,
+        close calls lean only there. Given `margin_lines`, only there are any two tiny values close. On the
+        lines of `thresholds`, the residue of a cancellation is not taken for 0.
         """
         super().__init__()
         self.close_calls: dict[int, float] = {}
-        """Each line that had one has its widest gap here."""
+        """The widest gap of a close call on each line that had one."""
         self.ties: set[int] = set()
-        """On these lines, a close call was between integers or input values."""
+        """The lines on which a close call was between integers or input values."""
         self.has_computed_call = False
         """Whether any other close call was met."""
         self.gaps: list[tuple[float, float] | None] = []
-        """Each line of output has the gap and the margin of its closest clear comparison."""
+        """For each line of output, the gap and the margin of its closest clear comparison."""
         self.guards_that_matter: dict[Site, None] = {}
-        """They are in the order of their first use."""
+        """The places of the epsilons that matter, in the order of their first use."""
         self.tiny_denominator: tuple[int, float] | None = None
-        """This is the line and the value of the first that a guard swamps."""
+        """The line and the value of the first denominator that an epsilon swamps."""
         self.number, self.changes_basis = number, Hazard.BASIS in hazards
-        """The runs on one input are numbered, so that between them they can try every way of a choice."""
+        """The run's number, and whether it changes bases.
+
+        The runs on one input are numbered, so that between them they can try every way of a choice.
+        """
         self.free_vectors = Counter[int]()
-        """Each line has the number of its vectors whose signs are a library's choice."""
+        """For each line, the number of its vectors whose signs are a library's choice."""
         self._closest: tuple[float, float] | None = None
         self.chance = chance = random.Random(seed).random
         self.noise = noise if Hazard.ROUNDING in hazards else 0.0
@@ -156,7 +161,7 @@ class Noisy(Wrapped):
         self._ruled_lines, self._sign_tests = ruled_lines, sign_tests
         self._subtractions = Counter[float]()
         self.masked = -math.inf
-        """A value below this is a mask, as -1e9 is among scores, and stands for minus infinity."""
+        """The bound below which a value is a mask, as -1e9 is among scores, and stands for minus infinity."""
 
     def replacements(self) -> dict[str, Any]:
         return {} if self._has_rule else Selections(self.reordered).replacements()
@@ -241,7 +246,7 @@ class Noisy(Wrapped):
             true, value = value, a.value / (denominator + self._guard("denominator", denominator))
             if abs(value - true) > MAX_GUARDED_CHANGE * max(abs(true), 1) and not self.tiny_denominator:
                 self.tiny_denominator = current_line(), denominator
-            # Such a quotient may be a probability, and guards keep those off 0 and 1. A computed real over
+            # Such a quotient may be a probability, and epsilons keep those off 0 and 1. A computed real over
             # a constant is a mean or a term of a series, which nobody clips.
             if 0 < value <= 1 and (a.origin or b.origin != CONSTANT):
                 value += 2 * self._guard("probability", min(value, 1 - value)) * (1 - 2 * value)
@@ -319,7 +324,7 @@ class Noisy(Wrapped):
         return self._strictness * (MARGIN + RELATIVE_MARGIN * size)
 
     def narrow_margin(self, size: Any, spans: Any) -> Any:
-        """The same where no solution may compare with an epsilon."""
+        """The gap up to which values are close, where no solution may compare with an epsilon."""
         return self._strictness * (UNDERFLOW + RELATIVE_MARGIN * size + NOISE * spans)
 
     def note_gap(self, gap: float, margin: float) -> None:
@@ -341,7 +346,7 @@ class Noisy(Wrapped):
         return sign if self._lean is Lean.FLOATS else int(self._lean.value)
 
     def reordered(self, tied: Sequence[Item]) -> Sequence[Item]:
-        """The items come in the order that the teacher's code gives them."""
+        """The tied items in this run's order. They come in the order that the teacher's code gives them."""
         side = self._close_call(None)
         if self._lean is Lean.RANDOM:
             return sorted(tied, key=lambda item: self.chance())

@@ -89,11 +89,11 @@ class Arithmetic:
         return reduce(operator.add, terms, start)
 
     def replacements(self) -> dict[str, Any]:
-        """An arithmetic may stand in for some of the names that the rewritten code uses."""
+        """This arithmetic's stand-ins for some of the names that the rewritten code uses."""
         return {}
 
     def end_line(self) -> None:
-        """This is called after each line of output."""
+        """A hook that is called after each line of output."""
 
 
 class Wrapped(Arithmetic):
@@ -179,7 +179,7 @@ def _comparison(holds: Operation) -> Callable[[Number, Any], Any]:
 
 
 class Number:
-    """It behaves as a float does. Whatever makes a whole number of it goes through a comparison."""
+    """A real that behaves as a float does. Whatever makes a whole number of it goes through a comparison."""
 
     __slots__ = "arithmetic", "origin", "serial", "span", "value"
 
@@ -188,9 +188,9 @@ class Number:
     ) -> None:
         self.arithmetic, self.value, self.origin = arithmetic, value, origin
         self.span = span
-        """A noisy sum or difference keeps the size of its terms here."""
+        """The size of the terms, if this is a noisy sum or difference."""
         self.serial = serial
-        """Copies of one element of a noisy array share this, since they cannot be one object."""
+        """An identity that copies of one element of a noisy array share, since they cannot be one object."""
 
     __add__, __radd__ = _arithmetic(operator.add), _arithmetic(operator.add, True)
     __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(operator.sub, True)
@@ -229,7 +229,10 @@ class Number:
     __int__ = __trunc__
 
     def __round__(self, digits: int | None = None) -> Any:
-        """Languages round a half differently, so the comparison is that of a computed real."""
+        """The rounded number, with halves going to the even one.
+
+        Languages round a half differently, so the comparison is that of a computed real.
+        """
         if digits is not None:
             unit = Fraction(10) ** -digits
             return self.arithmetic.real(round(self / unit) * unit)

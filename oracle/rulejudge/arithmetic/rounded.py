@@ -12,7 +12,10 @@ FLOAT64_BITS = 53
 
 
 class Rounded(Wrapped):
-    """Given a seed, it moves each result by up to half a bit before rounding, which rounds at random."""
+    """Floats that are rounded to `bits` bits.
+
+    Given a seed, it moves each result by up to half a bit before rounding, which rounds at random.
+    """
 
     def __init__(self, bits: int, seed: int | None = None) -> None:
         super().__init__()

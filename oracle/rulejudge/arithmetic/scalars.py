@@ -48,7 +48,7 @@ def log2(x: float) -> float:
 
 
 def log10(x: float) -> float:
-    """It is whole at a power of ten, so that its floor counts digits."""
+    """The decimal logarithm. It is whole at a power of ten, so that its floor counts digits."""
     value = log(x) / LN10
     is_power = math.isfinite(value) and x == float(f"1e{round(value)}")
     return float(round(value)) if is_power else value

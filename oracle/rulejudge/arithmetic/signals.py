@@ -2,7 +2,7 @@
 
 
 class Signal(BaseException):
-    """This is no Exception, so that the teacher's own `except` cannot swallow it."""
+    """What ends a run. It is no Exception, so that the teacher's own `except` cannot swallow it."""
 
 
 class OutOfSteps(Signal):
@@ -22,7 +22,7 @@ class Imprecise(Signal):
 
 
 class Overflow(Signal):
-    """A value is so large that another spelling of the formula would overflow."""
+    """A value is so large that another implementation of the formula would overflow."""
 
 
 class Undetermined(ValueError):

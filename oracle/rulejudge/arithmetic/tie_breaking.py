@@ -72,7 +72,7 @@ class Selections:
         return kinds[name][1] if isinstance(owner, kind) else getattr(owner, name)
 
     def _contest(self, holds: Operation, a: Any, b: Any) -> Any:
-        """This is the comparison of a loop that keeps the best so far."""
+        """The outcome of the comparison in a loop that keeps the best so far. A tie may go either way."""
         outcome = holds(a, b)
         return self._among([outcome, not outcome])[0] if _lead(a) == _lead(b) else outcome
 
@@ -81,7 +81,10 @@ class Selections:
 
 
 def _can_tie(items: Sequence[Any], key: Key) -> bool:
-    """It makes no difference which of two equal numbers is taken."""
+    """Whether a tie among these items can matter.
+
+    It makes no difference which of two equal numbers is taken.
+    """
     return bool(items) and (key is not None or isinstance(items[0], tuple | list))
 
 

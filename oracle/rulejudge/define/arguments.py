@@ -11,7 +11,7 @@ from rulejudge.schema.ragged import as_lists
 
 
 def call_with_fields(function: Callable[..., Any], data: Input, arithmetic: Arithmetic) -> Any:
-    """The function gets the fields that it names, as numbers and lists of its own."""
+    """Call the function with the fields that it names, as numbers and lists of its own."""
 
     def real(value: Decimal) -> Any:
         return arithmetic.real(value, INPUT)

@@ -46,22 +46,22 @@ class CheckFunction(NamedTuple):
 class Declarations:
     format: Sequence[Rows]
     statements: Mapping[str, str]
-    """Each language has its Markdown, and the docstring's comes first."""
+    """The Markdown in each language, the docstring's first."""
     sample: str | None
     ties: str
     guarantees: Mapping[str, int]
-    """The sentence of each `require` has its line."""
+    """The line of each `require`, by its sentence."""
     mistakes: Sequence[tuple[Mistake[Any], ProblemSource]]
     parameters: Sequence[str]
-    """`solve` takes these fields."""
+    """The fields that `solve` takes."""
     repair: CodeType | None
-    """This code defines the function `repair`, if the file has one."""
+    """The code that defines the function `repair`, if the file has one."""
     tolerance: Tolerance | None
     check: CheckFunction | None
     is_stable: bool
     """Whether a correct solution must be about as accurate as `solve`."""
     layouts: Mapping[str, Layout] = dataclasses.field(default_factory=dict)
-    """A function question has one for each of its inputs. The rest is for such questions too."""
+    """The layout of each input of a function question. The rest is for such questions too."""
     points: float = TOTAL_POINTS
     repair_call: Call | None = None
     check_parameters: Sequence[Parameter] = ()
@@ -176,7 +176,7 @@ def check_function(
 
 
 def _check_misspelt_names(source: ProblemSource, names: Mapping[str, Any]) -> None:
-    """A misspelt optional part would otherwise be dropped in silence."""
+    """Refuse a misspelt name of an optional part, which would otherwise be dropped in silence."""
     read = {
         node.id
         for node in ast.walk(source.tree)

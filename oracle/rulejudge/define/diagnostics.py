@@ -23,7 +23,7 @@ class Clue(NamedTuple):
 
     text: str
     test: str | None = None
-    """The text is about this one test, which it does not name."""
+    """The one test that the text is about, and does not name."""
 
     @classmethod
     def of(cls, template: str, **values: object) -> "Clue":
@@ -66,13 +66,16 @@ class Diagnostics(Generic[Data]):
     translations: Path | None = None
     """The folder with a table for each language, such as `ru.toml`, of the problem's English texts."""
     variants: Variants[Data] = lambda run, data, output: ()
-    """Given a mistake's `run` and its output, it gives what the mistake prints in programs that round, or
-    break ties, in other ways. Without an output, it gives first what `run` prints before it breaks down."""
+    """The outputs of a mistake in other programs.
+
+    Given a mistake's `run` and its output, it gives what the mistake prints in programs that round, or break
+    ties, in other ways. Without an output, it gives first what `run` prints before it breaks down.
+    """
     retrace: Callable[[Data, Answer, Lines, float], Iterable[Check]] = lambda data, answer, lines, error: ()
     """The checks of each part of a wrong output against its own other parts, at a tolerance."""
     explain_rows: Callable[[Data], Sequence["Step"]] | None = None
     """`Jury.explain` with each row's working, for a problem whose `explain` leaves that out."""
     mutants: Callable[[], Sequence["Mutant[Data]"]] = tuple
-    """A submission that matches no catalogued mistake is matched with these."""
+    """The mutants that a submission is matched with if it matches no catalogued mistake."""
     steps: Callable[[Data], int] = lambda data: 0
-    """It counts the work of a mutant's run."""
+    """The work of a mutant's run on an input."""

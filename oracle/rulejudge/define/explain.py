@@ -16,7 +16,7 @@ from rulejudge.runtime.functions.shapes import RESULT
 
 class _ShortRepr(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
-        """Python refuses to write out an integer of thousands of digits."""
+        """An integer as text, rounded if it is long. Python refuses to write out thousands of digits."""
         return super().repr_int(x, level) if abs(x) < 10**self.maxlong else f"{Decimal(x):.9e}"
 
     def repr_NdArray(self, x: Any, level: int) -> str:
@@ -28,7 +28,7 @@ SHORT.maxlevel, SHORT.maxlist, SHORT.maxtuple, SHORT.maxdict, SHORT.maxset = 2, 
 
 
 def explain(prover: Prover, data: Input, significant: int = 0) -> list[Step]:
-    """A variable is shown where it has changed since the line before."""
+    """A step for each line of output, with the variables that have changed since the line before."""
     answer, states = prover.prove(data, DEFAULT_DIGITS, significant).answer, []
     given = data.fields()
 

@@ -1,4 +1,4 @@
-"""A problem file's kind of input: its format, its guarantees, and its own way to mend a drawn one."""
+"""A problem file's kind of input: its format, its guarantees, and its own way to fix a drawn one."""
 
 from collections.abc import Mapping
 from itertools import repeat
@@ -25,7 +25,10 @@ class FileInput(Input):
 
     @property
     def broken_limits(self) -> list[Violation]:
-        """A teacher's counts may come to 0 in ways that no text can spell, and so no parser reads."""
+        """The broken limits, with a fatal one for a field that has no column or no whole number of rows.
+
+        A teacher's counts may come to 0 in ways that no text can express, and so no parser reads.
+        """
         fields = self.fields()
         for block, name, kind in self.declared():
             rows = evaluate(block.count, fields)

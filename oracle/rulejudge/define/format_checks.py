@@ -97,7 +97,7 @@ def _structure_fault(block: Rows, name: str, field: Field) -> str | None:
     if block.is_alone(name):
         cure = "give it a `count`, or put it in `Rows` or an `Array`"
         return f'is a single value, which cannot be "{field.structure}"; {cure}'
-    is_square = not block.is_line and _spelling(field.count) == _spelling(block.count)
+    is_square = not block.is_line and _count_text(field.count) == _count_text(block.count)
     if STRUCTURES[str(field.structure)].is_matrix and not is_square:
         rows = f'`Rows("n", {name}=Int(0, 9, count="n"))`'
         cure = f'declare one matrix with two equal counts, as in {rows} or `Array("n", "n", of=...)`'
@@ -105,7 +105,7 @@ def _structure_fault(block: Rows, name: str, field: Field) -> str | None:
     return None
 
 
-def _spelling(count: Bound | None) -> str:
+def _count_text(count: Bound | None) -> str:
     return "".join(str(count).split())
 
 

@@ -23,7 +23,7 @@ RESERVED_NAMES = (
     *("message", "mistakes", "clues", "student", "id", "late", "points", "entry", "identical"),
     *("sample", "added"),
 )
-"""A question names a column of the CSV and a group of tests, and these name others."""
+"""The names in use for other CSV columns and groups of tests, since a question names one of each."""
 
 
 def has_function_questions(source: ProblemSource) -> bool:

@@ -12,10 +12,10 @@ from rulejudge.runtime.files import decode
 from rulejudge.runtime.functions.results import Array, Members, decode_result, json_text, key_of
 
 MAX_LITERAL_CHARS = 5_000_000
-"""Python's parser takes over a hundred times a text's size in memory."""
+"""The longest text to read. Python's parser takes over a hundred times a text's size in memory."""
 CONSTANTS = {"nan": math.nan, "inf": math.inf, "True_": True, "False_": False}
 WRAPPER = re.compile(r"(float|u?int)\d+|str_|Counter|OrderedDict")
-"""These calls stand in a `repr` around the value itself."""
+"""The names of the calls that stand in a `repr` around the value itself."""
 UNREADABLE = "the result is neither JSON nor a Python literal; write what `repr(result)` gives"
 
 

@@ -21,7 +21,7 @@ from rulejudge.runtime.tolerance import Tolerance
 
 NOISY_STEPS = 200_000
 TIE_STEPS = 400_000
-"""A small input gets as many runs of either kind as these steps pay for."""
+"""The steps that pay for a small input's runs of either kind. It gets as many runs as they cover."""
 ORDINARY_HAZARDS = Hazard.ROUNDING | Hazard.EXPANSION | Hazard.RANGE | Hazard.BASIS
 STABLE_HAZARDS = Hazard.ROUNDING | Hazard.DRIFT | Hazard.BASIS
 AMPLIFICATION = 1000
@@ -39,7 +39,10 @@ class Measurement:
         self._trials = Trials(prover, data, comparator, strictness)
 
     def assess(self, digits: int, significant: int, explain: bool) -> Assessment:
-        """Without `explain`, an unfair input gets no true status, answer or cause, which take more runs."""
+        """The input's assessment.
+
+        Without `explain`, an unfair input gets no true status, answer or cause, which take more runs.
+        """
         screening = self._screening_run()
         if screening and not explain and _overflows(screening):
             return UNEXPLAINED
@@ -63,7 +66,7 @@ class Measurement:
     def _change_with_basis(self, proof: Proof, digits: int) -> str | None:
         """What changes with another basis for a repeated eigenvalue.
 
-        Noise may part such values in the same way in every run, as where a whole matrix is the residue of 0.
+        Noise may split such values in the same way in every run, as where a whole matrix is the residue of 0.
         """
         steps = self._prover.allowance(self._data)
         _, other = self._prover.exact_run(self._data, digits, steps, turns_vectors=True)
@@ -110,14 +113,17 @@ class Measurement:
             is_computed |= trial.run.arithmetic.has_computed_call
         if is_close:
             yield from self._leaning_trials(proof)
-        # Under cancellation, noise can part two equal values by more than a close call's margin.
+        # Under cancellation, noise can split two equal values by more than a close call's margin.
         if is_computed or (self._declared.is_stable and proof.computed_ties):
             yield from self._residue_trials(proof)
         if proof.thresholds and not self._comparator.check:
             yield from self._threshold_trials(proof)
 
     def _noisy_trials(self, proof: Proof, screening: Run | None) -> Iterator[Trial]:
-        """Small effects add up, so one epsilon's effect follows from those of all and of the others."""
+        """The runs with noise: one with all the epsilons, and then others, some with one epsilon alone.
+
+        Small effects add up, so one epsilon's effect follows from those of all and of the others.
+        """
         is_reusable = self._prover.steps(self._data) == proof.steps
         if screening and (is_reusable or _overflows(screening)):
             first = self._trials.judged(screening, proof)

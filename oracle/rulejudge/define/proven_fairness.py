@@ -14,22 +14,22 @@ class Gap(NamedTuple):
     """A step's best choice against another."""
 
     lead: str
-    """It reads as "round 2, feature 3: it beats feature 4"."""
+    """The comparison in words, as in "round 2, feature 3: it beats feature 4"."""
     gap: float
     noise: float
-    """A correct solution misjudges the gap by at most this."""
+    """The most by which a correct solution misjudges the gap."""
 
 
 class StepBound(NamedTuple):
     gaps: Sequence[Gap]
     bound: float
-    """A correct solution errs by at most this in any value that the step prints."""
+    """The most that a correct solution errs in any value that the step prints."""
     place: str
-    """It says where that may happen, and why there."""
+    """Where that error may happen, and why there."""
     largest_score: float
     tie: str | None
     hazard: str | None
-    """This is the problem's own further reason to call the step fragile."""
+    """The problem's own further reason to call the step fragile."""
 
     def numerics(self) -> StepNumerics:
         closest = min(self.gaps, key=lambda each: (each.gap / each.noise, each.gap), default=None)
@@ -57,7 +57,10 @@ def assess_steps(
     tolerance: Tolerance,
     ties_count: bool,
 ) -> Assessment:
-    """`bounds_with` gives the steps' bounds for solutions whose epsilons are up to a given size."""
+    """An input's assessment, from the error bounds of its steps.
+
+    `bounds_with` gives the steps' bounds for solutions whose epsilons are up to a given size.
+    """
     bounds = list(bounds_with(epsilon))
     tie = next((step.tie for step in bounds if step.tie and ties_count), None)
     room = room_for_error(tolerance) * float(tolerance.abs)

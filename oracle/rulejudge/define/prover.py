@@ -22,7 +22,7 @@ from rulejudge.schema.simplify import shrink
 
 BITS = 768
 LEAST_MAGNITUDE = -290
-"""Below ten to this power, float64 begins to lose digits."""
+"""The power of ten below which float64 begins to lose digits."""
 LEAST_PRINTED_MAGNITUDE = -1000
 GROWTH = (1, 4, 16)
 PROBE_STEPS = 50_000
@@ -51,14 +51,14 @@ class UndeterminedError(NoAnswerError):
 class Proof(NamedTuple):
     answer: LabelledAnswer
     floats: LabelledAnswer
-    """This is the same answer before it is rounded for printing."""
+    """The same answer before it is rounded for printing."""
     steps: int
     ties: frozenset[int]
-    """On these lines, two different numbers were equal."""
+    """The lines on which two different numbers were equal."""
     computed_ties: frozenset[int]
-    """On these, one of the two was computed."""
+    """The lines of ties in which one of the two numbers was computed."""
     thresholds: frozenset[int]
-    """On these, a computed 0 was compared with a tiny threshold."""
+    """The lines on which a computed 0 was compared with a tiny threshold."""
     has_small_denominator: bool
     too_small: int | None
     """The index of the first real that is a computed 0, or too near 0 for a float."""
@@ -73,14 +73,20 @@ class _Cost(NamedTuple):
 
 
 class Prover:
-    """It remembers its last few inputs, since limits, fairness and mistakes all ask about the same one."""
+    """Proves the answers of one algorithm.
+
+    It remembers its last few inputs, since limits, fairness and mistakes all ask about the same one.
+    """
 
     def __init__(self, program: Algorithm, tolerance: Tolerance = DEFAULT_TOLERANCE) -> None:
-        """Whoever asks for no digits gets those of this tolerance, and so shares the jury's proof."""
+        """Set up a prover whose default digits are those of the tolerance.
+
+        Whoever asks for no digits gets those, and so shares the jury's proof.
+        """
         self.program, self.source = program, program.source
         self.ruled_lines = lines_with_a_case_for_ties(program.source)
         self.sign_tests: Callable[[], Container[int]] = tuple
-        """It gives the lines that `rare_sign_tests` finds, which takes inputs that a prover cannot draw."""
+        """Gives the lines that `rare_sign_tests` finds, which takes inputs that a prover cannot draw."""
         self.plain_run = lru_cache(4)(lambda data: program.run(data, Arithmetic(), requires=True))
         self._costs: WeakKeyDictionary[Input, _Cost] = WeakKeyDictionary()
         """The cost of every live input, since a mutant runs on more of them than `plain_run` remembers."""
@@ -98,7 +104,7 @@ class Prover:
         return self._cost(data).steps
 
     def allowance(self, data: Input) -> int:
-        """A variant of the solution that takes more steps than this is not going to end."""
+        """The number of steps past which a variant of the solution is not going to end."""
         cost = self._cost(data)
         return MAX_STEPS if cost.failed else min(20 * cost.steps + PROBE_STEPS, 2 * MAX_STEPS)
 
@@ -137,7 +143,10 @@ class Prover:
         significant: int = 0,
         turns_vectors: bool = False,
     ) -> tuple[Execution, Proof | None]:
-        """The precision rises until every comparison and every printed digit is decided."""
+        """An exact run, with its proof if it has one.
+
+        The precision rises until every comparison and every printed digit is decided.
+        """
         for growth in GROWTH:
             exact = Exact(growth * (BITS + 4 * digits), growth == GROWTH[-1], turns_vectors)
             with exact.precision():
@@ -187,7 +196,10 @@ class Prover:
         return _showing(self.source.error(self.source.line_of(self.source.entry), fault), data, cure)
 
     def _too_long(self, data: Input, run: Execution) -> RulejudgeError:
-        """A loop is endless if even an input that is as small as can be does not get through it."""
+        """The error for an input that runs out of steps.
+
+        A loop is endless if even an input that is as small as can be does not get through it.
+        """
         length = f"over {MAX_STEPS:,} steps, which are passes of loops and calls"
         if broken := data.broken_limits:
             return InputError(f"{broken[0].message}, and the input takes {length}")
@@ -208,7 +220,10 @@ class Prover:
         return self.source.error(self.source.input_line, f"{fault}; lower them, or speed up line {run.line}")
 
     def _loop_line(self, run: Execution) -> int:
-        """The steps run out anywhere, but only a `while` around that place is likely to be at fault."""
+        """The line of the `while` loop in which the steps ran out, or else the line that was running.
+
+        The steps run out anywhere, but only a `while` around that place is likely to be at fault.
+        """
         assert run.error is not None
         frames = traceback.walk_tb(run.error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == FILENAME]
@@ -244,7 +259,7 @@ def _rounded(run: Execution, exact: Exact, digits: int, significant: int) -> Pro
 
 
 def _smallest(data: Input, fails: Callable[[Input], tuple[bool, int]]) -> Input:
-    """`fails` also says how many steps it took to tell."""
+    """The input, shrunk for as long as it fails. `fails` also says how many steps it took to tell."""
     left = SHRINKING_STEPS
 
     def still_fails(candidate: Input) -> bool:

@@ -65,7 +65,7 @@ def code_of(statements: list[ast.stmt]) -> str:
 
 
 class _WithoutGuarantees(ast.NodeTransformer):
-    """A `require` often states a formula of the solution."""
+    """Removes each `require`, which often states a formula of the solution."""
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if getattr(getattr(node.value, "func", None), "id", None) == "require" else node

@@ -1,4 +1,4 @@
-"""A statement's Markdown, parted at its headings."""
+"""A statement's Markdown, split at its headings."""
 
 import re
 from typing import NamedTuple

@@ -100,7 +100,7 @@ def ignore(*positional: Any, **keywords: Any) -> None:
 
 
 def _real_type(arithmetic: Arithmetic) -> type:
-    """`float(x)` stays exact, and `isinstance(x, float)` holds for every real."""
+    """The stand-in for `float`: `float(x)` stays exact, and `isinstance(x, float)` holds for every real."""
 
     class RealType(type):
         def __instancecheck__(cls, value: object) -> bool:
@@ -128,7 +128,10 @@ def _update(operation: Operation, target: Any, operand: Any) -> Any:
 
 
 def _bounded(value: Any) -> Any:
-    """Squaring a number again and again would take few steps, and all the memory."""
+    """The value, unless it is a huge integer, which ends the run.
+
+    Squaring a number again and again would take few steps, and all the memory.
+    """
     if isinstance(value, int) and value.bit_length() > MAX_INTEGER_BITS:
         raise OutOfSteps
     return value

@@ -35,7 +35,7 @@ class Piece(NamedTuple):
 
     text: str
     needs: Sequence[str] = ()
-    """These names must be defined before it."""
+    """The names that must be defined before it."""
 
     @property
     def is_import(self) -> bool:
@@ -105,7 +105,7 @@ class _Interface:
     def __init__(
         self, source: ProblemSource, asked: set[str], public: Mapping[str, Piece], attributes: set[str]
     ) -> None:
-        """The scenarios define what is `public`, and use those `attributes`."""
+        """Index the file's names. The scenarios define what is `public`, and use those `attributes`."""
         self._source, self._asked, self._attributes = source, asked, attributes
         statements = list(loaded_statements(source.tree))
         self._nodes = {name: node for node in statements for name in bound_names(node)}

@@ -17,7 +17,7 @@ from rulejudge.arithmetic.numbers import Arithmetic, unboxed
 INT32_BOUND = 2**31
 NUMBERS = int, float
 RELATIVE = " relatively"
-"""Under its place with this ending, a comparison has its gaps as fractions of its two sides."""
+"""The suffix of the place under which a comparison has its gaps as fractions of its two sides."""
 
 
 class Trace(Arithmetic):
@@ -30,12 +30,12 @@ class Trace(Arithmetic):
         self.equalities: Counter[str] = Counter()
         """How often each comparison was of equal values."""
         self.neighbours: set[tuple[str, bool]] = set()
-        """These comparisons met values that differ by 1, with whether the left one was less."""
+        """The comparisons that met values which differ by 1, with whether the left one was less."""
         self.ranges: dict[str, list[Any]] = {}
-        """Each place has the least and the most size of its values but 0. A comparison has its gaps."""
+        """The least and the most size of each place's values but 0, or of a comparison's gaps."""
         self.zeros: set[str] = set()
         self.reals = 0
-        """So many of the values were reals, which cost far more to prove than integers."""
+        """The number of values that were reals, which cost far more to prove than integers."""
 
     def replacements(self) -> dict[str, Any]:
         return {
@@ -90,11 +90,11 @@ class Trace(Arithmetic):
             self.neighbours.update((place, gap < 0) for gap in (-1, 1) if (differences == gap).any())
 
     def _clipping(self, function: Callable[..., Any], place: str) -> Callable[..., Any]:
-        """A teacher's own function of that name is left alone."""
+        """NumPy's clipping function, traced. A teacher's own function of that name is left alone."""
         return partial(self._clip, function, place) if isinstance(function, Ufunc | partial) else function
 
     def _clip(self, function: Callable[..., Any], place: str, /, *arguments: Any, **options: Any) -> Any:
-        """`maximum`, `minimum` and `clip` compare their first operand with each bound."""
+        """Call `maximum`, `minimum` or `clip`, and record how its first operand compares with each bound."""
         # A method is a partial function that holds its array.
         operands = [*filter(is_array, getattr(function, "args", ())), *arguments]
         bounds = [*operands[1:3], *(bound for name, bound in options.items() if name != "out")]
@@ -154,7 +154,7 @@ class Trace(Arithmetic):
 
 
 class Int32(Trace):
-    """Sums and products of integers wrap around, as an `int` does in C or Java."""
+    """An arithmetic whose sums and products of integers wrap around, as an `int` does in C or Java."""
 
     def watch(self, value: Any, place: str) -> Any:
         if type(value) is Scalar:

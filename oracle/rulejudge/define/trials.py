@@ -17,14 +17,14 @@ from rulejudge.runtime.comparator import Comparator, match
 from rulejudge.schema.bounds import evaluate
 
 SAFETY = 10
-"""Other solutions are taken to err up to this many times more than any of our runs."""
+"""The safety factor: other solutions are taken to err up to this many times more than any of our runs."""
 
 
 class Variant(NamedTuple):
     """How one run differs from `solve`. These are options of `Noisy`."""
 
     number: int
-    """It seeds the run."""
+    """The number that seeds the run."""
     hazards: Hazard
     has_rule: bool
     margin_lines: Container[int] | None = None
@@ -48,7 +48,7 @@ class Run(NamedTuple):
 class Trial(NamedTuple):
     run: Run
     errors: Sequence[float]
-    """Each line of output has its worst error, as a multiple of what is allowed."""
+    """The worst error on each line of output, as a multiple of what is allowed."""
     fault: str | None
     """What went wrong, as in "the output for the mean moves by 0.01, where 5e-05 is safe"."""
 
@@ -61,7 +61,7 @@ class Trials:
         # A function's result is not rounded for printing.
         room = room_for_error(comparator.tolerance) if prover.source.is_program else 1
         self.room = room / SAFETY / strictness
-        """A run is faulty if it errs by more than this fraction of what is allowed."""
+        """The fraction of what is allowed past which a run's error is a fault."""
         self._strictness = strictness
 
     @cached_property

@@ -19,7 +19,7 @@ STABLE = "`@question(stable=True)`"
 NARROW = "narrow the limits"
 STATE_THE_RULE = "state the rule for ties in TIES, or accept every outcome with `unordered` or `check=`"
 MAX_SUSPECTS = 5
-"""Of the lines where sums cancel, only the worst few are tried alone."""
+"""The most lines that are tried alone, of those where sums cancel. The worst are taken."""
 
 
 class Cause(NamedTuple):
@@ -48,7 +48,7 @@ def of_repeated_eigenvalue(change: str) -> Cause:
 
 
 class CauseFinder:
-    """It reruns a faulty trial with less and less of what made it differ from `solve`."""
+    """Finds a cause by rerunning a faulty trial with less and less of what made it differ from `solve`."""
 
     def __init__(
         self, trials: Trials, proof: Proof, is_stable: bool, is_fair_if_stable: Callable[[], bool]
@@ -181,7 +181,7 @@ class _Watched(Noisy):
     def __init__(self, seed: str, shaken_line: int | None = None, **options: Any) -> None:
         super().__init__(seed, **options)
         self.remainders: dict[int, float] = {}
-        """Each line where a sum cancels has the least fraction of its terms that was left."""
+        """For each line where a sum cancels, the least fraction of its terms that was left."""
         self.underflow: int | None = None
         """The first line that underflows."""
         self._shaken_line, self._size = shaken_line, SAFETY * options["noise"]

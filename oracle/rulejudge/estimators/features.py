@@ -14,7 +14,7 @@ from sklearn.utils import check_scalar
 from rulejudge.estimators.tables import Column, place, spelt
 
 MAX_CODES = 49
-"""OneRule's statement allows a feature so many values, so up to this many whole numbers are not binned."""
+"""The most whole numbers that are not binned. OneRule's statement allows a feature this many values."""
 
 
 class Bin(NamedTuple):
@@ -93,7 +93,7 @@ def _kind(value: Any) -> str:
 
 
 def _edges(cells: list[Any], n_bins: int, weights: ArrayLike | None) -> list[float]:
-    """Each edge is in the gap between two values that is nearest to a quantile."""
+    """The edges of the bins. Each is in the gap between two values that is nearest to a quantile."""
     rows = [row for row, cell in enumerate(cells) if is_number(cell)]
     values, places = np.unique(np.array([cells[row] for row in rows], dtype=np.float64), return_inverse=True)
     passed = np.bincount(places, None if weights is None else np.take(weights, rows)).cumsum()

@@ -49,7 +49,7 @@ class OneRuleBoostingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     n_bins: int | None = 5
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Raises DivergenceError where the Newton steps overshoot."""
+        """Fit the rules, or raise DivergenceError where the Newton steps overshoot."""
         if self.n_estimators is not None:
             check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1)
         check_learning_rate(self.learning_rate)

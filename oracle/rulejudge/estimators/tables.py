@@ -19,7 +19,7 @@ NO_Y = "no_validation"
 class Column(NamedTuple):
     name: str
     cells: list[Any]
-    """None marks a missing value, and a whole number is an int."""
+    """The column's values. None marks a missing one, and a whole number is an int."""
     is_categorical: bool = False
 
 
@@ -84,7 +84,10 @@ def check_learning_rate(rate: float) -> None:
 
 
 def _validate(estimator: Any, X: Any, y: Any) -> tuple[NDArray[Any], list[str], Any]:
-    """A common dtype would turn one column's integers into floats or text, depending on the others."""
+    """The checked table, its feature names and its targets, with each cell in its own type.
+
+    A common dtype would turn one column's integers into floats or text, depending on the others.
+    """
     if isinstance(X, list | tuple):
         X = np.array(X, dtype=object)
         if X.ndim == 1 and (odd := [row for row in range(len(X)) if np.size(X[row]) != np.size(X[0])]):

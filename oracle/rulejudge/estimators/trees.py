@@ -14,7 +14,7 @@ from rulejudge.estimators.tables import check_learning_rate, read_numbers, read_
 from rulejudge_fast import trees
 
 TARGET_SIZES = 1e-100, 1e100
-"""The largest target keeps within these, unless it is 0, so that squares keep within float64's range."""
+"""The bounds on the largest target, unless it is 0, so that squares keep within float64's range."""
 DEEPEST = 200
 
 
@@ -29,7 +29,7 @@ class BoostedTreesRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc
     max_depth : int, default=3
         The greatest depth of a tree; 1 gives stumps.
     learning_rate : float, default=1
-        The share of the residuals' means that each tree takes: above 0, and at most 1.
+        The fraction of the residuals' means that each tree takes: above 0, and at most 1.
 
     Attributes
     ----------

@@ -12,9 +12,9 @@ from rulejudge.define.trace import Trace
 from rulejudge.generation.recipes import draw_input
 
 NARROWINGS = (1, 1, 3, 10, 30)
-"""Each candidate's values have their range divided by one of these, unless its recipe sets the range."""
+"""The divisors of a candidate's range of values. Each gets one, unless its recipe sets the range."""
 STEPS = 30_000
-"""No further candidate is drawn once the earlier ones have taken so many steps and characters."""
+"""The number of steps and characters after which no further candidate is drawn."""
 
 
 def draw_balanced(kind: type[Input], traced: Algorithm, stream: Stream, **options: Any) -> Input:

@@ -11,20 +11,20 @@ from rulejudge.runtime.answer import DEFAULT_DIGITS
 
 STEPS_PER_SECOND = 2_000_000
 DRAW_STEPS = 2500
-"""Drawing or changing a small input and checking its limits costs as much as so many steps of `solve`."""
+"""The cost of drawing or changing a small input and checking its limits, in steps of `solve`."""
 RUN_STEPS = 300
-"""So does starting a run and comparing its output."""
+"""The cost of starting a run and comparing its output, in steps of `solve`."""
 NOISY_RUNS = 6
-"""One run with noise costs as much as so many plain ones."""
+"""The cost of one run with noise, in plain runs."""
 PROOF_RUNS = 40
-"""Proving an input and measuring its fairness costs as much as so many plain runs."""
+"""The cost of proving an input and measuring its fairness, in plain runs."""
 INTEGER_WEIGHT, WEIGHING_POWER = 0.25, 0.55
 OPERATIONS_PER_REAL = 4
-"""A trace sees only one of about so many operations on reals."""
+"""About the number of operations on reals for each one that a trace sees."""
 
 
 def run_cost(question: Question[Any], data: Input, chars: int) -> int:
-    """The cost of one plain run on an input of so many characters, which must keep the limits."""
+    """The cost of one plain run on an input of `chars` characters, which must keep the limits."""
     jury = question.jury()
     steps = jury.steps(data) or int(jury.seconds(data, DEFAULT_DIGITS) * STEPS_PER_SECOND / PROOF_RUNS)
     return RUN_STEPS + steps + chars // 8

@@ -30,7 +30,7 @@ from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.workers import Progress, begin_stage, map_in_order
 
 CATCHES_WANTED = 3
-"""Of a lazy solution and of a teacher's named mistake. A mutant is wanted once."""
+"""The catches wanted of a lazy solution and of a teacher's named mistake. A mutant is wanted once."""
 STEPS = {
     "lazy": 3_000_000,
     "limit": 1_000_000,
@@ -47,21 +47,24 @@ COVERING_TESTS_PER_MODE = 3
 MAX_COVERING_TESTS = 80
 SPARE_CASES = 4
 FEWEST_WITH_LARGE_TESTS, SMALL_TEST_COST = 8, 10_000
-"""A pack of fewer tests has none that is costlier than this, except as a lazy solution demands."""
+"""The fewest tests in a pack with large ones, and the most that a small test costs.
+
+A pack of fewer tests has only small ones, except as a lazy solution demands.
+"""
 MUTANTS_PER_TEST = 20
-"""A pack that is cut to size is chosen by so many mutants for each of its tests."""
+"""The number of mutants for each test by which a pack that is cut to size is chosen."""
 
 
 @dataclass(frozen=True)
 class Tests:
     drafts: list[Draft]
     reasons: Mapping[str, str] = field(default_factory=dict)
-    """Each end or order that no fair test reaches has the reason."""
+    """The reason for each bound or order that no fair test reaches."""
     dropped: Sequence[str] = ()
-    """These cases of a written plan have no fair draw."""
+    """The cases of a written plan that have no fair draw."""
     fair_tolerance: Tolerance | None = None
     weakness: Weakness | None = None
-    """No fair test catches this lazy solution, so the tests are unfit for a pack."""
+    """A lazy solution that no fair test catches, which makes the tests unfit for a pack."""
 
 
 class Builder:
@@ -73,7 +76,7 @@ class Builder:
         self._effort = self._jury.effort
 
     def build(self, size: int | None, given: Sequence[Draft] = ()) -> Tests:
-        """So many tests, or as many as the question needs. The `given` ones may show a search the way."""
+        """`size` tests, or as many as the question needs. The `given` ones may show a search the way."""
         plan = self._jury.plan
         if size is None:
             return self.whole(plan, given)
@@ -122,7 +125,7 @@ class Builder:
         return replace(tests, drafts=_in_groups(drafts), reasons=reasons | self._untested_ties(drafts))
 
     def _few(self, size: int, given: Sequence[Draft]) -> Tests:
-        """Enough tests to choose so many from. The work is in proportion to their number."""
+        """Enough tests to choose `size` from. The work is in proportion to their number."""
         cases = evenly_spaced(affordable(self._question, self._jury.plan), 2 * size + SPARE_CASES)
         tests = self._planned(cases, SMALL_TEST_COST if size < FEWEST_WITH_LARGE_TESTS else math.inf)
         if not self._effort:
@@ -160,7 +163,10 @@ class Builder:
         return wanted - Counter(name for draft in drafts for name in draft.lazy_catches)
 
     def _constants_wanted(self, drafts: Sequence[Draft]) -> Counter[str]:
-        """A constant needs a catch for each group that it passes, which is then given that test."""
+        """The number of catches that each constant still needs.
+
+        It needs one for each group that it passes, which is then given that test.
+        """
         groups = {draft.case.group for draft in drafts} - {SAMPLE_GROUP}
         failed = {(name, draft.case.group) for draft in drafts for name in draft.lazy_catches}
         constants = filter(is_constant, lazy_solutions(self._question))

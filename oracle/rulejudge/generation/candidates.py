@@ -21,7 +21,7 @@ from rulejudge.schema.edit import changed_input, mutate_input
 POWERS = (0, 0.3, 0.45, 0.6, 0.8, 1)
 """The scales of the draws. Sizes pass their least by up to these powers of their range."""
 DRAWS_PER_SCALE, RUNS_AFFORDED = 5, 300
-"""After so many draws the next scale is added, if the budget would pay for so many runs at the last."""
+"""The draws after which the next scale is added, and the runs at the last that the budget must pay for."""
 FEWEST_PIECES = 12
 FAULT_STEPS = 300_000
 """The cost of an input on which `solve` fails, which the prover shrinks for its message."""
@@ -38,7 +38,10 @@ class Candidate(NamedTuple):
 
 
 def _repaired(data: Input) -> Input:
-    """A teacher's `repair` is written for drawn inputs, and may fail on a changed one."""
+    """The input after `repair`, or unchanged if it breaks a limit or `repair` fails.
+
+    A teacher's `repair` is written for drawn inputs, and may fail on a changed one.
+    """
     with suppress(ProblemFileError):
         return data if data.broken_limits else data.repaired()
     return data
@@ -46,11 +49,11 @@ def _repaired(data: Input) -> Input:
 
 class Candidates:
     def __init__(self, question: Question[Any], steps: int, *seeds: str | int) -> None:
-        """The budget is so many steps, and the seeds fix all that is drawn."""
+        """Start a supply with a budget of `steps`. The seeds fix all that is drawn."""
         self.question, self.steps, self.left = question, steps, steps
         self.stream, self._seeds = Stream(question.name, *seeds), seeds
         self._seen: set[str] = set()
-        self._ends = [
+        self._bounds = [
             goal.end
             for block, name, field in question.input.declared()
             for goal in field.goals(name, block)
@@ -62,7 +65,7 @@ class Candidates:
         return Candidates(self.question, self.steps, *self._seeds)
 
     def draws(self, aim: Callable[[], Sequence[str]] = tuple) -> Iterator[Candidate]:
-        """Random inputs for ever, and degenerate forms of them. `aim` gives the ends that each must reach.
+        """Random inputs for ever, and degenerate forms of them. `aim` gives the bounds that each must reach.
 
         Each scale gets an equal part of the budget, with what the caller spends on its draws.
         """
@@ -73,7 +76,7 @@ class Candidates:
                 self.question.input,
                 self.stream,
                 POWERS[scale],
-                [*self._random_ends(), *aim()],
+                [*self._random_bounds(), *aim()],
                 number % 4 > 0,
             )
             candidate = self.screen(self._crossed(data) if number % 3 == 1 else data)
@@ -116,11 +119,11 @@ class Candidates:
         """Whether one piece of work is a small enough part of the budget."""
         return steps * FEWEST_PIECES < self.steps
 
-    def _random_ends(self) -> list[str]:
-        """Every mode gets an even share of the draws, and some draws are at an end of a limit."""
+    def _random_bounds(self) -> list[str]:
+        """What a draw must reach: a value of each mode, chosen evenly, and sometimes a bound of a limit."""
         stream = self.stream
         modes = [f"{name} = {stream.choice(tokens)}" for name, tokens in self.question.jury().modes.items()]
-        return [stream.choice(self._ends), *modes] if self._ends and not stream.between(0, 2) else modes
+        return [stream.choice(self._bounds), *modes] if self._bounds and not stream.between(0, 2) else modes
 
     def neighbour(self, data: Input) -> Input:
         """A small change to an input, and now and then a large one."""

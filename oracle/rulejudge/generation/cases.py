@@ -71,7 +71,7 @@ def shape_cases(kind: type[Input]) -> list[Case]:
 def hard_cases(
     group: str, goal: str, why: str, catches: str, inputs: int = 3, perturbed: bool = True
 ) -> list[Case]:
-    """Three cases, from so many inputs in `hard/` that a search found for one goal."""
+    """Three cases, from the inputs in `hard/` that a search found for one goal. `inputs` counts those."""
     recipes = [{"kind": "hard", "name": f"{goal}-{number % inputs + 1}"} for number in range(3)]
     return [
         Case(f"{goal}-{number}", group, why, recipe, catches, tuned=True, perturbed=perturbed)

@@ -18,11 +18,11 @@ from rulejudge.schema.ragged import cells_of
 BAND_BITS, WIDEST_BAND = 3, 64
 SELDOM, NARROW = 4, 1 / 64
 BITS = (2, 4, 6, *range(8, 18), 20, 24, 28, 32, 40, 53, 64, 128, 256, 512)
-"""Values are sorted by how many of these powers of two they pass, upwards or downwards."""
+"""The powers of two by which values are sorted: by how many of them they pass, upwards or downwards."""
 
 
 def input_conditions(data: Input) -> Iterator[str]:
-    """The ends that an input reaches, its large sizes, and the traits of its tables."""
+    """The bounds that an input reaches, its large sizes, and the traits of its tables."""
     fields = data.fields()
     yield from (
         end for end, is_reached in data.bounds_reached.items() if is_reached and "decimals" not in end

@@ -16,9 +16,9 @@ def greedy_cover(
 ) -> Iterator[int]:
     """The index of the candidate that gains most, again and again, for as long as any gains something.
 
-    `worth` is what a goal is worth once it is covered so many times, and must not grow with that number.
-    `covered` counts those times as the cover grows. `accept` may turn the best candidate down, so that a
-    costly check is made on few. Of equal candidates the earlier wins.
+    `worth` is what a goal is worth once it is covered a given number of times, and must not grow with that
+    number. `covered` counts those times as the cover grows. `accept` may turn the best candidate down, so
+    that a costly check is made on few. Of equal candidates the earlier wins.
     """
 
     def gain(index: int) -> int:

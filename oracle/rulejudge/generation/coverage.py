@@ -18,22 +18,22 @@ from rulejudge.generation.lazy import is_telling
 from rulejudge.generation.search import SEARCHED_GROUP
 
 TRACED_RUNS = 4
-"""A traced run costs as much as so many plain ones."""
+"""The cost of a traced run, in plain runs."""
 OBSERVING_STEPS = 1000
 LEAST, MOST = 0, 1
 PATIENCE, MAX_TRIES = 12, 40
 FEWEST_PROOFS = 3
-"""An input is worth a look only if so many proofs of it are one affordable piece of work."""
+"""The number of proofs of an input that must be one affordable piece of work, or it is not worth a look."""
 PROOFS_LEFT = 12
 FEWEST_CLIMBS = 100
-"""One climb may take the budget divided by this."""
+"""The divisor of the budget that gives the most that one climb may take."""
 CONDITION, PAIR_WITH_MODE, EXTREME, EXTREME_WITH_MODE, PAIR = 8000, 640, 240, 120, 16
 """What each kind of goal is worth."""
 COMMON_ANSWER = "the answer is the commonest"
 
 Height = Callable[[Trace], float]
 Goal = tuple[int, str, str]
-"""Its worth, and the one or two things that must hold."""
+"""A goal's worth, and the one or two things that must hold."""
 
 
 class _Observed(NamedTuple):
@@ -52,7 +52,10 @@ def _rarer_outcome_at(place: str, trace: Trace) -> float:
 
 
 def _worth(goal: Goal, times: int) -> int:
-    """One test at a rare place shows only some of the slips that hide there, so a few more still count."""
+    """What a goal is worth once it is covered `times` times.
+
+    One test at a rare place shows only some of the slips that hide there, so a few more still count.
+    """
     return goal[0] >> 3 * times
 
 
@@ -64,7 +67,7 @@ class Coverage:
         self._pool: list[_Observed] = []
 
     def search(self, held: Sequence[Draft], most: int) -> list[Draft]:
-        """Up to so many tests that cover most of what the held ones do not."""
+        """Up to `most` tests that cover most of what the held ones do not."""
         candidates = self._candidates
         for draft in held:
             if self._is_affordable(draft.cost):
@@ -105,7 +108,7 @@ class Coverage:
         return PAIR_WITH_MODE if first in self._modes or second in self._modes else PAIR, first, second
 
     def _climb_extremes(self, until: int) -> None:
-        """Each place's values are driven up and down, and each branch to go both ways as often as it can."""
+        """Drive each place's values up and down, and each branch to go both ways as often as it can."""
         candidates = self._candidates
         heights: list[Height] = []
         for place in sorted({place for each in self._pool for place in each.trace.ranges}):
@@ -137,7 +140,7 @@ class Coverage:
         return self._candidates.stream.choice(self._pool).candidate.data
 
     def _proven_cover(self, pool: Sequence[_Observed], covered: Counter[Goal]) -> Iterable[Draft]:
-        """Only the inputs that the cover picks are proven."""
+        """The tests of a greedy cover of the pool. Only the inputs that the cover picks are proven."""
         proven: dict[int, Draft | None] = {}
 
         def accept(index: int) -> bool:

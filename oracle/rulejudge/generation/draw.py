@@ -23,16 +23,19 @@ from rulejudge.schema.shapes import orders_reached
 
 MAX_DRAWS = 400
 MAX_DERIVED_DRAWS = 10
-"""A derived plan has cases that a problem rules out, and a search makes up for them."""
+"""The most draws for a case of a derived plan.
+
+Such a plan has cases that a problem rules out, and a search makes up for them.
+"""
 MAX_PERMUTATIONS = 24
 MIN_DRAWS = 6
 MIN_DERIVED_DRAWS = 4
 NARROWING_PER_DRAW = 5
 MAX_MUTATIONS = 300
 PERTURBATIONS = 5
-"""A stored input is changed so many times, each time to another answer."""
+"""The number of times that a stored input is changed, each time to another answer."""
 MAX_WORK_PER_CASE = 1_000_000
-"""Large inputs are costly to prove, so they get fewer draws."""
+"""The most work on one case's draws. Large inputs are costly to prove, so they get fewer draws."""
 RUNS_PER_DRAW = 8
 
 
@@ -44,12 +47,12 @@ class Draft:
     test: Test
     margins: dict[str, float | None]
     bounds: Mapping[str, bool]
-    """Each end of a limit and each order of sizes, and whether the input is there."""
+    """Each bound of a limit and each order of sizes, and whether the input is there."""
     reached: frozenset[str]
     """Those of them that it counts for."""
     lazy_catches: frozenset[str]
     catches: frozenset[str]
-    """It is known to catch these. Trying the whole catalogue is slow, and is left to `kill_matrix.py`."""
+    """What it is known to catch. Trying the whole catalogue is slow, and is left to `kill_matrix.py`."""
     cost: int
     """The cost of one plain run on it, and of comparing the output."""
 
@@ -139,7 +142,7 @@ def _perturbed(
         )
 
     def visible(answer: Answer) -> list[Decimal]:
-        """A change below the tolerance would hide nothing."""
+        """The answer's reals, rounded and sorted. A change below the tolerance would hide nothing."""
         return sorted(round(value, solution_digits(question.tolerance)) for value in answer.reals)
 
     assert assessment.answer is not None
@@ -187,7 +190,10 @@ def why_unfair(question: Question[Data], assessment: Assessment) -> str | None:
 
 
 def bounds_credited(data: Input, group: str) -> dict[str, bool]:
-    """The sample may break the limits, so it is credited with none of their ends, and no order."""
+    """Each bound and each order of sizes, and whether the input is credited with it.
+
+    The sample may break the limits, so it is credited with none.
+    """
     return {
         bound: at and group != SAMPLE_GROUP
         for bound, at in (data.bounds_reached | orders_reached(data)).items()

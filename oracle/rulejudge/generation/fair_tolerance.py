@@ -15,7 +15,7 @@ from rulejudge.runtime.tolerance import Tolerance, figure_of
 
 DRAWS = 16
 MAX_COST = 20_000
-"""Larger inputs would take too long to try at several tolerances."""
+"""The most that an input may cost. Larger ones would take too long to try at several tolerances."""
 
 
 def check_before_build(question: Question[Any], seed: int | str) -> None:

@@ -37,7 +37,7 @@ def check_limits(source: ProblemSource, kind: type[Input]) -> None:
 
 
 def _extreme_parameters(kind: type[Input], pins: Mapping[str, str], power: float) -> dict[str, Any]:
-    """The parameters at their pinned ends or, if those do not go together, any that do."""
+    """The parameters at their pinned bounds or, if those do not go together, any that do."""
     try:
         return draw_parameters(kind, Stream("limits"), pins, Traits(power=0), Vocabulary())
     except NoRoomError as error:

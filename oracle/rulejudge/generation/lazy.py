@@ -30,7 +30,7 @@ PROBE_POWERS = (0, 0.3, 0.45) * 8
 PROBE_STEPS = 300_000
 MAX_PARTS = 12
 COMMON_FRACTION = 0.2
-"""An answer that at least this fraction of the inputs have is common."""
+"""The least fraction of the inputs that must have an answer for it to be common."""
 CHARS_SHOWN = 30
 FIRST_LINES = 20
 
@@ -39,14 +39,17 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class LazySolution:
-    """This base prints 0 for every value. A subclass does so on some inputs only, or prints another thing."""
+    """A lazy solution, which in this base prints 0 for every value.
+
+    A subclass does so on some inputs only, or prints another thing.
+    """
 
     name: str = "always prints 0"
-    """It completes "a solution that ..."."""
+    """A phrase that completes "a solution that ..."."""
     subject: str = ""
-    """It completes "inputs with ...", for those on which the solution gives up."""
+    """A phrase that completes "inputs with ...", for those on which the solution gives up."""
     aims: Sequence[Sequence[str]] = ((),)
-    """A draw that reaches one of these lists of ends is likely to be such an input."""
+    """Lists of bounds. A draw that reaches one of them is likely to be such an input."""
     may_be_right: bool = False
     """Whether an ordinary problem can have the very answers that it prints."""
 
@@ -80,7 +83,7 @@ class Constant(LazySolution):
 
 @dataclass(frozen=True, kw_only=True)
 class WrongPart(LazySolution):
-    """It is right but for the values under one label, each of which it changes."""
+    """A solution that is right but for the values under one label, each of which it changes."""
 
     label: str
     change: Callable[[Any], Any]
@@ -96,7 +99,7 @@ class WrongPart(LazySolution):
 
 @dataclass(frozen=True, kw_only=True)
 class UpToHalf(LazySolution):
-    """It gives up where a size or a value is past half of its limit."""
+    """A solution that gives up where a size or a value is past half of its limit."""
 
     field: str
     half: Any
@@ -295,7 +298,10 @@ def _up_to_half(question: Question[Any]) -> Iterator[LazySolution]:
 def _aims_past_half(
     kind: type[Input], name: str, field: Field, end: Any, is_exact: bool
 ) -> Iterator[list[str]]:
-    """A bound that depends on other fields is far only where those are large."""
+    """The lists of bounds with which a draw takes a field past half of its limit.
+
+    A bound that depends on other fields is far only where those are large.
+    """
     others = ends(kind, "most") if names_in(field.least) or names_in(field.most) else []
     symbol = field.symbol_for(name)
     if not is_exact:

@@ -1,4 +1,4 @@
-"""Searching for a test at an end of a limit, or in an order of sizes, that the planned ones miss."""
+"""Searching for a test at a bound of a limit, or in an order of sizes, that the planned ones miss."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -25,7 +25,7 @@ PROBES_TRIED = 8
 FEW_LEGAL_DRAWS = 5
 SURVEY_DRAWS, SURVEY_STEPS = 200, 10_000_000
 MOST_CHANCE_CATCHES, FEWEST_REFUSED = 2, 120
-"""There is an obstacle if at most so many of the draws catch it, and so many are illegal or unfair."""
+"""The most draws that catch a target, and the fewest that are illegal or unfair, if there is an obstacle."""
 REPAIR = "write a function `repair` that makes a drawn input keep it"
 
 
@@ -56,7 +56,10 @@ def _refusal(question: Question[Any], data: Input) -> Obstacle | None:
 
 
 def _cure_for_guarantee(illegal: Sequence[Input]) -> str:
-    """Each structure is tried on the inputs, and the one that makes most of them legal is named."""
+    """Advice for draws that break a guarantee.
+
+    Each structure is tried on the inputs, and the one that makes most of them legal is named.
+    """
     cured: Counter[tuple[str, str]] = Counter()
     for number, data in enumerate(illegal):
         for _, name, _ in data.declared():

@@ -18,7 +18,7 @@ from rulejudge.schema.input import counting_sizes
 from rulejudge.schema.traits import FEW_DECIMALS, TRAITS, applicable_traits
 
 SMALL, MEDIUM, LARGE = 0.3, 0.55, 0.85
-"""Sizes pass their least by up to these powers of their range."""
+"""The scales of the cases. Sizes pass their least by up to these powers of their range."""
 SPREAD_TENTHS = (1, 6, 3, 8, 2, 5, 9, 4, 7)
 LARGE_GROUP = "large"
 LARGE_SHAPES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -41,7 +41,7 @@ LARGE_SHAPES: dict[str, tuple[str, dict[str, Any]]] = {
     "large-few-values": ("Columns have three values.", {"most_values": 3, "most_reals": 3}),
     "large-clusters": ("Rows gather about a few points.", {"clusters": 3, "skew": 2}),
 }
-"""These make a slow method slow, or a 32-bit sum overflow. The likeliest to do so come first."""
+"""The large cases, which make a slow method slow or a 32-bit sum overflow. The likeliest come first."""
 LARGE_STEPS, MAX_LARGE_STEPS = 750_000, 2_500_000
 FEWEST_LARGE_CASES = 4
 
@@ -102,7 +102,7 @@ def affordable(question: Question[Any], cases: Sequence[Case]) -> list[Case]:
 
 
 def _with_choices_dealt(plan: Sequence[Case], name: str, choices: Sequence[str]) -> list[Case]:
-    """The cases get a field's values in shuffled rounds.
+    """The cases, with a field's values dealt to them in shuffled rounds.
 
     Left to chance, the tests would favour the values that are oftenest fair, or that have most branches.
     """
@@ -151,7 +151,7 @@ def _limit_cases(kind: type[Input]) -> Iterator[Case]:
 
 
 def _spread_cases(kind: type[Input]) -> Iterator[Case]:
-    """Draws crowd at small sizes, so these fill the rest of the range."""
+    """Cases whose sizes are spread over their ranges, since draws crowd at small sizes."""
     for number, tenths in enumerate(SPREAD_TENTHS, start=1):
         reach = [
             _part_of_range(name, field, tenths) for _, name, field in kind.declared() if name in _sizes(kind)
@@ -161,7 +161,10 @@ def _spread_cases(kind: type[Input]) -> Iterator[Case]:
 
 
 def _large_cases(kind: type[Input], modes: Collection[str]) -> Iterator[Case]:
-    """At its most, a window or a number of neighbours leaves little to do, so all but one case have half."""
+    """The cases with the sizes at their most.
+
+    At its most, a window or a number of neighbours leaves little to do, so all but one case have half.
+    """
     most = [end for end in ends(kind, "most") if end.partition(" = ")[0] not in modes]
     halves = [
         _part_of_range(name, field, 5)

@@ -1,4 +1,4 @@
-"""Drawing an input of any format from a recipe: its scale, its traits, and the ends that it must reach."""
+"""Drawing an input of any format from a recipe: its scale, its traits, and the bounds that it must reach."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ class NoRoomError(RulejudgeError):
     def __init__(self, name: str, fields: Mapping[str, Any]) -> None:
         super().__init__(name)
         self.fields = fields
-        """These are the parameters before it, in the last attempt."""
+        """The parameters before that field, in the last attempt."""
 
 
 def draw_input(
@@ -39,9 +39,11 @@ def draw_input(
     bounds: Bounds = (),
     **options: Any,
 ) -> Data:
-    """Sizes pass their least by up to this power of their range. The options are fields of `Traits`.
+    """A random input.
 
-    Each item of `reach` is an end of a limit, a size or an order, as "x = -100", "m = 4" or "m < n". The
+    Sizes pass their least by up to this power of their range. The options are fields of `Traits`.
+
+    Each item of `reach` is a bound of a limit, a size or an order, as "x = -100", "m = 4" or "m < n". The
     length of all ragged rows is "every k = 9". The input may miss what the limits forbid, and may be illegal.
     `bounds` replaces the limits of the fields that it names, which may take them past the format's.
     """
@@ -96,7 +98,7 @@ def _with_tables(format: Sequence[Rows], pins: Mapping[str, str], drawing: Drawi
 def _aimed(
     block: Rows, fields: Mapping[str, Any], pins: Mapping[str, str], traits: Traits
 ) -> tuple[Rows, Traits]:
-    """The block and the traits with which its tables are likely to reach their pinned ends."""
+    """The block and the traits with which its tables are likely to reach their pinned bounds."""
     aimed = dict(block.fields)
     for name, field in block.fields.items():
         if name in fields:

@@ -22,7 +22,7 @@ def small_fair_input(question: Question[Any], refused: list[Input]) -> Input | N
 
 
 def _draws(question: Question[Any]) -> Iterator[Input]:
-    """Plain small inputs come first, and then ever stranger and larger ones."""
+    """Draws for the sample: plain small inputs first, and then ever stranger and larger ones."""
     left = STEPS
     for attempt in range(DRAWS):
         plain = {"units": 99, "decimals_lost": attempt % 3}

@@ -17,19 +17,25 @@ from rulejudge.schema.edit import mutate_cell
 
 SEARCHED_GROUP = "searched"
 MIN_DRAWS = 4
-"""So many are drawn whatever they cost, since a target may need the largest inputs."""
+"""The number of inputs that are drawn whatever they cost, since a target may need the largest ones."""
 PATIENCE = 120
 SMALLEST_GAP, WIDEST_GAP = 30, 1e6
-"""A closer comparison is not confirmed as fair, and even float32 decides a wider one rightly."""
+"""The bounds on the gap that a search aims for.
+
+A closer comparison is not confirmed as fair, and even float32 decides a wider one rightly.
+"""
 CLOSENESS_RUNS = 12
-"""Watching a run's comparisons costs as much as so many plain runs."""
+"""The cost of watching a run's comparisons, in plain runs."""
 MAX_UNFAIR = 25
-"""A solution that errs only on unfair inputs, as by another rule for ties, is given up after so many."""
+"""The number of unfair inputs after which a solution that errs only on those, as on ties, is given up."""
 MISSES_KEPT = 12
 LEAST_ERROR = 1e-8
-"""A smaller fraction of what is allowed is rounding, which no climb can turn into a fair test."""
+"""The least error to climb on, as a fraction of what is allowed.
+
+A smaller one is rounding, which no climb can turn into a fair test.
+"""
 CLEARLY = 2
-"""A found test shows its mistake by so many times the tolerance, so that other versions of it fail too."""
+"""The multiple of the tolerance by which a found test shows its mistake, so that other versions fail too."""
 
 
 class Target(NamedTuple):
@@ -40,7 +46,7 @@ class Target(NamedTuple):
     """Its error on an input with this answer, as a multiple of what is allowed."""
     wanted: int = 1
     aims: Sequence[Sequence[str]] = ((),)
-    """Draws take turns to reach these lists of ends."""
+    """Lists of bounds, which draws take turns to reach."""
     concerns: Callable[[Input], bool] = lambda data: True
     """Whether it can err on an input at all."""
     least_error: float = LEAST_ERROR
@@ -58,11 +64,11 @@ class Misses:
 
     def __init__(self) -> None:
         self.passed = 0
-        """It was within the tolerance on so many."""
+        """The number of inputs on which it was within the tolerance."""
         self.nearest: tuple[float, Input] | None = None
         """The largest of those errors, with its input."""
         self.refused = 0
-        """So many were illegal or unfair."""
+        """The number of inputs that were illegal or unfair."""
         self.examples: list[Input] = []
         """The first of those."""
 
@@ -83,7 +89,10 @@ class Search:
         self.misses: defaultdict[str, Misses] = defaultdict(Misses)
 
     def by_errors(self, starts: Iterable[Input] = ()) -> list[Draft]:
-        """Changes of the starting inputs and random draws go first. Then each largest error is climbed."""
+        """The tests found by following the targets' errors.
+
+        Changes of the starting inputs and random draws go first. Then each largest error is climbed.
+        """
         candidates = self._candidates
         for start in starts:
             for _ in range(PATIENCE):
@@ -97,7 +106,10 @@ class Search:
         return self._found
 
     def by_small_gaps(self) -> list[Draft]:
-        """A solution that only chooses coarsely errs by nothing or by much, so the climb is on the gap."""
+        """The tests found by narrowing the closest comparison.
+
+        A solution that only chooses coarsely errs by nothing or by much, so the climb is on the gap.
+        """
         candidates, stream = self._candidates, self._candidates.stream
         closeness = candidates.question.jury().closeness
         while closeness and candidates.left > 0 and self._open():
@@ -133,7 +145,7 @@ class Search:
         return nearest[0] if nearest else 0.0
 
     def _draw(self, until: int) -> None:
-        """Draw until the budget is down to so many steps."""
+        """Draw until the budget is down to `until` steps."""
         candidates = self._candidates
         draws = candidates.draws(self._aim)
         least = MIN_DRAWS if until else 0
@@ -142,7 +154,10 @@ class Search:
             least -= 1
 
     def _aim(self) -> list[str]:
-        """Half of the draws aim at all the targets at once, since one test for all makes a smaller pack."""
+        """The bounds that the next draw must reach.
+
+        Half of the draws aim at all the targets at once, since one test for all makes a smaller pack.
+        """
         stream, targets = self._candidates.stream, [each for each in self._open() if any(each.aims)]
         if not targets:
             return []

@@ -11,7 +11,7 @@ from rulejudge.generation.draw import Draft
 
 RANDOM_GROUP = "random"
 WORTH = {"sample": 10**18, "lazy": 10**15, "mistake": 10**11, "bound": 10**8, "group": 10**7}
-"""One goal of a kind outweighs as many of the later kinds as a test can have."""
+"""The worth of each kind of goal. One outweighs as many of the later kinds as a test can have."""
 SECOND_CATCH = 4**6
 
 Goal = tuple[str, str]
@@ -30,7 +30,7 @@ def extend_plan(plan: Sequence[Case], size: int) -> list[Case]:
 
 
 def evenly_spaced(cases: Sequence[Case], count: int) -> list[Case]:
-    """So many of the cases, with the first and the last."""
+    """`count` of the cases, with the first and the last."""
     if count >= len(cases):
         return list(cases)
     return [cases[number * (len(cases) - 1) // (count - 1)] for number in range(count)]

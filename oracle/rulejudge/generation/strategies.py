@@ -28,7 +28,7 @@ def strategies(kind: type[Data]) -> dict[str, st.SearchStrategy[Data]]:
 
 @cache
 def _evenly(least: int, most: int) -> st.SearchStrategy[int]:
-    """Hypothesis' own integers lean low. These are even over the range, and often at its upper end."""
+    """Integers that are even over the range, and often at its upper bound. Hypothesis' own lean low."""
     if most - least > MAX_EVEN_RANGE:
         return st.integers(least, most)
     return st.sampled_from([*range(least, most + 1), *[most] * ((most - least) // 8)])

@@ -128,7 +128,7 @@ def free_groups(
 
 
 def limits_reached(question: Question[Any], tests: Sequence[Test]) -> dict[str, list[str]]:
-    """Each end of a limit and each order of sizes, with the tests that count for it."""
+    """Each bound of a limit and each order of sizes, with the tests that count for it."""
     reached: dict[str, list[str]] = {}
     for test in tests:
         data, answer = _solved(question, test)

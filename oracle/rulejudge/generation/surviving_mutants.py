@@ -23,12 +23,12 @@ from rulejudge.workers import Progress, begin_stage, map_in_order
 MOST_LISTED = 5
 TRYING_STEPS = 8_000_000
 MOST_SUSPECTS = 30
-"""Every mutant runs on the cheapest tests, within those steps. Only so many then run on the rest."""
+"""The most mutants that run on the costlier tests. All run on the cheapest, within those steps."""
 SEARCH_STEPS = 6_000_000
 CATCHES_COUNTED = 3
-"""A mutant that is caught so often is easy to catch, and so the graver gap."""
+"""The most catches that are counted. A mutant with that many is easy to catch, and so the graver gap."""
 NEAR_MISS = 0.5
-"""Rounding for printing may use this fraction of the tolerance, so a smaller error is no fault."""
+"""The fraction of the tolerance that rounding for printing may use, so that a smaller error is no fault."""
 
 
 class SurvivingMutant(NamedTuple):
@@ -72,7 +72,7 @@ def surviving_mutants(
 class _Exposed(NamedTuple):
     mutant: SurvivingMutant
     catches: int
-    """The search found so many fair inputs that catch it."""
+    """The number of fair inputs found that catch it."""
 
 
 def _describe(question: Question[Any], test: Test) -> Draft:

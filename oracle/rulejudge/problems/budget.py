@@ -9,11 +9,17 @@ from rulejudge_fast.covers.bitsets import Cover
 
 MAX_SECONDS = 10
 MAX_COVERS = 200_000
-"""This is above the 184,756 sets of 10 columns among 20, the most that a legal input has (Sperner)."""
+"""The most covers to collect.
+
+This is above the 184,756 sets of 10 columns among 20, the most that a legal input has (Sperner).
+"""
 
 
 class Budget:
-    """The clock never stops a legal input, so that a pack is the same on a slow machine."""
+    """The limits on a search's time and covers.
+
+    The clock never stops a legal input, so that a pack is the same on a slow machine.
+    """
 
     def __init__(self, legal: bool, advice: str) -> None:
         self._deadline = None if legal else time.thread_time() + MAX_SECONDS

@@ -32,7 +32,10 @@ def _arranged(
     fields: Mapping[str, Any],
     arrange: Callable[[Structure, Table, Grid, Table], Table],
 ) -> Any:
-    """A part for which the bounds leave no room stays as it is, and is illegal."""
+    """The value, with its parts arranged in the field's structure.
+
+    A part for which the bounds leave no room stays as it is, and is illegal.
+    """
     if kind.structure is None:
         return value
     structure, cells = STRUCTURES[kind.structure], cells_of(value)

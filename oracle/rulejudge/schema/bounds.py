@@ -13,7 +13,7 @@ FUNCTIONS = {"ceil": math.ceil, "floor": math.floor, "min": min, "max": max, "ab
 
 
 class Grid(NamedTuple):
-    """The numbers with so many decimal places between two ends, which are in units of the last place."""
+    """The numbers with `places` decimals between two bounds, which are in units of the last place."""
 
     least: int
     most: int

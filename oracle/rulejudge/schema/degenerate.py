@@ -46,7 +46,7 @@ def degenerate(data: Data, stream: Stream) -> Data:
 
 
 def corner(data: Data, stream: Stream) -> Data:
-    """The input with most parameters and tables at one end or the other, where sums are at their extremes.
+    """The input with most parameters and tables at one bound or the other, where sums are at their extremes.
 
     Its sizes stay. It need not be legal.
     """
@@ -93,7 +93,10 @@ def _tables(data: Input) -> dict[str, Table]:
 
 
 def _with_twin_rows(data: Data, name: str) -> Data:
-    """Rows come in equal pairs, but for their last field, which alternates. So no split gains anything."""
+    """The input with its rows in equal pairs, but for their last field, which alternates.
+
+    So no split gains anything.
+    """
     block = next(block for block, own_name, _ in data.declared() if own_name == name)
     if block.is_line or any(map(block.is_ragged, block.fields)):
         return data
@@ -105,7 +108,10 @@ def _with_twin_rows(data: Data, name: str) -> Data:
 
 
 def _with_one_row_repeated(data: Data, name: str, stream: Stream) -> Data:
-    """Whatever one row does happens several times over, as with constant coefficients."""
+    """The input with one row in place of all of them.
+
+    Whatever one row does happens several times over, as with constant coefficients.
+    """
     fields = data.fields()
     for size, places in data.sizes().items():
         if (name, 0) in places:
@@ -121,7 +127,7 @@ def _scaled_identity(rows: Table, stream: Stream) -> None:
 
 
 def _zero_pivot(rows: Table, stream: Stream) -> None:
-    """A row starts as an earlier one does, so elimination leaves it zeros there."""
+    """Rows of which one starts as an earlier one does, so that elimination leaves it zeros there."""
     row = stream.between(0, len(rows) - 1)
     length = stream.choice([row + 1, stream.between(1, rows.shape[1])])
     rows[row, :length] = rows[row - 1, :length] if row else rows[row, :length] * 0
@@ -141,14 +147,14 @@ def _zero_diagonal(rows: Table, stream: Stream) -> None:
 
 
 def _evenly_spaced(rows: Table, stream: Stream) -> None:
-    """The rows lie on a straight line, from the least value of each column and by its least gap."""
+    """Rows that lie on a straight line, from the least value of each column and by its least gap."""
     for column in rows.T:
         values = sorted(set(column))
         column[:] = values[0] + min(np.diff(values), default=0) * np.arange(len(column)).astype(column.dtype)
 
 
 def _mirrored(rows: Table, stream: Stream) -> None:
-    """The second half repeats the first in reverse, perhaps negated so that the sum is 0."""
+    """Rows whose second half repeats the first in reverse, perhaps negated so that the sum is 0."""
     half = len(rows) // 2
     rows[len(rows) - half :] = stream.choice([1, -1]) * rows[:half][::-1]
 

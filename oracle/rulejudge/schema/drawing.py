@@ -27,7 +27,7 @@ class Vocabulary:
 
     words: list[str] = field(default_factory=list)
     percent: int | None = None
-    """It has this percentage as many words as its largest field has cells. The first field draws it."""
+    """The number of words, as a percentage of the cells of the largest field. The first field draws it."""
     has_near_misses: bool = False
     """Whether many words are misspellings of others. The first field draws this too."""
 
@@ -159,7 +159,7 @@ def has_room(block: Rows, name: str, kind: Field, fields: Mapping[str, Any]) -> 
 
 
 def extreme_widths(block: Rows, name: str, fields: Mapping[str, Any]) -> list[int]:
-    """A field's width or, if it is ragged, its width at each end of the fields that count it."""
+    """A field's width or, if it is ragged, its width at each bound of the fields that count it."""
     counters = block.counters_of(name) if block.is_ragged(name) else []
     ends = product(*(_whole_bounds(block.fields[counter], fields) for counter in counters))
     return [block.fields[name].width({**fields, **dict(zip(counters, own, strict=True))}) for own in ends]
@@ -196,7 +196,7 @@ def _draw_lengths(kind: Field, drawing: Drawing, height: int) -> Integers:
 
 
 def _for_a_run(drawing: Drawing) -> Drawing:
-    """A run is drawn as one column, in which a flag of 0 is no row of zeros."""
+    """The drawing for a run, which is drawn as one column, in which a flag of 0 is no row of zeros."""
     return replace(drawing, traits=replace(drawing.traits, zero_rows=True))
 
 
@@ -209,7 +209,7 @@ def _draw_run(kind: Field, drawing: Drawing, lengths: Sequence[int]) -> NDArray[
 
 
 def _copy_rows(table: NDArray[Any], kind: Field, drawing: Drawing) -> None:
-    """Some rows become those of the first earlier table that is like this one."""
+    """Replace some rows by those of the first earlier table that is like this one."""
     for earlier in drawing.fields.values():
         if (
             isinstance(earlier, np.ndarray)
@@ -224,7 +224,7 @@ def _copy_rows(table: NDArray[Any], kind: Field, drawing: Drawing) -> None:
 
 
 def _like(earlier: NDArray[Any], fresh: NDArray[Any], stream: Stream) -> NDArray[Any]:
-    """Queries mostly hold the values of the table that they ask about, and some are whole rows of it."""
+    """Queries that mostly hold the values of the earlier table, some of them whole rows of it."""
     count, width = fresh.shape
     rows = stream.integers(len(earlier), count * width).reshape(count, width)
     rows = np.where(stream.chances(25, count)[:, np.newaxis], rows[:, :1], rows)

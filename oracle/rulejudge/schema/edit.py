@@ -13,7 +13,7 @@ from rulejudge.schema.input import Data, Input, Integers
 from rulejudge.schema.ragged import Ragged, cells_of, row_lengths, with_cells
 
 PARAMETER_PERCENT = 10
-"""So many of the small changes go to a parameter, where there are tables too."""
+"""The percentage of the small changes that go to a parameter, where there are tables too."""
 
 
 def changed_input(data: Data, changes: Mapping[str, Any]) -> Data:

@@ -11,13 +11,13 @@ from rulejudge.schema.bounds import Bound, evaluate, names_in
 from rulejudge.schema.fields.base import Field
 
 INPUT_WORDS = ("Line", "Rows", "Int", "Real", "Category", "Choice", "Word")
-"""A problem file declares its input with these."""
+"""The names with which a problem file declares its input."""
 MAX_SEPARATE_COLUMNS = 1000
-"""A wider field is drawn and checked as one run of values, since each column has a cost of its own."""
+"""The most columns handled one by one. A wider field is one run of values, as each column has a cost."""
 
 
 class Rows:
-    """So many lines that each hold the fields. A second argument says what messages call a row."""
+    """A given number of lines that each hold the fields. A second argument says what messages call a row."""
 
     is_line = False
 

@@ -26,7 +26,9 @@ Decimals = NDArray[np.object_]
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 @dataclass(frozen=True, eq=False, repr=False)
 class Input:
-    """A problem's subclass sets `FORMAT`, and annotates the fields that are not sizes, as a dataclass does.
+    """A parsed input.
+
+    A problem's subclass sets `FORMAT`, and annotates the fields that are not sizes, as a dataclass does.
 
     A field of `Rows` is an array with an item a row: integers, `Decimal`s for a `Real`, or tokens for a
     `Word` or a `Choice`. It is a `Ragged` if its rows differ in length. A size is a field that stands alone
@@ -35,7 +37,7 @@ class Input:
 
     FORMAT: ClassVar[Format]
     SIZE_LIMITS: ClassVar[Sequence[tuple[str, int]]] = ()
-    """Each expression over the first line has a most that is read at all, to keep the work within reason."""
+    """The most that is read at all for each expression over the first line, to bound the work."""
     NEEDS_ROWS: ClassVar[bool] = True
     """Whether the first table must have a row to be read at all."""
 
@@ -91,11 +93,11 @@ class Input:
         return "\n".join([*lines, ""])
 
     def __repr__(self) -> str:
-        """A failing example can be pasted in this form."""
+        """The input as code, so that a failing example can be pasted."""
         return f"{type(self).__name__}.parse({str(self)!r})"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """Hypothesis would otherwise list the fields."""
+        """Print the `repr`. Hypothesis would otherwise list the fields."""
         printer.text(repr(self))
 
     @cached_property
@@ -108,23 +110,26 @@ class Input:
 
     @property
     def violations(self) -> list[Violation]:
-        """A subclass may add the statement's guarantees that only running the algorithm can check."""
+        """The broken limits. A subclass may add the guarantees that only running the algorithm can check."""
         return self.broken_limits
 
     @cached_property
     def bounds_reached(self) -> dict[str, bool]:
-        """Every end of every limit, such as "m = 10", and whether this input is at it."""
+        """Every bound of every limit, such as "m = 10", and whether this input is at it."""
         ends, fields = dict(self._check.ends), self.fields()
         for _, name, kind in self.declared():
             ends |= kind.table_ends(name, cells_of(fields[name]), fields)
         return ends
 
     def repaired(self) -> Self:
-        """Inputs that are generated or cut pass through this hook, which may mend what breaks a `Rule`."""
+        """The input, which a subclass may fix where it breaks a `Rule`.
+
+        Inputs that are generated or cut pass through this hook.
+        """
         return self
 
     def extra_cuts(self) -> Iterable[Self]:
-        """This hook gives the reducer the simpler inputs that the format does not suggest."""
+        """The simpler inputs that the format does not suggest. This is a hook for the reducer."""
         return ()
 
 
@@ -143,7 +148,7 @@ def as_stored(data: Data) -> Data:
 
 
 def require(condition: object, sentence: str) -> None:
-    """In a problem file's `solve`, this makes the sentence one of the statement's guarantees."""
+    """Make the sentence one of the statement's guarantees, when called in a problem file's `solve`."""
     if not condition:
         raise InputError(f"the input breaks a guarantee: {sentence}")
 

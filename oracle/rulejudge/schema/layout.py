@@ -31,7 +31,7 @@ class Axis(NamedTuple):
     size: Bound
     """The room along it, which is the most where lengths vary."""
     lengths: str = ""
-    """This field has the length of each list along it, if those vary."""
+    """The field that has the length of each list along it, if those vary."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Layout:
     field: Field
     axes: Sequence[Axis]
     rank: int
-    """So many of the last axes are those of an array. The others are those of lists."""
+    """The number of last axes that are those of an array. The others are those of lists."""
     length_fields: Mapping[str, Field]
 
     @classmethod

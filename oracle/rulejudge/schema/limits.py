@@ -1,4 +1,4 @@
-"""Holding an input against its format's limits: which it breaks, and which ends it reaches.
+"""Holding an input against its format's limits: which it breaks, and which bounds it reaches.
 
 `validate` and every exported validator run this very file, so it keeps to the standard library and to
 Python 3.7.
@@ -30,9 +30,9 @@ class Column(NamedTuple):
 
     values: Sequence[Any]
     title: str
-    """It is empty unless the field has several columns, and then such as "feature 3"."""
+    """The column's name, such as "feature 3". It is empty unless the field has several columns."""
     place: Callable[[int], str]
-    """It says where a value stands in the input, given its index."""
+    """Where a value stands in the input, given its index."""
 
 
 class LimitCheck:
@@ -42,7 +42,7 @@ class LimitCheck:
         self.fields, self._lines = fields, lines
         self.violations: list[Violation] = []
         self.ends: dict[str, bool] = {}
-        """Each end of each limit, such as "m = 10", and whether the input is at it."""
+        """Each bound of each limit, such as "m = 10", and whether the input is at it."""
         for part in format:
             if isinstance(part, Rows):
                 for name, field in part.fields.items():

@@ -55,14 +55,14 @@ def _columns(value: Any) -> list[Column]:
 
 
 def _remove(column: Column, value: Any, stream: Stream) -> None:
-    """Other values of the column take the place of this one, if there are any."""
+    """Replace a value by other values of the column, if there are any."""
     is_removed = column == value
     if len(others := column[~is_removed]):
         column[is_removed] = others[stream.integers(len(others), int(is_removed.sum()))]
 
 
 def _make_lone(column: Column, row: int, stream: Stream) -> None:
-    """An extreme value moves to the row, and leaves all the others. No value is lost."""
+    """Move an extreme value to the row, and remove it from all the others. No value is lost."""
     place = stream.choice([column.argmax(), column.argmax(), column.argmin()])
     value, column[place] = column[place], column[row]
     _remove(column, value, stream)
@@ -76,7 +76,7 @@ def _copy_columns(
     traits: Traits,
     stream: Stream,
 ) -> None:
-    """Columns repeat or mirror others. Each changes at most once, and never after it was copied."""
+    """Make columns repeat or mirror others. Each changes at most once, and never after it was copied."""
     reflections = [False] * traits.equal_columns + [True] * traits.opposite_columns
     sources, copied = [*(column for _, column in columns), *earlier], set()
     for index in stream.permutation(len(columns))[:MAX_COPIES_TRIED].tolist():

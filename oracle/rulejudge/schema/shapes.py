@@ -14,7 +14,7 @@ from rulejudge.schema.input import Input
 Shape = Mapping[str, int]
 
 LADDER = (1, 2, 3, 4, 6, 8, 12, 16)
-"""Sizes are tried at these values and at their bounds. Larger ones would add no order."""
+"""The values at which sizes are tried, beside their bounds. Larger ones would add no order."""
 MAX_SHAPES = 2000
 _SHAPES_BY_ORDER: dict[type[Input], dict[str, list[Shape]]] = {}
 

@@ -15,7 +15,7 @@ from rulejudge.schema.input import Data, Integers
 from rulejudge.schema.ragged import Ragged, cells_of, with_cells
 
 MAX_CELLS_CHANGED = 2000
-"""Cells are changed one at a time only in a field of at most so many."""
+"""The most cells in a field whose cells are changed one at a time."""
 
 
 def shrink(data: Data, fails: Callable[[Data], bool], is_spent: Callable[[], bool]) -> tuple[Data, bool]:
@@ -104,7 +104,10 @@ def _with_a_plainer_cell(
 
 
 def _with_a_ragged_cell_cut(data: Data) -> Iterator[Data]:
-    """A row loses one of its values, in every field that has its length. A lower length only cuts the end."""
+    """Inputs in which a row has lost one of its values, in every field that has its length.
+
+    A lower length only cuts the end.
+    """
     fields = data.fields()
     for block, counter, kind in data.declared():
         names = [
@@ -123,7 +126,7 @@ def _with_a_ragged_cell_cut(data: Data) -> Iterator[Data]:
 
 
 def _with_a_value_renamed(data: Data) -> Iterator[Data]:
-    """A value changes in all the fields of its kind at once, so that what was equal stays equal."""
+    """Inputs with a value changed in all the fields of its kind at once, so that equal values stay equal."""
     fields = data.fields()
     for kind in {type(kind): kind for *_, kind in data.declared()}.values():
         tables: dict[str, NDArray[Any]] = {

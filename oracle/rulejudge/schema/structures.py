@@ -80,7 +80,7 @@ class Distinct(Structure):
         return grid.most - grid.least + 1 >= length
 
     def impose(self, codes: Table, grid: Grid, changed: Table) -> Table:
-        """Repeats move up to the next free values, or down where the bounds force that."""
+        """The codes with repeats moved up to the next free values, or down where the bounds force that."""
         steps = np.arange(len(codes))
         floors = np.maximum.accumulate(np.sort(codes) - steps).clip(grid.least, grid.most - len(codes) + 1)
         return np.asarray((floors + steps)[_ranks(codes)])
@@ -149,7 +149,10 @@ class Probabilities(Structure):
         return bool(length * max(grid.least, 0) <= 10**grid.places <= length * grid.most)
 
     def impose(self, codes: Table, grid: Grid, changed: Table) -> Table:
-        """The unchanged cells share what the changed ones leave, in proportion to their values."""
+        """Codes that add up to 1.
+
+        The unchanged cells share what the changed ones leave, in proportion to their values.
+        """
         least = max(grid.least, 0)
         shares, cap = codes.clip(least, grid.most) - least, grid.most - least
         total = 10**grid.places - len(codes) * least
@@ -192,14 +195,17 @@ class PositiveDefinite(Symmetric):
     """The matrix is symmetric, and all its eigenvalues are positive."""
 
     longest = 100
-    """The exact check takes about n^5 operations, since its numbers grow with n."""
+    """The most rows. The exact check takes about n^5 operations, since its numbers grow with n."""
     NEEDS = "a positive value for the diagonal, and a smaller one for the rest"
     PHRASES: ClassVar = {
         "en": "The matrix {name} is symmetric and positive definite.",
         "ru": "Матрица {name} симметрична и положительно определена.",
     }
     RIDGES: ClassVar = (1, 2, 5, 10, 10, 30, 30, 100, 300)
-    """A drawn matrix has its mean eigenvalue, divided by one of these, added to all its eigenvalues."""
+    """The divisors that set the ridge.
+
+    A drawn matrix has its mean eigenvalue, divided by one of these, added to all its eigenvalues.
+    """
 
     def breach(self, values: Sequence[Any]) -> str | None:
         if len(values) > self.longest:
@@ -215,7 +221,10 @@ class PositiveDefinite(Symmetric):
         return f"the determinant of its first {size} x {size} block is not positive" if size else None
 
     def can_reach(self, least: Any, most: Any) -> Sequence[bool]:
-        """Some diagonal value is larger in size than all those off the diagonal."""
+        """Whether a value can be at the least, and whether one can be at the most.
+
+        Some diagonal value is larger in size than all those off the diagonal.
+        """
         return least > -most, True
 
     def fits(self, length: int, grid: Grid) -> bool:
@@ -223,7 +232,7 @@ class PositiveDefinite(Symmetric):
         return grid.most > smallest or (length == 1 and grid.most == smallest > 0)
 
     def impose(self, codes: Table, grid: Grid, changed: Table) -> Table:
-        """The matrix moves towards one with a large diagonal and a small rest, as little as will do."""
+        """The matrix, moved towards one with a large diagonal and a small rest, as little as will do."""
         codes, smallest = super().impose(codes, grid, changed), max(grid.least, 0)
         safe = np.full(codes.shape, smallest, dtype=object)
         np.fill_diagonal(safe, min(max(np.abs(codes).max(), smallest + 1), grid.most))
@@ -274,7 +283,7 @@ class DiagonallyDominant(Structure):
         "элемента больше суммы модулей остальных.",
     }
     PERCENTS: ClassVar = (10, 50, 70, 90, 100)
-    """The rest of a drawn row is at most one of these percentages of the most that its diagonal allows."""
+    """The caps on the rest of a drawn row, as percentages of the most that its diagonal allows."""
 
     def breach(self, values: Sequence[Any]) -> str | None:
         for i, row in enumerate(values):
@@ -287,11 +296,14 @@ class DiagonallyDominant(Structure):
         return grid.least <= grid.most and max(-grid.least, grid.most) > (length - 1) * abs(_plainest(grid))
 
     def impose(self, codes: Table, grid: Grid, changed: Table) -> Table:
-        """A diagonal value grows as far as it must and can, and then the rest of its row shrinks."""
+        """The matrix, made dominant.
+
+        A diagonal value grows as far as it must and can, and then the rest of its row shrinks.
+        """
         return self._dominant(codes, grid, lambda row: np.abs(row).sum() + 1, percent=100)
 
     def draw(self, codes: Table, grid: Grid, stream: Stream) -> Table:
-        """Half of the matrices have a positive diagonal where they can, as most in practice do."""
+        """A random dominant matrix. Half have a positive diagonal where they can, as most in practice do."""
         codes = codes.copy()
         if stream.between(0, 1):
             np.fill_diagonal(codes, np.abs(codes.diagonal()))

@@ -125,55 +125,55 @@ def applicable_traits(kind: type[Input]) -> list[str]:
 
 @dataclass(frozen=True)
 class Traits:
-    """How one input's tables are filled. Each figure that is a share is in percent."""
+    """How one input's tables are filled. Each figure that is a fraction is in percent."""
 
     power: float = 1
-    """Sizes pass their least by up to this power of their range, or by `least_span` if that is more."""
+    """The power of their range by which sizes may pass their least, or by `least_span` if that is more."""
     least_span: int = 3
     ones: int = 50
-    """This share of a flag's values are 1."""
+    """The percentage of a flag's values that are 1."""
     skew: int = 0
-    """A value's rank is the least of so many more uniform draws than one."""
+    """The lean to low ranks: a value's rank is the least of `skew + 1` uniform draws."""
     most_values: float = math.inf
-    """No column has more different values. Reals are apart, as few of them make ties."""
+    """The most different values in a column. Reals are apart, as few of them make ties."""
     most_reals: float = math.inf
     offset: int = 0
-    """Numbers lie about 0 or, for -1 or 1, against that end of their range."""
+    """Where numbers lie: about 0 or, for -1 or 1, against that bound of their range."""
     decimals_lost: int = 0
     followers: int = 0
-    """This share of the columns rise or fall with another, in a share `strength` of the rows."""
+    """The percentage of columns that rise or fall with another, in `strength` percent of the rows."""
     strength: int = 50
     odd_columns: int = 0
-    """This share of the columns have one value, or one row for nearly each of their categories."""
+    """The percentage of columns that have one value, or one row for nearly each of their categories."""
     equal_columns: int = 0
-    """So many columns of each table repeat another, as far as their bounds allow."""
+    """The number of columns of each table that repeat another, as far as their bounds allow."""
     opposite_columns: int = 0
-    """So many hold another's values in the opposite order: the greatest for the least, and so on."""
+    """The number that hold another's values in the opposite order: the greatest for the least, and so on."""
     repeated_rows: int = 0
     outliers: int = 0
-    """So many cells of each field are at the ends of its range."""
+    """The number of cells of each field that are at the bounds of its range."""
     zero_rows: bool = True
     """Whether a row of flags may be all zeros."""
     narrowing: int = 1
-    """A wide range is divided by this."""
+    """The divisor of a wide range."""
     units: float = math.inf
-    """Values lie at most so many units of their last decimal apart."""
+    """The most that values lie apart, in units of their last decimal."""
     magnitudes: bool = False
     """Whether the sizes of numbers are about log-uniform. Parameters have this trait too."""
     sign: int = 0
-    """Where the range allows, values have this sign."""
+    """The sign of the values, where the range allows."""
     zeros: int = 0
-    """This share of the values are 0, where the range allows."""
+    """The percentage of values that are 0, where the range allows."""
     clusters: int = 0
-    """Rows gather about so many points or, if the target has few values, about one point for each."""
+    """The number of points about which rows gather. If the target has few values, each has one point."""
     distinct: bool = False
     """Whether values avoid each other, as far as the range allows."""
     order: int = 0
-    """Rows rise or fall in their last field."""
+    """The direction in which rows rise or fall in their last field."""
     copied_rows: int = 0
-    """This share of the rows are those of an earlier table, as when a query equals a training row."""
+    """The percentage of rows that are those of an earlier table, as when a query equals a training row."""
     lone_row: int | None = None
-    """In some columns, this row alone has the greatest or the least value."""
+    """The row that alone has the greatest or the least value in some columns."""
     empty_class: bool = False
     one_class: bool = False
 

@@ -1,4 +1,4 @@
-"""The judges' validator. It holds the limits, and takes only single spaces, LF and one spelling of a number.
+"""The judges' validator. It holds the limits, and takes only single spaces, LF and one form of a number.
 
 This file runs inside judge systems, so it keeps to the standard library and to Python 3.7.
 """
@@ -20,7 +20,10 @@ class InvalidInputError(Exception):
 
 
 def validate(format: Format, data: bytes, sample: bool) -> None:
-    """A sample may break the limits, but the algorithm must be defined on it."""
+    """Raise `InvalidInputError` unless the input is valid.
+
+    A sample may break the limits, but the algorithm must be defined on it.
+    """
     lines, count = data.split(b"\n"), 0
     fields: dict[str, Any] = {}
     first_lines = {}
@@ -77,7 +80,7 @@ def _value(token: bytes, field: Field) -> Any:
 
 
 def main(format: Format, valid: int, invalid: int) -> int:
-    """The command line is `[FILE] [--group NAME]`, with standard input where there is no file."""
+    """Run the validator's command line, `[FILE] [--group NAME]`. With no file it reads standard input."""
     parser = argparse.ArgumentParser()
     parser.add_argument("file", nargs="?", type=Path)
     parser.add_argument("--group")

@@ -178,7 +178,10 @@ def fromfunction(np: Numpy, function: Callable[..., Any], shape: Any, *, dtype: 
 
 
 def _padded_with_zeros(name: str, np: Numpy, a: Any, k: Any = 0) -> Any:
-    """Real NumPy arranges the places of the elements, and puts place 0 where a zero belongs."""
+    """The result of NumPy's function `name`, such as `diag`, which sets elements among zeros.
+
+    Real NumPy arranges the places of the elements, and puts place 0 where a zero belongs.
+    """
     a, k = asarray(np, a), plain(k)
     if name == "diag" and a.ndim == 2:
         return np.diagonal(a, k)

@@ -76,7 +76,7 @@ def einsum(np: Numpy, subscripts: Any, *operands: Any, optimize: Any = False) ->
         raise Misuse("einsum with lists of axes is not covered; give the subscripts as a string")
     arrays = [np.asarray(operand) for operand in operands]
     np.spend(sum(array.size for array in arrays))
-    terms, output = _spelled_out(subscripts, [array.ndim for array in arrays])
+    terms, output = _explicit_subscripts(subscripts, [array.ndim for array in arrays])
     letters = output + "".join(sorted(set("".join(terms)) - set(output)))
     product: Any = None
     for k, (array, term) in enumerate(zip(arrays, terms, strict=True)):
@@ -90,7 +90,7 @@ def einsum(np: Numpy, subscripts: Any, *operands: Any, optimize: Any = False) ->
     return product.reshape(product.shape[: len(output)])[()]
 
 
-def _spelled_out(subscripts: str, ranks: list[int]) -> tuple[list[str], str]:
+def _explicit_subscripts(subscripts: str, ranks: list[int]) -> tuple[list[str], str]:
     """The letters of each operand and of the output, with unused ones in place of `...`."""
     numpy.einsum(subscripts, *(numpy.zeros((1,) * rank) for rank in ranks))  # It raises NumPy's own errors.
     inputs, arrow, output = subscripts.replace(" ", "").partition("->")

@@ -49,12 +49,12 @@ def histogram(
         if not _is_ascending(np, edges):
             raise ValueError("`bins` must increase monotonically, when an array")
     else:
-        least, most = _ends(np, values, range)
+        least, most = _bounds(np, values, range)
         edges = np.linspace(least, most, bins + 1)
         range = None if range is None else (least, most)
     if len(edges) < 2:
         raise ValueError("`bins` must be positive")
-    # The values' own ends are not compared with them, as that would be a tie on every input.
+    # The values' own bounds are not compared with them, as that would be a tie on every input.
     inside = slice(None) if range is None else (values >= range[0]) & (values <= range[1])
     places = np.searchsorted(edges[1:-1], values[inside], side="right")
     amounts = np.ones(len(values), int) if weights is None else np.ravel(weights)
@@ -63,7 +63,7 @@ def histogram(
     return counts / np.diff(edges) / np.sum(counts) if density else counts, edges
 
 
-def _ends(np: Numpy, values: Any, given: Any) -> tuple[Any, Any]:
+def _bounds(np: Numpy, values: Any, given: Any) -> tuple[Any, Any]:
     if given is None:
         given = (np.min(values), np.max(values)) if len(values) else (0, 1)
     least, most = given

@@ -10,7 +10,10 @@ from rulejudge.arithmetic.arrays.module import ELEMENTS_PER_STEP, MAX_ELEMENTS, 
 from rulejudge.arithmetic.arrays.storage import Table, is_real
 
 PRODUCTS_PER_STEP = 16
-"""A term of a matrix product is cheaper than an element of a result, above all in the proof."""
+"""The number of terms of a matrix product that count as one step.
+
+A term is cheaper than an element of a result, above all in the proof.
+"""
 PRODUCTS_AT_ONCE = 2**17
 
 

@@ -20,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 STEPS_PER_CALL = 8
 ELEMENTS_PER_STEP = 4
 MAX_ELEMENTS = 4_000_000
-"""No operation may take more, whatever steps are left, so that memory is bounded."""
+"""The most elements in one operation, whatever steps are left, so that memory is bounded."""
 OTHER_WAY = "write it with what the manual's page on NumPy lists"
 CURES = {
     "random": "would give an input more than one answer; put whatever is random into the input",
@@ -100,7 +100,7 @@ class Numpy:
         raise Misuse(f"`{name}` {next(cures, f'is not covered; {OTHER_WAY}')}")
 
     def spend(self, elements: int) -> None:
-        """Take the steps of one call on so many elements. It comes before anything is allocated."""
+        """Take the steps of one call on `elements` elements. It comes before anything is allocated."""
         if elements > MAX_ELEMENTS:
             raise OutOfSteps
         next(islice(self.steps, STEPS_PER_CALL + max(elements, 0) // ELEMENTS_PER_STEP - 1, None), None)

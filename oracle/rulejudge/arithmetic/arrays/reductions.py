@@ -16,7 +16,7 @@ from rulejudge.arithmetic.arrays.storage import Table, is_real
 from rulejudge.arithmetic.numbers import Operation
 
 OnLanes = Callable[[Numpy, Table], Any]
-"""A lane is a row of the elements that are reduced together. Such a function gets a matrix of them."""
+"""A function of a matrix of lanes. A lane is a row of the elements that are reduced together."""
 
 UFUNCS: dict[Operation, numpy.ufunc] = {operator.add: numpy.add, operator.mul: numpy.multiply}
 
@@ -95,7 +95,7 @@ def _mean(np: Numpy, lanes: Table) -> Any:
 
 
 def _extreme(choose: Callable[..., Any], np: Numpy, lanes: Table) -> Any:
-    """Of two close values either will do, so this is no close call."""
+    """Each lane's least or greatest value. Of two close values either will do, so this is no close call."""
     return lanes[numpy.arange(len(lanes)), best_places(choose, np, lanes)]
 
 

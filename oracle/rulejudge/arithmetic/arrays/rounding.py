@@ -28,7 +28,10 @@ def _rounded(np: Numpy, x: Any, to_whole: Callable[[Numpy, Table], Table], unit:
 
 
 def _floor(np: Numpy, table: Table) -> Any:
-    """As with a scalar, a comparison decides, so that a computed whole number is a close call."""
+    """The floor of each value.
+
+    As with a scalar, a comparison decides, so that a computed whole number is a close call.
+    """
     whole = np.reals.nearest(table)
     return whole - np.reals.compare(operator.lt, table, np.reals.from_integers(whole))
 
@@ -43,7 +46,10 @@ def _trunc(np: Numpy, table: Table) -> Any:
 
 
 def _rint(np: Numpy, table: Table) -> Any:
-    """Languages round a half differently, so the comparison is that of a computed real."""
+    """Each value rounded to a whole number, with halves going to the even one.
+
+    Languages round a half differently, so the comparison is that of a computed real.
+    """
     shifted = np.reals.apply(operator.add, table, table_of(np, [Fraction(1, 2)]))
     whole = np.reals.nearest(shifted)
     bound = np.reals.from_integers(whole)

@@ -109,7 +109,10 @@ def _ranks(np: Numpy, table: Table) -> tuple[Table, Table]:
 
 @provides()
 def lexsort(np: Numpy, keys: Any) -> Any:
-    """As with tuples, the other keys only break the ties of the main one, which takes a stated rule."""
+    """The order that sorts by several keys, of which the last is the main one.
+
+    As with tuples, the other keys only break the ties of the main one, which takes a stated rule.
+    """
     ranks = [_ranks(np, table_of(np, key))[1] for key in keys]
     order = numpy.lexsort(ranks)
     again = argsort(np, numpy.take_along_axis(ranks[-1], order, -1))

@@ -17,7 +17,7 @@ ACCUMULATIONS = {"add": "cumsum", "multiply": "cumprod"}
 
 
 def ufunc(*names: str, operands: int = 1) -> Callable[[Function], Function]:
-    """Register a function of the stand-in and so many operands. With no names, it has its own."""
+    """Register a function of the stand-in and `operands` operands. With no names, it has its own."""
 
     def register(function: Function) -> Function:
         given = names or [function.__name__.rstrip("_")]

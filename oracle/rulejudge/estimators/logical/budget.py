@@ -11,9 +11,9 @@ from rulejudge_fast.covers.bitsets import Cover
 
 SECONDS_BETWEEN_NOTES = 5
 MAX_CELLS = 50_000_000
-"""Of the table of objects and terms, and of L_K once the rows that decide nothing are dropped."""
+"""The most cells in the table of objects and terms, and in L_K without the rows that decide nothing."""
 WORK_OF_A_RULE = 10_000
-"""A unit of work is very roughly a nanosecond."""
+"""The work that one rule counts for. A unit of work is very roughly a nanosecond."""
 
 
 class BudgetError(NoAnswerError):

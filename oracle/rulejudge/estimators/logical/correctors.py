@@ -69,7 +69,7 @@ class MonotoneCorrector(Corrector):
 
     A rule of a class is a set of terms, such as `colour = red`, in which each object of the class has a term
     that any given object of another class lacks. For each rule, each training object of the class votes for
-    a new object that has all its terms from that rule. The class with the largest share of votes wins.
+    a new object that has all its terms from that rule. The class with the largest fraction of votes wins.
 
     Parameters
     ----------
@@ -83,10 +83,10 @@ class MonotoneCorrector(Corrector):
     n_bins : int or None
         The most bins for a column that has fractions, or over 49 whole numbers. None bins nothing.
     draws : "auto", int or None
-        A number gives the stochastic form, which pools the rules of so many random sets of features. None
+        A number gives the stochastic form, which pools the rules of that many random sets of features. None
         gives the exact form. "auto" is exact unless that is out of reach, and then draws objects too.
     max_features : int or float
-        The number of features in each of a given number of draws, or their share.
+        The number of features in each of a given number of draws, or their fraction.
     random_state, n_jobs
         The seed of the draws, and the processes for a given number of them. The model ignores `n_jobs`.
     method : str

@@ -19,13 +19,13 @@ from rulejudge_fast.covers.bitsets import Cover, Matrix
 Numbers = NDArray[np.intp]
 
 AUTO_WORK = 2_000_000_000
-"""For each class. Work is counted, not timed, so that a busy machine finds the same model."""
+"""The work that "auto" allows a class. It is counted, not timed, so a busy machine finds the same model."""
 AUTO_DRAWS = 100
 AUTO_FEATURES = 8
 AUTO_OBJECTS = 20, 10, 5, 2
-"""A draw takes so many objects of the class, and of the rest: the first number that is within reach."""
+"""The numbers of objects that a draw may take of the class, and of the rest. It takes the first in reach."""
 AUTO_COVERS = 5
-"""A corrector keeps so many from a draw, or one draw with thousands would outvote all the others."""
+"""The most covers that a corrector keeps from a draw, or one with thousands would outvote all the others."""
 
 
 class Side(NamedTuple):
@@ -66,7 +66,10 @@ class RuleSearch:
             return self._pool(executor.map(self._within, tasks), draws)
 
     def by_samples(self, random: np.random.RandomState) -> list[list[Cover]]:
-        """Draws of objects as well as features, since a few features seldom separate many objects."""
+        """Each class's rules, from draws of objects as well as features.
+
+        A few features seldom separate many objects.
+        """
         for count in AUTO_OBJECTS[:-1]:
             with suppress(BudgetError):
                 return self._sampled(count, random, 2 * AUTO_WORK)
@@ -107,7 +110,7 @@ class RuleSearch:
         return found, budget.nodes
 
     def _pool(self, results: Iterable[tuple[list[list[Cover]], int]], draws: int) -> list[list[Cover]]:
-        """A rule that several draws find counts once."""
+        """Each class's rules from all the draws. A rule that several draws find counts once."""
         pools: list[set[Cover]] = [set() for _ in self.sides]
         for number, (found, nodes) in enumerate(results, start=1):
             self.budget.stage = f"draw {number} of {draws}"

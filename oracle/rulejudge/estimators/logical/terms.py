@@ -46,7 +46,7 @@ class Scale:
     accepted: Matrix
     """A row for each value, and a last one for all others; a column for each term."""
     comparison: Literal["<=", ">="] | None = None
-    """Set where the values ascend as numbers, which gives a new number its place too."""
+    """The terms' comparison, if the values ascend as numbers, which gives a new number its place too."""
 
     def table(self, column: list[Any]) -> Matrix:
         places = {value: place for place, value in enumerate(self.values)}

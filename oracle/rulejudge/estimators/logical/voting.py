@@ -67,7 +67,7 @@ class RuleVoting(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     @abstractmethod
     def _describe_rules(self, rules: Sequence[Cover], own: Matrix, limit: int | None) -> Iterator[str]:
-        """Lines that show at most so many of a class's rules."""
+        """Lines that show at most `limit` of a class's rules."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the rules, or raise BudgetError or InseparableError and stay unfitted."""

@@ -12,7 +12,7 @@ from rulejudge.runtime.tolerance import Tolerance
 from rulejudge_reference.correctors import REFUSAL, Mkor, mkor
 
 MIN_GAP = Fraction(1, 10**6)
-"""On a fair input, the top score and any other are equal or at least this far apart."""
+"""The least gap between the top score and an unequal one on a fair input."""
 
 
 def search(data: Dataset) -> Mkor:
@@ -28,7 +28,10 @@ def solve(data: Dataset, digits: int) -> Output:
 
 
 def assess(data: Dataset, tolerance: Tolerance, digits: int, following: Sequence[str] | None) -> Assessment:
-    """An exact tie is fair, since it is a refusal. A near one is not: an epsilon would take it for exact."""
+    """The input's answer, and whether it is fair.
+
+    An exact tie is fair, since it is a refusal. A near one is not: an epsilon would take it for exact.
+    """
     model = search(data)
     answer = Output.of(model.covers, model.decisions)
     for number, scores in enumerate(model.scores, start=1):
@@ -55,7 +58,10 @@ def explain(data: Dataset, rows: bool = False) -> list[Step]:
 
 
 def _working(data: Dataset, model: Mkor, query: Sequence[int]) -> list[dict[str, str]]:
-    """An object votes with each cover that has none of the terms that it holds and the query lacks."""
+    """A table row for each object, with its votes for the query.
+
+    An object votes with each cover that has none of the terms that it holds and the query lacks.
+    """
     table = []
     for number, (item, label) in enumerate(zip(data.x.tolist(), data.y.tolist(), strict=True), start=1):
         lacked = {(feature, value) for feature, value in enumerate(item) if query[feature] != value}

@@ -10,7 +10,10 @@ MAX_CELLS = 30_000_000
 
 
 def search(data: Dataset) -> Mkor:
-    """It refuses at once where the pairs of objects, and of a query and a class, are too many to set out."""
+    """The MKOR model, found within a budget.
+
+    It refuses at once where the pairs of objects, and of a query and a class, are too many to set out.
+    """
     budget = Budget(not data.violations, "MonotoneCorrector has a stochastic form for large data")
     pairs = sum(size * (data.m - size) + data.t for size in np.bincount(data.y).tolist())
     if max(pairs, data.m) * count_terms(data.x.tolist()) > MAX_CELLS:

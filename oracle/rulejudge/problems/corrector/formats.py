@@ -55,7 +55,10 @@ class Dataset(Input):
         return int(self.y.max()) + 1
 
     def repaired(self) -> "Dataset":
-        """Each feature keeps its share of the terms, and equal objects take the first one's class."""
+        """The input with few enough terms, and with equal objects in the first one's class.
+
+        Each feature keeps its fraction of the terms.
+        """
         x = self.x
         if count_terms(x.tolist()) > MAX_TERMS:
             x = np.array([np.unique(column)[renumbered(column) % (MAX_TERMS // self.n)] for column in x.T]).T

@@ -11,9 +11,9 @@ SOLUTION = PlainSolution(Path(__file__).with_name("solve.py"), Dataset)
 _edited = SOLUTION.edited
 
 MAX_REPEATS = 20_000
-"""A search that repeats covers stops here, long after its count has gone wrong."""
+"""The number of covers at which a search that repeats them stops, long after its count has gone wrong."""
 MAX_IRREDUCIBLE = 184_756
-"""No legal input has more, since no one of these sets of 20 terms contains another."""
+"""The most irreducible covers of a legal input, since no one of these sets of 20 terms contains another."""
 
 # Several mistakes edit each of these places.
 ROWS = "[a & ~b for a in own for b in others]"
@@ -23,9 +23,9 @@ SCORE = "Fraction(votes[q][k], sizes[k] * counts[k])"
 DECISION = "scores.index(top) if scores.count(top) == 1 else -1"
 
 OR_NO_COVERS = "sizes[k] * counts[k]", "sizes[k] * counts[k] or 1"
-"""A mistake may leave a class without covers. This edit then gives it the score 0."""
+"""The edit that gives the score 0 to a class that a mistake has left without covers."""
 ALL_SIZES = "range(1, most + 1)", "[most]"
-"""With this edit, the search finds all the irreducible covers."""
+"""The edit with which the search finds all the irreducible covers."""
 
 GREEDY_COVER = """
 from collections import Counter
@@ -63,7 +63,7 @@ VOTES_OF_A_COVER = """\
             if not cover & terms:
                 votes += 1
 """
-SHARE_OF_A_COVER = """\
+FRACTION_OF_A_COVER = """\
         votes += [cover & terms for terms in lacking].count(0) / len(own)
 """
 
@@ -74,7 +74,7 @@ def _defining(code: str) -> tuple[str, str]:
 
 
 def _stopping_at(count: int) -> tuple[str, str]:
-    """The edit that ends the search once it has so many covers."""
+    """The edit that ends the search once it has `count` covers."""
     return "if not uncovered:", f"if len(covers) == {count}:\n            return\n        if not uncovered:"
 
 
@@ -148,7 +148,7 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
     ],
     "Compare scores exactly, by cross-multiplying in 64-bit integers.": [
         ("floats-by-cover", "adds up each cover's fraction of the vote in floating point, and tests for a tie with ==",
-         _edited((VOTES_OF_A_COVER, SHARE_OF_A_COVER), (SCORE, "votes[q][k] / counts[k]"))),
+         _edited((VOTES_OF_A_COVER, FRACTION_OF_A_COVER), (SCORE, "votes[q][k] / counts[k]"))),
         ("floats-by-vote", "adds up each vote's weight in floating point, and tests for a tie with ==",
          _edited(("votes += 1", "votes += 1 / (len(own) * len(covers))"), (SCORE, "votes[q][k]"))),
         ("divides-twice", "divides twice in floating point, and tests for a tie with ==",

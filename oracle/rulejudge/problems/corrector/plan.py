@@ -8,12 +8,12 @@ from rulejudge.problems.corrector.formats import Dataset
 
 
 def _drawn(group: str, name: str, why: str, top: int, catches: str = "", **options: Any) -> Case:
-    """Values go from 0 to `top`. `y` is the number of classes."""
+    """A drawn case, whose values go from 0 to `top`. `y` is the number of classes."""
     return drawn_case(group, name, why, catches, **{"x": (0, top), "queries": (0, top), **options})
 
 
 def _exact_tie(number: int, *classes: str, queries: str) -> Case:
-    """These are kept whole, since about one random input in a hundred has such a tie."""
+    """A case with an exact tie, kept whole since about one random input in a hundred has such a tie."""
     recipe = {"kind": "given", "classes": [*classes], "queries": queries}
     return Case(
         f"exact-tie-{number}", "ties", "Equal scores that come out unequal in floating point.", recipe

@@ -10,7 +10,10 @@ from rulejudge.problems.corrector.formats import Dataset
 
 
 def _given(stream: Stream, classes: Sequence[str], queries: str) -> Dataset:
-    """Each class's objects, and the queries, are words of digits. The stream only renames the values."""
+    """The input with the given objects and queries.
+
+    Each class's objects, and the queries, are words of digits. The stream only renames the values.
+    """
     labels = [label for label, words in enumerate(classes) for _ in words.split()]
     digits = np.array([list(map(int, word)) for word in " ".join([*classes, queries]).split()])
     table = np.array([stream.permutation(10)[column] for column in digits.T]).T
@@ -18,7 +21,9 @@ def _given(stream: Stream, classes: Sequence[str], queries: str) -> Dataset:
 
 
 def _opposites(stream: Stream, others: int, t: int) -> Dataset:
-    """Class 0 is all zeros or all ones. Each other object spoils the most three-term covers of those.
+    """An input with very many minimum covers.
+
+    Class 0 is all zeros or all ones. Each other object spoils the most three-term covers of those.
 
     With none left, each of many four-term covers for the zeros goes with each of as many for the ones.
     """

@@ -21,7 +21,10 @@ class Matrix(Input):
         return self.x.astype(np.bool_)
 
     def extra_cuts(self) -> Iterator["Matrix"]:
-        """A row that one column alone covers can often go only with that column."""
+        """Inputs less a row that one column alone covers, and less that column.
+
+        Such a row can often go only with its column.
+        """
         for row in np.flatnonzero(self.x.sum(axis=1) == 1) if min(self.m, self.n) > 1 else ():
             yield Matrix(np.delete(self.x, row, axis=0)[:, self.x[row] == 0])
 

@@ -21,7 +21,7 @@ from rulejudge_fast.covers.bitsets import Cover, members, to_bitsets
 
 SOLUTION = PlainSolution(Path(__file__).with_name("solve.py"), Matrix)
 MAX_SURPLUS = 2000
-"""A search with so many more covers than the answer is certainly wrong, and is followed no further."""
+"""The number of surplus covers at which a search is certainly wrong, and is followed no further."""
 MAX_COLUMNS_TRIED = 20
 
 
@@ -99,7 +99,10 @@ def _covering(data: Matrix) -> Cells:
 
 
 def _trying_all_sets(checked: Callable[[Integers], Integers] | None) -> Run[Matrix]:
-    """It keeps a cover if that needs the one column that is checked, or in any case if none is."""
+    """A solution that tries every set of columns.
+
+    It keeps a cover if that needs the one column that is checked, or in any case if none is.
+    """
 
     def run(data: Matrix) -> Output | None:
         if data.n > MAX_COLUMNS_TRIED:
@@ -132,7 +135,10 @@ def _adding_columns_in_order(data: Matrix) -> Output | None:
 
 
 def _wrapped(bits: int) -> Run[Matrix]:
-    """A shift by a word's width or more counts only the remainder, so such rows merge with earlier ones."""
+    """A solution that keeps sets of rows in words of `bits` bits.
+
+    A shift by a word's width or more counts only the remainder, so such rows merge with earlier ones.
+    """
     return _rows(lambda rows: [reduce(or_, rows[first::bits]) for first in range(min(bits, len(rows)))])
 
 

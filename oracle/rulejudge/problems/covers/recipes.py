@@ -10,7 +10,9 @@ from rulejudge.problems.covers.formats import Matrix
 
 
 def blocks(stream: Stream, shapes: Sequence[Sequence[int]]) -> Matrix:
-    """Each shape (width, ones) is a block of columns, whose rows are all the ways to place so many ones.
+    """A matrix of blocks.
+
+    Each shape (width, ones) is a block of columns, whose rows are all the ways to place its ones.
 
     A block has C(width, ones - 1) irreducible covers, and the blocks' numbers multiply.
     """
@@ -32,7 +34,10 @@ def _fano(stream: Stream, planes: int) -> Matrix:
 
 
 def _weighted(stream: Stream, m: int, n: int, ones: Sequence[int]) -> Matrix:
-    """Each row's number of ones lies between the two given. One short row would remove most covers."""
+    """A random matrix in which each row's number of ones lies between the two given.
+
+    One short row would remove most covers.
+    """
     return _from_sets(stream, [stream.permutation(n)[: stream.between(*ones)].tolist() for _ in range(m)], n)
 
 

@@ -1,4 +1,7 @@
-"""The most that a correct float64 solution can err in each round. `docs/numerics.md` has the argument."""
+"""The most that a correct float64 solution can err in each round.
+
+`docs/internals/onerule.md` has the argument.
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -15,7 +18,7 @@ from rulejudge_reference.enclosures import Enclosure
 from rulejudge_reference.onerule import Model
 
 GUARD = 1e-12
-"""Habitual guards of up to this size are part of a correct solution."""
+"""The largest epsilon that is part of a correct solution."""
 HUGE = Fraction(10**300)  # A leaf may be larger than any float.
 
 
@@ -27,11 +30,11 @@ class RoundBound(NamedTuple):
     leaves: Doubles
     leaf_errors: Doubles
     lead_errors: dict[int, float]
-    """The most that a solution, with its guard, can misjudge the winner's lead over each feature."""
+    """The most that a solution, with its epsilon, can misjudge the winner's lead over each feature."""
 
 
 def formula_errors(scores: Doubles) -> Doubles:
-    """Any spelling of F, of a residual or of a weight is within this of its value at the score that it takes.
+    """The most that any implementation of F, of a residual or of a weight errs at the score that it takes.
 
     The second term is for exp(H - log(1 + e^H)), which rounds at the size of H before it cancels.
     """
@@ -39,12 +42,18 @@ def formula_errors(scores: Doubles) -> Doubles:
 
 
 def sum_error(count: Doubles) -> Doubles:
-    """A sum of so many terms up to 1 in size errs by this in any order, even as a difference of two sums."""
+    """The error bound of a sum of `count` terms up to 1 in size.
+
+    It holds in any order, even for a difference of two sums.
+    """
     return 2 * U * count * count
 
 
 def bounds(data: Dataset, model: Model, guard: float = GUARD) -> Iterator[RoundBound]:
-    """The bounds hold for a solution that has made the model's choices so far. Past 1 they are infinite."""
+    """The error bounds of each round.
+
+    The bounds hold for a solution that has made the model's choices so far. Past 1 they are infinite.
+    """
     m, counts = data.m, [np.bincount(column).astype(np.float64) for column in data.columns]
     forms = AffineForms(m, 1 + sum(len(rule.leaves) for rule in model.rules))
     forms.add(np.zeros(m, dtype=np.int64), np.zeros((1, 0)), start_error := np.array([(2 * m + 64) * U]))

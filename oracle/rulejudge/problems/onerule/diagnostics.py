@@ -18,15 +18,15 @@ from rulejudge.problems.onerule.formats import Dataset, Output
 from rulejudge.problems.onerule.plain import SOLUTION, Round, Solver, sigmoid
 
 GUARD = 1e-12
-"""A right solution may use an epsilon of this size."""
+"""The size of an epsilon that a right solution may use."""
 TIE = 1e-13
 TIE_IN_FLOAT32 = 1e-6
 FAINT = 0.001
-"""An error of this size in each F would move a faint leaf by 1."""
+"""The size of an error in each F that would move a faint leaf by 1."""
 OVERFLOW = 709
-"""Past this argument, Python's exp raises an error."""
+"""The argument past which Python's exp raises an error."""
 MAX_DOUBT = 0.05
-"""An output is followed until a score or a leaf is uncertain by this much."""
+"""The uncertainty in a score or a leaf at which an output is followed no further."""
 
 LAYOUT = Claim("", "Some lines do not hold a feature and one leaf for each of its values.")
 CHOICE = Claim(
@@ -67,7 +67,7 @@ def variants(run: Run[Dataset], data: Dataset, output: Answer | None) -> Iterato
 
 
 def _tilted(solver: Solver, side: int) -> Solver:
-    """It rounds F otherwise, and gives a tie to the first feature or to the last."""
+    """The solver, changed to round F otherwise and to give a tie to the first feature or to the last."""
 
     def chances(scores: Floats) -> Floats:
         f = solver.sigmoid(scores) * (1 - 2 * U * (side * np.arange(len(scores)) % 3))
@@ -82,7 +82,7 @@ def _tilted(solver: Solver, side: int) -> Solver:
 
 
 def retrace(data: Dataset, answer: Answer, lines: Lines, tolerance: float) -> Iterator[Check]:
-    """Each round is worked from the scores that the output's own h0 and leaves give."""
+    """The checks of each round, worked from the scores that the output's own h0 and leaves give."""
     if not lines or len(lines[0]) != 1:
         return
     scores, doubt = np.full(data.m, float(lines[0][0])), printing_error(lines[0], tolerance)
@@ -130,7 +130,10 @@ def _layout_fault(data: Dataset, number: int, chosen: Decimal, leaves: int) -> C
 
 @np.errstate(all="ignore")
 def _check_choice(now: Round, number: int, feature: int, doubt: float) -> Check:
-    """A change in the residuals moves the root of an error by no more than its own root mean square."""
+    """The check that a round chooses the feature with the least error.
+
+    A change in the residuals moves the root of an error by no more than its own root mean square.
+    """
     errors = now.errors.clip(0)
     error, best = errors[now.candidates.index(feature)], errors.argmin()
     slack = 2 * doubt * np.sqrt(np.mean(now.weights**2))
@@ -150,7 +153,10 @@ def _check_choice(now: Round, number: int, feature: int, doubt: float) -> Check:
 def _check_leaves(
     now: Round, number: int, feature: int, leaves: Floats, doubt: float, tolerance: float
 ) -> Iterator[Check]:
-    """Where scores move by d, a leaf w moves by about d(1 + |w|) at most. An uncertain leaf is not judged."""
+    """The checks of a round's leaves.
+
+    Where scores move by d, a leaf w moves by about d(1 + |w|) at most. An uncertain leaf is not judged.
+    """
     sums, weights = now.by_value(feature, now.residuals), now.by_value(feature, now.weights)
     sizes = np.bincount(now.data.columns[feature])
     guards = GUARD * (sizes + 1)

@@ -35,7 +35,10 @@ def solve(data: Dataset, digits: int) -> Output:
 
 
 def seconds(data: Dataset, digits: int) -> float:
-    """In each round, a row costs a few long multiplications, and an addition for each unused feature."""
+    """An estimate of the reference's running time.
+
+    In each round, a row costs a few long multiplications, and an addition for each unused feature.
+    """
     kilobits = (3 * data.k + 4 * digits) / 1000
     return data.m * data.k * (11 + 10 * kilobits**2 + (data.n - data.k / 2) * (1 + kilobits) / 8) / 1e6
 
@@ -58,7 +61,7 @@ def _name(feature: int) -> str:
 
 
 def explain_rows(data: Dataset) -> list[Step]:
-    """The working is in 40-digit decimals, from leaves that are proven to 30."""
+    """The steps with each row's working, in 40-digit decimals, from leaves that are proven to 30."""
     start, *rounds = explain(data)
     (first,), *rules = solve(data, WORKING_DIGITS).rows
     scores, steps = [Decimal(first)] * data.m, [start]

@@ -17,9 +17,9 @@ from rulejudge.runtime.tolerance import Tolerance
 from rulejudge_reference import onerule
 
 MAX_SCORE = 350
-"""Just past this, the square in e / (1 + e)**2 overflows, and in Python that is an exception."""
+"""The largest fair score. Just past it, the square in e / (1 + e)**2 overflows, which raises in Python."""
 MAX_FINAL_SCORE = 700
-"""After the last round a solution may still work out F, but no weight."""
+"""The largest fair score after the last round, when a solution may still work out F, but no weight."""
 
 
 @np.errstate(all="ignore")
@@ -42,7 +42,7 @@ def assess(data: Dataset, tolerance: Tolerance, digits: int, following: Sequence
 def _steps(data: Dataset, model: onerule.Model, guard: float) -> Iterator[StepBound]:
     for number, (rule, now) in enumerate(zip(model.rules, bounds(data, model, guard), strict=True), start=1):
         name, least = f"round {number}", rule.errors[rule.feature].high
-        races = [
+        gaps = [
             Gap(
                 f"{name}, feature {rule.feature}: it beats feature {j}",
                 float(error.low - least),
@@ -55,12 +55,12 @@ def _steps(data: Dataset, model: onerule.Model, guard: float) -> Iterator[StepBo
         tie = f"{name}: {exact.name_tie(rule)}" if len(rule.best) > 1 else None
         hazard = next((f"{name}, {each}" for each in _hazards(data, rule, now, number == data.k)), None)
         yield StepBound(
-            races, now.leaf_errors.max().item(), f"{name}, {place}", abs(now.scores).max().item(), tie, hazard
+            gaps, now.leaf_errors.max().item(), f"{name}, {place}", abs(now.scores).max().item(), tie, hazard
         )
 
 
 def _hazards(data: Dataset, rule: onerule.Rule, now: RoundBound, is_last: bool) -> Iterator[str]:
-    """These break some correct solutions, whatever the bound."""
+    """What in a round breaks some correct solutions, whatever the bound."""
     # Some solutions work out every feature's leaves before they choose one.
     for feature in rule.errors if now.weights.min() < 1e-9 else ():
         count = np.bincount(column := data.columns[feature]).astype(np.float64)

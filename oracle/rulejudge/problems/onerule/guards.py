@@ -16,14 +16,14 @@ Clipping = Callable[[float, float], Solver]
 class Guard(NamedTuple):
     name: str
     description: str
-    """It is the id of a message, whose one argument is `size`."""
+    """The id of a message, whose one argument is `size`."""
     solver: Callable[[float], Solver]
     sizes: str
-    """The catalogue has these, the coarsest first. The default pack must catch even the last."""
+    """The sizes in the catalogue, the coarsest first. The default pack must catch even the last."""
 
 
 def _scan(beats: Callable[[float, float], bool]) -> Solver:
-    """The solver chooses in one pass, keeping the best error so far."""
+    """A solver that chooses in one pass, keeping the best error so far."""
     return Solver(choose=lambda e: reduce(lambda at, j: j if beats(e[j], e[at]) else at, range(len(e))))
 
 
@@ -32,7 +32,7 @@ def _rounded(x: Floats, step: float) -> Floats:
 
 
 def _clips(name: str, what: str, clipping: Clipping, both: str, low: str, high: str) -> list[Guard]:
-    """A clip may be on both sides, or on either alone."""
+    """The three forms of a clip: on both sides, and on either alone."""
     return [
         Guard(
             f"{name}-within", f"keeps {what} between -{{size}} and {{size}}", lambda x: clipping(-x, x), both

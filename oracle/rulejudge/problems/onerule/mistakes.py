@@ -53,7 +53,7 @@ def _rounds(count: Callable[[Dataset], int]) -> Solver:
 
 
 def _leaves_shown(changed: Callable[[Floats, Integers, Dataset], Floats]) -> Solver:
-    """The solver prints a rule's leaves as a function of them, of the feature's column and of the input."""
+    """A solver that prints a rule's leaves as a function of them, the feature's column and the input."""
     return Solver(show=lambda j, w, now: [j, *changed(w, now.data.columns[j], now.data)])
 
 

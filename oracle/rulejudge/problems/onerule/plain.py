@@ -106,7 +106,7 @@ def keeping(rows: Callable[[Dataset], Integers | slice]) -> Callable[[Dataset], 
 
 @dataclass(frozen=True)
 class Solver:
-    """The defaults are right."""
+    """A solution whose steps can be replaced. The defaults are right."""
 
     read: Callable[[Dataset], Dataset] = lambda data: data
     start: Callable[[int, int], Any] = log_odds
@@ -114,10 +114,10 @@ class Solver:
     count: Callable[[Integers], Integers] = lambda sizes: sizes
     candidates: Callable[[Dataset, list[int]], list[int]] = lambda d, used: sorted({*range(d.n)} - {*used})
     adjust: Callable[[Round], Round] = lambda now: now
-    """It may mix what earlier rounds left into what this one knows."""
+    """A hook that may mix what earlier rounds left into what this one knows."""
     errors: Callable[[Round], Any] = lambda now: now.errors
     choose: Callable[[Any], Any] = np.argmin
-    """It gives a place among the candidates, or None to crash."""
+    """The choice of a place among the candidates, or of None to crash."""
     feature_at: Callable[[list[int], int], int] = lambda candidates, place: candidates[place]
     sigmoid: Callable[[Vector], Vector] = sigmoid
     residual: Callable[[Integers, Vector], Vector] = lambda y, f: y - f
@@ -125,19 +125,19 @@ class Solver:
     totals: Callable[[Integers, Vector, int], Vector] = group_totals
     leaf: Callable[[Vector, Vector, Integers], Vector] = lambda sums, weights, sizes: sums / weights
     rule: Callable[[Round, int], Floats] | None = None
-    """It gives a feature's leaves, where they are not a function of its groups' own sums."""
+    """A feature's leaves, where they are not a function of its groups' own sums."""
     steps: Callable[[Turn], Vector] = lambda turn: turn.steps
     retired: Callable[[Turn], Sequence[int]] = lambda turn: [turn.feature]
-    """It gives the features that a round marks as used."""
+    """The features that a round marks as used."""
     update: Callable[[Vector, Vector], Vector] = lambda scores, steps: scores + steps
     stop: Callable[[Round, Floats], Any] = lambda now, leaves: False
-    """It says whether to give up instead of adding the rule with these leaves."""
+    """Whether to give up instead of adding the rule with these leaves."""
     stop_after: Callable[[Round, Floats], Any] = lambda now, leaves: False
     show: Callable[[int, Floats, Round], list[Any]] = lambda feature, leaves, now: [feature, *leaves]
     write: Callable[[list[list[Any]]], list[list[Any]]] = lambda rows: rows
 
     def rounds(self, data: Dataset) -> Iterator[Turn]:
-        """There are fewer than k if the candidates run out."""
+        """Yield each finished round. There are fewer than k if the candidates run out."""
         ones = int(data.y.sum())
         scores = self.first_scores(np.full(data.m, self.start(ones, data.m - ones)))
         sizes = np.array([np.bincount(column, minlength=max(data.value_counts)) for column in data.columns])

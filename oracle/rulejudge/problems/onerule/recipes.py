@@ -12,7 +12,7 @@ from rulejudge.problems.onerule.formats import Dataset
 from rulejudge.runtime.files import read_text
 
 HARD = Path(__file__).parent / "hard"
-"""This folder holds inputs that were costly to find."""
+"""The folder of inputs that were costly to find."""
 KINDS: dict[str, Callable[..., Dataset]] = {
     "mirrored": lambda stream, **options: permuted(_mirrored(draw_input(Dataset, stream, **options)), stream),
     "idle": lambda stream, **options: permuted(_idle(draw_input(Dataset, stream, **options)), stream),
@@ -30,7 +30,9 @@ def permuted(data: Dataset, stream: Stream) -> Dataset:
 
 
 def _mirrored(half: Dataset, level: int = 1) -> Dataset:
-    """Each row gets a twin of the other class, with its values reflected but for the first `level` features.
+    """The input with a twin for each row.
+
+    Each row gets a twin of the other class, with its values reflected but for the first `level` features.
 
     Twins have opposite residuals in every round, so a feature in which they agree has leaves of exactly 0.
     """
@@ -39,7 +41,7 @@ def _mirrored(half: Dataset, level: int = 1) -> Dataset:
 
 
 def _idle(half: Dataset) -> Dataset:
-    """Three features are level, and two of them are tilted by a row that grows ever more certain."""
+    """An input with three level features, two of them tilted by a row that grows ever more certain."""
     x = half.x + (sloped := np.arange(half.n) >= 3)
     # Values of its own make the last row's score grow by about 1 a round.
     whole = _mirrored(Dataset(np.vstack([x, (x.max(axis=0) + 1) * sloped]), np.append(half.y, 1), half.k), 3)

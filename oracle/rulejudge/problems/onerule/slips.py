@@ -23,7 +23,7 @@ def _newton(now: Round, feature: int) -> Floats:
 
 
 def _errors_with_stale(now: Round) -> Floats:
-    """A used feature keeps the error with which it won."""
+    """The errors, where a used feature keeps the one with which it won."""
     errors = now.errors.copy()
     for turn in now.earlier:
         errors[turn.feature] = turn.errors[turn.feature]
@@ -43,7 +43,7 @@ def _errors_added_up(now: Round) -> Floats:
 
 
 def _errors_with_old_sums(now: Round) -> Floats:
-    """The sums and the counts of a feature's groups both run on from round to round."""
+    """The errors, where the sums and the counts of a feature's groups both run on from round to round."""
     residuals = reduce(np.add, (turn.now.residuals for turn in now.earlier), now.residuals)
     return now.loss(now.totals(residuals) / now.sizes / (len(now.earlier) + 1))
 
@@ -82,7 +82,7 @@ def _labels_overwritten(now: Round) -> Round:
 
 
 def _last_leaves_everywhere(rows: list[list[Any]]) -> list[list[Any]]:
-    """Every rule refers to one buffer of leaves, which is printed at the end."""
+    """The output, where every rule refers to one buffer of leaves, which is printed at the end."""
     buffer = {value: leaf for row in rows[1:] for value, leaf in enumerate(row[1:])}
     return [rows[0], *([row[0], *(buffer[value] for value in range(len(row) - 1))] for row in rows[1:])]
 
@@ -137,7 +137,7 @@ def _by_means(means: Callable[[Round], Floats]) -> Solver:
 
 
 def _pooled(table: NDArray[Any]) -> Floats:
-    """Every line of a table becomes the sum of them all."""
+    """The table, with every line replaced by the sum of them all."""
     return np.asarray(table.cumsum(axis=0)[-1:].repeat(len(table), axis=0))
 
 
@@ -149,7 +149,7 @@ def _leaves_running_on(numerators: bool, denominators: bool) -> Solver:
 
 
 def _stale_leaves_shown(rows: list[list[Any]]) -> list[list[Any]]:
-    """One table of leaves serves every round, and all of it is printed."""
+    """The output, where one table of leaves serves every round, and all of it is printed."""
     return [rows[0], *accumulate(rows[1:], lambda old, new: [*new, *old[len(new) :]])]
 
 
@@ -175,7 +175,7 @@ def _steps_by_last_candidate(turn: Turn) -> Floats:
 
 
 def _steps_only_where(is_updated: Callable[[Integers], Any]) -> Solver:
-    """The condition is on the winning feature's column."""
+    """A solver that updates only the rows that meet a condition on the winning feature's column."""
     return Solver(steps=lambda turn: turn.steps * is_updated(turn.now.data.columns[turn.feature]))
 
 

@@ -1,4 +1,7 @@
-"""The most that a correct float64 solution can err in each tree. `docs/trees.md` has the argument."""
+"""The most that a correct float64 solution can err in each tree.
+
+`docs/internals/trees.md` has the argument.
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -12,12 +15,12 @@ from rulejudge.problems.trees.formats import Dataset
 from rulejudge_reference.trees import Model
 
 SLACK = 1 + 1e-9
-"""This covers the rounding of the bounds themselves, which are sums and products of positive numbers."""
+"""A factor for the rounding of the bounds themselves, which are sums and products of positive numbers."""
 
 
 class TreeBound(NamedTuple):
     squares: float
-    """The tree starts from this sum of squared residuals."""
+    """The sum of squared residuals from which the tree starts."""
     lead_errors: dict[str, float]
     """The most that a solution can misjudge the best split's lead in each node, by its path."""
     squares_error: float
@@ -25,7 +28,10 @@ class TreeBound(NamedTuple):
 
 
 def bounds(data: Dataset, model: Model) -> Iterator[TreeBound]:
-    """`drift` bounds the length of the error in the residuals, which no tree lengthens."""
+    """The error bounds of each tree.
+
+    `drift` bounds the length of the error in the residuals, which no tree lengthens.
+    """
     residuals, before = data.floats.copy(), float(sum(Fraction(y) ** 2 for y in data.y))
     update_error = 8 * U * sqrt(before)
     drift, squares_error = update_error, (data.m + 24) * U * before

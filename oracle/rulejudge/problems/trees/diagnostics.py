@@ -18,7 +18,7 @@ from rulejudge.problems.trees.plain import SOLUTION, Node, Solver
 
 TIE = 1e-13
 TILTS = 1, -1, 1e6, -1e6
-"""Merits are moved by a sine over so many radians: evenly up, evenly down, or as if at random."""
+"""The radians spanned by a sine that moves the merits: evenly up, evenly down, or as if at random."""
 
 LAST_SUM = Claim(
     "Its last sum of squares always agrees with its own fitted values.",
@@ -49,7 +49,7 @@ DEPTH = Claim(
 
 
 def variants(run: Run[Dataset], data: Dataset, output: Answer | None) -> Iterator[Answer]:
-    """They give a tie to the first split, to the last, or to one between."""
+    """A mistake's outputs where it gives a tie to the first split, to the last, or to one between."""
     if isinstance(run, Solver):
         yield from (replace(run, merits=partial(_tilted, run, turns))(data) for turns in TILTS)
 

@@ -29,12 +29,15 @@ def solve(data: Dataset, digits: int) -> Output:
 
 
 def seconds(data: Dataset, digits: int) -> float:
-    """Each level of a tree passes over every cell, and the fractions grow longer with each tree."""
+    """An estimate of the reference's running time.
+
+    Each level of a tree passes over every cell, and the fractions grow longer with each tree.
+    """
     return data.m * data.t * (7 + 0.8 * data.n * data.d) * (1 + data.t / 500) / 1e6
 
 
 def explain(data: Dataset, rows: bool = False) -> list[Step]:
-    """Each tree's nodes come before the tree as a whole, and the fitted values come last."""
+    """The steps: each tree's nodes, then the tree as a whole, and last the fitted values."""
     model, steps = fit(data), []
     printed = answer(model, DEFAULT_DIGITS).tokens()
     fitted = [Fraction()] * data.m
@@ -55,7 +58,7 @@ def explain(data: Dataset, rows: bool = False) -> list[Step]:
 
 
 def _working(data: Dataset, tree: trees.Tree, fitted: list[Fraction]) -> list[dict[str, str]]:
-    """It also adds the tree to the fitted values."""
+    """The table of each row's working in one tree. It also adds the tree to the fitted values."""
     table = []
     for row, leaf in sorted((row, node) for node in tree.leaves for row in node.rows):
         before, fitted[row] = fitted[row], fitted[row] + leaf.mean

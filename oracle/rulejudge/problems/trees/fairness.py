@@ -13,17 +13,20 @@ from rulejudge.runtime.tolerance import Tolerance
 from rulejudge_reference.trees import Model, Node, Tree
 
 EPSILON = 1e-9
-"""In floats, "all equal" and "least" invite an epsilon. One up to this size, on a node's sum or mean of
-squared errors, changes no choice on a fair input."""
+"""The largest epsilon, on a node's sum or mean of squared errors, that changes no fair input's choice.
+
+In floats, "all equal" and "least" invite one.
+"""
 MAX_FITS = 200
 WORK_ON_TIES = 4_000_000
-"""Ties are followed for as many fits as keep m n t d, added up, within this."""
+"""The most work on following ties, as m n t d added up over the fits."""
 
 
 def assess(data: Dataset, tolerance: Tolerance, digits: int, following: Sequence[str] | None) -> Assessment:
-    """An output does not name its splits, so the ways to break the ties are tried until one gives it.
+    """The input's answer, and whether it is fair.
 
-    If none does, the answer is the one that it follows furthest.
+    An output does not name its splits, so the ways to break the ties are tried until one gives it. If none
+    does, the answer is the one that it follows furthest.
     """
     output = " ".join(following or ()).encode()
     most_fits = min(WORK_ON_TIES // (data.x.size * data.t * data.d + 1), MAX_FITS)
@@ -60,7 +63,7 @@ def _next_picks(picks: list[int], trees: Sequence[Tree]) -> list[int] | None:
 def _steps(data: Dataset, model: Model, epsilon: float) -> Iterator[StepBound]:
     for number, (tree, now) in enumerate(zip(model.trees, bounds(data, model), strict=True), start=1):
         # A lone split that gains nothing leaves the node's mean as it is, so it may be skipped.
-        races = [
+        gaps = [
             Gap(_lead(number, node), _gap(node), now.lead_errors[node.path] + epsilon * len(node.rows))
             for node in tree.nodes
             if node.best and (node.runner_up or node.best[0].scaled_gain)
@@ -68,7 +71,7 @@ def _steps(data: Dataset, model: Model, epsilon: float) -> Iterator[StepBound]:
         bound = max(now.squares_error, now.fitted_error if number == data.t else 0)
         place = f"tree {number}: the squared residuals add up to {now.squares:.3g}"
         ties = (f"tree {number}, {exact.name_node(n)}: {exact.name_tie(n)}" for n in tree.nodes if n.best[1:])
-        yield StepBound(races, bound, place, now.squares, next(ties, None), None)
+        yield StepBound(gaps, bound, place, now.squares, next(ties, None), None)
 
 
 def _lead(number: int, node: Node) -> str:
@@ -77,6 +80,6 @@ def _lead(number: int, node: Node) -> str:
 
 
 def _gap(node: Node) -> float:
-    """This is by how much the best split beats the next best or, for want of one, not splitting."""
+    """By how much the best split beats the next best or, for want of one, not splitting."""
     lead = node.best[0].scaled_gain - (node.runner_up.scaled_gain if node.runner_up else 0)
     return lead.numerator / (lead.denominator * node.denominator**2)

@@ -14,7 +14,10 @@ from rulejudge.schema.input import Decimals
 
 FEATURE = Int(-1_000_000, 1_000_000, count="n", noun=Message("feature"))
 TARGET = Real(-100, 100, decimals=4, noun=Message("target"))
-"""Larger targets would give sums of squares that float64 cannot hold to the tolerance with room to spare."""
+"""The field of a target.
+
+Larger targets would give sums of squares that float64 cannot hold to the tolerance with room to spare.
+"""
 
 
 class Dataset(Input):

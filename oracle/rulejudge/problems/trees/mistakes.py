@@ -35,7 +35,7 @@ def _columns(changed: Callable[[Integers], Integers]) -> Solver:
 
 
 def _within_range_of(rows: slice) -> Solver:
-    """No threshold lies outside the range of these rows. A lone row is its own range."""
+    """A solver with no threshold outside the range of these rows. A lone row is its own range."""
     return _columns(lambda x: x.clip(x[rows].min(axis=0), x[rows].max(axis=0)) if len(x) > 1 else x)
 
 
@@ -66,21 +66,21 @@ def _distance_of_means(node: Node) -> Floats:
 
 
 def _crashes_with_nothing_to_split(data: Dataset) -> Output | None:
-    """It takes the best of no splits, unless equal residuals have stopped it."""
+    """The output of a solver that takes the best of no splits, unless equal residuals have stopped it."""
     nodes: list[Node] = []
     output = Solver(stops=nodes.append)(data)
     return None if any(not n.distinct.any() and np.ptp(n.residuals) > 1e-9 for n in nodes) else output
 
 
 def _with_sums_running_on(node: Node) -> Floats:
-    """Each feature's left sum starts from where that of the feature before ended."""
+    """The merits, where each feature's left sum starts from where that of the feature before ended."""
     (left, right), (on_left, on_right) = node.sides(node.all_residuals), node.sizes()
     old = np.append(0, left[:-1, -1].cumsum())[:, np.newaxis]
     return np.asarray(np.square(left + old) / on_left + np.square(right - old) / on_right)
 
 
 def _surviving_removal(left: Integers, node: Node) -> Integers:
-    """A removal from the list of a node's rows hides the next row from the loop."""
+    """The rows that go left, where a removal from the list of a node's rows hides the next from the loop."""
     rows = np.sort(node.rows[0])
     moves, places = np.isin(rows, left), np.arange(node.size)
     last_to_stay = np.maximum.accumulate(np.where(moves, -1, places))
@@ -93,7 +93,7 @@ def _of_last_feature(node: Node) -> Mask:
 
 
 def _with_repeats_left_out(node: Node) -> Floats:
-    """A row joins the left sum only if the next has another value."""
+    """The merits, where a row joins the left sum only if the next has another value."""
     residuals = node.all_residuals.take(node.rows)
     left, (on_left, on_right) = (residuals[:, :-1] * node.distinct).cumsum(axis=1), node.sizes()
     return np.asarray(np.square(left) / on_left + np.square(total(node.residuals) - left) / on_right)
@@ -106,7 +106,10 @@ def _side_errors(node: Node) -> list[Floats]:
 
 
 def _cutting_equal_values(side: Literal["left", "right"]) -> Solver:
-    """The rows then go by the threshold, so all those of one value end on this side of it."""
+    """A solver that may cut between equal values.
+
+    The rows then go by the threshold, so all those of one value end on this side of it.
+    """
 
     def on_left(values: Integers, at: int) -> Any:
         return at + 1 if values[at] < values[at + 1] else values.searchsorted(values[at], side)

@@ -25,13 +25,16 @@ SOLUTION = PlainSolution(Path(__file__).parent / "solve.py", Dataset)
 
 @dataclass(frozen=True)
 class Node:
-    """Its tables have a line a feature: the rows in that feature's order, or the cuts between them."""
+    """A node of a growing tree.
+
+    Its tables have a line a feature: the rows in that feature's order, or the cuts between them.
+    """
 
     rows: Integers
     values: Integers
     all_residuals: Floats
     used: tuple[int, ...] = ()
-    """These features are split above it."""
+    """The features that are split above it."""
 
     @classmethod
     def root(cls, data: Dataset, residuals: Floats) -> "Node":
@@ -60,7 +63,7 @@ class Node:
         return left, self.size - left
 
     def gains(self) -> Floats:
-        """Each cut's squared error is the node's sum of squares less this."""
+        """Each cut's gain. Its squared error is the node's sum of squares less this."""
         (left, right), (on_left, on_right) = self.sides(self.all_residuals), self.sizes()
         return left * left / on_left + right * right / on_right
 
@@ -82,12 +85,12 @@ def _sorted(data: Dataset) -> tuple[Integers, Integers]:
 
 @dataclass(frozen=True)
 class Solver:
-    """The defaults are right."""
+    """A solution whose steps can be replaced. The defaults are right."""
 
     read: Callable[[Dataset], Dataset] = lambda data: data
     dtype: type[np.floating[Any]] = np.float64
     residuals: Callable[[Floats, Floats], Floats] = np.subtract
-    """It takes the targets and the fitted values."""
+    """The residuals, given the targets and the fitted values."""
     stops: Callable[[Node], Any] = lambda node: False
     """Whether a node stays a leaf for some further reason."""
     allowed: Callable[[Node], Mask] = lambda node: node.distinct
@@ -97,7 +100,7 @@ class Solver:
     on_left: Callable[[Integers, int], Any] = lambda values, place: place + 1
     """How many rows go left, given the winning feature's sorted values and the place of the cut."""
     left_rows: Callable[[Integers, Node], Integers] = lambda rows, node: rows
-    """Of the rows that belong on the left, it gives those that go there."""
+    """The rows that go left, given those that belong there."""
     leaf: Callable[[Node], Any] = lambda node: total(node.residuals) / node.size
     update: Callable[[Floats, Floats], Floats] = np.add
     kept_targets: Callable[[Floats, Floats], Floats] = lambda targets, residuals: targets

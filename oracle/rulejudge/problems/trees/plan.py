@@ -9,7 +9,7 @@ from rulejudge.problems.trees.formats import Dataset
 
 WIDE, ANY_TARGET = (-1_000_000, 1_000_000), (-100, 100)
 USUAL = {"x": (0, 99), "y": (-15, 15), "followers": 60, "strength": 70}
-"""Most features say something of the target."""
+"""The usual options of a draw, with which most features say something of the target."""
 
 
 def _drawn(group: str, name: str, why: str, size: tuple[int, ...], catches: str = "", **options: Any) -> Case:

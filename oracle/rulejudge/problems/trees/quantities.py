@@ -10,7 +10,7 @@ from rulejudge.problems.trees.plain import Node, Solver
 from rulejudge.runtime.messages import Message
 
 NOISE = 1e-10
-"""A gain below this is rounding, since a fair one is over 1e-9."""
+"""The gain below which it is only rounding, since a fair one is over 1e-9."""
 
 
 def quantities(data: Dataset) -> dict[str, list[float]]:

@@ -12,7 +12,7 @@ from rulejudge.problems.trees.formats import Dataset
 
 
 def _plateau(stream: Stream, **options: Any) -> Dataset:
-    """The lower half of the rows, by the first feature, share a target near the upper limit."""
+    """A draw whose lower half of rows, by the first feature, share a target near the upper limit."""
     data = draw_input(Dataset, stream, **options)
     is_low = data.columns[0] < np.sort(data.columns[0])[data.m // 2]
     level: Any = Decimal(stream.between(9900, 10_000)) / 100

@@ -1,4 +1,4 @@
-"""The statement's formulas, word for word, on a machine with so many bits."""
+"""The statement's formulas, word for word, on a machine with a given number of bits."""
 
 from decimal import Decimal
 from functools import partial
@@ -38,8 +38,11 @@ def _means(residuals: Reals, groups: Integers) -> Reals:
 
 
 def _merits(residuals: Reals, node: Node) -> Floats:
-    """The best cut gets 1. Emulation is slow, so float64 first drops the cuts that lose by more than rounding
-    can make up, those that part the rows as a better one does, and all but the best few."""
+    """The merit of each cut, which is 1 for the best.
+
+    Emulation is slow, so float64 first drops the cuts that lose by more than rounding can make up, those that
+    split the rows as a better one does, and all but the best few.
+    """
 
     def error(cut: int) -> list[tuple[float, float]]:
         feature, place = divmod(cut, node.size - 1)

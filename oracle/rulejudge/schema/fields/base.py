@@ -37,12 +37,12 @@ class TokenError(ValueError):
 
 
 class Goal(NamedTuple):
-    """An end of a limit that deserves a test of its own."""
+    """A bound of a limit that deserves a test of its own."""
 
     name: str
     why: str
     end: str
-    """It is written as `Input.bounds_reached` has it, such as "m = 10"."""
+    """The bound as `Input.bounds_reached` has it, such as "m = 10"."""
 
 
 class Encoding(NamedTuple):
@@ -71,11 +71,11 @@ class Field(ABC):
     least: Bound
     most: Bound
     count: Bound | None = None
-    """With a count, the field takes so many columns."""
+    """The number of columns that the field takes, if it has a count."""
     noun: str = ""
-    """Messages call a column this, as in "feature 3"."""
+    """What messages call a column, as in "feature 3"."""
     symbol: str = ""
-    """The statement calls the bounded quantity this, where that is not the field's own name."""
+    """What the statement calls the bounded quantity, where that is not the field's own name."""
     structure: str | None = None
     """A key of `STRUCTURES`, which the values have."""
 
@@ -142,10 +142,10 @@ class Field(ABC):
 
     @abstractmethod
     def has_values(self, rows: int, fields: Fields) -> bool:
-        """Whether the earlier fields leave so many rows some legal content."""
+        """Whether the earlier fields leave `rows` rows some legal content."""
 
     def size_fault(self, cells: int, fields: Fields) -> str | None:
-        """Why so many legal values could be too long to handle, and the cure."""
+        """Why `cells` legal values could be too long to handle, and the cure."""
         return None
 
     # Structure, for a kind that has `ALLOWED_STRUCTURES`
@@ -162,11 +162,11 @@ class Field(ABC):
 
     @abstractmethod
     def read_strictly(self, token: bytes) -> Any:
-        """The value of a token in its one legal spelling. A `TokenError` says what was expected instead."""
+        """The value of a token in its one legal form. A `TokenError` says what was expected instead."""
 
     @abstractmethod
     def read_row(self, tokens: Sequence[str]) -> Any:
-        """A row for `read_cells`, from tokens in any usual spelling. A `TokenError` says what is wrong."""
+        """A row for `read_cells`, from tokens in any usual form. A `TokenError` says what is wrong."""
 
     def read_cells(self, rows: Sequence[Any]) -> Table:
         """The values of some rows, end to end. There is at least one."""
@@ -196,10 +196,10 @@ class Field(ABC):
 
     @abstractmethod
     def check_column(self, check: LimitCheck, name: str, column: Column) -> None:
-        """Report to the check the limits that a column breaks, and the ends that it reaches."""
+        """Report to the check the limits that a column breaks, and the bounds that it reaches."""
 
     def table_ends(self, name: str, table: Table, fields: Fields) -> dict[str, bool]:
-        """The ends that only all the field's values together can be at, and whether they are."""
+        """The bounds that only all the field's values together can be at, and whether they are."""
         return {}
 
     def goals(self, name: str, block: Rows) -> list[Goal]:
@@ -230,7 +230,7 @@ class Field(ABC):
     # Drawing
 
     def draw_parameter(self, drawing: Drawing, pin: str | None, is_count: bool, power: float) -> Any:
-        """A value that stands alone, at the pinned end if there is one. A size grows with the power."""
+        """A value that stands alone, at the pinned bound if there is one. A size grows with the power."""
         raise NotImplementedError
 
     def choose_parameter(self, drawing: Drawing, between: Between, size: Between) -> Any:
@@ -266,15 +266,15 @@ class Field(ABC):
         return False
 
     def pinned(self, pin: str) -> Field:
-        """The field narrowed to those tables that are at an end, where bounds can say so."""
+        """The field narrowed to the tables that are at the pinned bound, where its own bounds can say so."""
         return self
 
     def aimed_at(self, pin: str, traits: Traits) -> tuple[Field, Traits]:
-        """The field and the traits with which a drawn table is likely to be at an end."""
+        """The field and the traits with which a drawn table is likely to be at the pinned bound."""
         return self, traits
 
     def move_to(self, pin: str, table: Table, fields: Fields, stream: Stream) -> None:  # noqa: B027
-        """Change a drawn table that has missed its end."""
+        """Change a drawn table that has missed its pinned bound."""
 
     # Mutating and shrinking
 

@@ -55,7 +55,7 @@ class Category(IntegerField):
 
     @property
     def holds_classes(self) -> bool:
-        """Otherwise the bounds forbid a column to lose a class."""
+        """Whether a column may have a single value. Otherwise the bounds forbid it to lose a class."""
         return self.least == 1
 
     def is_size(self, is_alone: bool) -> bool:
@@ -134,7 +134,10 @@ class Category(IntegerField):
         return self if self.is_flag else replace(self, least=pin, most=pin)
 
     def aimed_at(self, pin: str, traits: Traits) -> tuple[Field, Traits]:
-        """Of several columns only one must have the pinned number of values, as equal ones often tie."""
+        """The field and the traits with which a drawn table is likely to be at the pinned bound.
+
+        Of several columns only one must have the pinned number of values, as equal ones often tie.
+        """
         field = self.pinned(pin)
         return (replace(field, least=self.least) if self.count else field), traits
 
@@ -154,7 +157,7 @@ class Category(IntegerField):
         return [0] if value else []
 
     def plainer_tables(self, table: Table, fields: Fields) -> Iterable[Table]:
-        """A column loses values."""
+        """Tables in which one column has fewer values."""
         least = evaluate(self.least, fields)
 
         def with_fewer_values(column: Table) -> list[Table]:

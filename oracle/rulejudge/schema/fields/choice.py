@@ -89,10 +89,10 @@ class Choice(Field):
 
     def read_row(self, tokens: Sequence[str]) -> list[str]:
         known = set(self.choices)
-        return [token if token in known else self._respelt(token, at) for at, token in enumerate(tokens)]
+        return [token if token in known else self._own_form(token, at) for at, token in enumerate(tokens)]
 
-    def _respelt(self, token: str, position: int) -> str:
-        """A boolean may be in any case, and a number in any usual spelling."""
+    def _own_form(self, token: str, position: int) -> str:
+        """The choice's own form of a token. A boolean may be in any case, and a number in any usual form."""
         is_number = len(token) <= MAX_TOKEN_CHARS and ANY_DECIMAL.fullmatch(token)
         for value, own in zip(self.values, self.choices):
             if type(value) is bool and token.lower() == own:
@@ -184,7 +184,7 @@ class Choice(Field):
         return self.choices[: self.choices.index(value)]
 
     def plainer_tables(self, table: Table, fields: Fields) -> Iterator[Table]:
-        """One of the later values gives way to the first."""
+        """Tables in which one of the later values has given way to the first."""
         for token in self.choices[1:]:
             if token in table:
                 yield np.where(table == token, self.choices[0], table)

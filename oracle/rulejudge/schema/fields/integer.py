@@ -36,7 +36,7 @@ class Int(IntegerField, NumberField):
 
     @property
     def holds_classes(self) -> bool:
-        """The values are few, or an earlier field says how many there are."""
+        """Whether the values are few, or an earlier field says how many there are."""
         if isinstance(self.least, str) or isinstance(self.most, str):
             return True
         return self.most - self.least < MAX_LABELS
@@ -88,7 +88,7 @@ class Int(IntegerField, NumberField):
         return list(dict.fromkeys([plainest, halfway, int(value - np.sign(value - plainest))]))
 
     def plainer_tables(self, table: Table, fields: Fields) -> Iterable[Table]:
-        """A column gives way to its ranks."""
+        """Tables in which one column has given way to its ranks."""
 
         def as_ranks(column: Table) -> list[Table]:
             ranks = self.plainest_whole(fields) + renumbered(column)

@@ -33,7 +33,7 @@ class IntegerField(Field):
         return int(token)
 
     def read_row(self, tokens: Sequence[str]) -> str:
-        """The row stays text, which NumPy converts faster than `int` would."""
+        """The checked row. It stays text, which NumPy converts faster than `int` would."""
         text = " ".join(tokens) + " "
         if not ANY_INTEGERS.fullmatch(text):
             position, token = next(pair for pair in enumerate(tokens) if not ANY_INTEGER.fullmatch(pair[1]))

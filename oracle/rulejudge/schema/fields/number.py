@@ -51,7 +51,7 @@ class NumberField(Field):
         """Values, from whole units of their last decimal."""
 
     def grid(self, fields: Fields, places: int | None = None) -> Grid:
-        """The legal values with so many decimal places, by default with all that the field allows."""
+        """The legal values with `places` decimal places, by default with all that the field allows."""
         places = self.places if places is None else places
         least, most = (evaluate(bound, fields) * 10**places for bound in (self.least, self.most))
         return Grid(math.ceil(least), math.floor(most), places)
@@ -83,7 +83,7 @@ class NumberField(Field):
         return structure.fits(length, self.grid(fields))
 
     def encoded(self, table: Table, structure: Structure, fields: Fields) -> Encoding:
-        """The grid is the coarsest that will do, so that plain values stay plain."""
+        """The table as codes on the coarsest grid that will do, so that plain values stay plain."""
         grid = self.grid(fields, min(self.decimals_in(table) or 0, self.places))
         while not structure.fits(len(table), grid):
             grid = self.grid(fields, grid.places + 1)
@@ -115,7 +115,7 @@ class NumberField(Field):
                 0
             ]
         elif way in (1, 2):
-            # It sizes no table, so even a small input may have any value, and the ends matter most.
+            # It sizes no table, so even a small input may have any value, and the bounds matter most.
             units = stream.between(least, most) if way == 1 else stream.choice([least, most, most])
         elif self.is_whole and least >= 0:
             top = replace(drawing.traits, power=power).largest_size(least, most)
@@ -154,8 +154,8 @@ class NumberField(Field):
             codes = _with_many_magnitudes(codes, least, most, stream)
         if traits.zeros and evaluate(self.least, fields) <= 0 <= evaluate(self.most, fields):
             codes[stream.chances(traits.zeros, codes.size).reshape(codes.shape)] = 0
-        ends = self.grid(fields, places)[:2]
-        codes.flat[stream.integers(codes.size, traits.outliers)] = np.resize(ends, traits.outliers)
+        bounds = self.grid(fields, places)[:2]
+        codes.flat[stream.integers(codes.size, traits.outliers)] = np.resize(bounds, traits.outliers)
         return self.from_units(codes, places)
 
     def choose_table(self, drawing: Drawing, height: int, width: int, between: Between) -> Table:
@@ -202,7 +202,7 @@ class NumberField(Field):
         table[cells] = self.from_units(units, grid.places)
 
     def _put_special_value(self, table: Table, others: Sequence[Any], grid: Grid, stream: Stream) -> None:
-        """One cell becomes 0, an end or any other number of the input, give or take a last digit."""
+        """Set one cell to 0, a bound or any other number of the input, give or take a last digit."""
         least, most, places = grid
         near = int(stream.choice(others) * 10**places)
         units = stream.choice([0, least, most, near, near, near]) + stream.choice([0, 0, -1, 1])

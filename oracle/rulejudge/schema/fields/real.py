@@ -81,9 +81,9 @@ class Real(NumberField):
         return [_read_decimal(token, position) for position, token in enumerate(tokens)]
 
     def printable(self, table: Table) -> Table:
-        """All the values get as many decimals as any of them needs."""
-        spelling = f"{{:z.{decimals_needed(table.flat)}f}}".format
-        return np.array(list(map(spelling, table.flat)), dtype=object).reshape(table.shape)
+        """The table as text, in which all the values get as many decimals as any of them needs."""
+        as_text = f"{{:z.{decimals_needed(table.flat)}f}}".format
+        return np.array(list(map(as_text, table.flat)), dtype=object).reshape(table.shape)
 
     def reading_code(self, token: str) -> str:
         return f"_float({token})"
@@ -109,7 +109,10 @@ class Real(NumberField):
             check.report(f"{column.place(row)}: {fault}")
 
     def table_ends(self, name: str, table: Table, fields: Fields) -> dict[str, bool]:
-        """The text gives all the values as many decimals as any of them needs."""
+        """The bounds on the number of decimals, and whether the table is at each.
+
+        The text gives all the values as many decimals as any of them needs.
+        """
         needed = decimals_needed(table.flat)
         has_whole = evaluate(self.most, fields) // 1 >= evaluate(self.least, fields)
         ends = [0, self.decimals] if has_whole else [self.decimals]
@@ -142,7 +145,7 @@ class Real(NumberField):
         return list(as_decimals(sorted({plainest, halfway, math.trunc(value)} - {value}, key=abs), 0))
 
     def plainer_tables(self, table: Table, fields: Fields) -> Iterator[Table]:
-        """All the values lose decimals."""
+        """Tables in which all the values have fewer decimals."""
         for places in range(decimals_needed(table.flat)):
             units = [math.trunc(value.scaleb(places)) for value in table.flat]
             yield as_decimals(units, places).reshape(table.shape)

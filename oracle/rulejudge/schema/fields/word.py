@@ -30,9 +30,9 @@ LOWERCASE_WORD = re.compile("[a-z]+")
 VOCABULARY_PERCENTS = (3, 10, 20, 40, 100)
 MAX_NEAR_MISSES = 1000
 CHEAP_LENGTHS = 30
-"""Letters cost little, so even a small input may have words of so many different lengths."""
+"""The number of different word lengths that even a small input may have, since letters cost little."""
 ALPHABET_SIZES = (2, 4, 26, 26)
-"""Over few letters, words are often prefixes or anagrams of each other."""
+"""The alphabet sizes to draw from. Over few letters, words are often prefixes or anagrams of each other."""
 
 
 class Word(Field):
@@ -68,8 +68,8 @@ class Word(Field):
 
     def _plainest_words(self, fields: Fields) -> Iterator[str]:
         """Every legal word, the shortest first and then by the alphabet."""
-        spellings = (product(ALPHABET, repeat=length) for length in self._lengths(fields))
-        return map("".join, chain.from_iterable(spellings))
+        by_length = (product(ALPHABET, repeat=length) for length in self._lengths(fields))
+        return map("".join, chain.from_iterable(by_length))
 
     def declaration_fault(self, block: Rows) -> str | None:
         if isinstance(self.least, (int, float)) and self.least < 1:
@@ -92,7 +92,7 @@ class Word(Field):
         return structure.fits(length, Grid(1, count))
 
     def encoded(self, table: Table, structure: Structure, fields: Fields) -> Encoding:
-        """Spare words stand ready to replace the repeats."""
+        """The table as positions in a sorted list of words, with spare ones to replace the repeats."""
         words = set(table.flat)
         spare = (word for word in self._plainest_words(fields) if word not in words)
         return Encoding.by_position(table, sorted([*words, *islice(spare, table.size - len(words))]))
@@ -133,7 +133,7 @@ class Word(Field):
         return self.choose_table(drawing, 1, 1, between).item()
 
     def draw_table(self, drawing: Drawing, height: int, width: int) -> Integers:
-        """The codes are positions in the input's vocabulary."""
+        """A table of codes, which are positions in the input's vocabulary."""
         stream, words = drawing.stream, self._vocabulary(drawing, height * width)
         positions = {word: position for position, word in enumerate(drawing.vocabulary.words)}
         # As in real text, a few words are often far more common than the rest.
@@ -163,7 +163,7 @@ class Word(Field):
         return np.array(rows, dtype=object)
 
     def _vocabulary(self, drawing: Drawing, cells: int) -> list[str]:
-        """The input's words that suit this field, after adding enough for so many cells."""
+        """The input's words that suit this field, after adding enough for `cells` cells."""
         stream, traits, lengths = drawing.stream, drawing.traits, self._lengths(drawing.fields)
         known = self._legal(drawing.vocabulary.words, drawing.fields)
         if drawing.vocabulary.percent is None:
@@ -216,7 +216,7 @@ class Word(Field):
         return self.nearest("a", fields)
 
     def mutate_cell(self, value: Any, other: Any, fields: Fields, stream: Stream) -> Any:
-        """The word becomes another of the input, or one that a careless comparison takes for such a one."""
+        """Another word of the input, or one that a careless comparison takes for such a one."""
         if other != value and stream.between(0, 1):
             return other
         return self.nearest(_near_misses([other], stream)[0], fields)
@@ -236,7 +236,7 @@ class Word(Field):
         return [word for word in legal if self.complexity(word) < self.complexity(value)]
 
     def plainer_tables(self, table: Table, fields: Fields) -> list[Table]:
-        """There is none, as words matter by where they repeat. They shrink by `renamings` instead."""
+        """No tables, as words matter by where they repeat. They shrink by `renamings` instead."""
         return []
 
     def renamings(self, values: Sequence[Any], fields: Fields) -> Iterator[tuple[Any, Any]]:

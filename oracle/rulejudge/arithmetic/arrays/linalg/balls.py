@@ -12,7 +12,7 @@ from rulejudge.arithmetic.exact import Exact
 from rulejudge.arithmetic.numbers import Number
 
 SPARE_BITS = 4
-"""Rotations stop this far above the rounding errors of the midpoints."""
+"""The number of bits above the rounding errors of the midpoints at which rotations stop."""
 
 
 class BallKernels(Kernels):

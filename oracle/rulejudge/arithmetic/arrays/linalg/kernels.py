@@ -16,7 +16,7 @@ Vector = list[Any]
 Matrix = list[Vector]
 
 MAX_SWEEPS = 50
-"""Jacobi's method converges quadratically, and takes about ten."""
+"""The most sweeps of Jacobi's method, which converges quadratically and takes about ten."""
 
 
 class LinAlgError(ValueError):

@@ -20,7 +20,7 @@ from rulejudge.arithmetic.numbers import current_line
 from rulejudge.arithmetic.signals import Undetermined
 
 RESOLUTION = 8 * NOISE
-"""Rounding can close a gap that is below this fraction of the matrix. It turns the vectors of a wider one."""
+"""The fraction of the matrix below which rounding can close a gap. It turns the vectors of a wider one."""
 TINY = 1e-100
 
 
@@ -139,7 +139,7 @@ def _is_flipped(run: int, vector: int, is_first: bool) -> bool:
     """Whether a run flips a vector, where the vectors of all its factorizations are numbered in turn.
 
     The first two runs flip each vector, and any two neighbours apart. The third changes the determinant of
-    each basis. The others spell out the rest of the number, and so flip any two vectors apart.
+    each basis. The others encode the rest of the number, and so flip any two vectors apart.
     """
     group, member = divmod(vector, 3)
     if run < 2:
@@ -148,7 +148,7 @@ def _is_flipped(run: int, vector: int, is_first: bool) -> bool:
 
 
 def runs_for_signs(vectors: int) -> int:
-    """The number of noisy runs in which so many vectors get all those flips."""
+    """The number of noisy runs in which the given number of vectors get all those flips."""
     return 3 + ((vectors - 1) // 3).bit_length() if vectors > 2 else 2
 
 

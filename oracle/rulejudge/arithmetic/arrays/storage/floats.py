@@ -15,7 +15,7 @@ from rulejudge.arithmetic.numbers import CONSTANT, Number, Operation
 from rulejudge.arithmetic.rounded import Rounded
 
 FEW = 8
-"""So many elements are quicker one at a time."""
+"""The number of elements up to which it is quicker to take them one at a time."""
 
 
 def evaluate(name: str, values: Table) -> Table:
@@ -53,7 +53,10 @@ class PlainReals(Reals):
         return self.accumulate(operation, lanes)[:, -1].copy()
 
     def accumulate(self, operation: Operation, lanes: Table) -> Table:
-        """From first to last. NumPy's own sum groups the terms as the processor likes."""
+        """The running sums or products of each row, from first to last.
+
+        NumPy's own sum groups the terms as the processor likes.
+        """
         return lanes.cumsum(axis=1) if operation is operator.add else lanes.cumprod(axis=1)
 
 

@@ -15,11 +15,11 @@ from rulejudge.arithmetic.noisy import GUARD
 from rulejudge.arithmetic.numbers import Operation
 
 RECORD = numpy.dtype([("value", float), ("is_marked", bool), ("first", float), ("second", float)], align=True)
-"""A marked value is a logarithm, or the difference of its two terms."""
+"""The fields of a stored real. A marked value is a logarithm, or the difference of its two terms."""
 
 
 class OtherFormulaReals(PlainReals):
-    """One function, or division, is computed in another way."""
+    """Reals in which one function, or division, is computed in another way."""
 
     ordinary_types = ()
 

@@ -90,7 +90,10 @@ class ObjectReals(Reals):
 
 class ExactReals(ObjectReals):
     def specials(self, table: Table) -> Table:
-        """A finite number may be too large for a float."""
+        """Each infinity and NaN as a float, and 0 for every other value.
+
+        A finite number may be too large for a float.
+        """
         return _each(lambda each: each.value if type(each.value) is float else 0.0, table, dtype=float)
 
     def matmul(self, a: Table, b: Table) -> Table:
