@@ -21,11 +21,11 @@ from rulejudge.runtime.messages import Message, prefixed
 MAX_MEMBERS = 20_000
 MAX_TOTAL_BYTES = 512 * 2**20
 LITTER = (".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini", ".git", ".gitattributes", ".gitignore")
-"""File managers and git leave these in any folder."""
+"""Names that file managers and git leave in any folder."""
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 UTF8_NAME_FLAG = 0x800
 CYRILLIC_WORD = re.compile(rb"[\x80-\xaf\xe0-\xf1]{3}")
-"""In cp866 these are letters. No Western word has three of them in a row."""
+"""Three bytes in a row that are letters in cp866. No Western word has such a run."""
 MEMBER_SIGNATURE = b"PK\x01\x02"
 
 
@@ -37,14 +37,17 @@ def is_litter(name: str) -> bool:
 
 
 class Archive:
-    """The names have forward slashes, and start below the folders that all of them share."""
+    """The files of a folder or zip, by name.
+
+    The names have forward slashes, and start below the folders that all of them share.
+    """
 
     def __init__(self, readers: Readers) -> None:
         kept = {name: PurePosixPath(name).parts for name in readers if not name.endswith("/")}
         levels = zip(*(each[:-1] for each in kept.values()), strict=False)
         shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
         self.folder = "".join(f"{part}/" for part in next(iter(kept.values()), ())[:shared])
-        """The names start below this one."""
+        """The folder below which the names start."""
         self._readers = {"/".join(each[shared:]): readers[name] for name, each in kept.items()}
         self.names = sorted(self._readers)
         self.unread = set(self.names)
@@ -70,7 +73,7 @@ class Archive:
 
 @contextmanager
 def open_archive(source: Path | bytes) -> Iterator[Archive]:
-    """A folder, a zip's file or a zip's bytes."""
+    """Open a folder, a zip's file or a zip's bytes as an archive."""
     with open_members(source, MAX_MEMBERS, is_litter, links=True) as readers:
         yield Archive(readers)
 
@@ -79,7 +82,7 @@ def open_archive(source: Path | bytes) -> Iterator[Archive]:
 def open_members(
     source: Path | bytes, most: int, is_skipped: Callable[[str], bool], links: bool = False
 ) -> Iterator[Readers]:
-    """All that is in a folder or zip of at most so many members, but for skipped names and all below them.
+    """Open a folder or zip of at most `most` members, leaving out skipped names and all below them.
 
     With `links`, one may lead anywhere in the folder. Otherwise none is followed: it may reach a classmate.
     """
@@ -105,12 +108,15 @@ def open_members(
 
 
 def file_reader(path: Path) -> Reader:
-    """Our user named this file, so it may be a link."""
+    """A reader of one file. Our user named this file, so it may be a link."""
     return Reader(path.name, partial(_open_inside, None, path.resolve()))
 
 
 def _names_of(members: Sequence[zipfile.ZipInfo]) -> list[str]:
-    """A name without the flag is UTF-8 from macOS, or in some code page from Windows."""
+    """The members' decoded names, with forward slashes.
+
+    A name without the flag is UTF-8 from macOS, or in some code page from Windows.
+    """
     names = [member.filename for member in members]
     legacy = {}
     for place, member in enumerate(members):
@@ -127,7 +133,10 @@ def _names_of(members: Sequence[zipfile.ZipInfo]) -> list[str]:
 
 
 def _composed(name: str) -> str:
-    """macOS spells an accent apart from its letter, and then no import finds the file."""
+    """The name in Unicode's composed form, NFC.
+
+    macOS stores an accent apart from its letter, and then no import finds the file.
+    """
     return unicodedata.normalize("NFC", name)
 
 
@@ -147,7 +156,10 @@ def _files_in(root: Path, most: int, is_skipped: Callable[[str], bool], links: b
 
 @contextmanager
 def _open_inside(root: Path | None, path: Path) -> Iterator[tuple[IO[bytes], int]]:
-    """A stranger's link could otherwise bring one of our user's files into a report or a pack."""
+    """Open a plain file, refusing a link out of `root` or, without a root, any link.
+
+    A stranger's link could otherwise bring one of our user's files into a report or a pack.
+    """
     with _reading(Message("{name} cannot be read", name=path.name)):
         is_inside = path.resolve().is_relative_to(root.resolve()) if root else not path.is_symlink()
         if not (is_inside and path.is_file()):

@@ -15,7 +15,7 @@ WAIT_SECONDS = 10
 class Cluster(NamedTuple):
     executor: Executor
     jobs: int
-    """It can run so many tasks at once."""
+    """The number of tasks that it can run at once."""
 
 
 @contextmanager
@@ -46,7 +46,10 @@ def dask_cluster(address: str) -> Iterator[Cluster]:
 
 
 def _check_dask(address: str) -> None:
-    """Dask's versions do not understand each other, so this asks before a client says anything else."""
+    """Check that the scheduler has our version of Dask.
+
+    Dask's versions do not understand each other, so this asks before a client says anything else.
+    """
     import distributed
 
     async def ask() -> Any:

@@ -20,7 +20,7 @@ _changing = threading.RLock()
 
 @contextmanager
 def safe_search_paths() -> Iterator[None]:
-    """Processes started inside this block find no program, library or module in the current folder.
+    """Keep processes started in this block from finding a program, library or module in the current folder.
 
     It changes `os.environ` and `sys.path` meanwhile, because libraries start processes that take only these.
     """

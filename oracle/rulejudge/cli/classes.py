@@ -1,4 +1,4 @@
-"""`judge` and `stress` share these options for a class's work."""
+"""The options for a class's work, which `judge` and `stress` share."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""This module shows tables, prose, JSON and progress."""
+"""Showing tables, prose, JSON and progress."""
 
 import json
 import math
@@ -32,7 +32,10 @@ def output_width() -> int:
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[object]], optional: Collection[int] = ()
 ) -> bool:
-    """Cells are never markup, and never cut short. The result says whether the `optional` columns fitted."""
+    """Print a table, and return whether the `optional` columns fitted.
+
+    Cells are never markup, and never cut short.
+    """
     lines = [[Text(printable(str(cell))) for cell in line] for line in (headings, *rows)]
     columns = list(zip(*lines, strict=True))
     fits = sum(max(cell.cell_len for cell in column) + 3 for column in columns) - 3 <= output_width()
@@ -50,7 +53,7 @@ def print_table(
 
 
 def say_wrapped(text: str, indent: str = "", write: Callable[[str], None] = say) -> None:
-    """A terminal would break prose in the middle of a word."""
+    """Print prose wrapped at spaces, since a terminal would break it in the middle of a word."""
     for line in textwrap.wrap(
         printable(text),
         output_width(),
@@ -62,7 +65,7 @@ def say_wrapped(text: str, indent: str = "", write: Callable[[str], None] = say)
 
 
 def print_json(report: object) -> None:
-    """Records become objects, and numbers that JSON lacks become null."""
+    """Print a report as JSON. Records become objects, and numbers that JSON lacks become null."""
     click.echo(json.dumps(_plain(report), indent=2, default=str))
 
 
@@ -82,7 +85,10 @@ def _plain(value: Any) -> Any:
 
 @contextmanager
 def showing_progress(activity: str) -> Iterator[Progress]:
-    """A terminal gets a bar, and a log gets a line now and then. Both name the stage of the work."""
+    """Show the progress of an activity while the block lasts.
+
+    A terminal gets a bar, and a log gets a line now and then. Both name the stage of the work.
+    """
     console = Console(stderr=True, soft_wrap=True)
     if not console.is_terminal:
         log = _ProgressLog(activity)
@@ -110,7 +116,10 @@ class _ProgressBar:
 
 
 class _ProgressLog:
-    """A stage gets a line the first time it begins. The clock prompts the others, so no step is silent."""
+    """Progress as lines of a log.
+
+    A stage gets a line the first time it begins. The clock prompts the others, so no step is silent.
+    """
 
     def __init__(self, activity: str) -> None:
         self._activity, self._stage, self._counts = activity, "", ""

@@ -56,7 +56,10 @@ def command(path: str, rows: bool, problem: str, question: str | None, as_json: 
 
 
 def _show_rows(rows: Sequence[Mapping[str, str]]) -> None:
-    """`print_table` would take minutes over the hundred thousand rows of a large input."""
+    """Print rows in aligned columns.
+
+    `print_table` would take minutes over the hundred thousand rows of a large input.
+    """
     lines = [list(rows[0]), *([row.get(heading, "") for heading in rows[0]] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:

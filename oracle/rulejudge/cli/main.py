@@ -1,4 +1,4 @@
-"""This is the `rulejudge` command."""
+"""The `rulejudge` command."""
 
 import errno
 import io
@@ -35,7 +35,10 @@ WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 @contextmanager
 def reporting_failures() -> Iterator[None]:
-    """Python and click would exit with status 1, which means a wrong answer."""
+    """Report any failure inside the block, and exit with a status of its own.
+
+    Python and click would exit with status 1, which means a wrong answer.
+    """
     details: list[str] = []
     try:
         if sys.stdout is None:

@@ -1,4 +1,4 @@
-"""The commands share these options and this plain output. It is light, because every start loads it."""
+"""The options and plain output that the commands share. It is light, because every start loads it."""
 
 import sys
 from collections.abc import Callable
@@ -65,7 +65,7 @@ def workers_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_data(path: str) -> bytes:
-    """The path "-" stands for standard input."""
+    """The bytes of a file, or of standard input for the path "-"."""
     if path != "-":
         return read_bytes(path)
     if sys.stdin is None:

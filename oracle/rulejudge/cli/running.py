@@ -1,4 +1,4 @@
-"""`judge` and `stress` share these options and this output."""
+"""The options and output that `judge` and `stress` share."""
 
 import functools
 from collections.abc import Callable
@@ -52,7 +52,10 @@ OPTIONS = [
 
 
 def running_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The command gets the keywords that `rulejudge.judge` and `rulejudge.stress` share."""
+    """Add the options for running a submission.
+
+    The command gets the keywords that `rulejudge.judge` and `rulejudge.stress` share.
+    """
 
     @functools.wraps(command)
     def with_limits(
@@ -66,7 +69,7 @@ def running_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def say_traceback(traceback: str, indent: str) -> None:
-    """A single line already stands in the message."""
+    """Print a traceback of several lines. A single line already stands in the message."""
     for line in traceback.splitlines() if "\n" in traceback else []:
         say(indent + line)
 

@@ -12,7 +12,7 @@ from rulejudge.runtime.printable import printable
 ROWS, COLUMNS = 24, 100
 VERDICT_ROWS, FAULT_ROWS, NOTE_ROWS, CURE_ROWS = 2, 4, 2, 6
 CONTEXT = 30
-"""A long line of a diff keeps so many characters before its change."""
+"""The number of characters that a long line of a diff keeps before its change."""
 INDENT = "  "
 ELLIPSIS = "..."
 JOINER = "\0"
@@ -52,7 +52,10 @@ def _block(action: Action, columns: int) -> list[str]:
 
 
 def _wrapped(text: str, columns: int, indent: str = "") -> list[str]:
-    """A command in backticks, or a limit such as "m = 4", stays on one line if it can."""
+    """The text as wrapped lines.
+
+    A command in backticks, or a limit such as "m = 4", stays on one line if it can.
+    """
     joined = re.sub("`[^`]*`| [=<>] ", lambda code: code[0].replace(" ", JOINER), printable(text))
     rows = textwrap.wrap(
         joined, columns, initial_indent=indent, subsequent_indent=INDENT, break_on_hyphens=False

@@ -151,7 +151,7 @@ def _show_questions(report: StressReport) -> None:
 
 
 def _show_call(failure: Counterexample) -> None:
-    """Nothing is wrapped, so that the call can be pasted."""
+    """Print a failed call and its results. Nothing is wrapped, so that the call can be pasted."""
     say_traceback(failure.traceback, "    ")
     say("")
     for line in failure.call.splitlines():
@@ -244,7 +244,7 @@ def _show_difference(difference: FirstDifference) -> None:
 
 
 def _replay(report: StressReport) -> str:
-    """The same call, on the saved input."""
+    """The command that repeats this one on the saved input."""
     context = click.get_current_context()
     words = ["rulejudge", "stress", report.submission, "--input", report.saved[0]]
     for name in REPLAYED:

@@ -70,7 +70,10 @@ def command(directory: str, verbose: bool, out: str | None, as_json: bool, **opt
 
 
 def _save_inputs(mutants: Sequence[SurvivingMutant], folder: Path) -> None:
-    """A file is named by its content, so one that is there already is this input, or a user's edit of it."""
+    """Save the input of each surviving mutant in a folder.
+
+    A file is named by its content, so one that is there already is this input, or a user's edit of it.
+    """
     for mutant in mutants:
         content = mutant.input.encode()
         path = folder / f"{sha256(content)[:12]}.in"
@@ -101,7 +104,7 @@ def _print_details(report: Verification) -> None:
 
 
 def _print_findings(report: Verification) -> None:
-    """The reason for each test that is faulty or void, and the mistakes that pass, a row a family."""
+    """Print why each faulty or void test is so, and the mistakes that pass, a row a family."""
     rows = [(f"{each.test} {each.file}".lstrip(), str(each.fault), each.reason) for each in report.findings]
     if not report.findings:
         rows += [(test, "void", reason) for test, reason in report.void.items()]
@@ -113,7 +116,7 @@ def _print_findings(report: Verification) -> None:
 
 
 def _print_matrix(heading: str, hits: Mapping[str, Sequence[str]], tests: int) -> None:
-    """A row a subject, and a column a test."""
+    """Print which tests hit each subject, with a row a subject and a column a test."""
     shown = range(1, min(tests, WIDEST_MATRIX) + 1)
     rows = [
         (subject, len(names) or "none", "".join("x" if f"{number:03}" in names else "." for number in shown))

@@ -1,4 +1,7 @@
-"""Work that cannot count its steps shows its time. This module is light, because `solve --fast` loads it."""
+"""Showing the elapsed time of work that cannot count its steps.
+
+This module is light, because `solve --fast` loads it.
+"""
 
 import sys
 import threading
@@ -14,7 +17,7 @@ CLEAR_LINE = "\r\x1b[2K"
 
 @contextmanager
 def ticking(seconds: float, show: Callable[[str], None]) -> Iterator[None]:
-    """While the block lasts, `show` is given the time so far, at these intervals."""
+    """Call `show` with the time so far, every `seconds`, while the block lasts."""
     started, finished = time.monotonic(), threading.Event()
 
     def tick() -> None:
@@ -31,7 +34,7 @@ def ticking(seconds: float, show: Callable[[str], None]) -> Iterator[None]:
 
 
 def announce(expected_seconds: float, advice: str = "") -> bool:
-    """The result says whether the wait is long enough to be told of."""
+    """Announce the expected wait if it is long, and return whether it is."""
     if is_long := expected_seconds >= SECONDS_BETWEEN_NOTES:
         note(f"the reference will need about {_duration(expected_seconds)}{advice}")
     return is_long
@@ -39,7 +42,10 @@ def announce(expected_seconds: float, advice: str = "") -> bool:
 
 @contextmanager
 def showing_time(activity: str, expected_seconds: float = 0, advice: str = "") -> Iterator[None]:
-    """A long wait is announced at once. A terminal then gets a clock, and a log gets a line now and then."""
+    """Show the elapsed time while the block lasts.
+
+    A long wait is announced at once. A terminal then gets a clock, and a log gets a line now and then.
+    """
     end = f"of about {_duration(expected_seconds)}" if announce(expected_seconds, advice) else "so far"
     on_terminal = sys.stderr and sys.stderr.isatty()
 

@@ -16,13 +16,13 @@ MIN_REDUCING_SECONDS = 60
 
 @dataclass
 class SearchBudget:
-    """The search, as it goes. Each lane keeps one worker busy."""
+    """The limits and the progress of a running search. Each lane keeps one worker busy."""
 
     seconds: float | None
     tests: int | None
     progress: Progress
     searches: int = 1
-    """The seconds are shared among so many searches, which is one for each question."""
+    """The number of searches that share the seconds, which is one for each question."""
     started: float = field(default_factory=time.monotonic)
     tested: Counter[str] = field(default_factory=Counter)
     unfair: int = 0
@@ -42,7 +42,7 @@ class SearchBudget:
         return (self.seconds or DEFAULT_SECONDS) / self.searches
 
     def lane(self, plan: Iterator[Batch], try_batch: Callable[[Batch, int, float], Job]) -> Job:
-        """A batch is tried with the most inputs and seconds that it may take."""
+        """A job that tries the batches in turn, each with the most inputs and seconds that it may take."""
         for batch in plan:
             self.complete |= batch.cycle > 0 and not self.cut_short
             seconds, share = self._seconds_left(), self._share()

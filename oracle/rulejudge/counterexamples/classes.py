@@ -36,7 +36,7 @@ MAX_FOLDER_CHARS = 50
 
 
 class Attempt(NamedTuple):
-    """This is the search's result for one accepted submission."""
+    """The search's result for one accepted submission."""
 
     name: str
     submission: str
@@ -44,9 +44,9 @@ class Attempt(NamedTuple):
     failure: Counterexample | None
     saved: Sequence[str]
     jury_failure: str
-    """Where this machine could not go on trying it, this says why."""
+    """Why this machine could not go on trying the submission, if it could not."""
     question: str = ""
-    """A function pack has an attempt for each question that it accepts of a submission."""
+    """The question tried. A function pack has an attempt for each one that it accepts of a submission."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Work(NamedTuple):
     grade: Grade
     source: Source
     folder: Path | None
-    """Its failures are saved here."""
+    """The folder in which its failures are saved."""
 
 
 def is_accepted(grade: Grade, question: Question[Any]) -> bool:
@@ -90,7 +90,7 @@ def is_accepted(grade: Grade, question: Question[Any]) -> bool:
 
 @dataclass
 class _Candidate:
-    """Identical submissions are one candidate."""
+    """A program that the search tries to break. Identical submissions are one candidate."""
 
     folder: Path | None
     program: Program | None = None
@@ -206,7 +206,7 @@ def _draw(
 def _try(
     config: JudgeConfig, program: Program, inputs: Sequence[Solved], seconds: float
 ) -> tuple[int, ConfirmedFailure | None, str]:
-    """The result is the number of inputs that were judged, any failure, and any failure of the jury."""
+    """Run a program on inputs, and return the number judged, any failure, and any failure of the jury."""
     with Runner(program, config.settings, forking=True) as runner:
         trials = Trials(config, runner)
         left, sizes = iter(inputs), trials.group_sizes()

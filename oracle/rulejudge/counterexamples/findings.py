@@ -37,7 +37,10 @@ MAX_BYTES_SHOWN = 100_000
 MAX_CONFIRMING_CHARS = 20_000
 MAX_CONFIRMING_SECONDS = 10
 MAX_CONFIRMING_SECONDS_OF_QUESTION = 2
-"""A function's tests are quick, and several questions may fail."""
+"""The time for confirming a function question's failure.
+
+A function's tests are quick, and several questions may fail.
+"""
 
 
 class FirstDifference(NamedTuple):
@@ -65,7 +68,7 @@ class Counterexample:
     """Whether the reducer ran out of cuts, as against time."""
     repeatable: bool
     legal: bool
-    """This is false only for the statement's sample, where that breaks the limits."""
+    """Whether the input is within the limits. Only the statement's sample can break them."""
     traceback: str = ""
     clues: Sequence[Clue] = ()
     call: str = ""
@@ -92,7 +95,7 @@ class StressReport:
     """The files with the input, the expected output and the actual one."""
     question: str = ""
     questions: Sequence["StressReport"] = ()
-    """A function problem has a report for each question, and the fields above have the first failure."""
+    """A report for each question of a function problem. The fields above then have the first failure."""
 
     @classmethod
     def of_questions(cls, reports: Sequence["StressReport"]) -> "StressReport":
@@ -145,7 +148,10 @@ def _observation(name: str, failure: ConfirmedFailure) -> Observation:
 
 
 def _on_planned_cases(config: JudgeConfig, program: Program) -> Iterator[Observation]:
-    """Many mistakes agree on a reduced input, so the diagnosis also sees the small planned cases."""
+    """What the program does on the small planned cases.
+
+    Many mistakes agree on a reduced input, so the diagnosis also sees these.
+    """
     question = config.question
     seconds = MAX_CONFIRMING_SECONDS_OF_QUESTION if question.call else MAX_CONFIRMING_SECONDS
     with Runner(program, config.settings, forking=True) as runner:

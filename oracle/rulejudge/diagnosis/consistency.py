@@ -14,7 +14,7 @@ from rulejudge.runtime.comparator import read_output
 from rulejudge.runtime.tokens import MAX_REAL
 
 MAX_CHANCE = 0.01
-"""Breaches at random would share a circumstance at most this often."""
+"""The highest accepted probability that random breaches would share a circumstance."""
 
 
 def retrace(question: Question[Any], faults: Sequence[Fault]) -> tuple[list[Clue], Clue | None]:
@@ -46,7 +46,7 @@ def _summary(claim: Claim, checks: Sequence[Check]) -> Clue:
 
 
 def printing_error(numbers: Iterable[Decimal], tolerance: float) -> float:
-    """Printed numbers may be so far from those that the program goes on with."""
+    """How far printed numbers may be from those that the program goes on with."""
     last_place = max(int(number.as_tuple().exponent) for number in numbers)
     return min(10.0 ** min(last_place, 0) / 2, tolerance)
 

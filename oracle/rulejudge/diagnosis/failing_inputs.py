@@ -27,16 +27,19 @@ from rulejudge.runtime.observations import TIME_LIMIT, Observation
 from rulejudge.schema.shapes import orders, shape_of
 
 MAX_CHANCE = 0.01
-"""Failures at random would fit one of the traits so well at most this often."""
+"""The highest accepted probability that random failures would fit one of the traits so well."""
 KINDS_OF_FAILURE = 3
 MIN_FRACTION_FAILED = 1 / 2
-"""So many of the tests with a trait must fail."""
+"""The fraction of the tests with a trait that must fail."""
 MIN_FRACTION_OTHERS = 1 / 8
-"""So many of all the tests must lack it, since a few small ones are often passed by luck."""
+"""The fraction of all tests that must lack the trait, since a few small ones are often passed by luck."""
 MAX_CLUES = 2
 MUTANTS_SAMPLED, TESTS_SAMPLED, SAMPLING_STEPS = 40, 6, 50_000
 MAX_FRACTION_PASSING = 0.4
-"""A split is no clue if more of the mutants that fail on its one side pass on its other."""
+"""The largest fraction of the mutants failing on a split's one side that may pass on its other.
+
+A split with more is no clue.
+"""
 
 
 class _Split(NamedTuple):
@@ -70,7 +73,10 @@ def shared_by_tests(question: Question[Any], observations: Sequence[Observation]
 def _best_splits(
     question: Question[Any], failure: Clue, tests: Sequence[Observation], failed: Sequence[bool]
 ) -> list[Clue]:
-    """Where several traits fit equally well, nothing says which is the cause, so each is given."""
+    """Clues from the traits that best split the failed tests from the passed ones.
+
+    Where several traits fit equally well, nothing says which is the cause, so each is given.
+    """
     traits = [_traits(question, each.test) for each in tests]
     known = {name: trait for each in traits for name, trait in each.items()}
     columns: dict[tuple[float, ...], Trait] = {}
@@ -123,7 +129,7 @@ def _fits_most_mistakes(question: Question[Any], tests: Sequence[Observation], s
 
 
 def _splits(trait: Trait, values: Sequence[float], failed: Sequence[bool]) -> Iterator[_Split]:
-    """A test that lacks the trait has NaN for it."""
+    """The conditions on a trait that all the failed tests meet. A test that lacks the trait has NaN."""
     table, is_failed = np.array(values, dtype=float), np.array(failed)
     if isinstance(trait.value, bool):
         if (table[is_failed] == 1).all():
@@ -140,7 +146,7 @@ def _splits(trait: Trait, values: Sequence[float], failed: Sequence[bool]) -> It
 
 @lru_cache(CACHED_INPUTS)
 def _traits(question: Question[Any], test: Test) -> dict[str, Trait]:
-    """The input's own traits come first, and then what a solution meets on it."""
+    """A test's traits by name: first the input's own, and then what a solution meets on it."""
     data, jury = parsed(question, test.input), question.jury()
     traits = [
         trait for block, name, field in data.declared() for trait in traits_of_field(data, block, name, field)

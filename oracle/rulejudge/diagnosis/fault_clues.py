@@ -19,7 +19,7 @@ from rulejudge.runtime.tolerance import Tolerance
 MAX_LABELS = 4
 MIN_FIRST_VALUES = 10
 STEP_IN_LABEL = re.compile(r"^([^,]* [0-9]+),.*")
-"""A label such as "round 3, the feature" starts with its step."""
+"""The step at the start of a label such as "round 3, the feature"."""
 NUMBER_IN_TEXT = re.compile(rb"(?<![\w.])[+-]?[0-9]+(?:\.[0-9]*)?(?:[eE][+-]?[0-9]+)?")
 
 
@@ -89,7 +89,7 @@ def _listed(labels: Sequence[str]) -> str:
 
 
 def wrong_end(faults: Sequence[Fault]) -> Clue | None:
-    """A clue if the first wrong part is wrong, or right, only at one of its ends."""
+    """A clue if the first wrong part is wrong, or right, only at its first or last value."""
     parts = [fault.wrong_part for fault in in_commonest_part(faults) if fault.wrong_part]
     if sum(len(part.wrong) > 2 for part in parts) < MIN_FAULTS:
         return None
@@ -97,7 +97,7 @@ def wrong_end(faults: Sequence[Fault]) -> Clue | None:
         return Clue.of("In “{label}”, only the last value is ever wrong.", label=parts[0].label)
     if not any(any(part.wrong[1:]) for part in parts):
         return Clue.of("In “{label}”, only the first value is ever wrong.", label=parts[0].label)
-    # Where half of the values are wrong, so many first ones are all right by luck once in a thousand times.
+    # Where half of the values are wrong, MIN_FIRST_VALUES first ones are all right by luck once in 1000.
     if sum(2 * sum(part.wrong) >= len(part.wrong) for part in parts) >= MIN_FIRST_VALUES and not any(
         part.wrong[0] for part in parts
     ):

@@ -34,7 +34,7 @@ class Fault(NamedTuple):
     found: Value | None
     """The first wrong value. It is None unless the output has a finite number or a word there."""
     parts: list[Part]
-    """There are none unless the output has as many values as the answer."""
+    """The labelled parts. There are none unless the output has as many values as the answer."""
 
     @property
     def token(self) -> Token | None:

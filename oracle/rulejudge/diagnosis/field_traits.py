@@ -14,21 +14,24 @@ from rulejudge.schema.input import Input
 from rulejudge.schema.ragged import cells_of
 
 MIN_FRACTION_EXPLAINED = 0.8
-"""So many of the passed tests must lack a trait."""
+"""The fraction of the passed tests that must lack a trait."""
 MIN_FRACTION_EXPLAINED_BY_PARAMETER = 0.5
-"""Parameters are few, and a solution names them, so they are likelier causes."""
+"""The same for a parameter. Parameters are few, and a solution names them, so they are likelier causes."""
 MAX_FRACTION_FAILED = 0.6
-"""Where more of the tests fail, those with plain data pass only because they are trivial."""
+"""The largest fraction of the tests that may fail.
+
+Where more of the tests fail, those with plain data pass only because they are trivial.
+"""
 
 
 class Trait(NamedTuple):
     phrase: Clue
-    """It names a number, or states something that is true or false."""
+    """The trait in words. It names a number, or states something that is true or false."""
     value: float | bool
     least_explained: float = MIN_FRACTION_EXPLAINED
     most_failed: float = MAX_FRACTION_FAILED
     key: str = ""
-    """It tells apart traits that have one phrase."""
+    """What tells apart traits that have one phrase."""
 
 
 def traits_of_field(data: Input, block: Rows, name: str, field: Field) -> Iterator[Trait]:

@@ -12,11 +12,11 @@ from rulejudge.runtime.messages import Message
 from rulejudge.schema.input import Data, Integers
 
 JURY_ROUNDING = 1e-6
-"""The answer's own rounding is within this fraction of what is allowed, and counts as no error."""
+"""The fraction of what is allowed that covers the answer's own rounding, and counts as no error."""
 CAUGHT_ERROR = 1.001
-"""A greater error is past the tolerance however it is rounded for printing."""
+"""The error above which a value is past the tolerance, however it is rounded for printing."""
 TIE_MUTANT = "ties, line"
-"""So starts the name of a mutant that breaks exact ties in another way."""
+"""The start of the name of a mutant that breaks exact ties in another way."""
 
 Run = Callable[[Data], Answer | None]
 Families = Mapping[str, Sequence[tuple[str, str, Run[Data]]]]

@@ -16,9 +16,12 @@ from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.messages import Message
 
 WITNESSES = 3
-"""A formula is a mistake to catch only if this many fair inputs show it."""
+"""The number of fair inputs that must show a formula for it to be a mistake to catch."""
 CLEAR_ERROR = 10
-"""They must show it by this multiple of what is allowed, as students' versions differ in their rounding."""
+"""The multiple of what is allowed by which those inputs must show it.
+
+Students' versions differ in their rounding.
+"""
 CALLS = {ast.Sub: "_subtract", ast.Div: "_divide"}
 COMPOSED = {
     "Sub": ("subtract", "var", "std", "cov", "corrcoef"),
@@ -28,7 +31,7 @@ COMPOSED = {
     "log1p": ("logaddexp", "log_expit"),
     "sqrt": ("std", "norm"),
 }
-"""Each of these is also used by some functions of NumPy and SciPy."""
+"""For each operation, the functions of NumPy and SciPy that also use it."""
 
 NO_EPSILON = Message("Remove the epsilon: here the true values can be as small as it is.")
 SHIFT = Message("Subtract the largest argument from all of them before you take exp.")
@@ -37,7 +40,7 @@ SHIFT = Message("Subtract the largest argument from all of them before you take 
 class NaiveFormula(NamedTuple):
     name: str
     needs: Sequence[str]
-    """It differs from `solve` only if that uses one of these names or operators."""
+    """The names and operators of which `solve` must use one for the formula to differ from it."""
     arithmetic: Callable[[], naive.Naive]
     description: Message
     advice: Message
@@ -169,7 +172,7 @@ def catchable(
 
 
 class _OperatorsAsCalls(ast.NodeTransformer):
-    """It lets an arithmetic of plain floats see each subtraction and division."""
+    """Rewrites subtractions and divisions as calls, so that an arithmetic of plain floats sees them."""
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)

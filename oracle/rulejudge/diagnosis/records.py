@@ -11,11 +11,11 @@ class Match(NamedTuple):
 
     name: str
     description: str
-    """It completes the sentence "matches a solution that ..."."""
+    """The words that complete the sentence "matches a solution that ..."."""
     advice: str
 
 
 class Diagnosis(NamedTuple):
     mistakes: Sequence[Match] = ()
     clues: Sequence[Clue] = ()
-    """There are clues only where no mistake matches."""
+    """Other evidence of what is wrong, given only where no mistake matches."""

@@ -15,13 +15,19 @@ from rulejudge.runtime.tokens import Value, value_of
 from rulejudge.runtime.tolerance import Tolerance
 
 MIN_FAULTS = 3
-"""What fewer faults share is likely chance."""
+"""The fewest faults that make a clue. What fewer share is likely chance."""
 MIN_FRACTION_IN_PART = 0.8
-"""So many of the first faults must lie in one part. The others are those where it is right by luck."""
+"""The fraction of the first faults that must lie in one part.
+
+The others are those where it is right by luck.
+"""
 CLEARLY = 10
-"""Values count as different if they are so many tolerances apart."""
+"""The number of tolerances by which values must be apart to count as different."""
 SMALL_ERROR = 0.02
-"""A fraction of the right value or, if there is an absolute tolerance, of 1 where that is more."""
+"""The largest error that counts as small.
+
+It is a fraction of the right value or, if there is an absolute tolerance, of 1 where that is more.
+"""
 FACTORS: dict[str, Callable[[Floats], Floats]] = {
     "{0}": lambda size: size,
     "1 / {0}": lambda size: 1 / size,

@@ -15,7 +15,10 @@ from rulejudge.reports.translations import wording_for
 from rulejudge.runtime.wording import Wording
 
 CLOSING_SENTENCES = 3
-"""A question's limits end with these, on ties, the tolerance and guards. They are often the same for all."""
+"""The number of sentences, on ties, the tolerance and epsilons, that close a question's limits.
+
+They are often the same for all questions.
+"""
 
 
 class Exercise(NamedTuple):
@@ -32,10 +35,10 @@ class Exercise(NamedTuple):
 class Assignment(NamedTuple):
     language: str
     title: str
-    """The title is plain text, never markup."""
+    """The title as plain text, never markup."""
     story: str
     limits: str
-    """This sentence has the limits on time and memory."""
+    """The sentence with the limits on time and memory."""
     imports: str
     uses_numpy: bool
     exercises: list[Exercise]

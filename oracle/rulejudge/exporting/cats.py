@@ -39,7 +39,7 @@ def lay_out(contents: Contents) -> Files:
 
 
 def _ranks(rank: Mapping[str, int], group: Group) -> str:
-    """The ranks are ranges, such as "2-7,9-9", because CATS stores only 200 characters of them."""
+    """A group's ranks as ranges, such as "2-7,9-9", because CATS stores only 200 characters of them."""
     numbered = enumerate(rank[test.name] for test in group.tests)
     runs = [[number for _, number in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0])]
     return ",".join(f"{run[0]}-{run[-1]}" for run in runs)

@@ -14,7 +14,7 @@ MAX_SECONDS = 60
 MAX_MEGABYTES = 1024
 MAX_TITLE_CHARS = 100
 REFUSED_CHARS = "\u201c\u201d\u2018\u2019\u2212\ufb00\ufb01\ufb02\ufb03\ufb04"
-"""These are curly quotes, the minus sign and ligatures."""
+"""Characters that the site's form refuses: curly quotes, the minus sign and ligatures."""
 
 
 def check_form(settings: ExportSettings, code: str | None) -> None:

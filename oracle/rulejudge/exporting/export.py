@@ -51,9 +51,9 @@ class Format(NamedTuple):
     is_public: bool = False
     """Whether students get the package itself, which then has no secret test."""
     runs_comparator: bool = True
-    """Otherwise its checker is the one in C++, which knows only answers that are unique."""
+    """Whether it runs our comparator. Otherwise its checker is in C++, and knows only unique answers."""
     takes_functions: bool = False
-    """Otherwise it runs only whole programs."""
+    """Whether it can judge functions. Otherwise it runs only whole programs."""
 
 
 FORMATS = {
@@ -86,7 +86,7 @@ class Package:
     solutions: list[str]
     notes: list[str]
     starters: list[str]
-    """Students fill in one of these files of a handout."""
+    """The files of a handout of which students fill in one."""
 
 
 def export(

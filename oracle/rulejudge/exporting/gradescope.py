@@ -28,10 +28,10 @@ from rulejudge.runtime.shipped_questions import ShippedQuestion
 from rulejudge.workers import local_processes, map_in_order, no_progress
 
 PARTS = ("runtime", "running", "submissions", "exporting/autograder", "archives.py", "search_paths.py")
-"""The autograder imports nothing of ours but these, and of them only what keeps to Python 3.10."""
+"""All of ours that the autograder imports. Of these it takes only what keeps to Python 3.10."""
 DEFAULT_CPUS = 0.5
 START_COST_BYTES = 10_000
-"""Starting a test is taken to cost as much as so much input."""
+"""The assumed cost of starting a test, in bytes of input."""
 
 
 def lay_out(contents: Contents) -> Files:
@@ -86,7 +86,10 @@ def _parts(contents: Contents, tests: list[Test], pool: list[Test]) -> Iterator[
 
 
 def _cheapest_points_first(tests: list[Test], scoring: Mapping[str, Scoring]) -> list[Test]:
-    """A group pays only when it is finished, so a slow solution that runs out of time has whole groups."""
+    """The tests by group, starting with the group that pays most for its cost.
+
+    A group pays only when it is finished, so a slow solution that runs out of time has whole groups.
+    """
     costs = Counter[str]()
     for test in tests:
         costs[test.group] += START_COST_BYTES + len(test.input)

@@ -25,7 +25,7 @@ def lay_out(contents: Contents) -> Files:
 
 
 def legacy_files(contents: Contents, metadata: dict[str, Any]) -> Files:
-    """All but the tests."""
+    """All the files of a legacy package but the tests."""
     settings = contents.settings
     limits = {"validation": "custom", "limits": {"memory": settings.memory_limit}}
     return {
@@ -49,7 +49,10 @@ def shared_files(contents: Contents, statement_folder: str) -> Files:
 
 
 def identity(contents: Contents) -> str:
-    """The same for every export of a pack, so that a judge takes a second upload as an update."""
+    """The package's UUID.
+
+    It is the same for every export of a pack, so that a judge takes a second upload as an update.
+    """
     return str(
         uuid.uuid5(uuid.NAMESPACE_OID, contents.pack.manifest_sha256 or sha256(contents.pack.manifest()))
     )
@@ -61,7 +64,7 @@ def rights(contents: Contents) -> dict[str, str]:
 
 
 def group_folders(contents: Contents) -> dict[str, Group]:
-    """The folders are numbered, because judges take them in alphabetical order."""
+    """The groups by folder. The folders are numbered, because judges take them in alphabetical order."""
     return {
         "data/sample" if group.is_sample else f"data/secret/{place:02}-{group.name}": group
         for place, group in enumerate(contents.groups)

@@ -51,7 +51,7 @@ TEX_FRAMES = {
 }
 TEX_LINE_CHARS = 80
 TEX_LINE_CM = 14
-"""A table with longer rows gets this width, and wraps its cells."""
+"""The width of a table with rows longer than TEX_LINE_CHARS, which then wraps its cells."""
 FORMULA = re.compile(r"(\$\$?)([^$]+)\1")
 FENCE_OR_TABLE = re.compile(r"(?m)^ *```(?s:.*?)```|^(.*\|.*\n(?=.*\|)[ >|:]*-[-|: ]*$(?:\n.*\|.*)*)")
 
@@ -97,8 +97,8 @@ def _tex_table(rows: list[list[SyntaxTreeNode]]) -> str:
     widths = [max(len(cell.children[0].content) for cell in column) + 2 for column in zip(*rows, strict=True)]
     if sum(widths) > TEX_LINE_CHARS:
         # By the roots of their lengths, so that a column of names still has room for one.
-        shares = [width**0.5 for width in widths]
-        columns = [f"p{{{TEX_LINE_CM * share / sum(shares):.1f}cm}}" for share in shares]
+        weights = [width**0.5 for width in widths]
+        columns = [f"p{{{TEX_LINE_CM * weight / sum(weights):.1f}cm}}" for weight in weights]
     else:
         columns = [str(cell.attrs.get("style", "left")).removeprefix("text-align:")[0] for cell in rows[0]]
     # A cell has no room for a display.
@@ -109,12 +109,15 @@ def _tex_table(rows: list[list[SyntaxTreeNode]]) -> str:
 
 
 def _bare_signs(formula: str) -> str:
-    """Web renderers know `\\lt` and `\\gt`, and need them; LaTeX does not."""
+    """The formula with `<` and `>` for their commands.
+
+    Web renderers know `\\lt` and `\\gt`, and need them; LaTeX does not.
+    """
     return re.sub(r"\\([lg])t(?![a-zA-Z])", lambda match: "<" if match[1] == "l" else ">", formula)
 
 
 def html(markdown: str) -> Markup:
-    """Formulas become MathML, which needs no script, font or network."""
+    """Markdown as HTML. Formulas become MathML, which needs no script, font or network."""
     return _with_formulas(markdown, mathml, lambda formula: mathml(formula, display="block"))
 
 
@@ -165,7 +168,7 @@ def _with_named_bars(markdown: str) -> str:
 
 
 def dmoj_markdown(markdown: str) -> str:
-    """DMOJ marks inline formulas with tildes, and sees a table only between blank lines."""
+    """Markdown for DMOJ, which marks inline formulas with tildes, and needs blank lines around a table."""
 
     def marked(formula: re.Match[str]) -> str:
         if formula[1] == "$":

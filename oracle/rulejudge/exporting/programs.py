@@ -64,7 +64,7 @@ def program(modules: Iterable[str], call: str) -> str:
 
 
 def joined(modules: Iterable[str]) -> str:
-    """The modules stand end to end, without the imports by which each reaches those before it."""
+    """The modules as one source, without the imports by which each reaches those before it."""
     first, *rest = modules
     return "\n\n".join([first, *(JOINED_IMPORT.sub("", source) for source in rest)])
 

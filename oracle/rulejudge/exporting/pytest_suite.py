@@ -24,7 +24,10 @@ def _test_name(name: str) -> str:
 
 
 def _by_test_name(groups: Sequence[Group]) -> dict[str, Group]:
-    """Groups such as "a-b" and "a_b" must not share a function, which would drop the first one's tests."""
+    """The groups, each under a test function's name of its own.
+
+    Groups such as "a-b" and "a_b" must not share a function, which would drop the first one's tests.
+    """
     named: dict[str, Group] = {}
     for group in groups:
         name = _test_name(group.name)

@@ -22,7 +22,7 @@ TOOLCHAINS = {
     "r": "r-base-core",
     "pascal": "fp-compiler",
 }
-"""These are Ubuntu's packages for each language."""
+"""Ubuntu's packages for each language."""
 DEFAULT_TOOLCHAINS = ("python", "c", "c++", "java")
 INPUT_FILE = "input.txt"
 OUTPUT_FILE = "output.txt"
@@ -35,15 +35,15 @@ class ExportSettings:
     title: str | None
     author: str | None
     time_limit: int
-    """The limit is in whole seconds, as CATS and Kattis know no others."""
+    """The time limit in whole seconds, as CATS and Kattis know no others."""
     memory_limit: int
-    """The limit is in MiB."""
+    """The memory limit in MiB."""
     files: bool
     """Whether solutions use files instead of the standard streams."""
     timeout: int = DEFAULT_TIMEOUT
-    """Gradescope gives the autograder so many minutes for a submission."""
+    """The minutes that Gradescope gives the autograder for a submission."""
     toolchains: Sequence[str] = DEFAULT_TOOLCHAINS
-    """The autograder installs the tools of these languages."""
+    """The languages whose tools the autograder installs."""
 
     def __post_init__(self) -> None:
         if self.language not in (None, *LANGUAGES):

@@ -32,7 +32,7 @@ static const bool filesOpened =
 
 class ExampleSolution(NamedTuple):
     verdict: str
-    """The verdict is also its folder: "accepted" or "wrong_answer"."""
+    """The expected verdict, which is also its folder: "accepted" or "wrong_answer"."""
     name: str
     source: str
 
@@ -42,7 +42,7 @@ class ExampleSolution(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Unlike its stem, this differs from every other solution's."""
+        """The path as one word. Unlike its stem, this differs from every other solution's."""
         return re.sub(r"\W", "_", self.path)
 
     @property
@@ -98,7 +98,7 @@ def _grades(solutions: list[ExampleSolution], pack: Pack, settings: ExportSettin
 
 
 def _adapted(path: str, source: str, pack: Pack, settings: ExportSettings) -> str:
-    """The source prints as many decimals as the statement asks for, and uses the package's files."""
+    """The source, changed to print as many decimals as the statement asks and use the package's files."""
     source = DECIMALS.sub(lambda found: str(max(int(found[0]), solution_digits(pack.tolerance))), source)
     if path.endswith(".cpp"):
         return source + CPP_FILES if settings.files else source

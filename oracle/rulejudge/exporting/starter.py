@@ -20,13 +20,16 @@ from rulejudge.runtime.bundling import module_with_imports
 from rulejudge.runtime.wording import Wording
 
 TESTING_FUNCTION = "practice_tests"
-"""By its prefix the judge knows the statements that it need not run."""
+"""The name of the notebook's function that runs the practice tests.
+
+By its prefix the judge knows the statements that it need not run.
+"""
 TAKEN_NAMES = {*sys.stdlib_module_names, "check", "numpy", "scipy", "matplotlib", "sklearn", "pandas"}
 COMMENT_CHARS = 98
 SIMPLE_FORMULA = re.compile(r"(?<!\$)\$(-?[\w.]+)\$(?!\$)")
 BREAK_IN_PROSE = re.compile(r"^([^\s#|].*)\n(?=[^\W\d])", re.MULTILINE)
 COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}
-"""The first is for Colab, and the second for JupyterLab and VS Code."""
+"""The metadata that collapses a cell: first for Colab, and second for JupyterLab and VS Code."""
 NOTEBOOK_METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},

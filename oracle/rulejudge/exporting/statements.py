@@ -51,7 +51,7 @@ PHRASES = {
 class Statement(NamedTuple):
     language: str
     title: str
-    """The title is plain text, never markup."""
+    """The title as plain text, never markup."""
     story: str
     input: Section
     output: Section

@@ -82,7 +82,10 @@ def _kept(definitions: Sequence[ast.stmt], used: set[str]) -> Iterator[ast.AST]:
 
 
 def _is_used(member: ast.stmt, used: set[str]) -> bool:
-    """Special methods and a record's fields belong to a class whether or not code names them."""
+    """Whether a member of a class must be kept.
+
+    Special methods and a record's fields belong to a class whether or not code names them.
+    """
     name = _defined_name(member)
     if isinstance(member, ast.AnnAssign) and "ClassVar" not in ast.unparse(member.annotation):
         return True

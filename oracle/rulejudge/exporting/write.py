@@ -15,11 +15,11 @@ UNIX = 3
 
 
 class Script(str):
-    """A file with this text is made executable."""
+    """The text of a file that is made executable."""
 
 
 def check_place(out: Path) -> None:
-    """Only an empty folder, or a zip that is still as we wrote it, may be replaced."""
+    """Refuse to replace anything but an empty folder, or a zip that is still as we wrote it."""
     try:
         if not os.path.lexists(out) or (_is_our_zip(out) if is_zip(out) else _is_empty_folder(out)):
             return

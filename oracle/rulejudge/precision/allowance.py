@@ -22,7 +22,10 @@ class ProgramOutput(NamedTuple):
 
 class ErrorOnTest(NamedTuple):
     error: float
-    """A multiple of what is allowed. It is infinite after a crash, a wrong choice or a bad format."""
+    """The output's error.
+
+    It is a multiple of what is allowed, and infinite after a crash, a wrong choice or a bad format.
+    """
     failure: str | None
 
 
@@ -35,9 +38,9 @@ class Allowance:
     share: float
     """The worst error over the tolerance."""
     worst_test: str | None
-    """This is None for a lone input."""
+    """The test with the worst error, or None for a lone input."""
     errors: Mapping[str, float]
-    """Each test has its worst error here."""
+    """Each test's worst error."""
 
 
 def error_on_test(question: Question[Any], attempt: ProgramOutput, answer: Answer, given: str) -> ErrorOnTest:

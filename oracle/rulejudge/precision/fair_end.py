@@ -10,7 +10,7 @@ from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.schema.input import Data
 
 FINEST = TIGHTEST["rel"]
-"""No part is tightened past this, where float64 has no more digits of a value near 1."""
+"""The tightest value of either part, past which float64 has no more digits of a value near 1."""
 
 
 def tightest_fair(question: Question[Data], inputs: Sequence[Data]) -> Tolerance:
@@ -40,7 +40,10 @@ def _tenth(part: Decimal) -> Decimal:
 
 
 def _tightest_on(ladder: Sequence[Tolerance], question: Question[Data], inputs: Sequence[Data]) -> Tolerance:
-    """An input that is fair on one rung is fair on the looser ones, so most inputs are assessed once."""
+    """The tightest tolerance on the ladder at which every input is fair, or else the last.
+
+    An input that is fair on one rung is fair on the looser ones, so most inputs are assessed once.
+    """
     rung, last = 0, len(ladder) - 1
     for data in inputs:
 

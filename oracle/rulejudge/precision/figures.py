@@ -27,7 +27,10 @@ class Parts(NamedTuple):
 
 
 def figure(value: float | Decimal | None, rounding: str = ROUND_HALF_EVEN) -> str:
-    """A figure has three significant digits. A run that breaks down or chooses wrongly errs infinitely."""
+    """A measurement as text, to three significant digits.
+
+    A run that breaks down or chooses wrongly errs infinitely, which shows as "fails".
+    """
     if value is None:
         return "-"
     if math.isinf(value):
@@ -37,7 +40,7 @@ def figure(value: float | Decimal | None, rounding: str = ROUND_HALF_EVEN) -> st
 
 
 def bound_figure(value: float | None) -> str:
-    """An infinite bound is none at all."""
+    """A bound as text. An infinite one is "none"."""
     return "none" if value == math.inf else figure(value)
 
 

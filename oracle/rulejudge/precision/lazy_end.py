@@ -16,7 +16,7 @@ class LazyPass(NamedTuple):
     test: str
     name: str
     group: str | None = None
-    """It passes this group at that error or, if there is none, every test."""
+    """The group that it passes at that error. With None, it passes every test."""
 
 
 def first_lazy_pass(
@@ -29,7 +29,10 @@ def first_lazy_pass(
     solved = [(test, question.load(test.input.decode()), question.read_answer(test)) for test in tests]
 
     def worst(lazy: LazySolution, group: str | None, bound: float) -> LazyPass:
-        """It stops at the bound, since an error that large is of no interest."""
+        """A lazy solution's worst error on a group, or on all tests.
+
+        It stops at the bound, since an error that large is of no interest.
+        """
         found = LazyPass(0, tests[0].name, lazy.name, group)
         for test, data, answer in solved:
             if group in (None, test.group) and found.error < bound:

@@ -29,9 +29,12 @@ class QuestionWindow(NamedTuple):
     name: str
     tolerance: Parts
     tightest: Parts | None
-    """Every test is still fair at this. It is None if none is found, or if the tolerance plays no part."""
+    """The tightest tolerance at which every test is still fair.
+
+    It is None if none is found, or if the tolerance plays no part.
+    """
     loosest: Parts | None
-    """Every mistake and lazy solution is still caught at this."""
+    """The loosest tolerance at which every mistake and lazy solution is still caught."""
     remark: str
     """What passes beyond the loosest, or why the tolerance plays no part."""
     details: PackReport
@@ -121,7 +124,7 @@ def _window(work: tuple[Question[Any], Sequence[str], PackReport]) -> QuestionWi
 
 
 def _loosened(tolerance: Tolerance, error: float) -> Parts | None:
-    """The tolerance times the greatest power of ten that an error of so many times it is still past."""
+    """The tolerance times the greatest power of ten that still catches `error`, given in tolerances."""
     if not error:
         return None
     most = LOOSEST.adjusted() - TIGHTEST["abs"].adjusted()

@@ -31,7 +31,10 @@ class BuiltSubmission:
         return self.attempts([text.encode()])[0]
 
     def attempts(self, inputs: Sequence[bytes]) -> list[ProgramOutput]:
-        """A function's work is loaded once for all. After a time-out, the other inputs are not run."""
+        """The submission's output on each input.
+
+        A function's work is loaded once for all. After a time-out, the other inputs are not run.
+        """
         outputs = []
         with Runner(self.program, self.settings) as runner:
             for given in inputs:

@@ -34,15 +34,15 @@ if TYPE_CHECKING:
 
 
 class End(NamedTuple):
-    """One end of the window, and what sets it."""
+    """One bound of the window, and what sets it."""
 
     tolerance: float
     test: str | None = None
     mistake: str | None = None
     lazy: str | None = None
-    """Where a lazy solution sets the end, this completes "a solution that ..."."""
+    """The words that complete "a solution that ...", where a lazy solution sets the bound."""
     group: str | None = None
-    """From this end up, the lazy solution earns this group's points; if there is none, all the points."""
+    """The group whose points the lazy solution earns from this bound up. With None, it earns them all."""
 
 
 class TestReport(NamedTuple):
@@ -51,9 +51,9 @@ class TestReport(NamedTuple):
     status: Status
     reason: str
     bound: float
-    """A correct solution errs by at most this. It is infinite where nothing is proven."""
+    """The most that a correct solution errs by. It is infinite where nothing is proven."""
     printed_error: float
-    """This is the bound once the values are rounded for printing."""
+    """The bound once the values are rounded for printing."""
     choice_margin: float | None
 
 
@@ -65,12 +65,15 @@ class Catch(NamedTuple):
     worst_error: float
     worst_test: str
     tests: Sequence[str]
-    """These tests catch it at the tolerance in question."""
+    """The tests that catch it at the tolerance in question."""
 
 
 @dataclass(frozen=True)
 class PackReport:
-    """Errors and ends are in units of `Tolerance.scale`, and the other part keeps in proportion."""
+    """A pack's safe window, and the measurements behind it.
+
+    Errors and bounds are in units of `Tolerance.scale`, and the other part keeps in proportion.
+    """
 
     name: str
     problem: str
@@ -79,38 +82,41 @@ class PackReport:
     safe: bool
     verdict: str
     decimals: int | None
-    """Correct solutions print so many or, where this is None, so many significant digits.
+    """The number of decimals that correct solutions print or, where it is None, of significant digits.
 
     A function prints nothing, and has neither.
     """
     significant_digits: int | None
     tightest: End
-    """From here up, every correct solution that prints those digits passes."""
+    """The lower bound: from here up, every correct solution that prints those digits passes."""
     tightest_unrounded: End
-    """This is the tightest end for solutions that print all their digits."""
+    """The tightest bound for solutions that print all their digits."""
     loosest: End
-    """Below this, every catalogued mistake and lazy solution is caught. It is infinite if none can pass."""
+    """The bound below which every catalogued mistake and lazy solution is caught.
+
+    It is infinite if none can pass.
+    """
     bound: float | None
-    """No correct solution errs by more on any test, before it rounds for printing."""
+    """The most that a correct solution errs by on any test, before it rounds for printing."""
     tests: Sequence[TestReport]
     step_name: str
     steps: Sequence[StepNumerics]
-    """Each step has the largest bound and the closest race of any test."""
+    """Each step's largest bound and smallest gap over all the tests."""
     bounds: Mapping[str, Sequence[str]]
-    """Each end of each limit has the tests that reach it."""
+    """The tests that reach each bound of each limit."""
     mistakes: Sequence[Catch]
-    """The hardest to catch come first."""
+    """What the pack does to each mistake, the hardest to catch first."""
     submission: Allowance | None
     findings: Sequence[AuditFinding] = ()
-    """These are the faults in the tests of a setter's own set."""
+    """The faults in the tests of a setter's own set."""
     measured: bool = False
     """Whether the statuses and the bounds are measured, and not proven."""
     unused: Sequence[str] = ()
-    """These files of a setter's own set are no part of a test, and do not look like one."""
+    """The files of a setter's own set that are no part of a test, and do not look like one."""
     extremes: Mapping[str, Extremes] = field(default_factory=dict)
-    """Each quantity that a solution works out has the least and the most that it is in a fair test."""
+    """The least and the most, over the fair tests, of each quantity that a solution works out."""
     weaknesses: Sequence[Weakness] = ()
-    """These lazy solutions earn points at the tolerance in question, which is then not safe."""
+    """The lazy solutions that earn points at the tolerance in question, which is then not safe."""
 
     @property
     def is_printed(self) -> bool:
@@ -301,7 +307,7 @@ def span(tightest: End, loosest: End) -> str:
 
 
 def describe_ends(report: PackReport) -> dict[str, str]:
-    """A sentence on what sets each end of the window."""
+    """A sentence on what sets each bound of the window."""
     tightest, unrounded, loosest = report.tightest, report.tightest_unrounded, report.loosest
     ends = {
         "tightest": "No real number is compared within the tolerance.",

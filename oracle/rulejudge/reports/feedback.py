@@ -31,7 +31,7 @@ MAX_NAME_BYTES = 150
 UNSAFE_IN_NAMES = re.compile(
     r"[^\w .,+'-]|^[ .-]+|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))", re.IGNORECASE
 )
-"""The last are the names of devices on Windows."""
+"""What a file's name must not hold. The last alternatives are the names of devices on Windows."""
 
 
 class GroupMark(NamedTuple):
@@ -40,7 +40,7 @@ class GroupMark(NamedTuple):
     passed: int
     earned: float
     verdict: str
-    """It is that of the first failure, or empty."""
+    """The verdict of the first failure, or empty."""
 
 
 class QuestionFeedback(NamedTuple):
@@ -48,7 +48,7 @@ class QuestionFeedback(NamedTuple):
 
     name: str
     failure: Failure | None
-    """Its input is ready to paste."""
+    """The failure to show, with its input ready to paste."""
     clues: Sequence[Clue]
     searched: int
     """How many inputs a search tried after the practice tests."""
@@ -60,22 +60,22 @@ class Feedback(NamedTuple):
     verdict: Verdict
     points: float | None
     reason: str
-    """This says why nothing ran."""
+    """Why nothing ran."""
     groups: Sequence[GroupMark]
     advice: Sequence[str]
     practice_tests: int
-    """It is 0 where they were not run."""
+    """The number of practice tests, or 0 where they were not run."""
     searched: int
     failure: Failure | None
     place: str
-    """This says what the first wrong value means."""
+    """What the first wrong value means."""
     clues: Sequence[Clue]
     questions: Sequence[QuestionFeedback] | None
-    """They take the place of `failure` and `clues`. It is None for a program."""
+    """Each function question's feedback, in place of `failure` and `clues`. It is None for a program."""
 
 
 def claim_folder(directory: StrPath) -> None:
-    """Call it before the work."""
+    """Refuse a path that exists and is not a folder. Call it before the work."""
     if os.path.lexists(directory) and not Path(directory).is_dir():
         raise RulejudgeError(f"{directory} is not a folder, so it cannot hold the feedback")
 
@@ -154,19 +154,25 @@ def _translated(clues: Iterable[Clue], say: Wording) -> list[Clue]:
 
 
 def _marked(text: str, token: int | None = None) -> list[list[str]]:
-    """These are the lines of the text before the token, of the token and of the rest."""
+    """The lines of the text before the token, of the token and of the rest."""
     parts = split_at(text.rstrip().expandtabs(4), token)
     return [[printable(line) for line in re.split(r"\r*\n", part)] for part in parts]
 
 
 def _replacement(unsafe: re.Match[str]) -> str:
-    """A combining mark, as in Hindi or Thai, is part of its letter."""
+    """What replaces an unsafe match in a file's name.
+
+    A combining mark, as in Hindi or Thai, is part of its letter, and stays.
+    """
     is_mark = len(unsafe[0]) == 1 and unicodedata.category(unsafe[0]).startswith("M")
     return unsafe[0] if is_mark else "+"
 
 
 def _file_names(grades: Iterable[Grade]) -> Iterator[str]:
-    """Moodle gives a file back to its student if the name starts as in its download."""
+    """A safe and distinct file name for each grade's page.
+
+    Moodle gives a file back to its student if the name starts as in its download.
+    """
     taken: set[str] = set()
     for grade in grades:
         name = UNSAFE_IN_NAMES.sub(_replacement, grade.student or Path(grade.submission).name)

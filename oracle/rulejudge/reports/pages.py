@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from rulejudge.precision.inputs import InputReport
 
 SIGNATURE = '<!doctype html><html lang="{}"><meta charset="utf-8"><meta name="generator" content="rulejudge">'
-"""Every page starts with this line, with its language filled in."""
+"""The first line of every page, with its language to be filled in."""
 
 
 class Scale(NamedTuple):

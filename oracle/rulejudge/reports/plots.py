@@ -68,7 +68,10 @@ def errors_by_bits(reruns: Sequence[Rerun], tolerance: float, needed: int | None
 
 
 def _plot(label: str, draw: Callable[[Axes], None], first: int, last: int) -> Markup:
-    """Heights are drawn as powers of ten, so that any range fits and a missing value leaves a hole."""
+    """A plot as SVG.
+
+    Heights are drawn as powers of ten, so that any range fits and a missing value leaves a hole.
+    """
     with matplotlib.style.context(["default", STYLE]):
         figure = Figure(figsize=(4.6, 3.1), layout="constrained")
         axes = figure.subplots()
@@ -107,7 +110,7 @@ def _line(axes: Axes, places: Sequence[int], heights: Sequence[float], colour: s
 
 
 def _crosses(axes: Axes, places: Sequence[int], height: float, colour: str) -> None:
-    """The crosses stand at a fixed share of the plot's height."""
+    """Draw crosses at these places, at a fixed fraction of the plot's height."""
     if places:
         along = axes.get_xaxis_transform()
         axes.plot(places, [height] * len(places), "x", color=colour, ms=5, transform=along, clip_on=False)

@@ -118,7 +118,10 @@ def _measure_set(
     workers: Executor,
     progress: Progress,
 ) -> PackReport:
-    """The window is that of the fair tests, but any faulty one makes the set unsafe."""
+    """Measure a setter's own set of tests.
+
+    The window is that of the fair tests, but any faulty one makes the set unsafe.
+    """
     with audit_set(source, problem, tolerance.abs, tolerance.rel, workers, progress) as (
         pack,
         findings,

@@ -20,7 +20,7 @@ CURES = {
 
 class Action(NamedTuple):
     finding: str
-    """It may be long, and starts with what matters most."""
+    """What was found. It may be long, and starts with what matters most."""
     cure: str
     is_failure: bool = True
     diff: Sequence[str] = ()
@@ -63,7 +63,7 @@ def _failures(report: Verification) -> Iterator[Action]:
 
 
 def _of_weaknesses(report: Verification) -> Iterator[Action]:
-    """Those that share a cure are one finding."""
+    """The actions for a pack's weaknesses. Those that share a cure are one finding."""
     by_cure: dict[str, list[str]] = {}
     for each in report.weaknesses:
         by_cure.setdefault(each.cure, []).append(each.fault)

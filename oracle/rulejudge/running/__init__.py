@@ -1,1 +1,1 @@
-"""This package builds and runs a submission inside the sandbox."""
+"""Building and running a submission inside the sandbox."""

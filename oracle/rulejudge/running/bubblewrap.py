@@ -1,4 +1,4 @@
-"""A bubblewrap command line decides what a program can see."""
+"""The bubblewrap command line, which decides what a program can see."""
 
 import shutil
 import subprocess
@@ -50,7 +50,10 @@ REFUSALS = [
 
 @safe_search_paths()
 def bwrap_arguments(visible: Iterable[Path], hidden: Iterable[Path], folder_bytes: int) -> list[str]:
-    """Only the system and the visible paths exist, read-only, less whatever is hidden inside them."""
+    """The start of the command line that runs a program in bubblewrap.
+
+    Only the system and the visible paths exist, read-only, less whatever is hidden inside them.
+    """
     bwrap = shutil.which("bwrap")
     if not bwrap:
         raise RulejudgeError(
@@ -97,7 +100,7 @@ def bwrap_arguments(visible: Iterable[Path], hidden: Iterable[Path], folder_byte
 
 
 def refusal_remedy() -> str:
-    """Bubblewrap's own messages do not tell these causes apart."""
+    """Advice for when bubblewrap is refused. Its own messages do not tell the causes apart."""
     found = []
     for path, sign, remedy in REFUSALS:
         with suppress(OSError):
@@ -110,7 +113,7 @@ def _inside(path: Path, folders: Iterable[Path]) -> bool:
 
 
 def _masks(wanted: set[Path], hidden: set[Path]) -> set[Path]:
-    """A hidden path can show under several names, by way of links."""
+    """Each name under which a hidden path would show. By way of links, it can have several."""
     real = {path: path.resolve().parts for path in wanted}
     return {
         path.joinpath(*secret.parts[len(parts) :])
@@ -122,13 +125,16 @@ def _masks(wanted: set[Path], hidden: set[Path]) -> set[Path]:
 
 @cache
 def _always_hidden() -> list[Path]:
-    """Our own packages hold solvers and example solutions."""
+    """The paths that no program may see. Our own packages hold solvers and example solutions."""
     specs = map(find_spec, OWN_PACKAGES)
     return [Path.home(), Path("/usr/src"), *(Path(s.origin).parent for s in specs if s and s.origin)]
 
 
 def _if_known(bwrap: str, option: str, *values: str) -> list[str]:
-    """Bubblewrap has had --size since 0.7, and --disable-userns since 0.8."""
+    """The option with its values if this bubblewrap knows it, and otherwise nothing.
+
+    Bubblewrap has had --size since 0.7, and --disable-userns since 0.8.
+    """
     return [option, *values] if option.encode() in _usage(bwrap) else []
 
 

@@ -63,13 +63,19 @@ def preload(path: str) -> None:
 
 
 def traces() -> object:
-    """An import that changes these does something that a fork would lose, or share with the next."""
+    """The size of the output, the number of threads and the open files.
+
+    An import that changes these does something that a fork would lose, or share with the next.
+    """
     sys.stdout.flush()
     return os.fstat(1).st_size, _thread._count(), os.listdir("/proc/self/fd")  # noqa: PTH208
 
 
 def serve(channel: socket.socket) -> list[int]:
-    """Only a fork returns, with its standard streams. The supervisor adopts it, and so sees how it ends."""
+    """Fork for each request, and return the standard streams in the fork.
+
+    Only a fork returns. The supervisor adopts it, and so sees how it ends.
+    """
     channel.send(b"ready")
     while streams := socket.recv_fds(channel, 1, 3)[1]:
         if (middle := os.fork()) == 0:
@@ -88,7 +94,10 @@ def serve(channel: socket.socket) -> list[int]:
 
 
 class EarlyExit:
-    """The interpreter clears `sys` after all the program's objects, and from there on only frees memory."""
+    """An object that flushes the output and exits the process when it is deleted.
+
+    The interpreter clears `sys` after all the program's objects, and from there on only frees memory.
+    """
 
     def __init__(self) -> None:
         self.flush, self.exit = sys.stdout.flush, os._exit
@@ -99,7 +108,10 @@ class EarlyExit:
 
 
 def spare_libraries(libraries: dict[str, ModuleType]) -> None:
-    """Tearing them down would copy all their pages, and take longer than most tests."""
+    """Keep the preloaded libraries from being torn down at exit.
+
+    Tearing them down would copy all their pages, and take longer than most tests.
+    """
     for name in libraries.keys() & sys.modules.keys():
         del sys.modules[name]
     # The first is gone unless SystemExit was raised, and the second is there after any other exception.

@@ -1,4 +1,4 @@
-"""The table of languages is `languages.toml`, with a user's additions."""
+"""Loading the table of languages: `languages.toml`, with a user's additions."""
 
 import os
 import re
@@ -19,7 +19,7 @@ Text = Annotated[str, msgspec.Meta(pattern=r"^[^\x00]*$")]
 
 
 class _Entry(msgspec.Struct, forbid_unknown_fields=True):
-    """This is a language as the table spells it."""
+    """A language in the form that the table gives it."""
 
     suffixes: Annotated[tuple[Text, ...], msgspec.Meta(min_length=1)]
     run: Text
@@ -43,7 +43,7 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def load_languages(extra: StrPath | None = None, command: str | None = None) -> list[Language]:
-    """The languages come in the order in which they claim a file."""
+    """The languages, in the order in which they claim a file."""
     if command is not None:
         words = _words("--command", command)
         if not any("{source}" in word for word in words):

@@ -1,4 +1,4 @@
-"""A submission is built once, and then runs on any number of inputs.
+"""Building a submission once, and running it on any number of inputs.
 
     with Runner(build(read_source("student.cpp"), Settings()), Settings()) as runner:
         run = runner.run(b"...")
@@ -37,28 +37,31 @@ COMMAND_NOT_RUN = (126, 127)
 MAX_LIBRARY_PROBES = 8
 MISSING_MODULE = re.compile(r"No module named '(\w+)'", re.ASCII)
 COURSE_LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "matplotlib", "seaborn", "sympy", "numba", "tqdm"}
-"""A function that needs one of these may be right, so it gets no mark where that is not installed."""
+"""The libraries that a course's functions may use.
+
+A function that needs one of these may be right, so it gets no mark where that is not installed.
+"""
 FORK_SERVER = Path(__file__).with_name("forkserver.py")
 FORKABLE = ("{python}", "{source}")
 
 
 class Run(NamedTuple):
     fault: Verdict | None
-    """There is none if the program ended well, and so its output is to be judged."""
+    """Why the run failed, or None if the program ended well, and so its output is to be judged."""
     message: str
-    """Without a fault, it is what to add if the output is wrong."""
+    """The fault's message or, without a fault, what to add if the output is wrong."""
     output: bytes
     cpu_seconds: float
     memory_mb: float
     traceback: str = ""
     output_file: str = ""
-    """It is empty where the output is the standard one."""
+    """The file that held the output. It is empty where the output is the standard one."""
     import_seconds: float | None = None
-    """A fork is charged this much of its CPU time without spending it. A fresh process has None."""
+    """The CPU time that a fork is charged for imports without spending it. A fresh process has None."""
 
 
 def build(source: Source, settings: Settings) -> Program:
-    """CompileError is the submission's fault, and JuryError is this machine's."""
+    """Build a source. CompileError is the submission's fault, and JuryError is this machine's."""
     if settings.calls:
         program = program_of(source, settings.calls)
         find_toolchain(source.language)
@@ -98,26 +101,32 @@ def _compile(source: Source, settings: Settings) -> Program:
 
 @cache
 def _check_toolchain(language: Language, settings: Settings) -> None:
-    """Before a submission is blamed, a program that does nothing must build, and run within the limits."""
+    """Raise JuryError unless a program that does nothing builds, and runs within the limits.
+
+    This is checked before a submission is blamed.
+    """
     if language.probe and (failure := _probe(language, language.probe, settings)):
         raise JuryError(f"even an empty {language.name} program {failure}")
 
 
 def _mentioned(libraries: Iterable[str], failure: str) -> list[str]:
-    """A failure that does not mention a library is not about it, as where the import is optional."""
+    """The libraries that a failure mentions. It is not about any other, as where the import is optional."""
     found = (name for name in libraries if re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", failure))
     return list(islice(found, MAX_LIBRARY_PROBES))
 
 
 def _check_libraries(language: Language, libraries: Iterable[str], settings: Settings) -> None:
-    """A student can forge any error message, so only a program of ours shows that a library is missing."""
+    """Raise JuryError if one of the libraries does not load.
+
+    A student can forge any error message, so only a program of ours shows that a library is missing.
+    """
     for name in libraries if language.import_probe else ():
         if _probe(language, language.import_probe.replace("{library}", name), settings):
             raise JuryError(Message("the library {name} is not installed here, or does not load", name=name))
 
 
 def _probe(language: Language, text: str, settings: Settings) -> str | None:
-    """The result says how a program of ours failed, if it did."""
+    """Build and run a program of ours, and say how it failed, if it did."""
     settings = replace(settings, calls=())
     try:
         program = _compile(Source(language, language.suffixes[0], text.encode()), settings)
@@ -129,7 +138,7 @@ def _probe(language: Language, text: str, settings: Settings) -> str | None:
 
 
 class Runner(Sandbox):
-    """A runner runs one program on one input after another. Nothing is left of one run for the next.
+    """Runs one program on one input after another. Nothing is left of one run for the next.
 
     While `forking`, a Python program's libraries are imported once. Every fault is still that of a fresh
     process, but only the caller knows a wrong output, and should `confirm` it.
@@ -153,7 +162,7 @@ class Runner(Sandbox):
             self._functions = FunctionServer(self, request, settings.limits)
 
     def run(self, given: bytes, fresh: bool = False) -> Run:
-        """A failure that is this machine's fault raises JuryError."""
+        """Run the program on one input. A failure that is this machine's fault raises JuryError."""
         run = self.attempt(given, fresh)
         if self._functions and (run.traceback or run.fault is Verdict.MISSING):
             suspects = sorted(
@@ -182,7 +191,7 @@ class Runner(Sandbox):
         return [each or None for each in outputs] if len(outputs) == len(inputs) else [None] * len(inputs)
 
     def confirm(self, given: bytes, fork: Run) -> Run:
-        """The result is a fresh process's. If the fork printed something else, there are no more forks."""
+        """Repeat a fork's run in a fresh process, and return that. If the outputs differ, stop forking."""
         run = self.run(given, fresh=True)
         self.forking &= run.output == fork.output
         return run
@@ -254,7 +263,10 @@ class Runner(Sandbox):
 
 
 def _near_a_limit(fork: Outcome, server: Outcome, limits: Limits) -> bool:
-    """A fork shares the libraries' pages and skips their teardown, which cost less than the server did."""
+    """Whether a fork and its server together pass the limit on time or memory.
+
+    A fork shares the libraries' pages and skips their teardown, which cost less than the server did.
+    """
     bounds = {"cpu": limits.seconds, "memory": limits.memory_mb * MB}
     return any(fork.used[name] + server.used[name] > bound for name, bound in bounds.items())
 

@@ -15,7 +15,7 @@ from rulejudge.runtime.tokens import Token
 MAX_KEPT_ANSWERS = 2000
 MAX_KEPT_ANSWER_BYTES = 20_000
 _answers: dict[tuple[object, ...], Answer] = {}
-"""A worker reads the answer of a small function test once for a whole class."""
+"""The answers of small function tests, which a worker reads once for a whole class."""
 
 
 class JudgeConfig(NamedTuple):

@@ -27,13 +27,22 @@ SUPERVISOR = Path(__file__).with_name("supervisor.py")
 MAX_THREADS = 256
 MIN_IDLE_SECONDS = 1
 WALL_FACTOR = 60
-"""A program that gets less than this fraction of a core cannot be judged."""
+"""The wall-clock limit over the idle limit.
+
+A program that gets less than 1 / WALL_FACTOR of a core cannot be judged.
+"""
 SPARE_FOLDER_BYTES = 512 * MB
-"""A folder also holds the program, its input and its output."""
+"""A folder's extra room for the program, its input and its output."""
 KILLS = (signal.SIGINT, signal.SIGTERM, 1, 9, 24)
-"""Windows has no names for the last three, which are SIGHUP, SIGKILL and SIGXCPU."""
+"""The signals that count as a kill.
+
+Windows has no names for the last three, which are SIGHUP, SIGKILL and SIGXCPU.
+"""
 EXPENDABLE = ["/bin/sh", "-c", '{ echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null; exec "$@"', "sh"]
-"""If the machine runs out of memory, the kernel ends what this starts before anything else."""
+"""A command prefix that raises the out-of-memory score.
+
+If the machine runs out of memory, the kernel ends what this starts before anything else.
+"""
 STAND_IN = "import time; held = b'x' * {memory:.0f}\nwhile time.process_time() < {cpu}: pass"
 
 
@@ -42,24 +51,25 @@ class Request(NamedTuple):
     environment: Mapping[str, str]
     files: Mapping[str, bytes]
     keep: str
-    """The files that match this pattern afterwards are brought back."""
+    """The pattern of the files that are brought back afterwards."""
     input: bytes = b""
     start: Literal["fresh", "server", "fork", "loader", "call"] = "fresh"
-    """A server is left running once it is ready. A fork is a fresh process if there is no server.
+    """How the process is started.
 
+    A server is left running once it is ready. A fork is a fresh process if there is no server.
     A loader and a call are the same for functions, but a call without a server runs nothing.
     """
     address_space: int = 0
-    """The kernel refuses a process more private memory than this, used or not, unless it is 0."""
+    """The most private memory, used or not, that the kernel gives a process. With 0 there is no limit."""
     limits: Limits | None = None
-    """These replace the sandbox's own."""
+    """Limits that replace the sandbox's own."""
 
 
 class Outcome(NamedTuple):
     status: int
-    """This is the exit status, or minus the signal that ended the program."""
+    """The exit status, or minus the signal that ended the program."""
     exceeded: str | None
-    """This key of `used` names the limit that the program passed."""
+    """The key of `used` that names the limit that the program passed."""
     used: Mapping[str, float]
     forked: bool
     output: bytes
@@ -68,12 +78,15 @@ class Outcome(NamedTuple):
 
     @property
     def killed(self) -> bool:
-        """Shells and Java report a signal as an exit status above 128."""
+        """Whether a signal killed the program though it passed no limit.
+
+        Shells and Java report a signal as an exit status above 128.
+        """
         return not self.exceeded and (-self.status in KILLS or self.status - 128 in KILLS)
 
 
 class Sandbox:
-    """This is the caller's side of the supervisor, which starts on first use. Closing it ends all inside."""
+    """The caller's side of the supervisor, which starts on first use. Closing it ends all inside."""
 
     def __init__(self, visible: Sequence[Path], settings: Settings) -> None:
         self._visible = visible
@@ -93,7 +106,10 @@ class Sandbox:
             self._cleanup.close()
 
     def execute(self, request: Request) -> Outcome:
-        """A kill counts against a program only if it recurs, and spares one of ours that uses as much."""
+        """Run a request, and run it again if it is killed.
+
+        A kill counts against a program only if it recurs, and spares one of ours that uses as much.
+        """
         outcome = self.exchange(request)
         if outcome.killed and request.start != "server":
             outcome = self.exchange(request._replace(start="fresh"))
@@ -169,7 +185,7 @@ class Sandbox:
 
 
 def _bounds(limits: Limits) -> dict[str, float]:
-    """Where several are passed at once, the first gives the verdict."""
+    """The limits for the supervisor. Where several are passed at once, the first gives the verdict."""
     idle = max(limits.seconds, MIN_IDLE_SECONDS)
     return {
         "output": limits.output_mb * MB,

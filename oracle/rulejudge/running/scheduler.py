@@ -1,4 +1,4 @@
-"""Many jobs of several stages each share one executor, a few jobs at a time."""
+"""Running many jobs of several stages each on one executor, a few jobs at a time."""
 
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 class Task(NamedTuple):
     work: Callable[[], Any]
-    """It runs on a worker."""
+    """What runs on a worker."""
     then: Callable[[Any], None]
-    """It takes the result, in the caller."""
+    """What takes the result, in the caller."""
 
 
 Job = Generator[list[Task], None, None]
-"""A job yields the tasks of a stage, and is resumed when all are done."""
+"""A generator that yields the tasks of a stage, and is resumed when all are done."""
 
 
 def interleave(executor: Executor, jobs: Iterable[Job], width: int) -> None:
-    """At most `width` jobs are under way at once, so memory does not grow with their number."""
+    """Run the jobs, at most `width` at once, so that memory does not grow with their number."""
     waiting = iter(jobs)
     pending: dict[Future[Any], tuple[Job, Task]] = {}
 
@@ -44,4 +44,7 @@ def interleave(executor: Executor, jobs: Iterable[Job], width: int) -> None:
 
 
 def warm_up(*needed: object) -> None:
-    """A worker that would idle during a build imports these arguments' modules merely by receiving them."""
+    """Do nothing, as a task that makes a worker import its arguments' modules.
+
+    A worker that would idle during a build imports them merely by receiving the arguments.
+    """

@@ -1,4 +1,4 @@
-"""A kernel filter refuses the system calls that hold memory out of our sight, or keep it past a test."""
+"""A kernel filter for the system calls that hold memory out of our sight, or keep it past a test."""
 
 import errno
 import struct
@@ -12,7 +12,7 @@ REFUSED = {
     0x40000028: (385, 447, 425, 307, 303, 299, 274, 309),  # Arm
     0xC00000F3: GENERIC,  # RISC-V
 }
-"""The keys are the kernel's AUDIT_ARCH values."""
+"""The numbers of the refused calls, under the kernel's AUDIT_ARCH values."""
 
 LOAD, AND, JUMP_IF_EQUAL, RETURN = 0x20, 0x54, 0x15, 0x06
 NUMBER_OFFSET, ARCHITECTURE_OFFSET = 0, 4
@@ -21,7 +21,10 @@ X32_BIT = 0x40000000
 
 
 def seccomp_filter() -> bytes:
-    """The calls fail with ENOSYS, on which runtimes fall back as they do on an old kernel."""
+    """The filter as a BPF program.
+
+    The calls fail with ENOSYS, on which runtimes fall back as they do on an old kernel.
+    """
     program = [(LOAD, 0, 0, ARCHITECTURE_OFFSET)]
     for architecture, calls in REFUSED.items():
         block = [(LOAD, 0, 0, NUMBER_OFFSET), (AND, 0, 0, X32_BIT - 1)]

@@ -1,4 +1,4 @@
-"""Settings are the conditions under which a submission runs."""
+"""The conditions under which a submission runs."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ LEAST_MEMORY_MB = 32
 
 
 class Channel(str, Enum):  # noqa: UP042
-    """A channel is how a submission gets its input and gives its output."""
+    """How a submission gets its input and gives its output."""
 
     __str__ = str.__str__  # The autograder runs on Python 3.10, which has no StrEnum.
 
@@ -25,10 +25,10 @@ class Channel(str, Enum):  # noqa: UP042
 
 @dataclass(frozen=True)
 class Limits:
-    """Limits hold for one test, over the program and all its children."""
+    """The limits for one test, over the program and all its children."""
 
     seconds: float = 10.0
-    """These are seconds of CPU time. A program may also sleep for this long."""
+    """Seconds of CPU time. A program may also sleep for this long."""
     memory_mb: int = 512
     output_mb: int = 16
 
@@ -51,9 +51,9 @@ class Settings:
     io: Channel = Channel.EITHER
     sandbox: bool = True
     hidden: tuple[str, ...] = ()
-    """These absolute paths stay out of sight even where they lie inside a toolchain's folder."""
+    """Absolute paths that stay out of sight even where they lie inside a toolchain's folder."""
     calls: tuple[Call, ...] = ()
-    """With these, a submission is functions to be called, and a run's output is an encoded result."""
+    """The calls to make, where a submission is functions. A run's output is then an encoded result."""
 
 
 def make_settings(

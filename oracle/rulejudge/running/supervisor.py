@@ -38,13 +38,13 @@ ISOLATED = os.getpid() == 1
 SCRATCH = Path(sys.argv[1])
 WRITABLE = [SCRATCH, *(Path(name) for name in ("/dev/shm", "/tmp") if ISOLATED and os.access(name, os.W_OK))]
 TOOLCHAINS = {path for folder in WRITABLE for path in folder.iterdir()}
-"""A toolchain that is installed under /tmp is mounted there."""
+"""What the writable folders hold at the start. A toolchain installed under /tmp is mounted there."""
 # Before Linux 5.14, the limit on processes counts those of the user outside the sandbox too.
 OWN_PROCESS_COUNT = ISOLATED and [*map(int, re.findall(r"\d+", os.uname().release)[:2])] >= [5, 14]
 
 
 class Process:
-    """This is one reading of /proc/PID/stat; proc(5) numbers its fields three higher."""
+    """One reading of /proc/PID/stat; proc(5) numbers its fields three higher."""
 
     def __init__(self, pid: str) -> None:
         fields = stat_fields(pid)
@@ -62,7 +62,7 @@ class Process:
             return True  # A thread has just run to its end.
 
     def own_share(self) -> int:
-        """A shared page is divided among the processes that share it."""
+        """The process's memory in bytes, with each shared page divided among the processes that share it."""
         try:
             words = Path(f"/proc/{self.pid}/smaps_rollup").read_bytes().split()
             return int(words[words.index(b"Pss:") + 1]) * 1024
@@ -86,16 +86,16 @@ OLDER_PIDS = all_pids()
 
 
 class ForkServer:
-    """This is our end of forkserver.py or of the driver of functions, which alone may outlive a run."""
+    """Our side of forkserver.py or of the driver of functions, which alone may outlive a run."""
 
     pid = 0
     import_cpu = 0.0
     has_loaded_work = False
-    """The driver has run the student's code, so it counts toward the limits."""
+    """Whether the driver has run the student's code, and so counts toward the limits."""
     channel: socket.socket
 
     def fork(self, streams: list[int]) -> int:
-        """The result is the new process, or 0 if the server has gone."""
+        """Fork the server, and return the new process, or 0 if the server has gone."""
         if not self.pid:
             return 0
         with suppress(OSError, ValueError, OverflowError):
@@ -135,13 +135,13 @@ def descendants(with_server: bool = False) -> list[Process]:
 
 
 def file_memory() -> int:
-    """The sandbox keeps its files in memory."""
+    """The bytes that the sandbox's files take, since it keeps them in memory."""
     disks = map(os.statvfs, WRITABLE if ISOLATED else [])
     return sum((d.f_blocks - d.f_bfree) * d.f_frsize + (d.f_files - d.f_ffree) * INODE_BYTES for d in disks)
 
 
 class Watch:
-    """A watch adds up what a program and all its children use."""
+    """The running total of what a program and all its children use."""
 
     def __init__(self, pid: int, limits: dict[str, float], import_cpu: float) -> None:
         self.pid = pid
@@ -211,7 +211,7 @@ class Watch:
 
 
 def set_backstops(limits: dict[str, float], address_space: int) -> None:
-    """The kernel's own limits lie well past ours, and hold even while we get no CPU to watch with."""
+    """Set the kernel's own limits. They lie well past ours, and hold even while we get no CPU to watch."""
     for kind, wanted in [
         (resource.RLIMIT_CORE, 0),
         (resource.RLIMIT_CPU, limits["cpu"] + 2),

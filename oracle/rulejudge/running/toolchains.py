@@ -1,4 +1,4 @@
-"""A toolchain is a language's tools on this machine, and the least that they must see of it."""
+"""Toolchains: a language's tools on this machine, and the least that they must see of it."""
 
 import glob
 import os
@@ -21,12 +21,12 @@ LOCATE_SECONDS = 60
 
 
 class JuryError(RulejudgeError):
-    """This machine, and not the submission, is at fault."""
+    """A failure for which this machine, and not the submission, is at fault."""
 
 
 class Toolchain(NamedTuple):
     builds: Sequence[Command]
-    """The language's `compile` comes first, and then its fallbacks."""
+    """The commands to try: the language's `compile`, and then its fallbacks."""
     run: Command
     visible: tuple[Path, ...]
     environment: dict[str, str]
@@ -62,7 +62,7 @@ def find_toolchain(language: Language) -> Toolchain:
 
 
 def _outside_packages() -> list[str]:
-    """Packages lie outside the interpreter's folder after `pip install --user` or `--target`."""
+    """The folders of packages outside the interpreter's own, as after `pip install --user` or `--target`."""
     folders = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
     if (numpy := find_spec("numpy")) and numpy.origin:
         folders.append(str(Path(numpy.origin).parents[1]))
@@ -74,7 +74,10 @@ def _outside_packages() -> list[str]:
 
 
 def installation(tool: Path) -> list[Path]:
-    """A tool needs its folders and those of each link on the way, but no folder that holds other things."""
+    """The paths that a tool needs to see.
+
+    These are its folders and those of each link on the way, but no folder that holds other things.
+    """
     prefix, home = tool.parent.parent, Path.home()
     if (prefix / "pyvenv.cfg").exists():
         own = [prefix / name for name in ("bin", "lib", "lib64", "pyvenv.cfg")]

@@ -1,4 +1,4 @@
-"""A verdict says what became of a run, and its message says why."""
+"""Verdicts, which say what became of a run, and their messages, which say why."""
 
 import re
 import signal
@@ -41,7 +41,7 @@ class Verdict(str, Enum):  # noqa: UP042
     NOT_RUN = "not run"
     """A student's work holds no program, or several of which any could be meant."""
     SKIPPED = "skipped"
-    """Only a test is ever skipped, not a submission."""
+    """The test was not run. Only a test is ever skipped, not a submission."""
 
 
 WRONG_OUTPUT = (Verdict.WRONG_ANSWER, Verdict.BAD_FORMAT)
@@ -49,7 +49,7 @@ UNSCORED = (Verdict.JURY_FAILURE, Verdict.NOT_RUN)
 
 
 def fault_of(outcome: Outcome, limits: Limits, sources: Sequence[str]) -> tuple[Verdict, str] | None:
-    """A fault is why a run's output does not count. `sources` are the names of the student's files."""
+    """Why a run's output does not count, or None. `sources` are the names of the student's files."""
     if outcome.exceeded:
         return _broken_limit(outcome.exceeded, limits)
     if outcome.status == 0:
@@ -91,7 +91,7 @@ def _broken_limit(exceeded: str, limits: Limits) -> tuple[Verdict, str]:
 
 
 def traceback_of(errors: bytes, sources: Sequence[str]) -> str:
-    """The last lines of the error output are led by the student's own frame, if that stands earlier."""
+    """The last lines of the error output, led by the student's own frame if that stands earlier."""
     lines = _lines(errors)
     first = max(0, len(lines) - TRACEBACK_LINES)
     own = _own_frame(lines, sources)
@@ -108,7 +108,7 @@ def _lines(errors: bytes) -> list[str]:
 
 
 def _own_frame(lines: list[str], sources: Sequence[str]) -> tuple[int, str, str] | None:
-    """The innermost frame in the sources has a place among the lines, a line number and a file or cell."""
+    """The innermost frame in the sources: its place among the lines, line number, and file or cell."""
     name = "|".join(map(re.escape, sources))
     # Python prints the innermost frame last, and all the others print it first.
     for pattern, innermost in [

@@ -15,7 +15,10 @@ from rulejudge.runtime.tokens import Token, Value, is_real, values_of
 
 DEFAULT_DIGITS = 9
 MAX_FIXED_DECIMALS = 20
-"""A tiny value that needs more decimals than these, and than its answer has, gets an exponent."""
+"""The most decimals that a tiny value is printed with in full.
+
+One that needs more than these, and than its answer has, gets an exponent.
+"""
 
 AnswerType = TypeVar("AnswerType", bound="Answer")
 
@@ -26,9 +29,9 @@ class Values(NamedTuple):
     label: str
     values: Sequence[Any]
     type: str
-    """It is "integer", "real" or "word"."""
+    """The values' type: "integer", "real" or "word"."""
     first: int | None
-    """Given this, a value's label ends in its number, and the first value has this one."""
+    """The number of the first value, if each value's label ends in its number."""
 
 
 def integers(label: str, values: Sequence[Any], first: int | None = None) -> Values:
@@ -47,7 +50,7 @@ class Answer:
     """Rows of values, a row a line. A built-in problem's subclass declares what they mean, in `label`."""
 
     def __init__(self, rows: Sequence[Sequence[Value]], digits: int = DEFAULT_DIGITS) -> None:
-        """Reals are printed with `digits` decimals."""
+        """Make an answer whose reals are printed with `digits` decimals."""
         self.rows, self.digits = rows, digits
         self.freedoms: list[Freedom] = []
         self.values: list[Value] = [value for row in rows for value in row]
@@ -139,7 +142,7 @@ class LabelledAnswer(Answer):
         self.lines, self.freedoms = lines, list(freedoms)
 
     def text_of(self, value: Value) -> str:
-        """A tiny real keeps the digits that it has."""
+        """A value as text. A tiny real keeps the digits that it has."""
         if isinstance(value, float) and 0 < abs(value) < 1:
             value = Decimal(repr(value))
         if isinstance(value, Decimal) and _decimals(value) > self.digits:
@@ -183,7 +186,7 @@ class Test(NamedTuple):
     input: bytes
     answer: bytes
     types: bytes = b""
-    """This is the answer's `encode_types`."""
+    """The answer's `encode_types`."""
 
     @classmethod
     def read(cls, folder: Path, name: str) -> Test:

@@ -30,7 +30,7 @@ BAD_FORMAT = "bad format"
 JURY_FAILURE = "jury failure"
 
 MAX_CHECKED_TOKENS = 1_000_000
-"""A check is given an output of up to so many more tokens than the answer has."""
+"""The most tokens, beyond the answer's own number, in an output that a check is given."""
 # A prompt or a label is a word, or ends in a sign that the number may follow with no space.
 
 
@@ -40,9 +40,9 @@ class Comparison(NamedTuple):
     error: float = math.inf
     """The error of the first fault or else the worst, as a multiple of what is allowed at that value."""
     expected: Token | None = None
-    """The output went wrong at this token of the answer's."""
+    """The answer's token at which the output went wrong."""
     token: int | None = None
-    """The output is right up to this token of its own, counted from 0."""
+    """The index, from 0, of the output's own token up to which it is right."""
     is_not_finite: bool = False
     """Whether that token is a NaN or an infinity."""
     has_too_few_digits: bool = False
@@ -53,7 +53,7 @@ class Matched(NamedTuple):
     """An output's values beside an answer's. The lists have an item for each value that has a partner."""
 
     places: Sequence[int]
-    """These are indices into the answer's values."""
+    """Indices into the answer's values."""
     due: Sequence[Value | None]
     errors: list[float]
 
@@ -61,7 +61,7 @@ class Matched(NamedTuple):
 class Comparator(NamedTuple):
     tolerance: Tolerance
     check: str = ""
-    """This source of a teacher's `check` replaces the comparison of values."""
+    """The source of a teacher's `check`, which replaces the comparison of values."""
 
     def read_answer(self, text: bytes, types: bytes = b"") -> LabelledAnswer:
         """A stored answer."""

@@ -13,12 +13,15 @@ ORDER = "order"
 SIGN = "sign"
 COLUMN_SIGNS = "column signs"
 ROW_SIGNS = "row signs"
-"""This one stands only for a freedom of sign in each row, which is what an answer holds."""
+"""A kind that only stands for a freedom of sign in each row, which is what an answer holds."""
 RENAMING = "renaming"
 WRAPPERS = {ORDER: "unordered", SIGN: "up_to_sign", COLUMN_SIGNS: "up_to_sign", RENAMING: "up_to_renaming"}
-"""A problem file gives each kind of freedom with this word."""
+"""The word with which a problem file gives each kind of freedom."""
 MAX_UNMATCHED = 10
-"""Each item that matches nothing costs a pass over all, and after so many no more is to be learnt."""
+"""The number of unmatched items after which matching stops.
+
+Each costs a pass over all, and after these no more is to be learnt.
+"""
 
 Errors = Callable[[Iterable[Value], Iterable[Optional[Value]]], Iterator[float]]
 Due = Tuple[int, Optional[Value]]
@@ -160,7 +163,10 @@ def _outwards(centre: int, count: int) -> Iterator[int]:
 
 
 def _renamed(due: list[Due], found: Sequence[Value]) -> list[Due]:
-    """Each label takes the name that the output first gives it, unless another label has that name."""
+    """What is due, with the labels renamed to fit the output.
+
+    Each label takes the name that the output first gives it, unless another label has that name.
+    """
     names: dict[Value | None, Value] = {}
     taken: set[Value] = set()
     for (_, label), name in zip(due, found):
@@ -203,7 +209,10 @@ def _values(values: Sequence[Value], item: _Item) -> Sequence[Value]:
 
 
 def _sort_key(values: Sequence[Value], is_free: bool) -> list[tuple[bool, Any]]:
-    """Words sort after numbers. Where an item has freedoms of its own, order and signs do not count."""
+    """The key by which items are sorted for matching.
+
+    Words sort after numbers. Where an item has freedoms of its own, order and signs do not count.
+    """
     if is_free:
         return sorted(
             (isinstance(each, str), each if isinstance(each, str) else abs(each)) for each in values

@@ -23,7 +23,7 @@ class RejectedError(RulejudgeError):
 
 
 class CompileError(RejectedError):
-    """Its message is one line; `log` is what the compiler printed."""
+    """A build that failed. Its message is one line; `log` is what the compiler printed."""
 
     log = ""
 

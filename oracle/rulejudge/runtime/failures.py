@@ -20,22 +20,22 @@ class Failure(NamedTuple):
     input: str
     answer: str
     output: str
-    """It is cut where it is far longer than the answer."""
+    """The output, cut where it is far longer than the answer."""
     verdict: str
     message: str
     traceback: str = ""
     token: int | None = None
-    """The output is right up to this token, counted from 0. A run that did not end well has None."""
+    """The index, from 0, of the token up to which the output is right. None if the run did not end well."""
     answer_token: int | None = None
-    """This token of the answer is due there."""
+    """The index of the answer's token that is due there."""
 
 
 class Ending(NamedTuple):
-    """This is how one run ended."""
+    """How one run ended."""
 
     output: bytes
     fault: str | None = None
-    """There is none if the program ended well, and so its output is to be judged."""
+    """Why the run failed, or None if the program ended well, and so its output is to be judged."""
     message: str = ""
     traceback: str = ""
 

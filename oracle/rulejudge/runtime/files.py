@@ -24,7 +24,7 @@ class Reader:
 
     name: str
     open: Callable[[], AbstractContextManager[tuple[IO[bytes], int]]]
-    """It gives the stream and its length."""
+    """Opens the file, and gives the stream and its length."""
 
     def __call__(self, limit: int = MAX_FILE_BYTES) -> bytes:
         return b"".join(self.chunks(limit, limit))
@@ -39,7 +39,7 @@ class Reader:
 
 
 Readers = Mapping[str, Reader]
-"""The names have forward slashes. A folder's name ends in one, and it reads as empty."""
+"""Files by name, with forward slashes. A folder's name ends in one, and it reads as empty."""
 
 
 def cache_folder() -> Path:
@@ -78,7 +78,7 @@ def read_bytes(path: StrPath) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, or whatever a byte order mark says."""
+    """The bytes as text: UTF-8, or whatever a byte order mark says."""
     return data.decode(encoding_of(data), "replace")
 
 

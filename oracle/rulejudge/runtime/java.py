@@ -1,4 +1,7 @@
-"""Java ties a file's name to its public class, and starts a program by the name of a class."""
+"""Finding the file name and the main class of a Java source.
+
+Java ties a file's name to its public class, and starts a program by the name of a class.
+"""
 
 import re
 from typing import NamedTuple

@@ -13,40 +13,43 @@ Command = tuple[str, ...]
 class Language:
     name: str
     suffixes: tuple[str, ...]
-    """A user's command has none, and takes any file."""
+    """The suffixes of its files. A user's command has none, and takes any file."""
     run: Command
     compile: Command = ()
     keep: str = ""
-    """This pattern matches the compiler's products. Without one, the program is the source."""
+    """The pattern of the compiler's products. Without one, the program is the source."""
     locate: Command = ()
-    """It prints the toolchain's folder, where the tools on PATH may be stand-ins, as rustup's are."""
+    """A command that prints the toolchain's folder, where tools on PATH may be stand-ins like rustup's."""
     paths: tuple[str, ...] = ()
-    """These patterns match what else the toolchain must read."""
+    """The patterns of what else the toolchain must read."""
     environment: tuple[tuple[str, str], ...] = ()
     probe: str = ""
-    """This program does nothing. If it fails too, the toolchain is at fault and not the submission."""
+    """A program that does nothing. If it fails too, the toolchain is at fault and not the submission."""
     fallbacks: tuple[Command, ...] = ()
-    """These are tried in turn where `compile` fails, since judges differ in their dialects."""
+    """The commands to try in turn where `compile` fails, since judges differ in their dialects."""
     files: tuple[tuple[str, str], ...] = ()
-    """These lie beside the source during the build."""
+    """The files that lie beside the source during the build."""
     imports: str = ""
-    """The groups of this regular expression find the libraries that a source names."""
+    """A regular expression whose groups find the libraries that a source names."""
     import_probe: str = ""
-    """This program only loads `{library}`. If it fails, the machine lacks that."""
+    """A program that only loads `{library}`. If it fails, the machine lacks that."""
     main: str = ""
-    """This regular expression finds the sign that a file is meant to be started."""
+    """A regular expression for the sign that a file is meant to be started."""
     uses: str = ""
-    """Where any file can be started, this expression finds the statements that load another."""
+    """A regular expression for the statements that load another file, where any file can be started."""
     links: tuple[str, ...] = ()
-    """Files with these suffixes are built with the main one."""
+    """The suffixes of the files that are built with the main one."""
     with_others: Command = ()
-    """These words follow `{source}` in a build, for each linked file, `{other}`, or for each `{folder}`."""
+    """The words that follow `{source}` in a build, for each linked file, `{other}`, or each `{folder}`."""
     companions: tuple[str, ...] = ()
-    """Files with these names belong to their folder, though no source names them."""
+    """The names of files that belong to their folder, though no source names them."""
 
 
 def language_of(path: PurePath, languages: Sequence[Language]) -> Language | None:
-    """The case of a suffix matters only where the table has it both ways, as with .c and .C."""
+    """The language that claims a file by its suffix, if any does.
+
+    The case of a suffix matters only where the table has it both ways, as with .c and .C.
+    """
     suffix = path.suffix.lower()
     claims = [each for each in languages if suffix in map(str.lower, each.suffixes) or not each.suffixes]
     exact = [each for each in claims if path.suffix in each.suffixes]

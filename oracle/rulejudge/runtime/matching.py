@@ -24,17 +24,23 @@ from rulejudge.runtime.tokens import is_not_finite
 from rulejudge.runtime.tolerance import Tolerance
 
 SCREENING_TESTS = 3
-"""A mistake is tried further only if it gives the first fault on one of so many smallest failures."""
+"""The number of smallest failures on which mistakes are screened.
+
+A mistake is tried further only if it gives the first fault on one of them.
+"""
 SMALLER = 10
-"""A passed test screens before those if it is so many times shorter."""
+"""How many times shorter a passed test must be to screen before those."""
 MIN_PARTIAL_MATCHES = 3
 CONVINCING_MATCHES = 5
 PASSING_SLACK = Decimal("1.5")
-"""A submission's rounding for print may take a mistake's output back within the tolerance."""
+"""The multiple of the tolerance within which a mistake may still pass a test.
+
+A submission's rounding for print may take a mistake's output back within the tolerance.
+"""
 
 Mistake = TypeVar("Mistake")
 Place = tuple[float, float]
-"""A place is a line of a mistake's output, and a position in it."""
+"""A line of a mistake's output, and a position in it."""
 END: Place = (math.inf, 0)
 NOWHERE: Place = (math.inf, math.inf)
 
@@ -150,7 +156,10 @@ class Behaviour:
         return self.errs_alike(test) or self.breaks_alike(test)
 
     def breaks_alike(self, test: Observation) -> bool:
-        """Where one language raises an error, another prints `nan` or stops short."""
+        """Whether the mistake and the submission both break down on a test.
+
+        Where one language raises an error, another prints `nan` or stops short.
+        """
         return self.breaks_down and (
             test.crashed
             or test.verdict == BAD_FORMAT

@@ -13,7 +13,7 @@ class Message(str):
 
     id: str
     arguments: Mapping[str, Any]
-    """Each is a message, a plain string or a number."""
+    """The template's arguments, each a message, a plain string or a number."""
 
     def __new__(cls, _id: str, **arguments: object) -> Message:
         kept = {

@@ -15,11 +15,11 @@ from rulejudge.runtime.files import encoding_of, too_large
 from rulejudge.runtime.messages import Message
 
 NOTEBOOK_NAME = re.compile(r"(?i)\.ipynb(?:\.txt|\.json)?$")
-"""A browser may add a suffix as it saves one."""
+"""The end of a notebook's name. A browser may add a suffix as it saves one."""
 MAX_NOTEBOOK_CHARS = 32 * 2**20
-"""This bounds a notebook without its outputs."""
+"""The limit on a notebook without its outputs."""
 OUTPUT_DEPTH = 5
-"""An output lies in the notebook, its list of cells, a cell and that cell's list of outputs."""
+"""The depth of an output: in the notebook, its list of cells, a cell and that cell's list of outputs."""
 UP_TO_BRACKET = re.compile(r'(?:[^"\[\]{}]+|"[^"]*")*')
 KERNEL_SUFFIXES = {
     **dict.fromkeys(["python", "ipython"], ".py"),
@@ -36,7 +36,7 @@ CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)\n")
 RUNNING_MAGICS = ("time", "timeit", "prun", "capture", "python", "python3")
 IDLE_LINE = re.compile(r"\s*(?:(?:#|!(?!mkdir)|%(?:cd +/|ls\b|pip\b|matplotlib\b)).*)?")
 PYTHON_CELL = "#\f cell {number}{flag}\n{text}"
-"""The runner splits the cells at these comments. No editor types a form feed."""
+"""A cell under the comment at which the runner splits the cells. No editor types a form feed."""
 R_CELL = '.run_cell({number}, r"-----(\n{text})-----")\n'
 R_RUNNER = """\
 .run_cell <- function(number, text) {
@@ -53,7 +53,7 @@ R_RUNNER = """\
   }
 }
 """
-"""Unlike Rscript, it keeps a bare value out of the output, as Jupyter does."""
+"""The R function that runs a cell. Like Jupyter and unlike Rscript, it does not print a bare value."""
 
 
 class CodeCell(NamedTuple):
@@ -129,7 +129,10 @@ def _split_at_brackets(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 def _kernel_suffix(metadata: Any) -> str:
-    """The kernel counts first, since `language_info` is only what some kernel once reported."""
+    """The suffix of a notebook's language.
+
+    The kernel counts first, since `language_info` is only what some kernel once reported.
+    """
     kernel, info = metadata.get("kernelspec") or {}, metadata.get("language_info") or {}
     language, kernel_name, reported = (
         (name or "").lower().rstrip("0123456789.")
@@ -152,7 +155,10 @@ def _code_cells(notebook: Any) -> Iterator[CodeCell]:
 
 
 def _write(files: dict[str, str], notebook: str, arguments: str, body: str) -> None:
-    """A path outside the notebook's folder was one of the student's own machine, so only its name is kept."""
+    """Add to `files` the file that a cell writes.
+
+    A path outside the notebook's folder was one of the student's own machine, so only its name is kept.
+    """
     words = [word.strip("'\"") for word in arguments.split()]
     path = PurePosixPath(words[-1] if words else "")
     parts = path.parts[-1:] if path.is_absolute() or ".." in path.parts else path.parts

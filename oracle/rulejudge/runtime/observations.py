@@ -13,10 +13,10 @@ class Observation(NamedTuple):
     """What a submission did on one fair test."""
 
     test: Test
-    """It has no name if it is the only one, which no clue need then name."""
+    """The test. It has no name if it is the only one, which no clue need then name."""
     verdict: str
     output: bytes = b""
-    """It is needed only where it is wrong, or is what was printed before a crash."""
+    """The output. It is needed only where it is wrong, or is what was printed before a crash."""
     is_cut: bool = False
     """Whether the output was too long to keep whole."""
 
@@ -34,6 +34,6 @@ class Observation(NamedTuple):
 
 
 def observe(test: Test, verdict: str, output: bytes = b"") -> Observation:
-    """No mistake prints much more than the answer, so a flood of output is not kept."""
+    """An observation with any flood of output cut, since no mistake prints much more than the answer."""
     most = 8 * len(test.answer) + 2**18
     return Observation(test, verdict, output[:most], len(output) > most)

@@ -15,7 +15,7 @@ class Scoring(NamedTuple):
     tests: int
     points: float
     all_or_nothing: bool
-    """Otherwise each test earns an equal share of the points."""
+    """Whether every test must pass. Otherwise each test earns an equal fraction of the points."""
 
     def earned(self, passed: int) -> Fraction:
         if self.all_or_nothing and passed < self.tests:
@@ -24,5 +24,5 @@ class Scoring(NamedTuple):
 
 
 def mark(scoring: Mapping[str, Scoring], passed: Mapping[str, int]) -> float:
-    """The points for passing so many tests of each group, rounded once, to hundredths."""
+    """The points for the number of tests `passed` in each group, rounded once, to hundredths."""
     return float(round(sum(each.earned(passed.get(group, 0)) for group, each in scoring.items()), 2))

@@ -16,7 +16,7 @@ from rulejudge.runtime.tolerance import Tolerance
 class ShippedQuestion(NamedTuple):
     comparator: Comparator
     call: Call | None = None
-    """A program has none."""
+    """How to call the student's work, or None for a program."""
 
     def failure(self, test: Test, ending: Ending) -> Failure | None:
         return failure_of(test, ending, self.comparator, self.call)

@@ -12,17 +12,23 @@ from rulejudge.runtime.messages import Message
 from rulejudge.runtime.printable import printable
 
 ENTRY = "_check"
-"""The source defines `_check(found, expected, _given)`, which gets the fields and calls the teacher's."""
+"""The name of the function that runs a check.
+
+The source defines `_check(found, expected, _given)`, which gets the fields and calls the teacher's.
+"""
 MAX_CHECK_STEPS = 30_000_000
 MAX_REASON_CHARS = 200
 
 
 class _OutOfSteps(BaseException):
-    """This is no Exception, so that the check's own `except` cannot swallow it."""
+    """A check has used up its steps. It is no Exception, so the check's own `except` cannot swallow it."""
 
 
 class _StepCounting(ast.NodeTransformer):
-    """A wrong output can send a check round a loop for ever, as one that follows a permutation's cycles."""
+    """Rewrites a check to count the passes of its loops.
+
+    A wrong output can send a check round a loop for ever, as one that follows a permutation's cycles.
+    """
 
     def visit_For(self, node: ast.For | ast.While) -> ast.AST:
         self.generic_visit(node)

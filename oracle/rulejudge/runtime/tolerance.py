@@ -15,8 +15,9 @@ JUST_OVER_ONE = 1 + sys.float_info.epsilon
 
 
 class Tolerance:
-    """A real is right if its error is at most `abs`, or at most `rel` times the size of the true value.
+    """An absolute and a relative limit on the error of a real.
 
+    A real is right if its error is at most `abs`, or at most `rel` times the size of the true value.
     Each part is taken as it was typed: the float 0.001 means exactly a thousandth.
     """
 

@@ -20,9 +20,9 @@ class Wording(NamedTuple):
     """One language's words, under their English. Whatever it lacks stays English."""
 
     templates: Mapping[str, str]
-    """The keys are the ids of messages."""
+    """The translated templates, under the ids of their messages."""
     names: Mapping[str, str]
-    """These are the names of verdicts."""
+    """The names of verdicts."""
     groups: Mapping[str, str]
     """What each group tests, under its id."""
 
@@ -45,7 +45,7 @@ class Wording(NamedTuple):
 
 
 def split_at(text: str, token: int | None) -> tuple[str, str, str]:
-    """The parts are the text before a token, the token and the rest. Without that token, all is the first."""
+    """The text before a token, the token and the rest. Without that token, all is in the first."""
     for count, found in enumerate(WORD.finditer(text)):
         if count == token:
             return text[: found.start()], found.group(), text[found.end() :]
@@ -98,7 +98,7 @@ def _program_details(failure: Failure, say: Wording) -> list[str]:
 
 
 def excerpt(text: str, line: int = 0) -> str:
-    """It has the lines around this one, safe for a terminal."""
+    """The lines of a text around `line`, safe for a terminal."""
     lines = re.split(r"\r*\n", text.rstrip().expandtabs(4))
     first = max(0, min(line - MAX_LINES // 2, len(lines) - MAX_LINES))
     shown = [
@@ -110,13 +110,16 @@ def excerpt(text: str, line: int = 0) -> str:
 
 
 def first_failure(verdicts: Sequence[str]) -> str:
-    """This verdict is all that a student learns of a group's secret tests, beside how many passed."""
+    """The first verdict that is not "accepted", with "skipped" as a last resort, or empty.
+
+    This verdict is all that a student learns of a group's secret tests, beside how many passed.
+    """
     failed = [verdict for verdict in verdicts if verdict != "accepted"]
     return min(failed, key=lambda verdict: verdict == "skipped", default="")
 
 
 def advice_paragraphs(mistakes: Sequence[tuple[str, str]], say: Wording) -> list[str]:
-    """Each mistake is a description and its advice, which several may share."""
+    """A paragraph for each piece of advice. Each mistake is a description and its advice, maybe shared."""
     descriptions: dict[str, list[str]] = {}
     for description, advice in mistakes:
         descriptions.setdefault(say.translate(advice), []).append(say.translate(description))

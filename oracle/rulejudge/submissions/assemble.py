@@ -41,8 +41,9 @@ def read_work(
 def assemble(
     readers: Readers, languages: Sequence[Language], entry: Sequence[str] = (), asks_for: Sequence[str] = ()
 ) -> Source:
-    """Among several programs, the first pattern in `entry` that matches chooses.
+    """The source that a student's files make.
 
+    Among several programs, the first pattern in `entry` that matches chooses.
     `asks_for` has the names that function questions need. InputError says why nothing can run.
     """
     with ExitStack() as stack:

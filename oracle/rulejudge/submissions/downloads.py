@@ -12,9 +12,12 @@ CANVAS = re.compile(
     r"_(?:[1-9][0-9]*_(?P<file>.+)|(?P<typed>(?:text|link)\.html))",
     re.DOTALL,
 )
-"""Canvas keeps combining marks in a name, which `\\w` does not match."""
+"""The name of a file in Canvas's download. It keeps combining marks, which `\\w` does not match."""
 LOST_IN_MOODLE = re.compile(r"""(?:amp|lt|gt);|[\x00-\x1f&<>"`|':\\/]""")
-"""A team's name is escaped for HTML first, so "R&D" may become "Ramp;D" as well as "RD"."""
+"""What Moodle drops from a name in a download.
+
+A team's name is escaped for HTML first, so "R&D" may become "Ramp;D" as well as "RD".
+"""
 SPACED_IN_MOODLE = re.compile(r"[_*?\s]")
 ANONYMOUS = "anon"
 TYPED_FILES = ("onlinetext.html", "text.html", "link.html")
@@ -25,15 +28,15 @@ class Owner(NamedTuple):
     student: str
     id: str = ""
     late: bool | None = None
-    """Only Canvas's names tell."""
+    """Whether the work was late. Only Canvas's names tell."""
 
 
 Entries = dict[str, tuple[Owner, str]]
-"""Each entry at the top of a download has its owner, and its name within that student's work."""
+"""For each entry at the top of a download, its owner and its name within that student's work."""
 
 
 def course_entries(names: Collection[str], is_canvas: bool = False) -> Entries:
-    """There are none unless these names are those of a download. A folder's name ends in a slash."""
+    """The entries of a download, or none if these names are not of one. A folder's name ends in a slash."""
     names = [name for name in names if len(name) <= MAX_NAME_CHARS]
     if moodle := _each(names, _moodle):
         return moodle
@@ -50,8 +53,8 @@ def moodle_name(name: str) -> str:
 
 def run_together(name: str) -> str:
     """The letters, marks and digits of a name, in their order and without case, as in Canvas's download."""
-    spelled = unicodedata.normalize("NFD", name[:MAX_NAME_CHARS]).casefold()
-    return "".join(each for each in spelled if each.isalnum() or unicodedata.category(each).startswith("M"))
+    folded = unicodedata.normalize("NFD", name[:MAX_NAME_CHARS]).casefold()
+    return "".join(each for each in folded if each.isalnum() or unicodedata.category(each).startswith("M"))
 
 
 def _each(names: Collection[str], parse: Callable[[str], tuple[Owner, str] | None]) -> Entries:

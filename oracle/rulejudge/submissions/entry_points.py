@@ -111,12 +111,12 @@ def definitions(references: References, asks_for: Sequence[str]) -> dict[str, se
 
 
 def is_side_file(name: str) -> bool:
-    """Its name or its folder's says that it is a test, a tool or an earlier version."""
+    """Whether a file's name or its folder's says that it is a test, a tool or an earlier version."""
     return any(map(SIDE_WORDS.fullmatch, _words(name)))
 
 
 def _program(references: References, name: str) -> list[str]:
-    """The file comes first, and then all that it loads."""
+    """The file, followed by all that it loads."""
     language = references.work.code[name]
 
     def step(user: str) -> list[str]:
@@ -134,7 +134,7 @@ def _is_main(name: str) -> bool:
 
 
 def _title(name: str) -> str:
-    """Colab exports "My Work.ipynb" as "my_work.py"."""
+    """A file's stem as lower-case letters and digits, since Colab exports "My Work.ipynb" as "my_work.py"."""
     return re.sub(r"[\W_]", "", PurePosixPath(name).stem.lower())
 
 

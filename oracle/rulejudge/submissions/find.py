@@ -1,4 +1,4 @@
-"""Submissions are found among the files, folders and downloads that a user names."""
+"""Finding the submissions among the files, folders and downloads that a user names."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,27 +25,27 @@ from rulejudge.submissions.worksheet_parser import System, Worksheet
 
 MAX_FILES = 100_000
 MAX_DOWNLOAD_MEMBERS = 1_000_000
-"""A class's virtual environments count too, where the download is a zip."""
+"""The most members of a download. A class's virtual environments count too, where it is a zip."""
 MAX_WRAPPERS = 3
 IGNORED_NAMES = ("__MACOSX", "__pycache__")
 
 
 class Submission(NamedTuple):
-    """A submission is a lone source file, or all that one student handed in."""
+    """A lone source file, or all that one student handed in."""
 
     path: str
     read: Callable[[], Source]
     owner: Owner | None = None
-    """A lone source file has none."""
+    """Whose work it is, or None for a lone source file."""
 
 
 @dataclass
 class Found:
     submissions: list[Submission] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
-    """Each file that is not taken has a line here, with the reason."""
+    """A line for each file that is not taken, with the reason."""
     notes: list[str] = field(default_factory=list)
-    """They say what became of work that lies beside a download, under a name from it."""
+    """What became of work that lies beside a download, under a name from it."""
 
 
 @contextmanager
@@ -58,8 +58,9 @@ def find_submissions(
     sheet: Worksheet | None = None,
     asks_for: Sequence[str] = (),
 ) -> Iterator[Found]:
-    """The submissions can be read until the context ends, since a zip is never unpacked.
+    """Find the submissions at these paths.
 
+    They can be read until the context ends, since a zip is never unpacked.
     With `as_one`, a folder that is no download is one student's work. A `sheet` tells whose a file is.
     Function questions give the names that they ask for.
     """
@@ -92,7 +93,7 @@ class _Finder:
     found: Found = field(default_factory=Found)
     seen: set[str] = field(default_factory=set)
     named: dict[Path, dict[str, dict[str, Reader]]] = field(default_factory=dict)
-    """These entries of Moodle's downloads were named one by one, as for an appeal or by a shell's `*`."""
+    """The entries of Moodle's downloads that were named one by one, as for an appeal or by a shell's `*`."""
 
     def add(self, path: Path) -> None:
         if not self._is_new(path):
@@ -141,7 +142,7 @@ class _Finder:
                 self._add_one(file)
 
     def _add_class(self, path: Path, members: Readers) -> bool:
-        """The result says whether these are the files of students."""
+        """Add each student's work, and return whether these are the files of students."""
         levels = [(path, _by_top(members))]
         # Unpacking or zipping a folder often puts another around it.
         while len(tops := levels[-1][1]) == 1 and len(levels) <= MAX_WRAPPERS and min(tops).endswith("/"):
@@ -164,7 +165,10 @@ class _Finder:
 
 
 def _is_skipped(name: str) -> bool:
-    """A student's name may begin with a dot. Unlike a tool's, it has a space or stands in Moodle's form."""
+    """Whether a name is one that a tool left.
+
+    A student's name may begin with a dot. Unlike a tool's, it has a space or stands in Moodle's form.
+    """
     is_name = (" " in name or MOODLE.fullmatch(name)) and not is_litter(name)
     return is_tooling(name.lstrip(".") if is_name else name)
 

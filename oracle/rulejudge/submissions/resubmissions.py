@@ -14,7 +14,7 @@ from rulejudge.submissions.unpack import UnpackedWork
 RESUBMISSION_SUFFIX = re.compile(
     r"-(?:[0-9]{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.[^-]*)?$)"
 )
-"""It is a counter or, from the eighth time, a UUID."""
+"""What Canvas adds to a name that is handed in again: a counter or, from the eighth time, a UUID."""
 
 
 def with_own_names(files: Readers, languages: Sequence[Language], entry: Sequence[str]) -> Readers:
@@ -28,11 +28,11 @@ def with_own_names(files: Readers, languages: Sequence[Language], entry: Sequenc
 
     def is_own(name: str) -> bool:
         path = PurePosixPath(name.lower())
-        spellings = path.name, f'{path.stem}"', f"{path.stem}'"
+        forms = path.name, f'{path.stem}"', f"{path.stem}'"
         users = [text for user, text in texts.items() if user != name] + [
             f"{each.lower()}'" for each in entry
         ]
-        return any(spelling in text for spelling in spellings for text in users)
+        return any(form in text for form in forms for text in users)
 
     new = {name: name if bare[name] == name or is_own(name) else bare[name] for name in files}
     counts = Counter(new.values())

@@ -7,7 +7,7 @@ from rulejudge.submissions.downloads import Owner, moodle_name, run_together
 from rulejudge.submissions.worksheet_parser import System, Worksheet
 
 Rows = frozenset[int]
-"""These are the places of one student's row, or of one team's."""
+"""The places of one student's row, or of one team's."""
 
 
 class Roster:

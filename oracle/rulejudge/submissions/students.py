@@ -14,14 +14,14 @@ from rulejudge.submissions.resubmissions import with_own_names
 from rulejudge.submissions.roster import Roster
 
 Tops = Mapping[str, Readers]
-"""Each file or folder at the top has its members, by the rest of their names."""
+"""The members of each file or folder at the top, by the rest of their names."""
 
 
 @dataclass
 class Student:
     owner: Owner
     path: Path
-    """This entry stands for all of the student's."""
+    """The entry that stands for all of the student's."""
     files: dict[str, Reader] = field(default_factory=dict)
 
     def add(self, prefix: str, members: Readers) -> None:
@@ -39,7 +39,7 @@ class Gathering:
     roster: Roster | None
     ignored: list[str]
     notes: list[str]
-    """A line is added to one of these two for all that is not simply a student's file."""
+    """Lines for the user. All that is not simply a student's file gets one, here or in `ignored`."""
 
     def students(self, root: Path, tops: Tops, entries: Entries) -> list[Student]:
         downloaded = self._downloaded(root, tops, entries)

@@ -15,7 +15,7 @@ from rulejudge.runtime.messages import Message, prefixed
 MAX_ZIP_DEPTH = 3
 MAX_ZIP_MEMBERS = 200_000
 MAX_UNPACKED_BYTES = 256 * MB
-"""This bounds one student's zips together."""
+"""The limit on one student's zips together."""
 MAX_FILES = 5_000
 MAX_CODE_FILES = 300
 

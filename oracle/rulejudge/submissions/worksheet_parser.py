@@ -26,7 +26,7 @@ NUMBER = re.compile(
 PARTICIPANT = re.compile(r"([^0-9]{1,50})([0-9]{1,12})")
 ASSIGNMENT = re.compile(r"(.*) \(([0-9]+)\)", re.DOTALL)
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-"""The first is that of .xlsx, .ods and .numbers, and the second of .xls."""
+"""The first bytes of workbooks: those of .xlsx, .ods and .numbers, and then those of .xls."""
 # Moodle's words, in its commonest languages.
 STATUS_WORDS = (
     *("status", "statut", "estado", "estatus", "stato", "stav", "durum"),
@@ -54,24 +54,27 @@ class Worksheet:
     path: Path
     delimiter: str
     heading: Rows
-    """The first row names the columns. Canvas has more, with the maxima."""
+    """The rows above the students'. The first names the columns, and Canvas has more, with the maxima."""
     rows: Rows
-    """Each is a student's."""
+    """A row for each student."""
     id_column: int
     name_columns: Sequence[int]
-    """The system writes a student's name, login or address in these. They never hold a student's own text."""
+    """The columns in which the system writes a student's name, login or address.
+
+    They never hold a student's own text.
+    """
     column: int
     maximum: str
     decimal_sign: str
     team_columns: Sequence[int] = ()
-    """One of these holds the team, if the assignment has teams."""
+    """The columns of which one holds the team, if the assignment has teams."""
     status_column: int | None = None
     lock_column: int | None = None
-    """It says whether a grade can be changed, and is known only if some cannot."""
+    """The column that says whether a grade can be changed. It is known only if some cannot."""
 
     @cached_property
     def _identifying_columns(self) -> list[int]:
-        """Those of the id and the name, and any that differ in every row, as a department's does not."""
+        """The columns of the id and the name, and any that differ in every row, unlike a department's."""
         students = [row for row in self.rows if self.id_of(row).isdecimal()]
         logins = [
             place
@@ -135,7 +138,7 @@ class Worksheet:
 
 
 def read_worksheet(path: StrPath, column: str | None = None) -> Worksheet:
-    """`column` is the heading of the grades, where several could be meant."""
+    """Read a sheet of grades. `column` is the heading of the grades, where several could be meant."""
     text = decode(content := read_bytes(path))
     with error_prefix(path):
         if content.startswith(WORKBOOK_STARTS):
@@ -162,7 +165,7 @@ def as_number(cell: str) -> Decimal | None:
 
 
 def _rows(text: str, delimiter: str) -> Rows:
-    """Blank rows are dropped, and short ones are filled up."""
+    """The rows of a CSV text. Blank ones are dropped, and short ones are filled up."""
     usual = csv.field_size_limit(MAX_FILE_BYTES)  # Moodle puts a whole typed answer into one cell.
     try:
         rows = [
@@ -179,7 +182,10 @@ def _rows(text: str, delimiter: str) -> Rows:
 
 
 def _canvas(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksheet | None:
-    """An assignment's heading ends in its number, and the rows before the first student's have no id."""
+    """The rows as Canvas's gradebook, or None if they are not one.
+
+    An assignment's heading ends in its number, and the rows before the first student's have no id.
+    """
     headings = [cell.strip() for cell in rows[0]]
     assignments = [place for place, heading in enumerate(headings) if ASSIGNMENT.fullmatch(heading)]
     ids = headings.index("ID") if "ID" in headings else 1
@@ -202,7 +208,10 @@ def _canvas(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksh
 
 
 def _moodle(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksheet | None:
-    """An identifier is one word and a number. The grade's column is followed by its maximum's."""
+    """The rows as Moodle's worksheet, or None if they are not one.
+
+    An identifier is one word and a number. The grade's column is followed by its maximum's.
+    """
     headings = [cell.strip() for cell in rows[0]]
     places = range(len(headings))
     # Names may look like identifiers too, but seldom in every row.
@@ -271,7 +280,10 @@ def _moodle(path: Path, delimiter: str, rows: Rows, asked: str | None) -> Worksh
 def _name_and_team_columns(
     headings: list[str], ids: int, status: int | None, grades: int
 ) -> tuple[list[int], list[int]]:
-    """Moodle's order is the identifier, any names, the status, any dates, team and marker, and the grade."""
+    """The columns that may hold names, and those that may hold the team.
+
+    Moodle's order is the identifier, any names, the status, any dates, team and marker, and the grade.
+    """
     if status is not None:
         teams = [
             place
@@ -290,7 +302,10 @@ def _is_no(cell: str) -> bool:
 
 
 def _decimal_sign(cells: Iterable[str], delimiter: str) -> str:
-    """That of the first number with decimals. Spreadsheets save with semicolons where it is a comma."""
+    """The sheet's decimal sign, which is that of the first number with decimals.
+
+    Spreadsheets save with semicolons where it is a comma.
+    """
     signs = (found[2] for cell in cells if (found := NUMBER.fullmatch(cell.strip())) and found[2])
     return next(signs, "," if delimiter == ";" else ".")
 
@@ -304,11 +319,11 @@ def _are_identifiers(rows: Rows, place: int) -> bool:
 
 
 def _chosen(headings: list[str], places: list[int], asked: str | None, is_doubtful: bool = False) -> int:
-    def spellings(heading: str) -> list[str]:
+    def forms(heading: str) -> list[str]:
         found = ASSIGNMENT.fullmatch(heading)
         return [each.strip().casefold() for each in (heading, *(found.groups() if found else ()))]
 
-    named = [place for place in places if not asked or asked.strip().casefold() in spellings(headings[place])]
+    named = [place for place in places if not asked or asked.strip().casefold() in forms(headings[place])]
     if len(named) == 1 and (asked or not is_doubtful):
         return named[0]
     listed = ", ".join(repr(headings[place]) for place in named or places)

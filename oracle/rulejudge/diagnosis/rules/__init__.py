@@ -82,9 +82,12 @@ CATALOGUE = (
     guards.EARLY_ROUNDING,
     guards.EARLY_STOP,
 )
-"""Of two rules that give the same outputs, the earlier one is named. So the more telling ones come first."""
+"""All the rules, the more telling ones first.
+
+Of two rules that give the same outputs, the earlier one is named.
+"""
 MAX_REPEATS = 6
-"""A habit is a change that can be made in at most so many places."""
+"""The most places in which a change may apply and still make a habit."""
 
 
 class Mutation(NamedTuple):

@@ -61,7 +61,7 @@ def _integer_arrays(site: Site) -> Iterator[Change]:
 
 
 def _integer_lists(site: Site) -> Iterator[Change]:
-    """Each value that is put in a list is cut, and the places of one list make a habit."""
+    """Cut each value that is put in a list to an integer. The places of one list make a habit."""
     match site.node:
         case ast.Assign([ast.Name(name)], ast.BinOp(ast.List([item]))) if not site.is_count(item):
             yield Change(_cut(site, item), name)
@@ -80,7 +80,7 @@ def _cut(site: Site, value: ast.expr) -> Edit:
 
 
 def _averaged_terms(site: Site) -> Iterator[Change]:
-    """Each term that a loop adds is divided by a size."""
+    """Divide each term that a loop adds by a size."""
     if (
         isinstance(site.holder, ast.AugAssign)
         and site.node is site.holder.value

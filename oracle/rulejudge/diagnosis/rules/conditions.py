@@ -23,7 +23,7 @@ WITHOUT_AN_END = ("list(A)[1:]", "list(A)[:-1]")
 
 
 def _is_bound(site: Site) -> bool:
-    """Whether an expression is an end of a range or of a slice."""
+    """Whether an expression is a bound of a range or of a slice."""
     is_in_range = called(site.holder) == "range" and site.node in getattr(site.holder, "args", ())[:2]
     return is_in_range or isinstance(site.holder, ast.Slice)
 
@@ -67,7 +67,7 @@ def _parts_of_condition(site: Site) -> Iterator[Change]:
 
 
 def _guarded_otherwise(site: Site) -> Iterator[Change]:
-    """A branch that guards a division is always taken, and a denominator of 0 counts as 1."""
+    """Always take a branch that guards a division, and count a denominator of 0 as 1."""
     if isinstance(site.node, ast.If):
         divisions = (
             each
@@ -82,7 +82,7 @@ def _guarded_otherwise(site: Site) -> Iterator[Change]:
 
 
 def _zero_as_nothing_yet(site: Site) -> Iterator[Change]:
-    """A search for the best takes any candidate for as long as the best one is 0."""
+    """Make a search for the best take any candidate for as long as the best one is 0."""
     branch = site.holder
     if isinstance(branch, ast.If) and keeps_the_best(site.node, branch):
         for name, _ in assignments(branch):

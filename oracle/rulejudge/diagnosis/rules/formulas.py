@@ -68,7 +68,7 @@ def _is_start(site: Site, holes: Holes) -> bool:
 
 
 def _started_from_zero(site: Site) -> Iterator[Change]:
-    """A first value that is worked out, and that a loop goes on from, is 0."""
+    """Replace by 0 a first value that is worked out, and that a loop goes on from."""
     match site.node:
         case ast.Assign([ast.Name()], value) if read_by(value) and not isinstance(value, ast.BinOp):
             loops = (each for each in neighbours(site)[1] if isinstance(each, LOOPS))
@@ -85,7 +85,7 @@ def _is_not_count(site: Site, holes: Holes) -> bool:
 
 
 def _swapped_arguments(site: Site) -> Iterator[Change]:
-    """Neighbouring arguments of one of the file's own functions, or the two values of a `where`."""
+    """Swap neighbouring arguments of one of the file's own functions, or the two values of a `where`."""
     call = site.node
     if isinstance(call, ast.Call) and (called(call) == "where" or site.source.defines(called(call) or "")):
         for place in range(called(call) == "where", len(call.args) - 1):

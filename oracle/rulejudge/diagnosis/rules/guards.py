@@ -8,7 +8,10 @@ from rulejudge.diagnosis.rules.sites import Change, Rule, Site, called
 
 
 def _divides_by_a_real(site: Site, holes: Holes) -> bool:
-    """A guard on a whole number shows only where the input is chaotic."""
+    """Whether the denominator is not a count.
+
+    An epsilon on a whole number shows only where the input is chaotic.
+    """
     return not site.is_count(holes["B"])
 
 

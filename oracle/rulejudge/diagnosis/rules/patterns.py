@@ -45,7 +45,7 @@ def rewritten(site: Site, rewrite: str, holes: Mapping[str, ast.AST]) -> Edit | 
         return None
     words = {name: f"{numpy}.{array}" if numpy else plain for name, (plain, array) in ELEMENTWISE.items()}
     filling: Holes = {name: ast.Name(text) for name, text in {**words, "np": numpy or ""}.items()}
-    # These keep their own spelling, so that a diff shows nothing but the change.
+    # These keep their own text, so that a diff shows nothing but the change.
     for name, part in holes.items():
         filling[name] = ast.Name(site.text_of(part)) if isinstance(part, ATOMS) else part
     new = _Filling(filling).visit(_parsed(rewrite))

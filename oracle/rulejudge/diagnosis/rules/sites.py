@@ -21,7 +21,7 @@ class Change(NamedTuple):
 
     edit: Edit
     habit: str = ""
-    """Changes of one rule that share this are also made all at once, as a student repeats a mistake."""
+    """A key under which one rule's changes are also made all at once, as a student repeats a mistake."""
     names: Mapping[str, str] = {}
     """The arguments of the rule's description. They are names from the statement."""
     further_edits: Sequence[Edit] = ()
@@ -34,7 +34,10 @@ class Rule:
     """A kind of mistake: the patterns in which it can be made, with their rewrites, and the advice."""
 
     def __init__(self, description: str, advice: str, *finders: Finder, name: str) -> None:
-        """The description completes "matches a solution that ...". Neither text may depend on the code."""
+        """Make a rule whose description completes "matches a solution that ...".
+
+        Neither the description nor the advice may depend on the code.
+        """
         self.name, self.description, self.advice, self.finders = name, description, Message(advice), finders
 
 
@@ -47,7 +50,7 @@ class Inputs:
     caps: Mapping[str, int] = field(default_factory=dict)
     """Half of the limit of each number of steps."""
     arrays: Sequence[str] = ()
-    """Only a function's arrays are here, since a program's are lists, which take no arithmetic."""
+    """The names of a function's arrays. A program's are lists, which take no arithmetic."""
 
 
 @dataclass(frozen=True, eq=False)

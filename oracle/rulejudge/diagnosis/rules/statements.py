@@ -19,7 +19,7 @@ from rulejudge.diagnosis.rules.patterns import keyword_of, pattern, within
 from rulejudge.diagnosis.rules.sites import LOOPS, Change, Rule, Site, called, merged
 
 MAX_DISTANCE = 4
-"""A statement is moved past at most so many others."""
+"""The most statements that one is moved past."""
 RUNNING_STEPS = {
     **dict.fromkeys(("sum", "fsum"), "_sums.get({key}, 0) + ({new})"),
     **{name: f"{name}(_sums.get({{key}}, {{new}}), {{new}})" for name in ("max", "min")},
@@ -28,7 +28,7 @@ RUNNING_STEPS = {
 
 
 def _hoisted(site: Site, statements: Sequence[ast.stmt], removed: Sequence[ast.stmt]) -> Iterator[Change]:
-    """The statements before each loop that holds them, and some of them removed from it."""
+    """Put the statements before each loop that holds them, and remove some of them from it."""
     source = site.source
     needed = set().union(*map(read_by, statements)).difference(*map(changed_by, statements))
     lines = first_lines(site.function)
@@ -42,7 +42,7 @@ def _hoisted(site: Site, statements: Sequence[ast.stmt], removed: Sequence[ast.s
 
 
 def _hoisted_initialisers(site: Site) -> Iterator[Change]:
-    """An initialiser goes alone, or with those that follow it."""
+    """Move an initialiser out of its loops, alone or with those that follow it."""
     if isinstance(site.node, ast.Assign) and is_initialiser(site, site.node):
         run = [site.node, *takewhile(lambda each: is_initialiser(site, each), neighbours(site)[1])]
         for count in range(1, len(run) + 1):
@@ -50,7 +50,7 @@ def _hoisted_initialisers(site: Site) -> Iterator[Change]:
 
 
 def _running_on(site: Site) -> Iterator[Change]:
-    """A sum or an extreme goes on from the one before, as a student's accumulator would."""
+    """Make a sum or an extreme go on from the one before, as a student's accumulator would."""
     is_product = isinstance(getattr(site.node, "op", None), ast.MatMult)
     step = RUNNING_STEPS.get("sum" if is_product else called(site.node) or "")
     function = site.function.node
@@ -70,7 +70,10 @@ def _sums_along_axis(site: Site) -> bool:
 
 
 def _computed_once(site: Site) -> Iterator[Change]:
-    """The assignments that lead up to this one are also made before the loop, so that it can be."""
+    """Move an assignment before its loop.
+
+    The assignments that lead up to it are also made there, so that it can be.
+    """
     if isinstance(site.node, ast.Assign) and not is_initialiser(site, site.node):
         needed, leading = read_by(site.node), [site.node]
         for each in reversed(neighbours(site)[0]):
@@ -107,7 +110,7 @@ def _dedented(site: Site) -> Iterator[Change]:
 
 
 def _reordered(site: Site) -> Iterator[Change]:
-    """A statement past a later one that it affects or is affected by, and that one before it."""
+    """Move a statement past a later one that it affects or is affected by, and that one before it."""
     first = site.node
     if not isinstance(first, ast.stmt):
         return
@@ -124,7 +127,7 @@ def _reordered(site: Site) -> Iterator[Change]:
 
 
 def _recomputed(site: Site) -> Iterator[Change]:
-    """After an update, all that was worked out from the old value is worked out again."""
+    """After an update, work out again all that was worked out from the old value."""
     update, (before, after) = site.node, neighbours(site)
     if isinstance(update, ast.stmt) and after:
         affected, repeated = changed_by(update) - defined_by(site, update), []
@@ -138,7 +141,7 @@ def _recomputed(site: Site) -> Iterator[Change]:
 
 
 def _before_last_update(site: Site) -> Iterator[Change]:
-    """What follows a loop is worked out at the start of each pass, and so misses the last update."""
+    """Work out what follows a loop at the start of each pass, so that it misses the last update."""
     loop = site.node
     if isinstance(loop, LOOPS) and not loop.orelse:
         after = list(takewhile(lambda each: isinstance(each, ast.Assign), neighbours(site)[1]))[:MAX_DISTANCE]
@@ -157,7 +160,7 @@ def _dropped(site: Site) -> Iterator[Change]:
 
 
 def _partly_dropped(site: Site) -> Iterator[Change]:
-    """One of the variables in `a, b = c, d` keeps its value."""
+    """Let one of the variables in `a, b = c, d` keep its value."""
     match site.node:
         case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) as statement:
             if not defined_by(site, statement):

@@ -27,7 +27,7 @@ def _one_at_a_time(site: Site) -> Iterator[Change]:
 
 
 def _in_place(site: Site) -> Iterator[Change]:
-    """The next values of a list are made from those of them that are ready, in place of the present ones."""
+    """Update a list in place, so that its next values are made from those of them that are ready."""
     statement = site.node
     if not isinstance(statement, ast.Assign | ast.Expr):
         return
@@ -50,7 +50,7 @@ def _in_place(site: Site) -> Iterator[Change]:
 
 
 def _from_snapshot(site: Site) -> Iterator[Change]:
-    """A loop that replaces a list's items one by one reads them from a copy that is made before it."""
+    """Make a loop that replaces a list's items one by one read them from a copy made before it."""
     loop = site.node
     if isinstance(loop, ast.For):
         items = [each for each in site.inner if isinstance(each.holder, ast.Subscript) and each.read_name]
@@ -86,7 +86,7 @@ def _is_variable(value: ast.expr) -> bool:
 
 
 def _shared_lists(site: Site) -> Iterator[Change]:
-    """Two lists that start alike are one."""
+    """Make two lists that start alike one list."""
     match site.node, neighbours(site)[0][-1:]:
         case ast.Assign([ast.Name()], value), [ast.Assign([ast.Name(other)], earlier)]:
             if ast.dump(value) == ast.dump(earlier) and not isinstance(value, ast.Constant):
@@ -94,7 +94,7 @@ def _shared_lists(site: Site) -> Iterator[Change]:
 
 
 def _views(site: Site) -> Iterator[Change]:
-    """A list that starts as part of another, and whose items are then replaced, is that other list."""
+    """Make a list that starts as part of another, and whose items are then replaced, a view of the other."""
     match site.node:
         case ast.Assign([ast.Name(name)], ast.Subscript() | ast.ListComp() as value):
             items = (each for each in ast.walk(site.function.node) if isinstance(each, ast.Subscript))

@@ -12,7 +12,7 @@ from rulejudge.diagnosis.rules.patterns import pattern
 from rulejudge.diagnosis.rules.sites import Change, Finder, Inputs, Rule, Site, called, merged, name_of
 
 MAX_SOURCES = 3
-"""A value that is made of more variables is no later form of any one of them."""
+"""The most variables that a value may be made of and still be a later form of one of them."""
 MAX_SIBLINGS = 4
 
 
@@ -106,7 +106,7 @@ def inputs_as(chosen: Callable[[Inputs], Iterable[str]], *values: str) -> Finder
 
 
 def _swapped_parameters(site: Site) -> Iterator[Change]:
-    """Two parameters are swapped everywhere, or one stands for the other in one place."""
+    """Swap two parameters everywhere, or put one for the other in one place."""
     for first, second in combinations(site.inputs.reals, 2):
         yield from _everywhere(site, {first: second, second: first})
     if (name := site.read_name.removeprefix("self.")) in site.inputs.reals:
@@ -124,7 +124,7 @@ def _scaled_parameters(site: Site) -> Iterator[Change]:
 
 
 def _written_over_source(site: Site) -> Iterator[Change]:
-    """A value is also stored in the variable that stands first in it."""
+    """Also store a value in the variable that stands first in it."""
     if isinstance(site.node, ast.Assign):
         first = site.node.value
         while isinstance(first, ast.BinOp):
@@ -135,7 +135,7 @@ def _written_over_source(site: Site) -> Iterator[Change]:
 
 
 def _kept_locally(site: Site) -> Iterator[Change]:
-    """An attribute's next value goes to a local variable, which the rest of the method uses."""
+    """Put an attribute's next value in a local variable, which the rest of the method uses."""
     match site.node:
         case ast.Assign([ast.Attribute() as target], value) if name_of(target) in read_by(site.function.node):
             name, (_, end) = name_of(target), site.source.span(value)
@@ -146,7 +146,7 @@ def _kept_locally(site: Site) -> Iterator[Change]:
 
 
 def _penalised(site: Site) -> Iterator[Change]:
-    """A step of gradient descent also shrinks its variable, by a parameter that the step does not have."""
+    """Make a step of gradient descent also shrink its variable, by a parameter that the step lacks."""
     match site.node:
         case ast.AugAssign(target, ast.Sub(), step) | ast.Assign([target], ast.BinOp(_, ast.Sub(), step)):
             used = [name for name in site.inputs.reals if name in read_by(step)]

@@ -16,20 +16,23 @@ class Part(NamedTuple):
     question: ShippedQuestion
     tests: Sequence[str]
     trial: Sequence[str]
-    """After time-outs on all of these tests, the others are not run. With none, any time-out ends them."""
+    """The tests that decide whether a slow submission runs the others.
+
+    After time-outs on all of these tests, the others are not run. With none, any time-out ends them.
+    """
     practice: Sequence[str]
     mistakes: Mapping[str, tuple[str, str]]
-    """Each has its description and its advice."""
+    """Each mistake's description and advice."""
 
 
 class Config(NamedTuple):
     minutes: float
-    """The service stops the autograder after so long, and then gives a zero with no reason."""
+    """The time after which the service stops the autograder, and gives a zero with no reason."""
     limits: Limits
     io: str
     parts: Sequence[Part]
     scoring: Mapping[str, Scoring]
     tests: Mapping[str, str]
-    """Each secret test has its group. They run in this order, while they can change the mark."""
+    """The group of each secret test. They run in this order, while they can change the mark."""
     wording: Wording
     languages: Sequence[Language]

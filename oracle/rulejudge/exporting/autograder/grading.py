@@ -27,13 +27,19 @@ from rulejudge.runtime.shipped_questions import calls_of
 from rulejudge.submissions.assemble import read_work
 
 USABLE_FRACTION = 0.9
-"""The rest of the service's time is for its own start, and for writing the results."""
+"""The fraction of the service's time that grading may take.
+
+The rest is for the service's own start, and for writing the results.
+"""
 PRACTICE_FRACTION = 0.05
-"""They must come first, but the time belongs to the tests that give the mark."""
+"""The fraction of the time that the practice tests get.
+
+They must come first, but the time belongs to the tests that give the mark.
+"""
 
 
 class OutOfTime(BaseException):
-    """No handler of errors may take it for one."""
+    """The deadline has passed. It is no Exception, so that no handler of errors takes it for one."""
 
 
 def main(config: Config) -> int:
@@ -56,7 +62,10 @@ def main(config: Config) -> int:
 
 
 def _grade(config: Config, root: Path, findings: Findings, deadline: float) -> None:
-    """All that is quoted comes from before the first secret test, so no program can repeat any of one."""
+    """Build the submission and run its tests, filling in `findings`.
+
+    All that is quoted comes from before the first secret test, so no program can repeat any of one.
+    """
     calls = calls_of([part.question for part in config.parts])
     try:
         with _until(deadline):
@@ -87,7 +96,10 @@ def _grade(config: Config, root: Path, findings: Findings, deadline: float) -> N
 def _practise(
     config: Config, folder: Path, submission: Isolated, findings: Findings, deadline: float
 ) -> None:
-    """The questions share the practice's time. As long again lets a test that has started show a time-out."""
+    """Run each question's practice tests, up to its first failure.
+
+    The questions share the practice's time. As long again lets a test that has started show a time-out.
+    """
     seconds = PRACTICE_FRACTION * 60 * config.minutes
     with suppress(OutOfTime), _until(min(time.monotonic() + 2 * seconds, deadline)):
         for part in config.parts:
@@ -132,7 +144,10 @@ def _has_timed_out(part: Part, findings: Findings) -> bool:
 
 
 def next_test(config: Config, findings: Findings) -> str | None:
-    """Tests that can no longer change the mark go last, in case the time runs out."""
+    """The secret test to run next, if any is left.
+
+    Tests that can no longer change the mark go last, in case the time runs out.
+    """
     left = [name for name in config.tests if name not in findings.verdicts]
     trial = [name for part in config.parts for name in part.trial if name in left]
     return next(iter(trial or deciding_tests(config, findings) or left), None)

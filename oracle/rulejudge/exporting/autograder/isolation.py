@@ -27,7 +27,7 @@ from rulejudge.runtime.wording import Wording
 
 LIBRARY = Path(__file__).parents[2]
 SPARE_USERS = range(60578, 61184)
-"""Neither distributions nor systemd give these numbers to anyone."""
+"""User ids that neither distributions nor systemd give to anyone."""
 PR_SET_CHILD_SUBREAPER = 36
 START = """
 import sys
@@ -38,7 +38,7 @@ serve()
 
 
 class Isolated:
-    """This is a submission in its worker. One that has been stopped is built again when it is next run."""
+    """A submission in its worker. One that has been stopped is built again when it is next run."""
 
     def __init__(self, source: Source, settings: Settings, wording: Wording, folder: Path, user: int) -> None:
         self._source, self._settings, self._wording = source, settings, wording
@@ -47,7 +47,10 @@ class Isolated:
         self._is_confirmed = False
 
     def build(self) -> None:
-        """CompileError is the submission's fault, and JuryError is this machine's."""
+        """Start the worker and build the submission.
+
+        CompileError is the submission's fault, and JuryError is this machine's.
+        """
         try:
             self._worker = subprocess.Popen(
                 [sys.executable, "-I", "-c", START, self._folder],
@@ -74,7 +77,10 @@ class Isolated:
             raise refusal
 
     def run(self, given: bytes, is_right: Callable[[bytes], bool]) -> Ending:
-        """As in `judge`, the first wrong output of a fork is checked in a fresh process."""
+        """Run the submission on one input.
+
+        As in `judge`, the first wrong output of a fork is checked in a fresh process.
+        """
         ending = self._run(given, is_repeat=False)
         if self._is_confirmed or ending.fault or is_right(ending.output):
             return ending
@@ -100,13 +106,16 @@ class Isolated:
                 pass
 
     def _exchange(self, request: object) -> dict[str, Any] | None:
-        """Replies come as JSON, because unpickling would run the sender's code as root."""
+        """Send the worker a request, and return its reply, or None if it gives none.
+
+        Replies come as JSON, because unpickling would run the sender's code as root.
+        """
         worker = self._worker
         assert worker and worker.stdin and worker.stdout
         try:
             pickle.dump(request, worker.stdin)
             worker.stdin.flush()
-            # JSON spells a byte in at most six.
+            # JSON writes a byte in at most six.
             reply: dict[str, Any] = json.loads(
                 worker.stdout.readline(7 * self._settings.limits.output_mb * MB)
             )
@@ -119,7 +128,10 @@ class Isolated:
 
 @contextmanager
 def isolated(source: Source, settings: Settings, wording: Wording) -> Iterator[Isolated]:
-    """The worker gets its own copy of the library, because the autograder's folder is closed to it."""
+    """A submission under a spare user, while the block lasts.
+
+    The worker gets its own copy of the library, because the autograder's folder is closed to it.
+    """
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
     user = SPARE_USERS[os.getpid() % len(SPARE_USERS)]
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as name:
@@ -137,7 +149,10 @@ def isolated(source: Source, settings: Settings, wording: Wording) -> Iterator[I
 
 
 def _end_children(spared: int = 0) -> None:
-    """This process inherits every orphan, so in the end these are all that a submission has left running."""
+    """Kill and reap all children but `spared`.
+
+    This process inherits every orphan, so in the end these are all that a submission has left running.
+    """
     while children := [pid for pid in _children() if pid != spared]:
         for pid in children:
             os.kill(pid, signal.SIGKILL)

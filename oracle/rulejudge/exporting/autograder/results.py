@@ -14,18 +14,18 @@ from rulejudge.runtime.wording import Wording, advice_paragraphs, excerpt, failu
 
 @dataclass
 class Findings:
-    """Of a secret test it holds the verdict alone."""
+    """What grading has found so far. Of a secret test it holds the verdict alone."""
 
     not_run: str | None = None
-    """This says why the files make no program."""
+    """Why the files make no program, if they make none."""
     unjudged: str | None = None
-    """It is set where this machine is at fault, and says why if that is safe to tell."""
+    """Set where this machine is at fault, to the reason if that is safe to tell."""
     compiler_log: str | None = None
     practice: dict[str, Failure | None] = field(default_factory=dict)
-    """Each practice test that was run has its failure, or None for a pass."""
+    """The failure of each practice test that was run, or None for a pass."""
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     mistakes: list[tuple[str, str]] = field(default_factory=list)
-    """Each has its description and its advice."""
+    """The description and advice of each mistake that matches."""
     is_cut_short: bool = False
 
 

@@ -25,7 +25,7 @@ from rulejudge.runtime.errors import CompileError
 
 PR_SET_DUMPABLE, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 4, 22, 38, 2
 SOCKET_CALLS = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
-"""Each machine has its AUDIT_ARCH value and the number of socket(2)."""
+"""Each machine's AUDIT_ARCH value and number of socket(2)."""
 FIRST_ARGUMENT_OFFSET = 16
 SHARED_FOLDERS = [Path("/tmp"), Path("/var/tmp"), Path("/dev/shm")]
 
@@ -59,7 +59,10 @@ def _send(**reply: object) -> None:
 
 
 def _confine() -> None:
-    """All that this process starts inherits these bounds, and cannot trace it."""
+    """Limit this process's threads, privileges and system calls.
+
+    All that it starts inherits these bounds, and cannot trace it.
+    """
     resource.setrlimit(resource.RLIMIT_NPROC, (2 * MAX_THREADS, 2 * MAX_THREADS))
     _prctl(PR_SET_DUMPABLE, 0)
     _prctl(PR_SET_NO_NEW_PRIVS, 1)
@@ -75,7 +78,10 @@ def _prctl(option: int, first: int, second: int = 0) -> None:
 
 
 def _network_filter() -> bytes:
-    """The service has a network, over which a program could send the secret inputs to its author."""
+    """A seccomp filter that refuses all sockets but Unix ones.
+
+    The service has a network, over which a program could send the secret inputs to its author.
+    """
     architecture, call = SOCKET_CALLS[os.uname().machine]
     steps = [
         (seccomp.LOAD, 0, 0, seccomp.ARCHITECTURE_OFFSET),
@@ -96,7 +102,10 @@ def _shared_files() -> set[Path]:
 
 
 def _remove_own(paths: set[Path]) -> None:
-    """As in the judge's sandbox, a test does not meet the last one's temporary files."""
+    """Remove those of the paths that this user owns.
+
+    As in the judge's sandbox, a test does not meet the last one's temporary files.
+    """
     for path in paths:
         with suppress(OSError):
             if path.lstat().st_uid == os.getuid():

@@ -18,7 +18,7 @@ def input_key(given: bytes) -> str:
 class Checker(NamedTuple):
     comparator: Comparator
     freedoms: Mapping[str, Sequence[Freedom]]
-    """If any answer may be printed in several ways, each test's are here under its `input_key`."""
+    """Each test's freedoms under its `input_key`, if any answer may be printed in several ways."""
 
     @property
     def needs_input(self) -> bool:

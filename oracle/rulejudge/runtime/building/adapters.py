@@ -21,7 +21,10 @@ exec(compile(open(__file__, "rb").read(), __file__, "exec"))
 
 
 def _python(source: Source) -> Source:
-    """A file in a subfolder may import from any folder above it, or relatively, as editors allow."""
+    """Give a main file in a subfolder a launcher.
+
+    It may then import from any folder above it, or relatively, as editors allow.
+    """
     folder = PurePosixPath(source.path).parent
     if not folder.name or needs_ipython(source.content):
         return source
@@ -44,7 +47,7 @@ def _python(source: Source) -> Source:
 
 
 def _java(source: Source) -> Source:
-    """A file must have the name of its public class, which a download may have changed."""
+    """Give each file the name of its public class, which it must have and a download may have changed."""
 
     def proper(name: str, content: bytes) -> str:
         stem = java_names(as_text(content)).file_stem
@@ -57,7 +60,7 @@ def _java(source: Source) -> Source:
 
 
 def _pascal(source: Source) -> Source:
-    """The compiler looks for a unit under its name in lower case, as one of few spellings."""
+    """Put the units' file names in lower case, one of the few forms that the compiler looks for."""
     names = {
         name: posixpath.join(posixpath.dirname(name), posixpath.basename(name).lower())
         for name in source.code()
@@ -66,7 +69,7 @@ def _pascal(source: Source) -> Source:
 
 
 def _go(source: Source) -> Source:
-    """Modules are off, since they could need the network, so own packages get relative paths."""
+    """Give the work's own packages relative paths. Modules are off, since they could need the network."""
     files = {**source.others, source.path: source.content}
     for name, content in source.others.items():
         if posixpath.basename(name) == "go.mod" and (
@@ -89,7 +92,7 @@ ADAPTERS: dict[str, Callable[[Source], Source]] = {
 
 
 def _renamed(source: Source, path: str, names: dict[str, str]) -> Source:
-    """A file keeps its name where the new one is taken."""
+    """The source with its files renamed. A file keeps its name where the new one is taken."""
     taken, final = {path, *source.others}, {}
     for name in source.others:
         final[name] = name if names.get(name, name) in taken else names[name]

@@ -26,14 +26,14 @@ class Program:
     language: Language
     files: Mapping[str, bytes]
     main: str
-    """The student's main file has this name among them, until it is compiled."""
+    """The name of the student's main file among the files, until it is compiled."""
     names: Mapping[str, str]
-    """These stand for `{source}` and `{class}` in the language's commands."""
+    """What stands for `{source}` and `{class}` in the language's commands."""
     own_files: Sequence[str]
-    """A traceback names the student's code by these."""
+    """The names by which a traceback calls the student's code."""
     libraries: Sequence[str] = ()
     doubt: str = ""
-    """It says why the work looks like no program at all, which would explain a wrong output."""
+    """Why the work looks like no program at all, which would explain a wrong output."""
 
 
 @cache

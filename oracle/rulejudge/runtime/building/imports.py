@@ -16,7 +16,7 @@ QUOTED_NAME = re.compile(r"""(?<=["'/\\])[^"'/\\\n]{1,100}(?=["'])""")
 FOLDER_NAME = re.compile(r'\b(\w+)(?:[./\\"]|::| import\b)')
 STAND_FOR_FOLDER = ("__init__", "index", "mod")
 STREAM_FILES = ("input.txt", "output.txt")
-"""The judge provides these, so a student's own copies are left out."""
+"""The files that the judge provides, so a student's own copies are left out."""
 
 
 class References:
@@ -42,7 +42,7 @@ class References:
         return bool(re.search(language.main, code, re.MULTILINE))
 
     def _modules(self, name: str, language: Language) -> list[str]:
-        """These are the sources that a file loads or, where its language has no statement for that, names."""
+        """The sources that a file loads or, where its language has no statement for that, names."""
         text = loading_statements(self.text(name), language) if language.uses else self.text(name)
         words = set(WORD.findall(text.lower()))
         named = [
@@ -53,7 +53,7 @@ class References:
         return [each for each in nearest(named, name, text) if each != name]
 
     def _spelled(self, name: str) -> dict[str, str]:
-        """These files are named in full, as headers and data are. Each comes with its spelling there."""
+        """The files that a file names in full, as headers and data are, each with the form used there."""
         text = self.text(name)
         found: dict[str, str] = {}
         for spelling in sorted({*FILE_NAME.findall(text), *QUOTED_NAME.findall(text)}):
@@ -80,7 +80,10 @@ def reachable(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> li
 
 
 def nearest(names: Iterable[str], user: str, text: str) -> list[str]:
-    """Work may hold two copies. Of files with one name, a far one counts only if its folder is named."""
+    """The names, less the far copies of a file that the work holds twice.
+
+    Of files with one name, one that is far from `user` counts only if its folder is named.
+    """
     names = list(names)
     if len({name.rpartition("/")[2] for name in names}) == len(names):
         return names

@@ -49,7 +49,7 @@ def linkable(work: Work, main: str) -> list[str]:
 def _needed(
     references: References, main: str, unnamed: Iterable[str]
 ) -> tuple[dict[str, bytes], list[list[str]]]:
-    """The result is the program's files, and the sets of them to try linking."""
+    """The program's files, and the sets of them to try linking."""
     work, language = references.work, references.work.code[main]
 
     def step(name: str) -> list[str]:
@@ -77,7 +77,7 @@ def _needed(
 
 
 def _root(files: dict[str, bytes], main: str, language: Language) -> str:
-    """The program runs in the deepest folder that holds all its files, unless they name that folder."""
+    """The folder to run in: the deepest that holds all the program's files, unless they name that folder."""
     root = PurePosixPath(posixpath.commonpath([posixpath.dirname(name) for name in files]))
     text = "\n".join(as_text(content) for name, content in files.items() if is_code(name, language))
     if language.uses:
@@ -93,7 +93,7 @@ def _root(files: dict[str, bytes], main: str, language: Language) -> str:
 
 
 def _check_names(source: Source) -> None:
-    """A zip can hold names that no folder can."""
+    """Refuse names that a zip can hold and no folder can."""
     names = {source.path, *source.others}
     reserved = {*names, *STREAM_FILES, RUNNER_FOLDER, DRIVER_FOLDER, source.language.keep}
     for name in sorted(names):

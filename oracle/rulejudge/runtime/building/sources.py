@@ -1,4 +1,4 @@
-"""A source is a submitted file, with its language and any files that it needs."""
+"""Sources: a submitted file, with its language and any files that it needs."""
 
 import codecs
 import re
@@ -13,7 +13,7 @@ from rulejudge.runtime.language import Language
 MAX_SOURCE_BYTES = 32 * 2**20
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1251", "replace") for byte in range(128, 256)}
-"""Each byte has a character of its own, so names that differ stay different."""
+"""A character for each byte that is not UTF-8. Each has its own, so names that differ stay different."""
 LIBRARY_NAME = re.compile(r"[\w@][\w@./+-]{0,99}")
 READS_INPUT = re.compile(
     r"(?i)stdin|\binput\s*\(|input\.txt(?!\W{3,6}w\W)|fileinput|\b(?:open|readFileSync|read)\(\s*0|\bcin\b|scan[f(]"
@@ -28,14 +28,14 @@ class Source:
     suffix: str
     content: bytes
     path: str = ""
-    """The main file lies here among the others. A lone file has no path, and gets a name of ours."""
+    """The main file's path among the others. A lone file has none, and gets a name of ours."""
     others: Mapping[str, bytes] = field(default_factory=dict)
     links: Sequence[Sequence[str]] = ((),)
-    """These sets of the other files are built with the main one in turn, until a build succeeds."""
+    """The sets of other files that are built with the main one in turn, until a build succeeds."""
     entry: str = ""
-    """This is the main file's name in a student's work, where it had to be found."""
+    """The main file's name in a student's work, where it had to be found."""
     launched: str = ""
-    """Where the main file is a launcher of ours, it starts this one of the others."""
+    """The file among the others that the main file starts, where that is a launcher of ours."""
 
     def text(self) -> str:
         return as_text(self.content)
@@ -45,7 +45,7 @@ class Source:
         return "\n".join(map(as_text, [self.content, *self.code().values()]))
 
     def code(self) -> dict[str, bytes]:
-        """These are the other files that are in the language."""
+        """The other files that are in the language."""
         return {name: each for name, each in self.others.items() if is_code(name, self.language)}
 
     @property
@@ -56,7 +56,10 @@ class Source:
         return needs_ipython(self.content) or any(b"\nget_ipython()" in each for each in self.code().values())
 
     def libraries(self) -> tuple[str, ...]:
-        """A group of the language's pattern may hold a list, as in `import a, b as c`."""
+        """The libraries that the code imports, less the student's own modules.
+
+        A group of the language's pattern may hold a list, as in `import a, b as c`.
+        """
         text = self.all_text()
         matches = re.finditer(self.language.imports, text, re.MULTILINE) if self.language.imports else ()
         items = (item for match in matches for group in match.groups("") for item in group.split(","))
@@ -76,7 +79,7 @@ def is_code(name: str, language: Language) -> bool:
 
 
 def unmarked(content: bytes) -> bytes:
-    """Compilers refuse UTF-16, and some refuse any byte order mark."""
+    """The content in UTF-8 if it has a byte order mark. Compilers refuse UTF-16, and some refuse any mark."""
     return decode(content).encode() if content.startswith(MARKS) else content
 
 

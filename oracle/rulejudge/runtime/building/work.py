@@ -15,9 +15,9 @@ from rulejudge.runtime.messages import Message
 from rulejudge.runtime.notebooks import is_notebook, notebook_files
 
 MAX_NOTEBOOK_BYTES = 1024 * 2**20
-"""This bounds one student's notebooks together. Their outputs take time, but no memory."""
+"""The limit on one student's notebooks together. Their outputs take time, but no memory."""
 HANDOUT_FOLDER = "rulejudge-check"
-"""The handout keeps its copy of the runtime here, and students hand that in with their work."""
+"""The folder of the handout's copy of the runtime, which students hand in with their work."""
 TOOLING = re.compile(
     r"\..*|__pycache__|(site|dist)-packages|node_modules|CMakeFiles|cmake-build-.*|.*\.egg-info"
     rf"|.*Assembly(Info|Attributes)\.cs|.*\.g\.cs|module-info\.java|{HANDOUT_FOLDER}",
@@ -26,10 +26,10 @@ TOOLING = re.compile(
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 ENVIRONMENT_FOLDERS = ("bin", "scripts", "lib", "lib64", "include", "share", "etc", "library", "conda-meta")
 COPY_NUMBER = re.compile(r"(?<=\w) ?\([0-9]{1,2}\)(?=\.(?:py|js|R|h|hpp)$)")
-"""A browser saves a second download as "tree (1).py", under which no import finds it."""
+"""The number in a second download's name, as in "tree (1).py", under which no import finds it."""
 HANDOUT_MARK = b"Run your solution on the practice tests."
 DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|odt|rtf|tex|md|txt|html?|csv|xlsx?|png|jpe?g|in|out|ans|rar|7z|gz)")
-"""A user's command takes any file, but these are never a student's program."""
+"""The suffixes of files that are never a student's program, though a user's command takes any file."""
 
 
 def language_in_work(name: str, languages: Sequence[Language]) -> Language | None:
@@ -39,14 +39,17 @@ def language_in_work(name: str, languages: Sequence[Language]) -> Language | Non
 
 
 def is_wrapped(name: str, languages: Sequence[Language]) -> bool:
-    """Course systems and mail refuse some suffixes, so a source may come as "main.py.txt"."""
+    """Whether a file is a zip, a notebook or a source with ".txt" added.
+
+    Course systems and mail refuse some suffixes, so a source may come as "main.py.txt".
+    """
     path = PurePosixPath(name)
     inner = language_of(PurePosixPath(path.stem), languages) if path.suffix.lower() == ".txt" else None
     return path.suffix.lower() == ".zip" or is_notebook(name) or bool(inner and inner.suffixes)
 
 
 class Work:
-    """A file is read only when it is asked for."""
+    """A student's files, each read only when it is asked for."""
 
     def __init__(self, readers: Readers, languages: Sequence[Language]) -> None:
         self._languages = languages
@@ -54,11 +57,11 @@ class Work:
         self._contents: dict[str, bytes] = {}
         self._streamed = self._read = 0
         self.shown: dict[str, str] = {}
-        """Each file has the name under which it was handed in."""
+        """The name under which each file was handed in."""
         self.faults: list[str] = []
-        """These zips and notebooks could not be opened."""
+        """A message for each zip or notebook that could not be opened."""
         self.written: set[str] = set()
-        """The cells of a notebook write these files."""
+        """The files that the cells of a notebook write."""
         self._add(readers, "")
         found = {name: language_in_work(name, languages) for name in sorted(self.shown)}
         self.code = {name: each for name, each in found.items() if each and not self._is_handouts(name)}
@@ -127,7 +130,10 @@ class Work:
 
 
 def _own_files(readers: Readers) -> list[str]:
-    """An environment may share its folder with the work, so only its subfolders go. Notebooks come last."""
+    """The names of the files outside any virtual environment, with notebooks last.
+
+    An environment may share its folder with the work, so only its subfolders go.
+    """
     names = {name: name.lower().split("/") for name in readers}
     marked = {
         tuple(parts[: parts.index(mark)])

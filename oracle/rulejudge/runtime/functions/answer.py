@@ -37,7 +37,7 @@ class Result(LabelledAnswer):
     """
 
     def __init__(self, data: Any, names: Sequence[str] = (), digits: int = DEFAULT_DIGITS) -> None:
-        """`names` are those of the parts of a tuple, or the fixed keys of a dictionary."""
+        """Flatten the data. `names` are those of the parts of a tuple, or the fixed keys of a dictionary."""
         self.data, self.names = data, names
         flat = _Flattening()
         for label, part in self._parts():

@@ -33,11 +33,11 @@ class Parameter(NamedTuple):
 
     name: str
     dtype: str = ""
-    """With one, the argument is a NumPy array, or lists of them."""
+    """The NumPy dtype, if the argument is an array or lists of them."""
     shape: Sequence[str] = ()
     """An array's sizes, as expressions over the test's fields. An empty array does not show them."""
     list_depth: int = 0
-    """The arrays lie within so many levels of lists."""
+    """The number of levels of lists around the arrays."""
     is_keyword: bool = False
 
     def value(self, fields: Mapping[str, Any]) -> Any:
@@ -76,12 +76,15 @@ class Call(NamedTuple):
 
     name: str
     asks_for: tuple[str, ...]
-    """The student defines these functions and classes."""
+    """The functions and classes that the student defines."""
     parameters: tuple[Parameter, ...]
     scenario: str = ""
-    """This source defines the function `name`. There is none where the student writes that function."""
+    """The source that defines the function `name`. It is empty where the student writes that function."""
     shared: tuple[str, ...] = ()
-    """These get the scenario's own arrays and lists, since the teacher's versions change them in place."""
+    """The functions and classes that get the scenario's own arrays and lists.
+
+    The teacher's versions change them in place.
+    """
 
     def encode(self) -> str:
         return json.dumps(self)

@@ -11,7 +11,7 @@ STRING_OR_COMMENT = re.compile(
 HEADER = re.compile(r"(?:def|class)[ \t]+(\w+)")
 ASSIGNMENT = re.compile(r"(\w+) *=(?!=)")
 STUB_LINE = re.compile(r"(?:(?:def|class)\b.*:)? *(?:r|pass|\.\.\.|raise NotImplementedError.*|@.*)?")
-"""A raw docstring leaves its `r` behind."""
+"""A line of a starter's stub. A raw docstring leaves its `r` behind."""
 
 
 def defined_names(code: str, names: Collection[str]) -> set[str]:
@@ -28,7 +28,10 @@ def defined_names(code: str, names: Collection[str]) -> set[str]:
 
 
 def _logical_lines(code: str) -> Iterator[tuple[int, str]]:
-    """Each with its indentation. A definition ends any bracket that was left open before it."""
+    """The code's logical lines, each with its indentation.
+
+    A definition ends any bracket that was left open before it.
+    """
     parts: list[str] = []
     indent = depth = 0
     for line in filter(str.strip, code.splitlines()):

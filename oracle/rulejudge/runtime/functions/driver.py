@@ -34,7 +34,7 @@ from rulejudge.runtime.functions.results import encode_result
 SETUP_FILE = "setup.json"
 SKIP_FILE = "skipped.txt"
 BATCH_SEPARATOR = b"\0"
-"""It leads each test of a batch, and each of their results. JSON never holds it."""
+"""The byte that leads each test of a batch, and each of their results. JSON never holds it."""
 FRAMES_SHOWN = 6
 WARM_UP_CALLS = 20
 

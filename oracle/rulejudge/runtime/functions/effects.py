@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterable
 
 INTERPRETER = "<interpreter>"
-"""This stands among the names for what all code depends on, such as the path of imports."""
+"""A stand-in among the names for what all code depends on, such as the path of imports."""
 INTERPRETER_SETTINGS = (
     *("sys.path", "sys.set", "sys.modules", "os.chdir", "os.environ", "os.mkdir", "os.makedirs"),
     *("np.seterr", "numpy.seterr", "warnings.filterwarnings", "warnings.simplefilter"),
 )
 FILE_NAME = re.compile(r"[\w-]{1,100}\.[a-z]{2,4}")
-"""A file stands among the names too, since one statement may write what another reads."""
+"""A file's name. It stands among the names too, since one statement may write what another reads."""
 ONLY_READ_ARGUMENTS = ("print", "display", "len", "range", "str", "repr", "int", "float", "isinstance")
 
 
@@ -22,15 +22,15 @@ class Effects:
         self.reads: set[str] = set()
         self.binds: set[str] = set()
         self.stores: set[str] = set()
-        """An item or an attribute of each of these is assigned to."""
+        """The names of which an item or an attribute is assigned to."""
         self.calls: set[str] = set()
-        """These are called, or have a method called."""
+        """The names that are called, or have a method called."""
         self.receivers: set[str] = set()
-        """These have a method called."""
+        """The names that have a method called."""
         self.shares: set[str] = set()
-        """These are passed to a function, or given another name, under which they may be changed."""
+        """The names that are passed to a function, or given another name, under which they may be changed."""
         self.aliases: set[str] = set()
-        """These are given another name."""
+        """The names that are given another name."""
 
     def include(self, other: Effects, local: Iterable[str] = ()) -> None:
         for kind, names in vars(other).items():
@@ -44,7 +44,7 @@ class Scope(ast.NodeVisitor):
         self.now, self.later = Effects(), Effects()
         self.declared_global: set[str] = set()
         self.imports: list[ast.Import | ast.ImportFrom] = []
-        """These are at any depth."""
+        """The import statements, at any depth."""
         self._visit_all(nodes)
 
     def _visit_all(self, nodes: Iterable[ast.AST | None]) -> None:

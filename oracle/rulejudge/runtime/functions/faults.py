@@ -11,7 +11,7 @@ from rulejudge.runtime.messages import Message, prefixed
 from rulejudge.runtime.printable import printable
 
 FAULT_STATUS = 70
-"""With this exit status, the driver's output is a `Fault` in place of a result."""
+"""The exit status with which the driver's output is a `Fault` in place of a result."""
 MISSING, CRASH, MEMORY = "not defined", "crash", "memory limit"
 JOURNAL_MARK = "at "
 CELL_NAME = re.compile(r"Code cell ([0-9]+)(?: of (.+))?")
@@ -21,9 +21,9 @@ MAX_TRACEBACK_CHARS = 4000
 
 class Place(NamedTuple):
     file: str
-    """It is empty in the notebook that was handed in."""
+    """The file's name. It is empty in the notebook that was handed in."""
     cell: int
-    """It is 0 in a script."""
+    """The cell's number, or 0 in a script."""
     line: int
 
     @property
@@ -52,14 +52,14 @@ class Place(NamedTuple):
 class FailedStatement(NamedTuple):
     place: Place
     error: str
-    """It is empty if the statement was passed over, after it had broken a limit."""
+    """The statement's error. It is empty if the statement was passed over, after it had broken a limit."""
     binds: Sequence[str]
-    """It would have defined these names."""
+    """The names that it would have defined."""
 
 
 class Fault(NamedTuple):
     missing: str
-    """This name is not defined. Otherwise the call raised `error`."""
+    """The name that is not defined, if any. Otherwise the call raised `error`."""
     error: str
     place: Place | None
     traceback: str

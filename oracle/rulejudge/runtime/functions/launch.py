@@ -19,7 +19,7 @@ from rulejudge.runtime.functions.driver import main
 main(pathlib.Path(__file__).resolve().parent)
 """
 MAX_SKIPPED = 10
-"""At most so many statements are passed over for stopping the loading."""
+"""The most statements that are passed over for stopping the loading."""
 
 
 def asked_names(calls: Iterable[Call]) -> list[str]:

@@ -44,11 +44,11 @@ class LoadedWork:
         skipped: Collection[str] = (),
         journal: Callable[[str], object] = str,
     ) -> None:
-        """The entry is the first of the `files`. `journal` gets an entry before each statement runs."""
+        """Load the `files`, the first as the entry. `journal` gets an entry before each statement runs."""
         self.files = files
         self.failures: list[FailedStatement] = []
         self.code_names: set[str] = set()
-        """The student's frames have these in a traceback."""
+        """The names that the student's frames have in a traceback."""
         self._root, self._asked, self._skipped, self._journal = root, asked, skipped, journal
         self._read: list[Path] = []
         self._running: list[Place | None] = [None]

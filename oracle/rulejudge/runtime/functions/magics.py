@@ -11,7 +11,7 @@ MAGIC_LINE = re.compile(
     r"(?:%(?P<cell>%?)(?P<name>\w+)(?P<rest>.*)|!.*|\?.*|[\w.*]+\?+ *)"
 )
 PLAIN_MAGICS = ("time", "prun", "capture", "python", "python3")
-"""They run their code once, among the notebook's own variables."""
+"""The magics that run their code once, among the notebook's own variables."""
 PYLAB = "import numpy; import numpy as np; from numpy import *; from pylab import *"
 
 

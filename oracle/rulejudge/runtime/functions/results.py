@@ -18,7 +18,7 @@ from typing import Any
 from rulejudge.runtime.printable import printable
 
 MAX_ITEMS = 2_000_000
-"""An endless generator is read only so far."""
+"""The most items that are read, since a generator may be endless."""
 MAX_TEXT_CHARS = 2000
 SHOWN_DIGITS = 10
 SCALARS = (type(None), bool, int, float, str)

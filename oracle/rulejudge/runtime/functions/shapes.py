@@ -24,7 +24,7 @@ from rulejudge.runtime.messages import Message
 RESULT = "result"
 CHARS_SHOWN = 60
 INTEGER_SLACK = 1e-10
-"""A real so near an integer that is due is that integer. A teacher's `return 0` may be a residue."""
+"""How near a real must be to a due integer to count as it. A teacher's `return 0` may be a residue."""
 
 
 class ShapeError(Exception):
@@ -37,7 +37,7 @@ def item_place(place: str, key: Any, names: Sequence[str]) -> str:
 
 
 def names_for(data: Any, names: Sequence[str]) -> Sequence[str]:
-    """The names of the parts of a result, if it is a tuple of so many."""
+    """The names of the parts of a result, if it is a tuple with one part for each name."""
     return names if type(data) is tuple and len(data) == len(names) else ()
 
 

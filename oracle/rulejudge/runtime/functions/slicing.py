@@ -16,7 +16,7 @@ from rulejudge.runtime.functions.effects import INTERPRETER, Effects, Scope, pac
 from rulejudge.runtime.functions.statements import Statement
 
 PRACTICE_FUNCTION = "practice_tests"
-"""The starter's own cells define and call this."""
+"""The function that the starter's own cells define and call."""
 BIND_ANY_NAME = {"exec", "globals", "vars", "locals"}
 READ_ANY_NAME = {"eval", *BIND_ANY_NAME}
 LITERAL_NODES = (ast.Constant, ast.Tuple, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load)
@@ -56,14 +56,14 @@ class _Slice:
     def __init__(self, steps: Sequence[Step], asked: set[str], own: Collection[str]) -> None:
         self._steps, self._asked, self._own = steps, asked, {"", *own}
         self._sources: dict[str, set[str]] = defaultdict(set)
-        """Each name has those from which it is made, or which its functions use."""
+        """For each name, those from which it is made, or which its functions use."""
         self._users: dict[str, set[str]] = defaultdict(set)
         self._packages: dict[str, str] = {}
-        """Each imported name has its package."""
+        """The package of each imported name."""
         self._plain: set[str] = set()
-        """These are bound by imports, definitions and literals, which take no time to speak of."""
+        """The names bound by imports, definitions and literals, which take no time to speak of."""
         self._unchanging: set[str] = set()
-        """These are functions, modules, built-ins and constants, which only an assignment changes."""
+        """The names of functions, modules, built-ins and constants, which only an assignment changes."""
         self._index()
         self._callers = _closure(asked, self._users)
 

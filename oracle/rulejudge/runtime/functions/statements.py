@@ -27,11 +27,11 @@ class Statement(NamedTuple):
     node: ast.stmt
     place: Place
     is_spare: bool = False
-    """Python or Jupyter would not have run it, so it only supplies a name that nothing else does."""
+    """Whether it only supplies a name that nothing else does. Python or Jupyter would not have run it."""
 
 
 class StatementReader:
-    """A reader gathers the statements of a file, with those of the files that it gives to `%run`."""
+    """Gathers the statements of a file, with those of the files that it gives to `%run`."""
 
     def __init__(self, root: Path, failures: list[FailedStatement], is_entry: bool) -> None:
         self.files: list[Path] = []
@@ -105,7 +105,7 @@ def _decoded(content: bytes) -> str:
 
 
 def _unindented(text: str) -> str:
-    """IPython lets a whole cell be indented."""
+    """A cell without its first line's indentation, since IPython lets a whole cell be indented."""
     first = FIRST_INDENT.match(text)
     return re.sub(f"(?m)^{first[1]}", "", text) if first and first[1] else text
 

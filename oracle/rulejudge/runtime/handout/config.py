@@ -19,7 +19,7 @@ CONFIG_FILE = "config.json"
 
 class HandoutConfig(NamedTuple):
     tests: Mapping[str, str]
-    """Each test has its group, which for functions is its question's name."""
+    """The group of each test, which for functions is its question's name."""
     questions: Sequence[ShippedQuestion]
     seconds: float
     memory_mb: int

@@ -28,7 +28,7 @@ from rulejudge.runtime.messages import Message
 MAX_OUTPUT_MB = 16
 ERROR_LINES = 12
 LOADING_SECONDS = 3
-"""The time limit is for a call, and a process must first import its libraries."""
+"""Extra time for a process to import its libraries, since the time limit is for a call."""
 OUTPUT_FILE = "output.txt"
 EXECUTABLE = "main.exe" if os.name == "nt" else "main"
 PYTHON_ENVIRONMENT = {"PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
@@ -41,11 +41,11 @@ class Launch:
     command: Sequence[str]
     environment: Mapping[str, str] = field(default_factory=dict)
     folder: Path | None = None
-    """Each test runs in a copy of this."""
+    """The folder in a copy of which each test runs."""
     doubt: str = ""
-    """It says why the work looks like no program at all."""
+    """Why the work looks like no program at all."""
     skipped: list[str] = field(default_factory=list)
-    """The driver of function tests passes over these statements."""
+    """The statements that the driver of function tests passes over."""
 
 
 def build(source: Source, scratch: Path, memory_mb: int, calls: Sequence[Call] = ()) -> Launch:
@@ -98,7 +98,7 @@ def _environment(own: Mapping[str, str]) -> dict[str, str]:
 
 
 def own_command(text: str) -> list[str]:
-    """It will run in another folder, so its files get their full paths."""
+    """A user's command as words. It will run in another folder, so its files get their full paths."""
     words = [word.strip('"') for word in shlex.split(text, posix=os.name != "nt")]
     return [os.path.abspath(word) if os.path.isfile(word) else word for word in words]  # noqa: PTH100, PTH113
 
@@ -113,7 +113,10 @@ class Finished(NamedTuple):
 
 
 def run(launch: Launch, given: bytes, scratch: Path, seconds: float, uses_files: bool) -> Ending:
-    """As at the judge, the input is both the standard one and input.txt, and output.txt counts if written."""
+    """Run a program on one input.
+
+    As at the judge, the input is both the standard one and input.txt, and output.txt counts if written.
+    """
     work = _new_folder(launch, scratch)
     written = work / OUTPUT_FILE
     _write(work, {"input.txt": given, OUTPUT_FILE: b""})

@@ -40,7 +40,7 @@ def check(arguments: argparse.Namespace, tests: Path, scratch: Path, config: Han
 
 
 def check_functions(checker: Checker, names: Sequence[str], runs_all: bool) -> int:
-    """Each question is checked, whatever became of the others."""
+    """Check each question, whatever became of the others, and return the exit status."""
     groups, status = checker.config.tests, 0
     for question in dict.fromkeys(groups[name] for name in names):
         own = [name for name in names if groups[name] == question]

@@ -21,7 +21,10 @@ from rulejudge.runtime.messages import Message
 from rulejudge.runtime.notebooks import is_notebook
 
 MAX_LISTED = 5_000
-"""A solution may lie among all of a student's downloads, so no folder is opened after so many names."""
+"""The number of names after which no more folders are opened.
+
+A solution may lie among all of a student's downloads.
+"""
 
 
 def read_solution(paths: Sequence[Path], languages: Sequence[Language]) -> Source:

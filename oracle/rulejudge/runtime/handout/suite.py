@@ -27,7 +27,7 @@ class Suite:
     """One submission under a pack's tests. One that cannot be built fails them all, with the reason."""
 
     def __init__(self, library: Path, name: str, paths: Sequence[Path], scratch: Path) -> None:
-        """Given a folder or no path, the submission is the file there that is called `name`."""
+        """Build the submission. Given a folder or no path, it is the file there that is called `name`."""
         self._config = config = HandoutConfig.read(library)
         self._calls, say = calls_of(config.questions), config.wording
         self._timed_out: dict[str, str] = {}
@@ -56,7 +56,10 @@ class Suite:
         return failure_text(failure, say, is_call=bool(self._calls), is_practice=False) if failure else ""
 
     def _main_file(self, folder: Path, name: str) -> Path:
-        """Of a starter's two files, it is the one that is filled in. No guess is made between rivals."""
+        """The submission's file in a folder.
+
+        Of a starter's two files, it is the one that is filled in. No guess is made between rivals.
+        """
         stems = [name, *USUAL_NAMES]
         found = [
             path

@@ -18,7 +18,7 @@ PREAMBLE = re.compile(rf"(?:[ \t]*(?:#.*|%%(?:{'|'.join(PLAIN_CELL_MAGICS)})\b.*
 class Cell(NamedTuple):
     text: str
     place: str
-    """A traceback calls it so: by its number, or by its script's name."""
+    """What a traceback calls the cell: its number, or its script's name."""
     lines_before: int = 0
     may_fail: bool = False
 
@@ -43,7 +43,7 @@ def cells_of(path: Path, transformer: TransformerManager, of_notebook: str = "")
 
 
 def _paragraphs(script: str, place: str, transformer: TransformerManager) -> Iterator[Cell]:
-    """Colab's scripts mark no cells, so one ends wherever a blank line follows a whole statement."""
+    """The unmarked cells of a Colab script. One ends where a blank line follows a whole statement."""
     text, lines_before = "", 0
     for paragraph in PARAGRAPH_START.split(script):
         text += paragraph

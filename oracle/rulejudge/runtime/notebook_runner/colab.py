@@ -8,7 +8,7 @@ from typing import Any
 
 
 class ColabStandIns(ast.NodeTransformer):
-    """It makes an import from Colab do nothing, unless the code is ready for that import to fail."""
+    """Makes an import from Colab do nothing, unless the code is ready for that import to fail."""
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         return super().generic_visit(node) if isinstance(node, (ast.Module, ast.If)) else node

@@ -30,13 +30,16 @@ def print_aside(*values: object, **options: Any) -> None:
 
 
 def prompted_input(prompt: object = "", *, read: Any = input) -> Any:
-    """Jupyter shows a prompt in a box of its own, and not in the output."""
+    """`input` with its prompt on standard error. Jupyter shows a prompt in its own box, not in the output."""
     print(prompt, end="", file=sys.stderr)
     return read()
 
 
 class Notebook:
-    """Making one runs none of its code, so the fork server can do that once for all the tests."""
+    """A submission's cells and their shell.
+
+    Making one runs none of its code, so the fork server can do that once for all the tests.
+    """
 
     def __init__(self, root: str, path: str, folders: Sequence[str]) -> None:
         os.environ["MPLBACKEND"] = "agg"

@@ -25,7 +25,7 @@ from .tracebacks import format_traceback
 
 RUNNING_LINE_MAGICS = ("time", "prun", "run")
 IDLE_LINE_MAGICS = ("pushd", "popd", "matplotlib", "pip", "conda", "debug")
-"""They concern the student's own machine."""
+"""The line magics that do nothing here, since they concern the student's own machine."""
 REPEATS = re.compile(r"(?<!\S)-[nr] *([0-9]+)")
 FOLDER_WORD = re.compile(r"(?:\./)?[\w-][\w/-]*")
 JUDGES_FILES = ("input.txt", "output.txt")
@@ -40,7 +40,7 @@ class NoDisplay(DisplayPublisher):  # type: ignore[misc]
 
 
 class NoResult(DisplayHook):  # type: ignore[misc]
-    """It keeps a cell's value as `_`, and shows nothing."""
+    """A display hook that keeps a cell's value as `_`, and shows nothing."""
 
     def compute_format_data(self, result: object) -> tuple[dict[str, str], dict[str, str]]:
         return {}, {}
@@ -54,7 +54,7 @@ class NoResult(DisplayHook):  # type: ignore[misc]
 
 @contextmanager
 def muted() -> Iterator[None]:
-    """Code inside neither reads the test nor adds to the output."""
+    """Keep the code inside from reading the test or adding to the output."""
     stdin, sys.stdin = sys.stdin, io.StringIO()
     try:
         with redirect_stdout(sys.stderr):
@@ -81,12 +81,12 @@ class Shell(InteractiveShell):  # type: ignore[misc]
     frames: Sequence[traceback.FrameSummary] = ()
     forgiven: tuple[BaseException, Sequence[traceback.FrameSummary]] | None = None
     cell: Cell | None = None
-    """It is being run. Code that a magic gets as a string has none."""
+    """The cell that is being run. Code that a magic gets as a string has none."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.cells: dict[str, Cell] = {}
-        """Each is under the file name of its compiled code."""
+        """The cells, each under the file name of its compiled code."""
         self.compile.get_code_name = self._code_name
         transformer = self.input_transformer_manager
         transformer.transform_cell = lru_cache(None)(transformer.transform_cell)  # Forks then share the work.
@@ -108,7 +108,7 @@ class Shell(InteractiveShell):  # type: ignore[misc]
                 return
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
-        """IPython would compile every cell once more to tell."""
+        """Whether a cell is asynchronous. Its text is searched first, as IPython would recompile it."""
         return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **options)
 
     def transform_ast(self, node: ast.AST) -> Any:
@@ -120,7 +120,7 @@ class Shell(InteractiveShell):  # type: ignore[misc]
         return name
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        # IPython looks for the caller's variables so many frames up.
+        # IPython looks for the caller's variables `_stack_depth` frames up.
         magic = partial(super().run_line_magic, magic_name)
         if magic_name == "run" and (notebook := line.strip("'\" ")).endswith(".ipynb"):
             found = (path for folder in sys.path if (path := Path(folder, f"{notebook}.py")).is_file())
@@ -164,7 +164,10 @@ class Shell(InteractiveShell):  # type: ignore[misc]
             print(f"%{magic_name} is passed over: {error}", file=sys.stderr)
 
     def _forgive(self) -> None:
-        """Jupyter goes on after an error under %%capture. A missing library must show, as it is our fault."""
+        """Set the error aside, unless it is a failed import or an exit.
+
+        Jupyter goes on after an error under %%capture. A missing library must show, as it is our fault.
+        """
         if self.error and not isinstance(self.error, (ImportError, SystemExit)):
             self.forgiven, self.error = self.forgiven or (self.error, self.frames), None
 
@@ -177,7 +180,7 @@ class Shell(InteractiveShell):  # type: ignore[misc]
     showsyntaxerror = showindentationerror = showtraceback
 
     def system(self, cmd: str) -> None:
-        """No command runs, but later cells may need the folders that one makes."""
+        """Skip a shell command, but make the folders of a `mkdir`, which later cells may need."""
         program, *words = self.var_expand(cmd, depth=1).split() or [""]
         for word in takewhile(FOLDER_WORD.fullmatch, words) if program == "mkdir" else ():
             if not word.startswith("-"):
@@ -191,7 +194,7 @@ class Shell(InteractiveShell):  # type: ignore[misc]
         return None, "agg"
 
     def _tee(self, channel: str) -> ContextManager[None]:
-        """IPython 9 would keep a copy of all that is printed."""
+        """Do nothing, where IPython 9 would keep a copy of all that is printed."""
         return nullcontext()
 
     def report(self) -> str:
