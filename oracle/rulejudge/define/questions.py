@@ -8,7 +8,7 @@ from decimal import Decimal
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from rulejudge.arithmetic.digits import (
     DEFAULT_TOLERANCE,
@@ -18,7 +18,6 @@ from rulejudge.arithmetic.digits import (
     jury_digits,
 )
 from rulejudge.define.diagnostics import Diagnostics
-from rulejudge.define.trace import Trace
 from rulejudge.runtime.answer import Answer, Test
 from rulejudge.runtime.comparator import Comparator, Comparison
 from rulejudge.runtime.errors import InputError, NoAnswerError, RulejudgeError
@@ -28,6 +27,9 @@ from rulejudge.runtime.messages import Message
 from rulejudge.runtime.scoring import TOTAL_POINTS
 from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.schema.input import Data
+
+if TYPE_CHECKING:  # It loads the stand-in for NumPy, which a built-in problem does without.
+    from rulejudge.define.trace import Trace
 from rulejudge.schema.parser import read_object
 
 Recipe = Mapping[str, Any]
@@ -189,7 +191,7 @@ class Jury(Generic[Data]):
     """The tokens of the values of each parameter that chooses a way of solving."""
     parameter_guarantees: Sequence[str] = ()
     """The sentences of the guarantees that only narrow the limits of parameters."""
-    trace: Callable[[Data], Trace] | None = None
+    trace: "Callable[[Data], Trace] | None" = None
     """How the branches of the solution go on an input, and how far its values range."""
     steps: Callable[[Data], int] = lambda data: 0
     """It counts the work on an input, where the input's length is no guide. Budgets are spent by it."""
@@ -230,6 +232,8 @@ class Question(Generic[Data]):
     call: Call | None = None
     """How a student's work is called. A program has none."""
     points: float = TOTAL_POINTS
+    code_digest: str = ""
+    """The hash of the part of that file on which the tests depend. It outlasts an edit of a docstring."""
 
     @property
     def tolerance(self) -> Tolerance:

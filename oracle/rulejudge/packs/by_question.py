@@ -80,7 +80,7 @@ def _is_kept(asked: Pack, earlier: Pack | None) -> bool:
 
 
 def _choices(pack: Pack) -> tuple[int, int | None, Tolerance, str]:
-    return pack.seed, pack.size, pack.tolerance, pack.problem.digest
+    return pack.seed, pack.size, pack.tolerance, pack.question.code_digest
 
 
 def _combined(pack: Pack, parts: Sequence[Built]) -> Built:

@@ -89,7 +89,8 @@ def lines_digest(text: str) -> str:
 
 def _cached(question: Question[Any], workers: Executor, progress: Progress) -> list[Test]:
     jury = question.jury()
-    key = version("rulejudge"), question.name, question.digest, question.tolerance, jury.plan, jury.mistakes
+    asked = question.name, question.code_digest, question.tolerance
+    key = version("rulejudge"), *asked, jury.plan, jury.mistakes
     path = cache_folder() / "practice" / f"{sha256(repr(key).encode())}.json.gz"
     # The checksum of gzip shows any damage, which only costs the work again.
     with suppress(OSError, EOFError, zlib.error, msgspec.DecodeError):
@@ -111,7 +112,7 @@ def _drawn(question: Question[Any], workers: Executor, progress: Progress) -> li
 
     def size(draft: Draft) -> tuple[int, str]:
         """In the order of their text, a gap in the numbers would show which input is a secret one."""
-        return len(draft.test.input), sha256(question.digest.encode() + draft.test.input)
+        return len(draft.test.input), sha256(question.code_digest.encode() + draft.test.input)
 
     return _thinned(sorted(drafts, key=size))
 

@@ -91,7 +91,7 @@ def draw_tests(
     for test in earlier.tests if earlier else ():
         if earlier and test.is_added and (path := earlier.input_path(test)).exists():
             # An edited problem file may have another answer.
-            if test.void and earlier.problem.digest == asked.problem.digest:
+            if test.void and earlier.question.code_digest == asked.question.code_digest:
                 void.append(Entry.stored(earlier, test))
             else:
                 texts.append((str(path), read_text(path)))

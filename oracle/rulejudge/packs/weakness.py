@@ -27,9 +27,9 @@ def pack_weaknesses(pack: Pack) -> list[Weakness]:
 
 def cached_weaknesses(pack: Pack, progress: Progress = no_progress) -> list[Weakness]:
     """The weaknesses of a pack whose files are whole. The user's cache keeps them by content."""
-    questions, paid = [(each.name, each.digest, each.tolerance) for each in pack.questions], paid_groups(pack)
+    questions = [(each.name, each.code_digest, each.tolerance) for each in pack.questions]
     tests = [(test.group, test.input_sha256, test.answer_sha256, test.types_sha256) for test in pack.scored]
-    key = version("rulejudge"), questions, tests, paid
+    key = version("rulejudge"), questions, tests, paid_groups(pack)
     path = cache_folder() / "weaknesses" / f"{sha256(repr(key).encode())}.json"
     with suppress(OSError, UnicodeError, msgspec.DecodeError):
         return msgspec.json.decode(path.read_bytes(), type=list[Weakness])

@@ -260,7 +260,7 @@ def _question(name: str, file: LoadedFile, tolerance: Tolerance) -> FileQuestion
     comparator = (ResultComparator if call else Comparator)(tolerance, check)
     jury = _jury(file, comparator)
     solvers = file.kind, Result if call else LabelledAnswer, jury.solve, lambda: jury.record
-    judging = comparator, digest_of(file.content), call, file.declared.points
+    judging = comparator, digest_of(file.content), call, file.declared.points, file.code_digest
     return FileQuestion(name, Path(), *solvers, "line", None, *judging, file=file)
 
 

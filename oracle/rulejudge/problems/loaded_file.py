@@ -28,6 +28,7 @@ from rulejudge.define import (
     statement,
 )
 from rulejudge.define.algorithm import Algorithm
+from rulejudge.define.code_digest import code_digest
 from rulejudge.define.declarations import Declarations, read_declarations
 from rulejudge.define.file_input import FileInput, input_kind
 from rulejudge.define.function_declarations import has_function_questions, read_function_questions
@@ -151,6 +152,11 @@ class LoadedFile:
                 yield data, answer
             if (left := left - self.steps(data)) < 0:
                 return
+
+    @cached_property
+    def code_digest(self) -> str:
+        """The hash of the code on which this question's tests depend."""
+        return code_digest(self.source)
 
     @cached_property
     def mutants(self) -> list[Mutant[Any]]:
