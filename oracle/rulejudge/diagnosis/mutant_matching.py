@@ -149,9 +149,10 @@ def affordable(
 def rule_behind(question: Question[Any], observations: Sequence[Observation]) -> Match | None:
     """The rule of the mutant that accounts for most of the failures, if any accounts for nearly all."""
     failures = [each for each in observations if each.is_wrong or each.crashed]
-    if not failures or not (mutants := question.jury().diagnostics.mutants()):
-        return None
     failed = affordable(question, failures, CONFIRMING_TESTS, CONFIRMING_STEPS)
+    if len(failed) < MIN_EVIDENCE and sum(each.weight for each in failed) < MIN_EVIDENCE:
+        return None  # No mutant could be named, and compiling them takes seconds.
+    mutants = question.jury().diagnostics.mutants()
     passes = [each for each in observations if each.passed]
     passed = affordable(question, passes, CONFIRMING_TESTS, CONFIRMING_STEPS)
     trials = [*failed, *passed]

@@ -20,7 +20,7 @@ PLANNED = "planned"
 ALL_FAMILIES = (*FAMILIES, PLANNED)
 BATCH_SECONDS = 1.5
 BATCH_INPUTS = 400
-CASES_PER_BATCH = 12
+CASES_PER_BATCH = 24
 FUNCTION_CASES_PER_BATCH = 48
 """Loading a student's work takes as long as dozens of calls."""
 CASE_SECONDS = 0.25

@@ -104,7 +104,8 @@ def refusal_remedy() -> str:
     found = []
     for path, sign, remedy in REFUSALS:
         with suppress(OSError):
-            found += [remedy] * (sign in ("", Path(path).read_text().strip()))
+            if sign in ("", Path(path).read_text().strip()):
+                found.append(remedy)
     return ". ".join(found) or "It needs user namespaces, which a container or a security policy may forbid"
 
 

@@ -34,6 +34,10 @@ BUILD_LIMITS = Limits(seconds=60, memory_mb=2048, output_mb=128)
 INPUT_FILE = "input.txt"
 OUTPUT_FILE = "output.txt"
 COMMAND_NOT_RUN = (126, 127)
+LOGIC_ERROR = re.compile(
+    r"[\w.]*\b(Assertion|Attribute|Axis|EOF|Index|Key|LinAlg|Name|Overflow|Type|UnboundLocal|Value|ZeroDivision)"
+    r"Error\b"
+)
 MAX_LIBRARY_PROBES = 8
 MISSING_MODULE = re.compile(r"No module named '(\w+)'", re.ASCII)
 COURSE_LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "matplotlib", "seaborn", "sympy", "numba", "tqdm"}
@@ -140,8 +144,8 @@ def _probe(language: Language, text: str, settings: Settings) -> str | None:
 class Runner(Sandbox):
     """Runs one program on one input after another. Nothing is left of one run for the next.
 
-    While `forking`, a Python program's libraries are imported once. Every fault is still that of a fresh
-    process, but only the caller knows a wrong output, and should `confirm` it.
+    While `forking`, a Python program's libraries are imported once. Every fault is still one that a fresh
+    process has shown, but only the caller knows a wrong output, and should `confirm` it.
 
     Functions are always loaded once, and each of their tests is a fork that needs no confirming.
     """
@@ -154,6 +158,7 @@ class Runner(Sandbox):
         # Runtimes reserve far more than they use, and so does each thread for its stack.
         self._address_space = (8 * settings.limits.memory_mb + 4096) * MB
         self._probed: set[str] = set()
+        self._confirmed_bugs: set[str] = set()
         super().__init__(self._toolchain.visible, settings)
         self._functions: FunctionServer | None = None
         if settings.calls:
@@ -213,11 +218,20 @@ class Runner(Sandbox):
         if server and (outcome.exceeded or _near_a_limit(outcome, server, limits)):
             self.forking, server, outcome = False, None, self.execute(test)
         if outcome.status and not outcome.exceeded and (self._address_space or server):
+            if (bug := self._bug_in(outcome)) in self._confirmed_bugs:
+                return self._as_run(outcome, server)
             # Only memory in use may decide a verdict, and not memory that was asked for.
             server, outcome = None, self.execute(test._replace(address_space=0))
             if not outcome.status:
                 self.forking, self._address_space = False, 0
+            elif bug and bug == self._bug_in(outcome):
+                self._confirmed_bugs.add(bug)
         return self._as_run(outcome, server)
+
+    def _bug_in(self, outcome: Outcome) -> str | None:
+        """A crash's traceback without its numbers, if its error is one that no lack of memory would cause."""
+        traceback = traceback_of(outcome.errors, self._program.own_files)
+        return re.sub(r"\d+", "", traceback) if LOGIC_ERROR.match(traceback.rpartition("\n")[2]) else None
 
     def _call(self, functions: FunctionServer, given: bytes) -> Run:
         outcome = functions.call(given)

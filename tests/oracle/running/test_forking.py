@@ -113,3 +113,19 @@ def test_the_server_is_out_of_a_forks_reach_or_is_replaced(forking, number):
         runs = [runner.run(b"") for _ in range(3)]
     assert [run[:3] for run in runs] == [(None, "", b"False\n")] * 3
     assert is_fork(runs[0]) and is_fork(runs[2])
+
+
+@pytest.mark.parametrize(
+    ("crash", "is_repeated"),
+    [("[][int(input())]", False), ("raise MemoryError", True), ("raise OSError(input())", True)],
+)
+def test_only_a_bug_that_a_fresh_process_has_shown_is_not_run_again(forking, crash, is_repeated):
+    with forking(f"import json\n{crash}") as runner:
+        first, second = runner.run(b"1"), runner.run(b"22")
+    assert first.fault is second.fault is not None
+    assert (is_fork(first), is_fork(second)) == (False, not is_repeated)
+
+
+def test_another_bug_is_confirmed_too(forking):
+    with forking("import json\nif input() == '1':\n    [][0]\n{}[0]") as runner:
+        assert [is_fork(runner.run(given)) for given in (b"1", b"2", b"2")] == [False, False, True]
