@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, ToleranceLike, jury_digits
 from rulejudge.define.literals import encode_written_result
 from rulejudge.define.questions import Assessment, Question, Status, Step, question_named, question_of
-from rulejudge.diagnosis import diagnose as diagnosis
 from rulejudge.diagnosis.mistakes import JURY_ROUNDING
 from rulejudge.diagnosis.records import Diagnosis
 from rulejudge.problems import ProblemLike, find_problem
@@ -185,7 +184,13 @@ def examine(
         return CheckResult(NO_VERDICT, message), Diagnosis
     with_names = not data.broken_limits or len(text) <= MAX_ILLEGAL_CHARS_NAMED
     seen = Observation(Test.of(data, answer), verdict, raw)
-    return CheckResult(verdict, message), partial(diagnosis.diagnose, question, [seen], with_names)
+    return CheckResult(verdict, message), partial(_diagnose, question, seen, with_names)
+
+
+def _diagnose(question: Question[Any], observation: Observation, with_names: bool) -> Diagnosis:
+    from rulejudge.diagnosis import diagnose  # The rules are slow to load, and `solve` needs none.
+
+    return diagnose.diagnose(question, [observation], with_names)
 
 
 def _as_bytes(output: object, question: Question[Any]) -> bytes:

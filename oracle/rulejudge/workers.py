@@ -14,17 +14,18 @@ import loky
 from loky.backend.context import LokyContext, LokyProcess
 
 from rulejudge.runtime.errors import RulejudgeError
+from rulejudge.runtime.garbage import collect_less_often
 from rulejudge.search_paths import CallersModules, safe_search_paths
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 Progress = Callable[[int, int], None]
-"""It is told how many pieces of work are done, and how many there are."""
+"""A callback that is told how many pieces of work are done, and how many there are."""
 
 
 def no_progress(done: int, total: int) -> None:
-    """The default, for callers that show none."""
+    """Show no progress, which is the default."""
 
 
 def begin_stage(progress: Progress, stage: str) -> None:
@@ -85,7 +86,8 @@ def workers_for(executor: Executor | None, jobs: int | None) -> AbstractContextM
 
 
 def _set_up_worker(parent: int, modules: CallersModules) -> None:
-    """A worker leaves interrupts to the parent, and ends when that does, however it ends."""
+    """Make a worker leave interrupts to the parent, and end when that does, however it ends."""
+    collect_less_often()
     sys.meta_path.insert(0, modules)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

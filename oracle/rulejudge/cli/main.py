@@ -13,6 +13,7 @@ import click
 
 from rulejudge.cli.options import note
 from rulejudge.runtime.errors import RulejudgeError
+from rulejudge.runtime.garbage import collect_less_often
 
 # Each is `command` in the module of its name. The summaries stand here so that `--help` imports none of them.
 COMMANDS = {
@@ -89,6 +90,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Work is spread by processes, so a pool of BLAS threads would only slow the start.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        collect_less_often()
         return super().invoke(ctx)
 
 

@@ -1,9 +1,9 @@
 """What a problem states about itself, and all that is derived from that."""
 
 from rulejudge.define.options import given, question
-from rulejudge.define.output import unordered, up_to_renaming, up_to_sign
 from rulejudge.define.problem import Problem
 from rulejudge.define.questions import Assessment, Case, Jury, Mistake, Question, Status, Step
+from rulejudge.define.wrappers import unordered, up_to_renaming, up_to_sign
 from rulejudge.runtime.answer import Answer, Values, integers, reals, words
 from rulejudge.runtime.tolerance import Tolerance
 from rulejudge.schema.containers import Array, List

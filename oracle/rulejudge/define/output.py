@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from rulejudge.arithmetic.arrays import is_array
 from rulejudge.arithmetic.numbers import Arithmetic, Number
 from rulejudge.arithmetic.signals import Misuse
+from rulejudge.define.wrappers import Wrapper, as_list, unordered, up_to_renaming, up_to_sign
 from rulejudge.runtime.answer import DEFAULT_DIGITS, LabelledAnswer, Values
 from rulejudge.runtime.equivalence import COLUMN_SIGNS, ORDER, RENAMING, ROW_SIGNS, SIGN, Freedom
 from rulejudge.runtime.tokens import MAX_TOKEN_CHARS, REAL
@@ -17,41 +17,6 @@ NESTED = "give a flat list, and yield once for each line"
 WHAT_TO_YIELD = (
     "yield `integers(label, values)`, `reals(label, values)`, `words(label, values)` or a tuple of those"
 )
-
-
-@dataclass(frozen=True)
-class Wrapper:
-    """A part of the output that may be printed in several ways."""
-
-    kind: str
-    content: "Values | list[Any]"
-    """One run, or a list of values, rows or lines."""
-
-
-def unordered(items: Any) -> Wrapper:
-    """The values, or the lines, may be printed in any order."""
-    return _wrap(ORDER, items)
-
-
-def up_to_sign(values: Any, axis: int | None = None) -> Wrapper:
-    """The values may all be negated. With `axis=0` each column may be, and with `axis=1` each row."""
-    if axis not in (None, 0, 1):
-        raise Misuse(f"`up_to_sign` takes `axis=0` for columns or `axis=1` for rows, not {axis!r}")
-    return _wrap({None: SIGN, 0: COLUMN_SIGNS, 1: ROW_SIGNS}[axis], values)
-
-
-def up_to_renaming(labels: Any) -> Wrapper:
-    """The labels may have any names, as long as equal ones stay equal and different ones different."""
-    return _wrap(RENAMING, labels)
-
-
-def _wrap(kind: str, content: Any) -> Wrapper:
-    if isinstance(content, Wrapper):
-        raise Misuse("a wrapper cannot hold another directly; only the items of `unordered` may be wrapped")
-    if isinstance(content, set | frozenset):
-        # Python changes the order of a set of strings with every run.
-        content = sorted(content, key=lambda item: sorted(item) if isinstance(item, frozenset) else item)
-    return Wrapper(kind, content if isinstance(content, Values) else _as_list(content))
 
 
 def output_words(arithmetic: Arithmetic) -> dict[str, Callable[..., Any]]:
@@ -81,7 +46,7 @@ def _labelling(type: str, convert: Callable[[Any], Any]) -> Callable[..., Values
         if not isinstance(label, str):
             raise Misuse('the label comes first, as in `reals("the weights", weights)`')
         if not isinstance(values, Wrapper):
-            return Values(label, list(map(convert, _as_list(values))), type, first)
+            return Values(label, list(map(convert, as_list(values))), type, first)
         items = values.content
         if not any(isinstance(item, list | tuple | set | frozenset | Wrapper) for item in items):
             return Wrapper(values.kind, Values(label, list(map(convert, items)), type, first))
@@ -115,12 +80,6 @@ def _word(item: Any) -> str:
             f"`words` is given {item!r}, which a judge would read as a number; use `integers` or `reals`"
         )
     return item
-
-
-def _as_list(values: Any) -> list[Any]:
-    values = values.tolist() if is_array(values) else values
-    items = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-    return [item.tolist() if is_array(item) else item for item in items]
 
 
 @dataclass

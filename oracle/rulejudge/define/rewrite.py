@@ -20,34 +20,51 @@ COMPARISONS = {**ORDERS, ast.Eq: "eq", ast.NotEq: "ne"}
 def compile_rewritten(
     statements: Iterable[ast.stmt], is_native: bool, edited_lines: range = range(0), is_traced: bool = False
 ) -> CodeType:
-    """The statements are changed in place."""
+    """The code of some statements, which are rewritten in place."""
     rewriter = (_Tracing if is_traced else _Counting if is_native else _Wrapping)(edited_lines)
     module = rewriter.visit(ast.Module(list(statements), []))
     with warnings.catch_warnings(action="ignore"):  # Some mutants are nonsense, such as `1[i]`.
-        return compile(ast.fix_missing_locations(module), FILENAME, "exec", dont_inherit=True)
+        return compile(module, FILENAME, "exec", dont_inherit=True)
 
 
-def _name(name: str) -> ast.expr:
-    return ast.Name(name, ast.Load())
+# Each new node gets its place as it is made. A pass to fill them in would cost a quarter of a mutant's time.
+def _name(name: str, place: ast.AST) -> ast.expr:
+    return ast.copy_location(ast.Name(name, ast.Load()), place)
+
+
+def _constant(text: str, place: ast.AST) -> ast.expr:
+    return ast.copy_location(ast.Constant(text), place)
 
 
 def _call(name: str, *arguments: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Call(_name(name), list(arguments), []), arguments[0])
+    return ast.copy_location(ast.Call(_name(name, arguments[0]), list(arguments), []), arguments[0])
+
+
+def _step(place: ast.AST) -> ast.expr:
+    return _call("_next", _name("_steps", place))
 
 
 def _after_a_step(value: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.BoolOp(ast.And(), [_call("_next", _name("_steps")), value]), value)
+    return ast.copy_location(ast.BoolOp(ast.And(), [_step(value), value]), value)
 
 
 class _Counting(ast.NodeTransformer):
-    """A step is one pass through a loop, or one call. Unlike seconds, steps are the same on every machine."""
+    """Makes code count its steps, which are passes through loops and calls.
+
+    Unlike seconds, steps are the same on every machine.
+    """
 
     def __init__(self, edited_lines: range) -> None:
         self._edited_lines, self._whiles = edited_lines, 0
 
+    def visit_Name(self, node: ast.Name | ast.Constant) -> ast.expr:
+        return node  # Most nodes are such leaves, and the default would look through their fields.
+
+    visit_Constant = visit_Name
+
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
-        node.iter = _call("_counted", node.iter, _name("_steps"))
+        node.iter = _call("_counted", node.iter, _name("_steps", node.iter))
         return node
 
     visit_comprehension = visit_For
@@ -61,7 +78,7 @@ class _Counting(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         self.generic_visit(node)
-        node.body.insert(0, ast.copy_location(ast.Expr(_call("_next", _name("_steps"))), node.body[0]))
+        node.body.insert(0, ast.copy_location(ast.Expr(_step(node.body[0])), node.body[0]))
         return node
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
@@ -71,7 +88,7 @@ class _Counting(ast.NodeTransformer):
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
         if node.type is None or ast.unparse(node.type) == "BaseException":
-            node.type = _name("Exception")
+            node.type = _name("Exception", node)
         return self.generic_visit(node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
@@ -90,7 +107,7 @@ class _Counting(ast.NodeTransformer):
         """In an endless loop, a growing integer would make each step slower than the last."""
         names = [each for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)]
         return [
-            ast.copy_location(ast.Expr(_call("_bounded", ast.copy_location(_name(each.id), each))), each)
+            ast.copy_location(ast.Expr(_call("_bounded", _name(each.id, each))), each)
             for each in names
             if self._whiles and isinstance(each.ctx, ast.Store)
         ]
@@ -99,7 +116,7 @@ class _Counting(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.op, ast.Pow):
             (base := deepcopy(node.target)).ctx = ast.Load()
-            value = _call("_update", ast.copy_location(_name("_power"), node), base, node.value)
+            value = _call("_update", _name("_power", node), base, node.value)
             return ast.copy_location(ast.Assign([node.target], value), node)
         node.value = self._operand(node.op, node.value)
         return [node, *self._size_checks(node.target)]
@@ -110,14 +127,14 @@ class _Counting(ast.NodeTransformer):
 
 
 class _Tracing(_Counting):
-    """Each condition reports its outcome, and each product, sum and delicate argument its value."""
+    """Makes each condition report its outcome, and each product, sum and delicate argument its value."""
 
     def __init__(self, edited_lines: range) -> None:
         super().__init__(edited_lines)
         self._places = count()
 
     def _place(self, node: ast.expr | ast.stmt) -> ast.expr:
-        return ast.Constant(f"{node.lineno}.{next(self._places)}")
+        return _constant(f"{node.lineno}.{next(self._places)}", node)
 
     def _watched(self, value: ast.expr) -> ast.expr:
         return _call("_watch", value, self._place(value))
@@ -188,17 +205,17 @@ class _Tracing(_Counting):
 def _function_of(node: ast.Compare) -> ast.expr:
     """The function of `operator` that a comparison applies."""
     return ast.copy_location(
-        ast.Attribute(_name("_operator"), COMPARISONS[type(node.ops[0])], ast.Load()), node
+        ast.Attribute(_name("_operator", node), COMPARISONS[type(node.ops[0])], ast.Load()), node
     )
 
 
 class _Wrapping(_Counting):
-    """Every source of floats gives the run's own reals instead, even `/` on two integers."""
+    """Makes every source of floats give the run's own reals instead, even `/` on two integers."""
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         if not isinstance(node.value, float) or node.value == float("inf"):
             return node
-        return _call("_literal", ast.copy_location(ast.Constant(repr(node.value)), node))
+        return _call("_literal", _constant(repr(node.value), node))
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         result = super().visit_BinOp(node)
@@ -215,7 +232,7 @@ class _Wrapping(_Counting):
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         if isinstance(node.func, ast.Attribute) and node.func.attr in SELECTING_METHODS:
-            node.func = _call("_method", node.func.value, ast.Constant(node.func.attr))
+            node.func = _call("_method", node.func.value, _constant(node.func.attr, node))
         return node
 
     def visit_If(self, node: ast.If) -> ast.AST:

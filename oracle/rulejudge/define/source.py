@@ -36,12 +36,14 @@ class ProblemSource:
     path: str
     text: str
     edited_lines: range = range(0)
-    """A mistake or a mutant differs from the teacher's text on these."""
+    """The lines on which a mistake or a mutant differs from the teacher's text."""
     entry: str = PROGRAM_ENTRY
-    """A run calls this function. Each function question has a view of the file with its own."""
+    """The function that a run calls. Each function question has a view of the file with its own."""
     result_names: tuple[str, ...] | None = None
-    """Messages call the parts of that function's result so. A program has None."""
+    """What messages call the parts of that function's result. A program has None."""
     call: Call | None = None
+    is_reduced: bool = False
+    """Whether a run needs every statement, so that none has to be traced."""
 
     @property
     def is_program(self) -> bool:
@@ -83,7 +85,7 @@ class ProblemSource:
         return [0, *(match.end() for match in re.finditer("\n", self.text)), len(self.text)]
 
     def offset(self, line: int, column: int) -> int:
-        """The tree counts columns in bytes."""
+        """The offset in the text of a place in the tree, which counts columns in bytes."""
         start, end = self._line_starts[line - 1 : line + 1]
         return start + len(self.text[start:end].encode()[:column].decode())
 
@@ -104,14 +106,15 @@ class ProblemSource:
 
     def reduced(self) -> "ProblemSource":
         """The source with blank lines for all that a run does not need. It compiles several times faster."""
-        needed = {line for statement in self.algorithm(self.tree) for line in self._lines_of(statement)}
+        statements = self.algorithm(self.tree)
+        needed = {line for statement in statements for line in self._lines_of(statement)}
         # A statement that is not needed may share a line with one that is, and must then stay whole.
         sharing = (each for each in self.tree.body if not is_definition(each))
-        needed = needed.union(
-            *(lines for lines in map(self._lines_of, sharing) if needed.intersection(lines))
-        )
+        touching = [each for each in sharing if needed.intersection(self._lines_of(each))]
+        needed = needed.union(*map(self._lines_of, touching))
         lines = enumerate(self.text.split("\n"), start=1)
-        return replace(self, text="\n".join(line if number in needed else "" for number, line in lines))
+        text = "\n".join(line if number in needed else "" for number, line in lines)
+        return replace(self, text=text, is_reduced=all(each in statements for each in touching))
 
     def _lines_of(self, statement: ast.stmt) -> range:
         start, end = self.span(statement)
@@ -137,6 +140,8 @@ class ProblemSource:
 
     def algorithm(self, tree: ast.Module, entry: str = "") -> list[ast.stmt]:
         """The statements that a function needs, by default the one that a run calls."""
+        if self.is_reduced and not entry:
+            return list(self._runnable(tree))
         return self.statements_for(tree, [entry or self.entry])
 
     def solution(self) -> list[ast.stmt]:
@@ -189,7 +194,7 @@ class ProblemSource:
 
 
 def loaded_statements(tree: ast.Module) -> Iterator[ast.stmt]:
-    """Our own words come as built-ins, and the teacher's trials under `__main__` are left out."""
+    """The statements that loading runs: all but imports of our own words, and trials under `__main__`."""
     for statement in tree.body:
         if not (
             is_main(statement) or (isinstance(statement, ast.ImportFrom) and statement.module == OUR_MODULE)

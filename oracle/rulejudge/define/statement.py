@@ -26,8 +26,8 @@ PHRASES = {
         "and": " and ",
         "in each row": " in each line",
         "fair": "The tests are chosen so that ordinary 64-bit floating-point arithmetic is enough. "
-        "No epsilon is needed, but one of $10^{-12}$ or finer, in a denominator or a comparison, does no harm. "
-        "Coarser ones can fail.",
+        "No epsilon is needed, but one of $10^{-12}$ or finer, in a denominator or a comparison, does no "
+        "harm. Coarser ones can fail.",
         "stable": "Numerical stability matters. Ordinary 64-bit floating-point arithmetic is enough for a "
         "stable formula, but the naive one can overflow, underflow or lose its digits to cancellation. "
         "Add no epsilon: even a tiny one can fail.",

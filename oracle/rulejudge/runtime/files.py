@@ -63,7 +63,10 @@ def too_large(name: StrPath, limit: int) -> InputError:
 
 
 def read_stream(stream: BinaryIO, name: str) -> bytes:
-    data = stream.read(MAX_FILE_BYTES + 1)
+    # A read takes memory for all that it asks for, and most files are small.
+    data = stream.read(CHUNK_BYTES)
+    if len(data) == CHUNK_BYTES:
+        data += stream.read(MAX_FILE_BYTES + 1 - CHUNK_BYTES)
     if len(data) > MAX_FILE_BYTES:
         raise too_large(name, MAX_FILE_BYTES)
     return data

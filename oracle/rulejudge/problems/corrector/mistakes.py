@@ -147,7 +147,7 @@ MISTAKES: list[Mistake[Dataset]] = catalogue({
          _edited((SCORE, "Fraction(votes[q][k] * counts[k], sizes[k])"))),
     ],
     "Compare scores exactly, by cross-multiplying in 64-bit integers.": [
-        ("floats-by-cover", "adds up each cover's fraction of the vote in floating point, and tests for a tie with ==",
+        ("floats-by-cover", "adds up each cover's fraction in floating point, and tests for a tie with ==",
          _edited((VOTES_OF_A_COVER, FRACTION_OF_A_COVER), (SCORE, "votes[q][k] / counts[k]"))),
         ("floats-by-vote", "adds up each vote's weight in floating point, and tests for a tie with ==",
          _edited(("votes += 1", "votes += 1 / (len(own) * len(covers))"), (SCORE, "votes[q][k]"))),
