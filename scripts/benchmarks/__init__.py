@@ -17,6 +17,17 @@ class Comparison:
     unit: str = "s"
 
 
+@dataclass(frozen=True)
+class Timing:
+    """The seconds that a job takes as a command and as a function, on one kind and size of problem."""
+
+    job: str
+    kind: str
+    size: str
+    command: float
+    function: float | None
+
+
 def best_time(work: Callable[[], object], repeats: int = 1) -> float:
     times = []
     for _ in range(repeats):
@@ -27,5 +38,5 @@ def best_time(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def best_times(works: Sequence[Callable[[], object]], turns: int) -> list[float]:
-    """The works take turns, so that a change in the machine's speed falls on all alike."""
+    """Each work's best time. They take turns, so that a change in the machine's speed falls on all alike."""
     return list(map(min, zip(*([best_time(work) for work in works] for _ in range(turns)), strict=True)))

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from rulejudge.problems.onerule import QUESTION
 # The plain example becomes one that takes each feature's error from its groups' sums, in one pass.
 SECOND_PASS = r"for \(int j = 0; j < m; j\+\+\) \{\s+double miss[^}]+\}"
 GROUP_SUMS = "for (int t = 0; t < s[l]; t++) error -= sum[t] * sum[t] / count[t];"
+STATIC_ARRAYS = Path(__file__).with_name("one_pass.cpp")
 # Run apart, since a child's peak memory starts from that of its parent.
 BUILD = """
 import resource, sys, rulejudge
@@ -32,21 +33,7 @@ def measure() -> Iterator[Comparison]:
     recipe = drawn_recipe(m=1750, n=60, k=60, x=49)
     text = str(expand(QUESTION, recipe, Stream("benchmark")))
     with tempfile.TemporaryDirectory() as scratch:
-        program, test = Path(scratch, "plain"), Path(scratch, "test.in")
-        test.write_text(text)
-        source, edits = re.subn(
-            SECOND_PASS, GROUP_SUMS, (QUESTION.folder / "solutions/plain.cpp").read_text()
-        )
-        assert edits == 1
-        subprocess.run(["g++", "-O2", "-o", program, "-x", "c++", "-"], input=source, text=True, check=True)
-        assert rulejudge.check(text, subprocess.check_output([program], input=text, text=True))
-
-        def run_program() -> None:
-            with test.open() as stdin:
-                subprocess.run([program], stdin=stdin, stdout=subprocess.DEVNULL, check=True)
-
-        fast, compiled = best_times([lambda: rulejudge.solve(text, fast=True), run_program], 100)
-        yield Comparison("OneRule fast, text to text", fast, "one-pass C++ -O2", compiled, 1)
+        fast = yield from against_compiled(text, Path(scratch))
 
         reference, plain = best_times([lambda: rulejudge.solve(text), lambda: transcription(text)], 2)
         yield Comparison("OneRule reference", reference, "plain 256-bit mpmath", plain, 1 / 2)
@@ -62,6 +49,30 @@ def measure() -> Iterator[Comparison]:
         )
         yield Comparison("OneRule default pack", build, "plain 256-bit mpmath", plain, 15)
         yield Comparison("Its largest process", int(peaks[0]) / 1024, "the limit", 500, 1, "MB")
+
+
+def against_compiled(text: str, scratch: Path) -> Generator[Comparison, None, float]:
+    """Compare the fast path with two one-pass solutions in C++, and return its time."""
+    with_vectors, edits = re.subn(
+        SECOND_PASS, GROUP_SUMS, (QUESTION.folder / "solutions/plain.cpp").read_text()
+    )
+    assert edits == 1
+    sources = {"vectors and cin": with_vectors, "static arrays and scanf": STATIC_ARRAYS.read_text()}
+    programs, test = [scratch / f"program{number}" for number in range(len(sources))], scratch / "test.in"
+    test.write_text(text)
+    for program, source in zip(programs, sources.values(), strict=True):
+        subprocess.run(["g++", "-O2", "-o", program, "-x", "c++", "-"], input=source, text=True, check=True)
+        assert rulejudge.check(text, subprocess.check_output([program], input=text, text=True))
+
+    def run(program: Path) -> None:
+        with test.open() as stdin:
+            subprocess.run([program], stdin=stdin, stdout=subprocess.DEVNULL, check=True)
+
+    works = [partial(rulejudge.solve, text, fast=True), *(partial(run, each) for each in programs)]
+    fast, *compiled = best_times(works, 100)
+    for form, seconds in zip(sources, compiled, strict=True):
+        yield Comparison("OneRule fast, text to text", fast, f"one-pass C++ -O2 with {form}", seconds, 1)
+    return fast
 
 
 def transcription(text: str) -> str:
