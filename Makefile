@@ -10,15 +10,17 @@ pack: $(VENV)/.installed
 
 # The tests start many processes, which need not each compile the package again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest
+# The long tests of a file share their packs, so each file keeps to one core.
+BY_FILE := --numprocesses auto --dist loadfile
 
 test: $(VENV)/.installed-dev
 	$(PYTEST) --numprocesses auto --dist worksteal
 
 test-slow: $(VENV)/.installed-dev
-	$(PYTEST) -m slow
+	$(PYTEST) $(BY_FILE) -m slow
 
 test-consumers: $(VENV)/.installed-dev
-	$(PYTEST) -m consumers
+	$(PYTEST) $(BY_FILE) -m consumers
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -7,12 +7,14 @@ from hypothesis import HealthCheck, settings
 
 import rulejudge
 from rulejudge.problems import find_problem
+from rulejudge.runtime.garbage import collect_less_often
 from tests.support import quick_plan, with_jury
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+collect_less_often()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -29,6 +31,14 @@ def private_cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def shared_cache(private_cache, tmp_path_factory, monkeypatch):
+    """One cache for all the tests of a run that ask for it, on whichever core they run."""
+    own = tmp_path_factory.getbasetemp()
+    folder = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "shared-cache"))
 
 
 @pytest.fixture

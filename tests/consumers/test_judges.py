@@ -27,8 +27,8 @@ def expected(names):
 
 
 @pytest.fixture(autouse=True)
-def named_problem_file(private_cache):
-    """Each test has a cache of its own, and so has yet to name the file that a shared pack has a copy of."""
+def named_problem_file(shared_cache):
+    """Name the file that a shared pack has a copy of, so that the copy may run."""
     find_problem(COURSE / "kmeans.py")
 
 

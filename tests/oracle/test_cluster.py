@@ -129,6 +129,7 @@ def test_functions_are_graded_on_workers(loopback, tmp_path):
     assert (grade.points, [each.name for each in grade.mistakes]) == (2, ["short-mean"])
 
 
+@pytest.mark.slow
 def test_no_workers_another_version_and_a_lost_scheduler_are_named(loopback, small_pack, monkeypatch):
     monkeypatch.setattr(cluster, "WAIT_SECONDS", 2)
     assert "has no workers" in run("verify", small_pack, "--scheduler", loopback.address).stderr

@@ -51,6 +51,7 @@ def in_class(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @needs("bwrap", "node")
 @pytest.mark.parametrize("name", COMMANDS)
 def test_no_command_runs_a_file_in_the_current_folder(name, in_class):

@@ -41,6 +41,7 @@ def test_check_diagnoses_nothing_that_it_does_not_call_wrong(names):
     assert len(run("check", *(CASES / name for name in names)).stdout.splitlines()) == 1
 
 
+@pytest.mark.slow
 @needs("bwrap")
 def test_judge_gives_clues_in_every_form_and_from_its_cache(small_pack, tmp_path):
     source = write(tmp_path / "a.py", case("students/onerule.py").replace("+= w[", "+= 0.9 * w["))
@@ -61,6 +62,7 @@ def test_a_random_solution_is_said_to_be_so(small_pack, tmp_path, threads):
     assert grades[0].clues[0].text.startswith("A second run")
 
 
+@pytest.mark.slow
 @needs("bwrap")
 def test_stress_names_only_what_other_inputs_bear_out(tmp_path, threads, monkeypatch):
     monkeypatch.setattr("rulejudge.schema.simplify.simpler_inputs", lambda data: ())

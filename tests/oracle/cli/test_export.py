@@ -1,10 +1,13 @@
 import json
 import shutil
 
+import pytest
+
 from tests.oracle.exporting.packs import exported, quick_pack, tree
 from tests.support import run
 
 
+@pytest.mark.slow
 def test_every_option_reaches_the_package(tmp_path):
     options = "--language ru --title T --author A --time-limit 7 --memory-limit 300 --files"
     result = run("export", quick_pack().root, tmp_path, "--format", "cats", *options.split())
@@ -14,6 +17,7 @@ def test_every_option_reaches_the_package(tmp_path):
     assert tree(tmp_path) == tree(same)
 
 
+@pytest.mark.slow
 def test_json_goes_to_standard_output_and_notes_do_not(tmp_path):
     result = run("export", quick_pack().root, tmp_path / "week-3.zip", "--format", "kattis", "--json")
     report = json.loads(result.stdout)

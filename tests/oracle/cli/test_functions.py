@@ -21,6 +21,8 @@ from tests.oracle.define.files import short_searches
 from tests.programs import needs, write
 from tests.support import run
 
+pytestmark = pytest.mark.slow
+
 MOODLE = """\
 Identifier,Full name,Grade,Maximum Grade,Feedback comments
 Participant 1,right,,70.00,

@@ -28,6 +28,7 @@ from tests.support import CASES, run
 pytestmark = needs("bwrap")
 
 
+@pytest.mark.slow
 def test_a_class_as_a_table_csv_json_and_page(small_pack, tmp_path):
     def judge(*options):
         result = run("judge", "--pack", small_pack, tmp_path / "класс 1", "-j1", *options)
@@ -70,6 +71,7 @@ def in_terminal(folder, *arguments):
     return [re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|\r", "", line) for line in lines]
 
 
+@pytest.mark.slow
 def test_the_gradebook_fits_a_terminal(small_pack, tmp_path):
     name = "class/konstantinopolsky_alexander.py"
     write(tmp_path / name, (SOLUTIONS / "wrong_answer/reuses_features.py").read_text())

@@ -3,6 +3,8 @@ import re
 import shlex
 import shutil
 
+import pytest
+
 from tests.programs import (
     PLAIN,
     SOLUTIONS,
@@ -15,6 +17,7 @@ from tests.support import CASES, run
 pytestmark = needs("bwrap")
 
 
+@pytest.mark.slow
 def test_a_failure_is_shown_and_its_command_replays_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "my solution.py", plain_with("error < best_error", "error > best_error"))
@@ -52,6 +55,7 @@ def test_exit_statuses(tmp_path):
     assert run("stress", broken, "--input", CASES / "tied.in").exit_code == 3
 
 
+@pytest.mark.slow
 def test_a_classs_own_bug_strengthens_the_pack(small_pack, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(small_pack, "pack")

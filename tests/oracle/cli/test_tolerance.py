@@ -30,6 +30,7 @@ def test_standard_input_as_windows_saves_it():
     assert result.stdout.startswith("This input is illegal, so it cannot be a test: line 1: n = 4")
 
 
+@pytest.mark.slow
 @needs("bwrap")
 def test_an_unsafe_pack_with_a_wrong_submission():
     wrong = SOLUTIONS / "wrong_answer" / "reuses_features.py"

@@ -22,6 +22,7 @@ def pack(small_pack_of, tmp_path):
     return shutil.copytree(small_pack_of("covers"), tmp_path / "pack")
 
 
+@pytest.mark.slow
 def test_a_ruined_pack_gets_one_screen_that_opens_with_the_verdict(pack):
     for path in pack.glob("tests/*.ans"):
         path.write_text("damaged\n")
@@ -33,6 +34,7 @@ def test_a_ruined_pack_gets_one_screen_that_opens_with_the_verdict(pack):
     assert "tests/012.ans" in run("verify", pack, "-j1", "--verbose").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("is_rehashed", "finding"), [(False, "1 damaged file: "), (True, "1 test error: ")])
 def test_the_cure_for_a_changed_answer_works(pack, threads, is_rehashed, finding):
     answer, manifest = pack / "tests/012.ans", pack / "manifest.json"
@@ -55,6 +57,7 @@ def test_the_matrices_and_the_stages():
     assert short.stderr.startswith("verifying: proving each test again\n")
 
 
+@pytest.mark.slow
 def test_the_saved_input_closes_the_gap(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     problem_file(tmp_path, 'yield integers("it", sum(abs(value) for value in x))', WHOLE)

@@ -12,6 +12,8 @@ from tests.oracle.cli.test_verify import assert_fits
 from tests.oracle.define.files import REALS, WHOLE, column, problem_file
 from tests.support import CASES, run
 
+pytestmark = pytest.mark.slow
+
 PACK = CASES / "weak-pack"
 """An earlier release built it. Every answer is within the tolerance of 0."""
 PROBLEM = CASES / "weak/likelihood/likelihood.py"

@@ -138,6 +138,7 @@ def test_an_unfair_given_input_gets_no_verdict(tmp_path, name):
         rulejudge.stress(write(tmp_path / "a.py", ""), input=CASES / name)
 
 
+@pytest.mark.slow
 def test_an_illegal_given_input_is_refused_unless_it_is_the_sample(tmp_path, threads):
     script = write(tmp_path / "a.py", "")
     with pytest.raises(RejectedError, match="illegal"):
@@ -146,6 +147,7 @@ def test_an_illegal_given_input_is_refused_unless_it_is_the_sample(tmp_path, thr
     assert (failure.verdict, failure.legal) == (Verdict.BAD_FORMAT, False)
 
 
+@pytest.mark.slow
 def test_only_our_own_files_are_replaced(tmp_path, threads):
     def saved():
         return rulejudge.stress(script, input=CASES / "sample.in", out=tmp_path, **threads).saved[0]

@@ -63,6 +63,7 @@ def determinant_file(folder, is_singular):
     return problem_file(folder, DETERMINANT.format(is_singular=is_singular), MATRIX, parameters="n, A")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_singular", TESTS_FOR_ZERO)
 def test_no_correct_solution_fails_a_fair_singular_matrix(tmp_path, is_singular):
     path, fair, failed = determinant_file(tmp_path, is_singular), set(), set()

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -53,6 +54,7 @@ def formats(draw):
     return f"[{', '.join(parts)}]"
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(formats(), st.data())
 def test_drawn_varied_and_shrunk_inputs_survive_their_text(format, draws):

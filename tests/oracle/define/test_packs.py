@@ -31,6 +31,7 @@ def inputs(pack):
     return [pack.input_path(test).read_text() for test in pack.tests]
 
 
+@pytest.mark.slow
 def test_new_writes_a_working_file_and_overwrites_nothing(tmp_path, build, threads):
     assert run("new", tmp_path / "scores").exit_code == 0
     assert "exists already" in run("new", tmp_path / "scores.py").stderr
@@ -39,6 +40,7 @@ def test_new_writes_a_working_file_and_overwrites_nothing(tmp_path, build, threa
     assert (report.ok, report.measured, report.tests, len(report.mistakes)) == (True, True, 8, 2)
 
 
+@pytest.mark.slow
 def test_a_format_of_many_parts_reaches_all_but_what_its_categories_forbid(tmp_path, build, threads):
     format = """[
         Line(n=Int(2, 9), rate=Real(0.01, 0.5, decimals=2)),
@@ -88,6 +90,7 @@ def test_repair_meets_a_guarantee_that_chance_does_not(tmp_path, build):
     assert not built.unreached and len(built.pack.tests) > 30
 
 
+@pytest.mark.slow
 def test_a_search_catches_a_rare_mistake_and_verify_fails_for_one_that_survives(tmp_path, threads):
     after = """MISTAKES = [
         Mistake("rare", old="sum(x)", new="sum(x) + (m == 4 and x[0] == x[3] != 0 and x[1] < 0)"),
@@ -108,6 +111,7 @@ def test_ties_that_the_statement_rules_on_are_tested(tmp_path, build, threads):
     assert build(problem_file(tmp_path, body, WHOLE, later + 'TIES = "The first wins."')).uncaught == []
 
 
+@pytest.mark.slow
 def test_a_rule_for_ties_that_no_fair_test_reaches_is_named(tmp_path, build):
     for key, is_named in [("x[i]", False), ("math.exp(x[i] / 50)", True)]:
         body = f'yield integers("place", max(range(m), key=lambda i: {key}))'
@@ -180,6 +184,7 @@ def test_an_edited_file_never_meets_old_answers_or_results(tmp_path, build, thre
     assert rulejudge.judge(pack.root, mine, **threads).grades[0].passed == 0
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_submission_cannot_read_the_file_even_inside_a_visible_folder(tmp_path, build, threads):
     path = problem_file(Path(sys.prefix), SUM, WHOLE, name=f"{tmp_path.name}.py")
@@ -208,6 +213,7 @@ def test_an_accepted_solution_that_fails_stops_the_build_until_its_test_is_void(
     assert build(path, void={"004": "It is disputed."}, **options).pack.void == {"004": "It is disputed."}
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_wrong_solution_gets_a_test_or_is_reported(tmp_path, build, threads):
     path, wrong = problem_file(tmp_path, SUM, WHOLE), tmp_path / "wrong"
@@ -229,6 +235,7 @@ def test_stress_reduces_and_names_the_mistake(tmp_path, threads):
     assert [each.name for each in failure.mistakes] == ["sets"]
 
 
+@pytest.mark.slow
 def test_an_export_has_a_statement_a_validator_and_solutions_that_stand_alone(tmp_path, build):
     source = (
         (COURSE / "neighbours.py").read_text().replace("Classify", "```\n# a_b\n```\n\n## Note\n\n> Classify")

@@ -191,6 +191,7 @@ FORMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_another_right_answer_passes_everywhere_and_a_wrong_one_nowhere(
     tmp_path, build, grades, threads, form

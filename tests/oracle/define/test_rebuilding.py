@@ -91,6 +91,7 @@ def test_a_name_is_readable_and_the_same_on_every_system(tmp_path):
     assert name_of_file(tmp_path / "мой.py") == name_of_file(tmp_path / "мои\u0306.py")
 
 
+@pytest.mark.slow
 def test_voids_and_the_tolerance_outlast_an_edited_limit_and_another_seed(tmp_path, build):
     path = problem_file(tmp_path, SUM, WHOLE)
     (test,) = [each for each in build(path, tolerance="0.01").pack.tests if each.case == "most-everything"]

@@ -84,6 +84,7 @@ def values_near_2e9(seed):
     return [f"{1991232345 + unit // 1000}.{unit % 1000:03}" for unit in units]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", [DEVIATION, WELFORD], ids=["two passes", "Welford"])
 def test_stable_deviations_pass_at_the_tightest_fair_tolerance(tmp_path, body):
     path, tightest = problem_file(tmp_path, body, NEAR_2E9, before=STABLE), set()

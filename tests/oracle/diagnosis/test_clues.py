@@ -151,6 +151,7 @@ def test_a_problem_without_hooks_or_mistakes_still_gets_clues(edits, words):
 JUNK = ["nan", "1e308", "-1e308", "1e-9999", "0", "-1", "2.5", "700", "9" * 400, "\n", "\x1b[2J", "{x}", ""]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("problem", PROBLEMS)
 @settings(max_examples=60)

@@ -138,6 +138,7 @@ def test_a_slip_written_apart_from_the_catalogue_is_named_alone(problem, name):
     assert ([match.name for match in found.mistakes], found.clues) == ([name], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "problem", [pytest.param(name, marks=pytest.mark.slow if name == "onerule" else []) for name in PROBLEMS]
 )

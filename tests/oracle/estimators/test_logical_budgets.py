@@ -28,6 +28,7 @@ def test_the_stochastic_form_pools_the_minimum_covers_of_its_draws():
     assert sorted(tuple(map(str, rule)) for rule in model.rules_[1]) == sorted(expected)
 
 
+@pytest.mark.slow
 def test_the_stochastic_form_depends_on_its_seed_and_not_on_the_processes():
     def rules(seed, jobs):
         return MonotoneCorrector(draws=8, random_state=seed, n_jobs=jobs).fit(*noise(16, 40)).rules_

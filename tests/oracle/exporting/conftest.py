@@ -7,9 +7,8 @@ from tests.oracle.exporting.service import Service
 
 
 @pytest.fixture(autouse=True)
-def shared_cache(private_cache, tmp_path_factory, monkeypatch):
+def exports_share_a_cache(shared_cache):
     """Every export judges its solutions, which need not be done again for each test."""
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "export-cache"))
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from tests.oracle.define.files import HEAD, short_searches
 from tests.oracle.exporting.service import needs_root
 from tests.programs import needs, write
 
-pytestmark = needs("bwrap")
+pytestmark = [pytest.mark.slow, needs("bwrap")]
 
 PROBLEMS = {
     "relative": """

@@ -17,6 +17,7 @@ from rulejudge.runtime.errors import RejectedError, RulejudgeError
 from tests.oracle.exporting.packs import exported, pack_of, quick_pack, tree
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", PROBLEMS)
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_package_holds_every_test_and_both_kinds_of_solution(format, problem):

@@ -40,6 +40,7 @@ def test_cats_names_files_and_objects_that_exist(problem):
     assert root.find("Testset[@name='sample']").get("comment") == "The example in the statement"
 
 
+@pytest.mark.slow
 def test_groups_that_are_not_in_one_piece(tmp_path):
     pack = grouped_pack()
     cats = xml(rulejudge.export(pack.root, tmp_path / "cats", "cats").path)
@@ -55,6 +56,7 @@ def test_groups_that_are_not_in_one_piece(tmp_path):
     assert (polygon / "tests" / "04.a").read_bytes() == pack.answer_path(pack.tests[4]).read_bytes()
 
 
+@pytest.mark.slow
 def test_cats_keeps_the_choices():
     root = xml(exported("cats", language="ru", files=True, **CHOICES)).find("Problem")
     assert root.attrib == {
@@ -88,6 +90,7 @@ def test_ejudge_finds_the_english_statement_where_there_is_no_russian_one():
     assert "OneRule boosting" in (folder / entry.get("path")).read_text()
 
 
+@pytest.mark.slow
 def test_kattis_keeps_the_choices():
     folder = exported("kattis", **CHOICES)
     metadata = load(folder / "problem.yaml")

@@ -35,6 +35,8 @@ from tests.oracle.exporting.service import needs_root
 from tests.programs import needs
 from tests.support import run
 
+pytestmark = pytest.mark.slow
+
 PYTHON = os.environ.get("HANDOUT_PYTHON", sys.executable)
 needs_kernel = pytest.mark.skipif(
     "HANDOUT_PYTHON" not in os.environ, reason="HANDOUT_PYTHON names no Python with nbclient and ipykernel"
@@ -123,7 +125,6 @@ def in_kernel(notebook, folder):
     return json.loads(done.stdout)
 
 
-@pytest.mark.slow
 @needs_kernel
 def test_the_untouched_notebook_runs_in_a_kernel(tmp_path):
     outputs = in_kernel(starter(language="ru"), tmp_path)
@@ -132,7 +133,6 @@ def test_the_untouched_notebook_runs_in_a_kernel(tmp_path):
     ]
 
 
-@pytest.mark.slow
 @needs_kernel
 def test_the_filled_notebook_passes_in_a_kernel(tmp_path):
     outputs = in_kernel(starter(SQUARES, SHIFTER, LARGEST), tmp_path)
@@ -256,7 +256,6 @@ def test_the_autograder_takes_the_whole_handout_and_names_a_mistake(service):
     assert "Call:\n  squares(np.array(" in results["tests"][3]["output"]
 
 
-@pytest.mark.slow
 @needs_root
 def test_an_endless_loop_costs_only_its_own_question(service):
     code = RIGHT + "def squares(x):\n    while True: pass"

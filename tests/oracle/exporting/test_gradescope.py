@@ -35,7 +35,7 @@ from tests.support import ROOT, run
 
 WRONG = (SOLUTIONS / "wrong_answer/mean_residual_leaf.py").read_text()
 
-pytestmark = needs_root
+pytestmark = [pytest.mark.slow, needs_root]
 needs_autograder_python = pytest.mark.skipif(
     "AUTOGRADER_PYTHON" not in os.environ, reason="AUTOGRADER_PYTHON names no Python 3.10 with IPython"
 )
@@ -104,7 +104,6 @@ def test_the_mark_is_the_judges(name, service, tmp_path, threads):
     assert sum(test.get("score", 0) for test in results.get("tests", [])) == pytest.approx(points, abs=0.02)
 
 
-@pytest.mark.slow
 @needs_autograder_python
 @needs("bwrap", "g++")
 @pytest.mark.parametrize("student", make_class(26), ids=lambda student: student.id)
@@ -291,7 +290,6 @@ def test_a_wrong_output_of_a_fork_does_not_stand(service):
     assert service.grade({"mine.py": source})["score"] == 100
 
 
-@pytest.mark.slow
 def test_an_endless_loop_is_given_up_after_as_many_tests_as_the_judge_gives_it(service):
     with TemporaryDirectory(dir="/tmp") as shared:
         Path(shared).chmod(0o777)

@@ -169,6 +169,7 @@ def test_a_notebook_runs_as_at_the_judge(name, check):
     assert status == 0, text
 
 
+@pytest.mark.slow
 def test_a_notebook_needs_ipython_and_its_errors_name_the_cell(check):
     files = {"a.ipynb": NOTEBOOK, "b.ipynb": notebook("1", "\n1 / 0"), "c.ipynb": notebook("1", "(")}
     status, text = check("a.ipynb", files=files)

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import random
+import re
 import subprocess
 from itertools import islice
 
@@ -38,12 +39,13 @@ def inputs(problem):
 @pytest.mark.parametrize("problem", PROBLEMS)
 @pytest.mark.parametrize("format", ["cats", "kattis", "dmoj"])
 def test_python_files_have_the_syntax_of_3_7_and_import_nothing_of_ours(format, problem):
-    for name, source in tree(exported(format, problem)).items():
-        if name.endswith(".py"):
-            module = ast.parse(source, feature_version=(3, 7))
-            assert not any(
-                "rulejudge" in node.module for node in module.body if isinstance(node, ast.ImportFrom)
-            )
+    files = tree(exported(format, problem))
+    sources = {name: source for name, source in files.items() if name.endswith(".py")}
+    assert {"checker.py", "validator.py", "plain.py"} <= {re.split("[/-]", name)[-1] for name in sources}
+    for name, source in sources.items():
+        nodes = ast.walk(ast.parse(source, feature_version=(3, 7)))
+        imports = [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+        assert [line for line in imports if "rulejudge" in line] == [], name
 
 
 @pytest.mark.parametrize("path", ["cats/checker.py", "dmoj/checker.py", "icpc/output_validator/checker.py"])
@@ -81,6 +83,7 @@ def test_a_missing_file_is_blamed_on_its_owner(arguments, status, tmp_path):
     assert run_alone(exported("cats") / "checker.py", "in", *arguments, cwd=tmp_path).returncode == status
 
 
+@pytest.mark.slow
 def test_the_checkers_have_the_tolerance_of_the_pack(tmp_path):
     (tmp_path / "out").write_text("0.505")
     (tmp_path / "ans").write_text("0.500")
@@ -158,6 +161,7 @@ def test_the_shipped_validator_runs_the_problems_own_hooks():
     assert fault(f"21 1 1\n{many}0\n") == "the number of different terms: p = 21 is outside 2..20\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", PROBLEMS)
 @pytest.mark.parametrize("name", ["plain.py", pytest.param("plain.cpp", marks=pytest.mark.consumers)])
 def test_with_files_a_solution_reads_and_writes_them(problem, name, tmp_path):

@@ -21,6 +21,8 @@ from tests.oracle.exporting.functions import (
 )
 from tests.programs import PLAIN, SOLUTIONS, needs
 
+pytestmark = pytest.mark.slow
+
 PYTHON = os.environ.get("HANDOUT_PYTHON", sys.executable)
 
 
@@ -78,7 +80,6 @@ def test_a_program_is_run_on_every_secret_test(suite):
     )
 
 
-@pytest.mark.slow
 @needs("g++")
 def test_a_program_is_built(suite):
     right = {"main.cpp": (SOLUTIONS / "accepted/plain.cpp").read_text()}

@@ -55,6 +55,7 @@ def changed(tmp_path, threads, points):
     ).pack
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "judge", "points"),
     [("cats", cats_mark, 60), ("polygon", polygon_mark, 60), ("dmoj", dmoj_mark, 70)],
@@ -72,6 +73,6 @@ def test_the_mark_is_the_packs(tmp_path, threads, format, judge, points):
 @pytest.mark.parametrize("format", ["cats", "polygon"])
 def test_a_judge_without_fractions_is_refused_rather_than_given_other_marks(tmp_path, threads, format):
     pack = changed(tmp_path, threads, {"one": 70})
-    with pytest.raises(RulejudgeError, match="one shares 70 among 3 tests"):
+    with pytest.raises(RulejudgeError, match="one divides 70 among 3 tests"):
         rulejudge.export(pack.root, tmp_path / "out", format)
     assert not (tmp_path / "out").exists()

@@ -15,6 +15,8 @@ from rulejudge.runtime.errors import RejectedError
 from tests.oracle.exporting.packs import exported, quick_pack, run_alone
 from tests.support import compare
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = ExportSettings(None, None, None, 1, 512, False)
 
 

@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 import rulejudge
 from check_seeds import TIMES_CAUGHT, seldom_caught
 from rulejudge.define.questions import Case
@@ -74,6 +76,7 @@ def test_a_part_of_a_plan_has_both_its_ends():
     assert evenly_spaced(range(10), 4) == [0, 3, 6, 9]
 
 
+@pytest.mark.slow
 def test_the_survey_of_a_seed_counts_as_verify_does(tmp_path):
     problem = with_jury(QUESTION, plan=QUESTION.jury().plan[:6])
     rulejudge.pack(tmp_path, problem, seed=3, jobs=1)

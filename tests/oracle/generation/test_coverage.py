@@ -55,6 +55,7 @@ def test_degenerate_forms_include_an_identity_and_a_zero_pivot_and_stay_readable
     assert any((a == a.T).all() and a.all() for a in forms)
 
 
+@pytest.mark.slow
 def test_every_mode_meets_the_edge_of_its_window_and_a_radius_of_0(inputs_of):
     format = '[Line(m=Int(1, 30), mode=Int(0, 4), r=Int(0, 100)), Rows("m", x=Int(-100, 100))]'
     body = """
@@ -77,6 +78,7 @@ def test_sizes_spread_and_large_tests_have_many_shapes(inputs_of):
     assert any(len(set(x)) == 5000 for x in large) and any((np.diff(x) >= 0).all() for x in large)
 
 
+@pytest.mark.slow
 def test_what_pack_calls_unreached_agrees_with_verify_under_a_repair(tmp_path, threads):
     repair = 'def repair(x):\n    return {"x": [round(v) / 2 for v in x]}'
     path = problem_file(

@@ -117,6 +117,7 @@ def judge(pack, tmp_path, files, **options):
     return rulejudge.judge(pack, tmp_path / "class", problem=pack.with_name("small.py"), **options)
 
 
+@pytest.mark.slow
 def test_each_habit_gets_its_points_and_its_message(pack, tmp_path, threads):
     book = judge(pack, tmp_path, {name: text for name, (text, *_) in HABITS.items()}, **threads)
     grades = {grade.submission.rpartition("/")[2]: grade for grade in book.grades}
@@ -153,6 +154,7 @@ def test_an_endless_loop_costs_one_time_limit_and_one_question(pack, tmp_path):
     assert (grade.verdict, grade.points) == (Verdict.TIME, 2)
 
 
+@pytest.mark.slow
 def test_each_failed_question_has_its_mistake_and_its_practice_failure(pack, tmp_path, threads):
     wrong = RIGHT.replace("x.mean()", "x.sum() / (len(x) - 1)").replace("reversed(labels)", "labels * 2")
     files = {"both.py": wrong, "one.py": CENTRE}
@@ -196,6 +198,7 @@ def test_the_sandbox_holds_no_answer_and_no_solution(pack, tmp_path, threads):
     assert grade.message.startswith("ValueError: ([False, False, False], False)")
 
 
+@pytest.mark.slow
 def test_functions_for_a_program_are_told_so(small_pack, tmp_path, threads):
     [grade] = rulejudge.judge(small_pack, write(tmp_path / "a.py", CENTRE), **threads).grades
     assert "this assignment asks for a program" in grade.message

@@ -25,6 +25,7 @@ TESTS = 12
 REUSES = (SOLUTIONS / "wrong_answer" / "reuses_features.py").read_text()
 
 
+@pytest.mark.slow
 def test_a_class_gets_every_verdict(small_pack, tmp_path, threads):
     sources = {
         "a/right.py": PLAIN,
@@ -70,6 +71,7 @@ def test_a_class_gets_every_verdict(small_pack, tmp_path, threads):
     ]
 
 
+@pytest.mark.slow
 def test_only_a_hopeless_submission_is_spared_its_time_outs(small_pack, tmp_path, threads):
     spin = "import time\nwhile time.process_time() < 20 and {}: pass\n"
     always = write(tmp_path / "always.py", spin.format(True))
@@ -97,6 +99,7 @@ def test_an_interrupted_run_resumes(small_pack, tmp_path, threads, monkeypatch):
     assert rulejudge.judge(small_pack, path, executor=closed).grades == resumed.grades
 
 
+@pytest.mark.slow
 def test_nothing_changed_is_served_from_old_results(small_pack, tmp_path, threads):
     def reused(pack=small_pack, **options):
         return rulejudge.judge(pack, path, **{"command": str(wrapper), **options}, **threads).reused
@@ -180,6 +183,7 @@ def test_a_wrong_path_is_refused(small_pack, tmp_path, name, words):
         rulejudge.judge(small_pack, tmp_path / name)
 
 
+@pytest.mark.slow
 def test_the_gradebook_names_and_counts_mistakes(small_pack, tmp_path, threads):
     paths = [write(tmp_path / f"{number}.py", f"{REUSES}# {number}") for number in range(2)]
     book = rulejudge.judge(small_pack, [*paths, write(tmp_path / "odd.py", "print(123.4)")], **threads)

@@ -14,7 +14,7 @@ from rulejudge.reports.feedback import write_feedback
 from tests.oracle.define.files import function_file, problem_file, short_searches
 from tests.programs import needs, write
 
-pytestmark = needs("bwrap")
+pytestmark = [pytest.mark.slow, needs("bwrap")]
 
 FORMAT = '[Line(m=Int(1, 6)), Rows("m", x=Int(0, 99))]'
 FUNCTIONS = '''

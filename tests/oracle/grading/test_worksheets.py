@@ -178,6 +178,7 @@ def test_a_sheet_that_is_unclear_is_refused(fill, tmp_path, content, column, mes
     assert [path.name for path in tmp_path.iterdir()] == ["grades.csv"]
 
 
+@pytest.mark.slow
 @needs("bwrap")
 @pytest.mark.parametrize("system", ["moodle", "canvas"])
 def test_a_download_goes_to_a_filled_sheet(small_pack, tmp_path, system):

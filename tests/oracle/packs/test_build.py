@@ -120,6 +120,7 @@ def test_a_pack_that_dropped_a_case_keeps_its_size_and_tolerance(tmp_path, monke
     assert [build(tmp_path, problem, **again).pack for again in ({}, {"seed": 1}, {})] == [first] * 3
 
 
+@pytest.mark.slow
 def test_commands_on_one_folder_at_once_lose_no_test(tmp_path):
     build(tmp_path / "pack", seed=1)
     command = [sys.executable, "-m", "rulejudge", "pack", tmp_path / "pack", "-j1", "--add"]

@@ -99,6 +99,7 @@ def test_a_question_may_be_added_to_the_file(root, tmp_path, threads):
     ]
 
 
+@pytest.mark.slow
 def test_verify_reports_on_all_the_questions_at_once(root, tmp_path, threads):
     report = rulejudge.verify(root, tmp_path / "task.py", **threads)
     assert report.ok and report.tests == 10 and report.mistakes["no-mean"]

@@ -39,6 +39,7 @@ def test_judge_leaves_the_unfair_test_out_of_the_score_and_says_so(stored):
     assert (stored / "manifest.json").read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_export_leaves_it_out_and_says_so(stored, tmp_path, format):
     exported = rulejudge.export(stored, tmp_path / "onerule", format)

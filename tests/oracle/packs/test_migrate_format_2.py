@@ -64,6 +64,7 @@ def test_solve_is_run_for_the_labels_only_on_first_opening(stored, threads):
     assert again == first
 
 
+@pytest.mark.slow
 def test_an_export_keeps_its_uuid(stored, tmp_path):
     package = rulejudge.export(stored, tmp_path / "moments", "kattis")
     metadata = yaml.safe_load((package.path / "problem.yaml").read_bytes())

@@ -16,6 +16,8 @@ from rulejudge.runtime.answer import Test
 from tests.oracle.define.files import COURSE, WHOLE, column, problem_file, short_searches
 from tests.support import CASES, run
 
+pytestmark = pytest.mark.slow
+
 WEAK = CASES / "weak"
 IMPORT = "from rulejudge.define import *\n"
 POSITIVE = 'yield integers("it", sum(x) > 0)'
@@ -142,7 +144,6 @@ def test_cancellation_is_named_and_with_stable_the_one_pass_formula_is_caught(
 
 
 @needs_sandbox
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "tolerance"), [("determinant", None), ("chisquare", "1e-6"), ("kernel", "1e-6")]
 )
@@ -154,7 +155,6 @@ def test_a_default_pack_catches_the_wrong_solutions_and_passes_the_right(tmp_pat
         assert {int(pack.input_path(test).read_text().split()[0]) for test in pack.tests} == set(range(1, 11))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2, 6))
 def test_a_degenerate_find_does_not_excuse_a_guarantee_that_draws_break(build, seed):
     with pytest.raises(rulejudge.RejectedError, match="n > 4"):

@@ -46,8 +46,12 @@ def test_a_solution_is_right_just_where_its_folder_says_so(problem, path, monkey
 @given(st.data())
 def test_every_mistake_prints_integers_on_any_legal_input(problem, draws):
     data = draws.draw(strategies(problem.input)["rows"] | strategies(problem.input)["small"])
-    for mistake in problem.jury().mistakes:
-        assert all(token.removeprefix("-").isdigit() for token in str(mistake.run(data) or "").split())
+    outputs = [mistake.run(data) for mistake in problem.jury().mistakes]
+    printed = [str(output).split() for output in outputs if output is not None]
+    # Only a few of the mistakes are crashes.
+    assert sum(map(bool, printed)) > 0.75 * len(outputs)
+    for tokens in printed:
+        assert all(token.removeprefix("-").isdigit() for token in tokens)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +79,7 @@ def test_an_edit_must_find_its_text_once(old):
         SOLUTION.edited((old, ""))(corrector.QUESTION.sample())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "old", "new", "rule"),
     [

@@ -17,7 +17,7 @@ from tests.courses import course_export, course_pack, on_secret_tests, quick_pro
 from tests.programs import PLAIN, SOLUTIONS, needs, write
 from tests.support import run
 
-pytestmark = needs("bwrap")
+pytestmark = [pytest.mark.slow, needs("bwrap")]
 
 WRONG = (SOLUTIONS / "wrong_answer/reuses_features.py").read_text()
 READ = "import sys\ntext = open('input.txt').read()\n"
@@ -171,7 +171,6 @@ def test_a_wrong_call_is_refused_before_any_judging(tmp_path):
     assert "--feedback" in run("judge", "--pack", "absent", source, "--language", "ru").stderr
 
 
-@pytest.mark.slow
 @needs("g++")
 def test_80_students_go_to_a_filled_worksheet_and_pages_with_the_same_marks_in_one_command(tmp_path):
     students, sheet = make_class(80), tmp_path / "grades.csv"

@@ -84,6 +84,7 @@ def test_a_page_replaces_only_an_earlier_page(tmp_path):
     assert notes.read_text() == "<!doctype html>my notes on rulejudge"
 
 
+@pytest.mark.slow
 @needs("chromium")
 def test_a_browser_shows_the_verdict_first_and_fits_each_page_to_a_phone_and_a_desk(tmp_path):
     with ThreadPoolExecutor(1) as executor:
@@ -115,6 +116,7 @@ def test_a_browser_shows_the_verdict_first_and_fits_each_page_to_a_phone_and_a_d
     assert [view for view in views if view["overflow"] > 0 or view["foreign"]] == []
 
 
+@pytest.mark.slow
 def test_the_page_of_a_pack_has_the_extremes_that_verify_finds(small_pack, tmp_path, threads):
     report = rulejudge.tolerance(small_pack, html=tmp_path / "page.html", **threads)
     assert report.extremes == rulejudge.verify(small_pack, **threads).extremes != {}

@@ -34,6 +34,7 @@ def test_a_loop_is_stopped_at_the_limit(run, sandbox):
     assert 0.5 < result.cpu_seconds < 2
 
 
+@pytest.mark.slow
 @both_ways
 def test_a_sleeper_is_stopped(run, sandbox):
     result = run("import time; time.sleep(50)", limits=TIGHT, sandbox=sandbox)

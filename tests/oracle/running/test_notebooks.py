@@ -38,6 +38,7 @@ def runner(tmp_path):
     return opened
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WORKS)
 def test_only_the_answer_is_printed_by_a_fork_and_by_a_fresh_process(runner, name):
     with runner(WORKS[name]) as running:
@@ -178,6 +179,7 @@ def test_stored_outputs_cost_no_memory(tmp_path):
     assert (source.content.endswith(ALONE.encode()), peak < 4 * 2**20) == (True, True)
 
 
+@pytest.mark.slow
 @needs("Rscript")
 @pytest.mark.parametrize("form", ["plain folder", "named", "per folder", "download"])
 def test_every_right_case_is_accepted_however_it_is_given(tmp_path, threads, form):

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulejudge.arithmetic.numbers import Arithmetic
-from rulejudge.define.output import Output, output_words, unordered, up_to_renaming, up_to_sign
+from rulejudge.define.output import Output, output_words
+from rulejudge.define.wrappers import unordered, up_to_renaming, up_to_sign
 from rulejudge.runtime import teacher_check
 from rulejudge.runtime.answer import Answer, LabelledAnswer
 from rulejudge.runtime.comparator import Comparator, read_output

@@ -116,6 +116,7 @@ def test_broken_limits_are_placed_in_ragged_rows():
     ]
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.one_of(*strategies(KIND).values()), st.integers(0, 99))
 def test_inputs_survive_their_text_and_every_edit(data, seed):
@@ -227,6 +228,7 @@ def test_tolerance_takes_a_pack_in_which_some_tests_have_no_word(tmp_path, threa
     assert report.bounds["k = 0"] and report.bounds["length of w = 2"]
 
 
+@pytest.mark.slow
 def test_no_order_of_a_set_decides_what_is_drawn():
     script = (
         "from tests.oracle.schema.test_words import *\n"

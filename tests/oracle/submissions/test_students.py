@@ -171,6 +171,7 @@ def test_a_link_to_a_classmates_work_is_not_followed(small_pack, tmp_path, threa
     assert (own.points, linked.points, "link" in linked.message) == (100, None, True)
 
 
+@pytest.mark.slow
 @needs("bwrap", "g++")
 def test_a_download_in_every_form_gets_its_verdicts_and_points(small_pack, tmp_path):
     students = [*STUDENTS, STUDENTS[1]._replace(name="Student Z", id="4200", late=False)]
@@ -198,6 +199,7 @@ def test_work_is_identical_under_other_names_and_line_ends(small_pack, tmp_path,
     assert [[grade.student for grade in each] for each in book.identical] == [["a", "b"]]
 
 
+@pytest.mark.slow
 @needs("bwrap")
 def test_an_appeal_runs_only_what_is_new(small_pack, tmp_path, threads, monkeypatch):
     def regrade():

@@ -77,6 +77,7 @@ def test_an_exact_tie_is_fair_and_must_be_refused():
     assert ruling == ("wrong answer", "the decision on query 2: line 3, token 2: expected -1, found 0")
 
 
+@pytest.mark.slow
 def test_a_near_tie_gets_no_verdict(monkeypatch):
     """The scores are 1/1440 and 1/1442."""
     monkeypatch.setattr(budget, "MAX_SECONDS", 1000)

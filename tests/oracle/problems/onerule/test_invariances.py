@@ -22,6 +22,7 @@ def model(data, fast):
     return float(start), features, np.array(steps)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fast", [False, True], ids=["reference", "fast"])
 @settings(max_examples=25)
 @given(strategies(Dataset)["small"], st.integers(0, 999).map(Stream))

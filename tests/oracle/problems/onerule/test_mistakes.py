@@ -93,6 +93,7 @@ def test_each_goal_has_its_inputs_in_the_plan():
     assert {name.rpartition("-")[0] for name in used} == set(GOALS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(path.stem for path in HARD.iterdir()))
 def test_a_hard_input_is_fair_and_catches_its_targets_with_other_leaves_under_each_seed(name):
     drafts = [draw(QUESTION, seed, PLAN[name]) for seed in (1, 2)]

@@ -36,6 +36,7 @@ def drafts(seed):
     return [draw(QUESTION, seed, case) for case in cases]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [2, 3])
 def test_scikit_learn_fits_the_same_values(seed):
     for draft in drafts(seed):
@@ -116,6 +117,7 @@ def test_more_bits_bring_the_rounded_solution_to_the_answer():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [
