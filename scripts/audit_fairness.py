@@ -29,7 +29,10 @@ from rulejudge.workers import local_processes, map_in_order
 
 BATCH = 250
 PRINTING = 2e-13
-"""Some languages print only 16 significant digits, and leaves are below 1,000."""
+"""The error allowed for printing.
+
+Some languages print only 16 significant digits, and leaves are below 1,000.
+"""
 
 
 class Trial(NamedTuple):
@@ -37,7 +40,7 @@ class Trial(NamedTuple):
     errors: dict[str, float]
 
     def share(self, name: str) -> float:
-        """How much of the bound a solution uses, or 0 where there is no bound."""
+        """The fraction of the bound that a solution uses, or 0 where there is no bound."""
         bound = self.example.assessment.bound
         return 0.0 if bound is None else self.errors[name] / (bound + PRINTING)
 

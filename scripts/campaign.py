@@ -31,7 +31,7 @@ EXAMPLE_BYTES = 20_000
 
 class Crosscheck(NamedTuple):
     error: float | None
-    """This is the fast path's error, or None where it refused."""
+    """The fast path's error, or None where it refused."""
     refused: Status | None
     """The status of an input that it refused."""
     disagreement: str | None
@@ -60,7 +60,7 @@ def campaign(
     executor: Executor | None = None,
     progress: Progress = no_progress,
 ) -> list[Crosscheck]:
-    """Crosscheck so many inputs from each of the problem's strategies."""
+    """Crosscheck inputs from the problem's strategies, as many from each as `counts` says."""
     sizes = [
         (name, min(BATCH, count - done)) for name, count in counts.items() for done in range(0, count, BATCH)
     ]

@@ -22,7 +22,7 @@ from rulejudge.workers import map_in_order, workers_for
 
 TIMES_CAUGHT = 3
 MAX_CHARS_PROVEN = 10_000
-"""Longer inputs are costly to prove and seldom unfair."""
+"""The longest input that is proven. Longer ones are costly to prove and seldom unfair."""
 
 
 def seldom_caught(question: Question[Data], seed: int) -> dict[str, int]:

@@ -39,7 +39,7 @@ class Student(NamedTuple):
     form: str
     files: Files
     verdict: str
-    """A pack that catches the work's mistake, if it has one, gives this verdict."""
+    """The verdict from a pack that catches the work's mistake, if it has one."""
 
 
 def zipped(files: Files) -> bytes:
@@ -111,11 +111,14 @@ FORMS: dict[str, tuple[Callable[[str], Files], str | None]] = {
     "syntax error": (lambda code: {"main.py": code.replace("def main():", "def main()")}, "compile error"),
     "missing library": (lambda code: {"main.py": f"import a_library_of_mine\n{code}"}, "jury failure"),
 }
-"""Each form makes files of a program. Some have a verdict whatever the program is."""
+"""The forms of work: each makes files of a program, and some have a verdict whatever the program is."""
 
 
 def make_class(size: int) -> list[Student]:
-    """The numbers of forms and programs share no factor, so every pair occurs in a large class."""
+    """Return `size` students, who take the forms and programs in turn.
+
+    The numbers of forms and programs share no factor, so every pair occurs in a large class.
+    """
     students = []
     for number, form, (code, verdict) in zip(range(1, size + 1), cycle(FORMS), cycle(PROGRAMS)):
         make, fixed = FORMS[form]
@@ -141,7 +144,7 @@ def download_files(students: list[Student], system: str) -> Files:
 
 
 def worksheet(students: list[Student], system: str, maximum: str = "20.00") -> str:
-    """It has one more student, who handed nothing in."""
+    """Return the sheet of grades as CSV. It has one more student, who handed nothing in."""
     people = [*((each.name, each.id) for each in students), ("Student Absent", "4100")]
     if system == "canvas":
         rows = [
@@ -173,7 +176,7 @@ def worksheet(students: list[Student], system: str, maximum: str = "20.00") -> s
 
 
 def write_download(path: Path, students: list[Student], system: str = "moodle") -> Path:
-    """It is a zip where the name ends so, and otherwise a folder."""
+    """Write the class's download: a zip where the name ends in ".zip", and otherwise a folder."""
     files = download_files(students, system)
     for name, content in ({"": zipped(files)} if path.suffix == ".zip" else files).items():
         write_atomically(path / name, content.encode() if isinstance(content, str) else content)

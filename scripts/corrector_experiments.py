@@ -47,7 +47,7 @@ class Result(NamedTuple):
     accuracy: float
     balanced: float
     rules: float
-    """For one class."""
+    """The mean number of rules for one class."""
     seconds: float
     without_model: int
 
@@ -57,7 +57,7 @@ class Result(NamedTuple):
 
 
 def cross_validate(model: Any, objects: Integers, classes: Integers) -> Result:
-    """Ten random splits, 80 to 20, each with the classes in their usual shares."""
+    """Score a model on ten stratified random splits, 80 to 20."""
     figures = []
     for train, test in StratifiedShuffleSplit(10, test_size=0.2, random_state=0).split(objects, classes):
         start = time.process_time()
@@ -75,7 +75,7 @@ def cross_validate(model: Any, objects: Integers, classes: Integers) -> Result:
 
 
 def papers_mkor(method: str = "auto") -> MonotoneCorrector:
-    """As the paper sets it for tic-tac-toe."""
+    """Return MKOR as the paper sets it for tic-tac-toe."""
     return MonotoneCorrector(covers="irreducible", order="frequency", method=method, **AS_IN_THE_PAPER)
 
 

@@ -34,7 +34,10 @@ def self_dual_threshold(n: int) -> Rows:
 
 
 def self_dual_fano(planes: int) -> Rows:
-    """A Fano plane's irreducible covers are its lines."""
+    """Return the self-dual matrix that is made of `planes` Fano planes.
+
+    A Fano plane's irreducible covers are its lines.
+    """
     lines = [[tuple(7 * plane + point for point in line) for line in FANO_LINES] for plane in range(planes)]
     covers: list[tuple[int, ...]] = [()]
     for choices in lines:

@@ -29,9 +29,9 @@ from rulejudge.schema.edit import mutate_cell
 from rulejudge.schema.input import Data
 
 PROOF_EVERY = 100
-"""Proving is slow, so it follows so many tries. Where it fails, the climb goes back."""
+"""The number of tries between proofs, which are slow. Where one fails, the climb goes back."""
 CLEAR = 20
-"""A mistake that errs by this is exposed, and gets no credit for more."""
+"""The error at which a mistake counts as exposed. It gets no credit for more."""
 
 
 def extreme(question: Question[Data], quantity: str, sign: int, data: Data) -> float:

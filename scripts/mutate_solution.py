@@ -25,7 +25,7 @@ from rulejudge.runtime.files import StrPath, read_bytes
 from rulejudge.workers import Progress, map_in_order, no_progress, workers_for
 
 PATIENT = Limits(seconds=60)
-"""A mutant should die of its mistake, not of a busy machine."""
+"""Generous limits, so that a mutant fails for its mistake and not for a busy machine."""
 
 
 class Mutant(NamedTuple):

@@ -17,7 +17,7 @@ from rulejudge.packs.opening import open_pack
 
 
 def write_class(solutions: Path, folder: Path, size: int) -> None:
-    """Three right to one wrong, and no two files alike, so that no result is reused."""
+    """Write `size` submissions, three right to one wrong. No two are alike, so that no result is reused."""
     right, wrong = solutions / "accepted/plain.cpp", sorted(solutions.glob("wrong_answer/*.cpp"))
     for number in range(size):
         source = wrong[number // 4 % len(wrong)] if wrong and number % 4 == 3 else right

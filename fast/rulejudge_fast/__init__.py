@@ -1,1 +1,1 @@
-"""The same algorithms as the reference, written apart and tuned."""
+"""Fast implementations of the reference's algorithms, written independently of it."""

@@ -1,5 +1,5 @@
-"""How a fast path refuses."""
+"""The error that a fast path raises when it refuses to answer."""
 
 
 class PrecisionError(ArithmeticError):
-    """Float64 cannot vouch for the model."""
+    """Raised where float64 is too coarse to guarantee the model."""

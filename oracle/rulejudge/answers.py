@@ -28,7 +28,10 @@ NO_VERDICT = "no verdict"
 MAX_TOKENS_FOLLOWED = 1_000_000
 FINER_DIGITS = 51
 MAX_ILLEGAL_CHARS_NAMED = 300
-"""Past the limits nothing bounds the work of the catalogue, so it is tried only on examples made by hand."""
+"""The longest input outside the limits on which named mistakes are tried.
+
+Past the limits nothing bounds the work of the catalogue, so it is tried only on examples made by hand.
+"""
 
 
 def question_for(text: str, problem: ProblemLike, name: str | None = None) -> Question[Any]:
@@ -53,7 +56,7 @@ def solve(
     *,
     question: str | None = None,
 ) -> str:
-    """The answer to an input, with so many decimals, or else as a pack would store it.
+    """Return the answer to an input, with `digits` decimals, or else as a pack would store it.
 
     The reference proves every digit. The fast path refuses unless its estimated error is under 1e-5, or
     under the last digit where `digits` is given.
@@ -76,7 +79,7 @@ def solve(
 def reference_seconds(
     text: str, problem: ProblemLike, digits: int | None = None, question: str | None = None
 ) -> float:
-    """This guess is meant to be right within a factor of two or three."""
+    """Estimate the reference's running time on an input, to within a factor of two or three."""
     asked = question_for(text, problem, question)
     return asked.jury().seconds(asked.load(text), min(digits or DEFAULT_DIGITS, MAX_DIGITS))
 
@@ -113,7 +116,7 @@ def assess(
 
 class CheckResult(NamedTuple):
     verdict: str
-    """It is accepted, wrong answer, bad format or no verdict."""
+    """One of "accepted", "wrong answer", "bad format" and "no verdict"."""
     message: str
 
     @property

@@ -21,9 +21,9 @@ from rulejudge.schema.format import named_limits
 
 LIMITS = named_limits(Dataset.FORMAT)
 CLOSE = 100
-"""A fair input is close to the boundary if its bound or a gap is within this factor of the rule's."""
+"""The factor within which a fair input's bound or gap counts as close to the rule's."""
 SATURATING_SCORE = 30
-"""An input with scores past this is close too, whatever its margin: near 37, F rounds to 1."""
+"""The score past which an input counts as close too, whatever its margin: near 37, F rounds to 1."""
 RISKS = (1e-6, 1e-1)
 """The estimated errors in a leaf that are sought. The rule draws its line at 5e-4."""
 DIGITS = 20
@@ -39,7 +39,7 @@ class Example(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """The rule asks for 1."""
+        """The least margin of any step's values or choice. The rule of fairness asks for 1."""
         room = room_for_error(DEFAULT_TOLERANCE) * float(DEFAULT_TOLERANCE.abs)
         return min(min(room / step.bound, step.margin) for step in self.assessment.steps)
 
@@ -67,12 +67,15 @@ def _example(family: str, data: Dataset) -> Example:
 
 
 def _rows(stream: Stream, least: int, most: int) -> int:
-    """The rows are mostly few, since proving takes time, but one draw in 25 goes up to the limit."""
+    """Draw a number of rows.
+
+    They are mostly few, since proving takes time, but one draw in 25 goes up to the limit.
+    """
     return stream.between(least, most if stream.between(1, 25) > 1 else int(LIMITS["m"].most))
 
 
 def _separable(stream: Stream) -> Iterator[Example]:
-    """Scores grow by about 1 a round, until 1 - F cancels."""
+    """Draw a separable input, whose scores grow by about 1 a round until 1 - F cancels."""
     recipe = drawn_recipe(
         m=_rows(stream, 20, 50),
         n=44,
@@ -86,7 +89,7 @@ def _separable(stream: Stream) -> Iterator[Example]:
 
 
 def _rare_class(stream: Stream) -> Iterator[Example]:
-    """A small group of the rare class overshoots, and its scores jump."""
+    """Draw an input in which a small group of the rare class overshoots, and its scores jump."""
     n, rare = stream.between(6, 12), stream.between(3, 10)
     recipe = drawn_recipe(
         m=_rows(stream, 50, 120),
@@ -128,7 +131,7 @@ def _scout(data: Dataset) -> tuple[list[int], list[int]]:
 
 
 def _close_race(stream: Stream) -> Iterator[Example]:
-    """The last winner gets a twin, whose error differs by 0.01 to 1,000 times the guards' size."""
+    """Draw inputs in which the last winner has a twin, whose error differs by 0.01 to 1,000 epsilons."""
     k = stream.between(5, 6)
     recipe = drawn_recipe(m=_rows(stream, 220, 300), n=k, k=k, x=(3, 6), ones=stream.between(25, 75))
     data = expand(QUESTION, recipe, stream)
@@ -176,7 +179,7 @@ def _subset_with_sum(terms: NDArray[np.float64], target: float) -> list[int]:
 
 
 def _subset_sums(terms: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The bits of an index say which terms are in its sum."""
+    """Return the sum of every subset. The bits of an index say which terms are in its sum."""
     sums = np.zeros(1)
     for term in terms:
         sums = np.concatenate([sums, sums + term])

@@ -19,14 +19,17 @@ from rulejudge.running.sources import read_source
 from rulejudge.runtime.building.sources import Source
 
 Solver = Callable[[Sequence[str]], list[bytes]]
-"""A solver gives each input's output, which is empty after a crash."""
+"""A function that gives each input's output, which is empty after a crash."""
 
 DECIMALS = re.compile(rb"(?<=[%:]\.)\d+(?=[f}])|(?<=setprecision\()\d+|(?<=toFixed\()\d+|(?<=:0:)\d+")
 HERE = Path(__file__).parent
 # Other processors fuse without being asked.
 FUSING = ("-mfma",) if platform.machine() == "x86_64" else ()
 SLOW_TO_START = ("c#", "r")
-"""A process for each of the audit's inputs would take hours, so `stress_examples.py` alone tries these."""
+"""The languages that the audit skips.
+
+A process for each of the audit's inputs would take hours, so `stress_examples.py` alone tries these.
+"""
 CPP_FLAGS = [
     ("-O3", "-ffast-math"),
     (*FUSING, "-ffp-contract=fast"),
@@ -35,7 +38,7 @@ CPP_FLAGS = [
 
 
 def printing_in_full(source: Source) -> Source:
-    """The program prints 17 decimals, so that its own rounding hides no error."""
+    """Return the program changed to print 17 decimals, so that its own rounding hides no error."""
     content, count = DECIMALS.subn(b"17", source.content)
     if not count:
         raise ValueError("the program's number of decimals was not found")

@@ -1,4 +1,4 @@
-"""Correct float64 solutions of OneRule, spelled in many ways, to witness the bound."""
+"""Many correct float64 implementations of OneRule, to test the error bound against."""
 
 from dataclasses import replace
 
@@ -62,7 +62,10 @@ GUARDED = Solver(
 
 
 def spellings(every: bool = False) -> dict[str, Solver]:
-    """Each sigmoid goes with each weight or, to save time, with two. Orders and errors take turns."""
+    """Return the implementations by name.
+
+    Each sigmoid goes with each weight or, to save time, with two. Orders and errors take turns.
+    """
     found = {"all guards": GUARDED}
     found["all guards, later wins"] = replace(
         GUARDED, choose=lambda errors: _first_by_a_margin(errors, -GUARD)

@@ -63,7 +63,7 @@ def read_functions(path: Path, data: bytes) -> None:
 
 
 def read_notebook(data: bytes) -> None:
-    """Short chunks cut the text at every kind of place."""
+    """Read a notebook in short chunks, which cut the text at every kind of place."""
     notebook_files("a.ipynb", (data[start : start + 7] for start in range(0, len(data), 7)))
 
 
@@ -90,7 +90,7 @@ def read_download(path: Path, data: bytes) -> None:
 
 
 def read_project(data: bytes) -> None:
-    """Each line is a file's name and its text. The work is assembled once for each of several entries."""
+    """Assemble a zipped project once for each of several entries. Each line is a file's name and its text."""
     files = {name: text for name, _, text in (line.partition(" ") for line in decode(data).split("\n"))}
     zipped = class_download.zipped(
         {name.replace("\0", "")[:9999] or "a": text for name, text in files.items()}
@@ -143,7 +143,7 @@ def read_input(problem: Problem, data: bytes) -> None:
 
 
 def read_strictly(problem: Problem, data: bytes) -> None:
-    """Whatever the exported validator takes must be legal to the lenient parser too."""
+    """Check that whatever the exported validator takes is legal to the lenient parser too."""
     kind = problem.question().input
     with suppress(validator.InvalidInputError):
         validator.validate(kind.FORMAT, data, sample=False)

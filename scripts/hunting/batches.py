@@ -15,12 +15,18 @@ from rulejudge.schema.input import renumbered
 LIMITS = named_limits(Dataset.FORMAT)
 VALUES = 6
 MAX_BOUND = 2e-4
-"""This and the next are stricter than fairness, to leave room for a seed's changes."""
+"""The largest error bound allowed.
+
+This and the next are stricter than fairness, to leave room for a seed's changes.
+"""
 MIN_GAP_OVER_NOISE = 1.3
 SATURATED = 28
-"""Soon past this score, a group of an unused feature may have no weight at all."""
+"""The score soon past which a group of an unused feature may have no weight at all."""
 MAX_SCORE = 340
-"""Past 354 at a round's start, the square of 1 + e^H overflows, and some write F(1-F) with it."""
+"""The largest score at a round's start.
+
+Past 354, the square of 1 + e^H overflows, and some write F(1-F) with it.
+"""
 MAX_FINAL_SCORE = 690
 
 
@@ -90,7 +96,7 @@ class Run:
         )
 
     def _totals(self, groups: Integers, terms: Floats) -> Floats:
-        """Each row gets the total of its group."""
+        """Return, for each row, the total of its group."""
         weighed = (self.tables.counts * terms).ravel()
         return group_totals(groups.ravel(), weighed, VALUES * len(self.m))[groups]
 
@@ -107,14 +113,17 @@ class Run:
         return deviations
 
     def looks_fair(self) -> np.ndarray:
-        """A quick guess for each table; `assess` decides."""
+        """Guess quickly whether each table is fair; `assess` decides."""
         fair: np.ndarray = self._sound & (abs(self.scores).max(axis=(0, 2)) < MAX_SCORE)
         fair &= abs(self.scores[-1] + self.leaves[-1]).max(axis=1) < MAX_FINAL_SCORE
         fair &= self._is_within_the_bound()
         return fair
 
     def _is_within_the_bound(self) -> np.ndarray:
-        """This is the first order of `bounds`, with the winner's means standing for its rivals' too."""
+        """Whether each table's error bound and gaps look fair.
+
+        This is the first order of `bounds`, with the winner's means standing for its rivals' too.
+        """
         size, rows = self.scores[0].shape
         counts, fine = self.tables.counts, np.ones(size, dtype=bool)
         forms = np.zeros((size, rows, VALUES * len(self.groups)))

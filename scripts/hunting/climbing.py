@@ -37,7 +37,7 @@ class _Improvement(NamedTuple):
 
 @np.errstate(all="ignore")
 def hunt(goal: Goal, seed: int, seconds: float) -> Find | None:
-    """The first input that meets the goal or, after so much processor time, the nearest fair one."""
+    """The first input that meets the goal or, after `seconds` of processor time, the nearest fair one."""
     random, deadline = np.random.default_rng(seed), time.process_time() + seconds
     best, height = None, 0
     while time.process_time() < deadline and not (best and best.complete):
@@ -102,7 +102,10 @@ def _highest_level(alone: Run, aim: Aim, level: int) -> int:
 
 
 def _merits(run: Run, aim: Aim, level: int) -> Floats:
-    """Keep this level and reach for the next. While the next shows nothing, press harder on this one."""
+    """Score each table for keeping this level and nearing the next.
+
+    While the next shows nothing, a higher exposure at this one counts.
+    """
     held, ahead = aim.exposure(run, _size(aim, level)), aim.exposure(run, _size(aim, level + 1))
     merits: Floats = np.nan_to_num(ahead + 1e-4 * np.minimum(held, 3)) - ((level > 0) & ~(held >= 1))
     return merits
@@ -115,7 +118,7 @@ def _children(parent: Tables, random: np.random.Generator) -> Tables:
     _, n, rows = columns.shape
 
     def some(share: float, *bounds: int) -> list[Integers]:
-        """A share of the children, and for each of them a number below each bound."""
+        """Pick the fraction `share` of the children, and for each of them a number below each bound."""
         children = np.flatnonzero(random.random(POPULATION - 1) < share)
         return [children, *(random.integers(bound, size=len(children)) for bound in bounds)]
 

@@ -26,14 +26,14 @@ class Aim(NamedTuple):
 
     name: str
     exposure: Callable[[Run, float], Floats]
-    """It gives each table 1 or more where the table reaches the size."""
+    """A function that gives each table 1 or more where the table reaches the size."""
     easy: float
     hard: float
 
 
 class Goal(NamedTuple):
     aims: Sequence[Aim]
-    """The aims are climbed in turn, each without giving up those before it."""
+    """The aims, which are climbed in turn, each without giving up those before it."""
     n: int = 8
     distinct_rows: int = 16
     most_rows: int = 120
@@ -49,21 +49,30 @@ def _nudged_start(run: Run, nudge: float) -> Floats:
 
 
 def _wrong_rows(run: Run, share: float) -> Floats:
-    """The high power leaves out rows that are merely undecided."""
+    """Return the fraction of rows that are classified wrongly in the last round, over `share`.
+
+    The high power leaves out rows that are merely undecided.
+    """
     wrongness = (run.tables.classes - sigmoid(run.scores[-1])) ** 8
     exposure: Floats = (run.tables.counts * wrongness).sum(axis=1) / run.m / share
     return exposure
 
 
 def _quiet_rows(run: Run, score: float) -> Floats:
-    """Two features that differ only in rows with faint residuals run a close race."""
+    """Return the fourth largest unsaturated score, four rounds from the end, over `score`.
+
+    Two features that differ only in rows with faint residuals have a small gap.
+    """
     scores = abs(run.scores[-4])
     fourth_quietest: Floats = np.sort(np.where(scores < 26, scores, 0), axis=1)[:, -4]
     return fourth_quietest / score
 
 
 def _close_race(run: Run, share: float) -> Floats:
-    """The gap is a small share of the winner's gain, which some solutions compare in place of the error."""
+    """Return 1 or more where some gap is at most the fraction `share` of the winner's gain.
+
+    Some solutions compare the gain in place of the error.
+    """
     closeness = share * run.gains / run.gaps
     closest: Floats = closeness[MIN_RACE_ROUND - 1 :].max(axis=0)
     return closest
@@ -74,7 +83,7 @@ def _faint_residuals(run: Run, size: float) -> Floats:
 
 
 def _ended_at_the_race(data: Dataset) -> Dataset:
-    """Stop at the closest race, and enter its runner-up twice, so that the winner can stand between them."""
+    """Stop at the smallest gap, and enter its runner-up twice, so that the winner can stand between them."""
     rules = exact.fit(data, DEFAULT_DIGITS).rules
 
     def ratio(k: int) -> Fraction:

@@ -19,7 +19,10 @@ IRREDUCIBLE_METHODS = ("auto", "runc-m", "alkor")
 MINIMUM_METHODS = ("auto", "runc-m+", "alkor+")
 
 MAX_ROWS_FOR_BATCHES, MAX_CELLS_FOR_BATCHES = 200, 50_000
-"""A batch does work for every cell at every node; on larger matrices, skipping covered rows gains more."""
+"""The largest matrix for the batched search.
+
+A batch does work for every cell at every node; on larger matrices, skipping covered rows gains more.
+"""
 
 Search = Callable[[Matrix, int, Tick], Iterator[Cover]]
 
@@ -32,7 +35,10 @@ def irreducible_covers(
     features: Sequence[int] | None = None,
     tick: Tick = no_tick,
 ) -> Iterator[Cover]:
-    """`features` tells ALKOR which columns of L_K make one column of M_K; by default, each makes its own."""
+    """Yield the irreducible covers, of at most `max_size` columns if that is given.
+
+    `features` tells ALKOR which columns of L_K make one column of M_K; by default, each makes its own.
+    """
     searches: dict[str, Search] = {
         "auto": _best_for_irreducible,
         "runc-m": runc_m,
@@ -48,7 +54,10 @@ def irreducible_covers(
 def minimum_covers(
     matrix: Matrix, method: str = "auto", *, features: Sequence[int] | None = None, tick: Tick = no_tick
 ) -> Iterator[Cover]:
-    """Searches at rising sizes, so that the first cover found is known to be minimum and none is kept."""
+    """Yield the minimum covers.
+
+    It searches at rising sizes, so that the first cover found is known to be minimum and none is stored.
+    """
     searches: dict[str, Search] = {
         "auto": _best_for_minimum,
         "runc-m+": runc_m,
@@ -84,7 +93,10 @@ def _alkor(matrix: Matrix, features: Sequence[int] | None) -> Search:
 
 
 def _count_disjoint_rows(matrix: Matrix) -> int:
-    """Rows without a common column need a column each, so no cover is smaller."""
+    """Count rows that share no column, chosen greedily, as a lower bound on a cover's size.
+
+    Rows without a common column need a column each, so no cover is smaller.
+    """
     count = used = 0
     for row in to_bitsets(matrix):
         if not row & used:

@@ -20,7 +20,10 @@ def batched_runc_m(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]
     def visit(
         chosen: NDArray[np.intp], row_sets: NDArray[np.float32], allowed: Matrix
     ) -> Iterator[list[Cover]]:
-        """`row_sets[:, node]` are the rows that each chosen column alone covers, then the uncovered rows."""
+        """Yield the covers below a batch of nodes, a list at a time.
+
+        `row_sets[:, node]` are the rows that each chosen column alone covers, then the uncovered rows.
+        """
         count, depth = chosen.shape
         tick(count)
         leaves_some = (row_sets.reshape(-1, height) @ zeros.T > 0).reshape(depth + 1, count, width)

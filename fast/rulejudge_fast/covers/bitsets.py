@@ -9,14 +9,20 @@ Matrix = NDArray[np.bool_]
 Cover = tuple[int, ...]
 
 Tick = Callable[[int], None]
-"""Called often, with the number of search nodes visited since the last call. It may raise to stop."""
+"""A callback that is called often, with the number of search nodes visited since the last call.
+
+It may raise to stop the search.
+"""
 
 MAX_ABSORBING_ROWS = 5000
-"""Comparing every row with every other is quadratic, so only this many of the shortest get a turn."""
+"""The most rows that are tested for being contained in others, the shortest first.
+
+Comparing every row with every other is quadratic.
+"""
 
 
 def no_tick(nodes: int) -> None:
-    """The default, for callers that never stop a search."""
+    """Do nothing. This is the default `Tick`, for callers that never stop a search."""
 
 
 def to_bitsets(matrix: Matrix) -> list[int]:

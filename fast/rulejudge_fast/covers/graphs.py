@@ -11,7 +11,10 @@ import numpy as np
 from rulejudge_fast.covers.bitsets import Cover, Matrix, Tick, members, to_bitsets, to_flags
 
 MIN_MEAN_DEGREE = 4
-"""At this degree and below, cliques are too small for a good bound, and batches of nodes are quicker."""
+"""The mean degree above which a graph counts as dense.
+
+At this degree and below, cliques are too small for a good bound, and batches of nodes are quicker.
+"""
 
 
 def is_dense_graph(matrix: Matrix) -> bool:
@@ -20,7 +23,10 @@ def is_dense_graph(matrix: Matrix) -> bool:
 
 
 class Graph:
-    """The vertices are renumbered so that each has the most neighbours among those from itself on."""
+    """A graph whose vertex covers can be listed.
+
+    The vertices are renumbered so that each has the most neighbours among those from itself on.
+    """
 
     def __init__(self, matrix: Matrix, tick: Tick) -> None:
         columns, ends = np.unique(np.flatnonzero(matrix) % matrix.shape[1], return_inverse=True)
@@ -73,14 +79,17 @@ class Graph:
         yield from map(self._cover_without, self._independent_sets(largest.bit_count()))
 
     def _grown(self, chosen: int) -> int:
-        """Adding what fits, fewest neighbours first, skips sizes that need no search."""
+        """Grow an independent set greedily, fewest neighbours first, to skip sizes that need no search."""
         for vertex in reversed(range(len(self._columns))):
             if not self._neighbours[vertex] & chosen:
                 chosen |= 1 << vertex
         return chosen
 
     def _independent_sets(self, size: int) -> Iterator[int]:
-        """A clique holds one vertex of the set at most, so k more need one outside any k - 1 cliques."""
+        """Yield the independent sets of `size` vertices.
+
+        A clique holds one vertex of the set at most, so k more need one outside any k - 1 cliques.
+        """
         neighbours, bits = self._neighbours, [1 << vertex for vertex in range(len(self._columns))]
         stack = [(0, self._vertices, size)]
         while stack:

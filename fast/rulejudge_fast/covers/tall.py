@@ -1,6 +1,6 @@
 """RUNC-M's walk for tall matrices: a node does its work by columns, and never goes through the rows.
 
-Columns that are the last hope of a row are chosen all at once, and those that finish a cover need no node.
+Columns that are a row's only choice are chosen all at once, and those that finish a cover need no node.
 """
 
 from collections.abc import Iterator
@@ -73,7 +73,7 @@ def tall_search(matrix: Matrix, max_size: int, tick: Tick) -> Iterator[Cover]:
                     yield tuple(sorted(chosen))
             continue
         if not (short := twice ^ thrice):
-            # Shunning one column after another leaves rows whose allowed columns contain no other row's.
+            # Avoiding one column after another leaves rows whose allowed columns contain no other row's.
             short = uncovered
             for column in members(allowed):
                 short = short & misses[column] or short

@@ -4,7 +4,7 @@ Give the uncovered rows any weights, and call the weight that a column covers it
 can finish a cover only if their gains add up to the whole weight. That cuts off nodes and bars columns.
 Good weights solve the dual of the linear relaxation. Each node inherits its parent's, and improves them in
 a few rounds of a game against a fractional cover: rows that are covered thinly gain weight, and columns
-with a high gain get a larger share. Poor weights cost time, never a cover.
+with a high gain get a larger fraction. Poor weights cost time, never a cover.
 """
 
 from collections.abc import Iterator
@@ -20,30 +20,36 @@ Floats = NDArray[np.float32]
 Numbers = NDArray[np.intp]
 
 MAX_SIZE = 200
-"""The search recurses once for each column of a cover."""
+"""The largest cover size for this search, which recurses once for each column of a cover."""
 WEIGHED_ROWS = 384
-"""Only the shortest rows take part in the bound: the others cost time and add next to nothing."""
+"""The number of shortest rows that take part in the bound. The others cost time and add next to nothing."""
 MAX_ROUNDS = 10
 CELLS_IN_A_BATCH = 1 << 19
 MAX_NODES_PER_BATCH = 256
 FLOOR = np.float32(0.004)
-"""No weight or share falls below this, so that it can recover in a few rounds when a child needs it."""
+"""The least weight of a row or fraction of a column.
+
+From there it can recover in a few rounds when a child needs it.
+"""
 ROUNDING_ALLOWANCE = np.float32(0.999)
-"""A bound adds WEIGHED_ROWS + MAX_SIZE positive terms at most, so float32 errs by under 0.0001 of it."""
+"""The factor by which a bound is loosened to allow for rounding.
+
+A bound adds WEIGHED_ROWS + MAX_SIZE positive terms at most, so float32 errs by under 0.0001 of it.
+"""
 TINY = np.float32(1e-12)
 
 
 class Batch(NamedTuple):
-    """Nodes, a line each, and the part of the matrix that still matters to any of them."""
+    """Search nodes, one to an array row, and the part of the matrix that still matters to any of them."""
 
     chosen: Numbers
     """A cover in the making, which is filled from its end."""
     left: Numbers
     """How many of its places are still empty."""
     weights: Floats
-    """For each of `rows`: 0 if it is covered, else at least FLOOR."""
+    """The weight of each of `rows`: 0 if it is covered, else at least FLOOR."""
     shares: Floats
-    """For each of `columns`: 0 if it is barred, else at least FLOOR."""
+    """The fraction of each of `columns` in the fractional cover: 0 if it is barred, else at least FLOOR."""
     rows: Numbers
     columns: Numbers
 
@@ -119,7 +125,7 @@ def _bound(part: Floats, batch: Batch) -> Batch:
         gains /= best[:, -1:] + TINY
         shares = shares * gains * allowed
         shares = np.maximum(shares / (shares.sum(axis=1, keepdims=True) + TINY), FLOOR * allowed)
-        # The weights answer the shares as they will be a round from now, or the two would chase in circles.
+        # The weights respond to `shares` as it will be a round from now, or the two would oscillate.
         raised = weights / ((shares * gains) @ part.T + TINY)
         weights = np.maximum(raised / (raised.max(axis=1, keepdims=True) + TINY), FLOOR * (weights > 0))
     weights = np.hstack([weights, np.minimum(batch.weights[nodes, WEIGHED_ROWS:], FLOOR)])
@@ -138,7 +144,10 @@ def _take_forced(part: Floats, batch: Batch, units: Matrix) -> Batch:
 
 
 def _branch(matrix: Matrix, batch: Batch, choices: Floats) -> Iterator[Batch]:
-    """Try each column of the row with the fewest, largest share first, and bar it from its later siblings."""
+    """Yield the children in batches, branching on the row with the fewest allowed columns.
+
+    Each of its columns is tried, the largest fraction first, and is barred from its later siblings.
+    """
     chosen, left, weights, shares, rows, columns = batch
     row = np.where(weights > 0, choices, np.inf).argmin(axis=1)
     branches = (shares > 0) & matrix[rows[row]][:, columns]

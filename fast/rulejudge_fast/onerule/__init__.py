@@ -1,4 +1,4 @@
-"""OneRule boosting in float64: right, or refused."""
+"""OneRule boosting in float64, which raises PrecisionError where its result may be wrong."""
 
 from rulejudge_fast.errors import PrecisionError
 from rulejudge_fast.onerule.boosting import Model, fit

@@ -1,4 +1,4 @@
-"""The rounds, with an estimate of their own error.
+"""The rounds of OneRule boosting, with an estimate of their own error.
 
 Error bounds carried from round to round grow too fast to be of use. Instead, a shadow copy of the scores
 goes through the same rounds while being shaken far harder than rounding shakes the real ones. How far the

@@ -15,7 +15,10 @@ PRIME = 2**127 - 1
 
 
 class TieTest:
-    """Replays rounds only when asked, so that inputs without close calls pay nothing."""
+    """A test of whether features tie exactly.
+
+    It replays rounds only when asked, so that inputs without close calls pay nothing.
+    """
 
     def __init__(self, columns: NDArray[np.integer], classes: NDArray[np.integer]) -> None:
         self._columns = columns

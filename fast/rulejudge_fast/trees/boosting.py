@@ -1,4 +1,4 @@
-"""The trees, with a bound on their own error.
+"""Fitting boosted trees, with a bound on their own error.
 
 Taking each leaf's mean from its residuals is an orthogonal projection, so it never lengthens an error that
 they already have. Their distance from the truth, the drift, grows only by each tree's own rounding. The
@@ -22,7 +22,7 @@ ROUNDING = 1.01 * 2.0**-53
 class Split(NamedTuple):
     feature: int
     threshold: float
-    """Values up to it go left."""
+    """The greatest value that goes left."""
     left: "Tree"
     right: "Tree"
 
@@ -48,7 +48,7 @@ def fit(
 ) -> Model:
     """Fit `count` trees to one row of `columns` a feature.
 
-    Raises PrecisionError where splits that part the rows differently are too close to call, or where a
+    Raises PrecisionError where splits that divide rows differently are too close to call, or where a
     value may be further than `accuracy` from the truth. With no accuracy it refuses nothing, and a close
     call goes to the lowest feature, then the lowest threshold.
 
@@ -117,7 +117,7 @@ class _Growth:
         return tree
 
     def _grow(self, rows: Indices, histogram: Histogram | None, path: str) -> Tree:
-        """A node at the greatest depth has no histogram."""
+        """Grow the subtree on these rows. A node at the greatest depth has no histogram."""
         residuals = self.residuals.take(rows)
         if histogram is not None:
             if (spread := _length(residuals - residuals.sum() / len(rows))) <= 8 * self.drift:

@@ -45,7 +45,7 @@ class Binned:
             self._weights = np.maximum(np.rint(weights / step), 1) * step
 
     def root(self, residuals: Floats) -> Histogram:
-        """Start a tree."""
+        """Start a tree on these residuals, and return the histogram of its root."""
         centred = residuals - np.average(residuals, weights=self._weights)
         if self._weights is not None:
             centred *= self._weights
@@ -72,8 +72,10 @@ class Binned:
         return (smaller, larger) if rows is left else (larger, smaller)
 
     def contenders(self, node: Histogram, size: int, drift: float) -> list[tuple[int, int]]:
-        """The cuts that may be best, if the residuals are within `drift` of the truth: each as a feature
-        and the last bin on the left, lowest first."""
+        """Return the cuts that may be best, if the residuals are within `drift` of the truth.
+
+        Each is a feature and the last bin on the left, lowest first.
+        """
         cells, strengths = node.counts.cumsum(), node.sums.cumsum()
         if node.weights is None:
             left = np.arange(1.0, size)

@@ -27,16 +27,19 @@ from rulejudge.arithmetic import pairs
 from rulejudge.arithmetic.pairs import Doubles, Pair
 
 FLOAT64_SERVES = 32
-"""Up to so many bits, the error of float64's own exp is too small to show."""
+"""The most bits at which the error of float64's own exp is too small to show."""
 NARROW_BITS = 25
-"""Up to so many bits, rounding float64's result of an operation is the same as rounding the exact one."""
+"""The most bits at which rounding float64's result of an operation is the same as rounding the exact one."""
 FAITHFUL_BITS = 100
 MAX_BITS = 1000
 PRINTING = Context(prec=40)
 
 
 class Machine:
-    """Given a seed, it rounds up or down at random, the nearer way more often."""
+    """Floating-point arithmetic with `bits` bits of precision.
+
+    Given a seed, it rounds up or down at random, the nearer way more often.
+    """
 
     def __init__(self, bits: int, seed: int | None = None) -> None:
         self.bits = bits
@@ -158,5 +161,5 @@ def _plain_running_totals(terms: Pair) -> Pair:
 
 
 def _pair(operand: Reals | ArrayLike) -> Pair:
-    """Plain operands, such as counts, are taken as they are."""
+    """Return an operand as a pair. Plain operands, such as counts, are not rounded."""
     return operand.pair if isinstance(operand, Reals) else pairs.of(operand)

@@ -36,7 +36,7 @@ def _constant(value: Fraction) -> Pair:
 LN2 = _constant(sum((Fraction(1, power * 2**power) for power in range(1, 120)), Fraction()))
 EXP_HEAD = [_constant(Fraction(1, math.factorial(power))) for power in range(3, -1, -1)]
 EXP_TAIL = [1 / math.factorial(power) for power in range(8, 3, -1)]
-"""These terms are too small for their rounding to show."""
+"""The higher coefficients of exp's series, whose terms are too small for their rounding to show."""
 
 
 def exact_sum(a: Doubles, b: Doubles) -> Pair:
@@ -78,7 +78,7 @@ def divide(a: Pair, b: Pair) -> Pair:
 
 
 def exp(x: Pair) -> Pair:
-    """A power of the 2^TABLE_BITS-th root of 2, from a table, times a short series for what is left."""
+    """Return e^x, as a tabulated power of the 2^TABLE_BITS-th root of 2 times a short series for the rest."""
     step = scaled(LN2, -TABLE_BITS)
     steps = np.rint(np.clip(x.high, -800, 800) / step.high)
     small = add(x, multiply(of(-steps), step))
@@ -99,13 +99,13 @@ def _powers_of_root() -> Pair:
 
 
 def log(x: Pair) -> Pair:
-    """One Newton step from float64's logarithm."""
+    """Return the natural logarithm, by one Newton step from float64's."""
     guess = of(np.log(x.high))
     return add(guess, add(multiply(x, exp(negated(guess))), of(-1.0)))
 
 
 def running_totals(terms: Pair) -> Pair:
-    """The sums run along the last axis."""
+    """Return the running sums along the last axis."""
     totals = terms.high.cumsum(axis=-1)
     lost = terms.low.copy()
     lost[..., 1:] += exact_sum(totals[..., :-1], terms.high[..., 1:]).low

@@ -23,7 +23,7 @@ from rulejudge.define.standard_library import WITHHELD, ignore, standard_names
 from rulejudge.runtime.functions.copies import with_copies
 
 MAX_STEPS = 15_000_000
-"""A run of so many takes about a minute to prove and measure."""
+"""The most steps in one run. A run of that length takes about a minute to prove and measure."""
 Watch = Callable[[Mapping[str, Any]], None]
 
 
@@ -32,7 +32,7 @@ class Execution(NamedTuple):
     steps: int
     error: BaseException | None = None
     line: int = 0
-    """The error came from this line of the file."""
+    """The line of the file that the error came from."""
 
     def answer(self, approximate: Callable[[Any], float]) -> Answer | None:
         """The output in floats, or None if the run failed or a real is not finite."""
@@ -61,7 +61,7 @@ class Algorithm:
         requires: bool = False,
         watch: Watch | None = None,
     ) -> Execution:
-        """One run, in a module of its own. `watch` sees the variables at each line of output."""
+        """Run the code once, in a module of its own. `watch` sees the variables at each line of output."""
         left = repeat(True, most_steps)
         result_names = self.source.result_names
         names = namespace(arithmetic, left, requires, may_print=not self.source.is_program)

@@ -1,4 +1,4 @@
-"""The words in which `solve` gives its output, and the lines and freedoms that they come to."""
+"""The functions with which `solve` gives its output, and the lines and freedoms that they produce."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from rulejudge.runtime.equivalence import COLUMN_SIGNS, ORDER, RENAMING, ROW_SIG
 from rulejudge.runtime.tokens import MAX_TOKEN_CHARS, REAL
 
 INTEGER_BOUND = 10 ** (MAX_TOKEN_CHARS - 1)
-"""A smaller integer fits in the comparator's longest token, with its sign."""
+"""The bound below which an integer, with its sign, fits in the comparator's longest token."""
 NESTED = "give a flat list, and yield once for each line"
 WHAT_TO_YIELD = (
     "yield `integers(label, values)`, `reals(label, values)`, `words(label, values)` or a tuple of those"

@@ -18,17 +18,17 @@ from rulejudge.schema.format import named_limits
 class Problem:
     name: str
     folder: Path
-    """A built-in problem keeps its statements and `solutions/` here."""
+    """The folder with a built-in problem's statements and `solutions/`."""
     questions: Sequence[Question[Any]]
-    """A program has one."""
+    """The questions, of which a program has one."""
     languages: Sequence[str] = ("en", "ru")
-    """The statement exists in these."""
+    """The languages in which the statement exists."""
     file: bytes = field(default=b"", repr=False)
-    """A teacher's problem has the content of its file."""
+    """The content of a teacher's problem file."""
     digest: str = ""
-    """This is that file's hash."""
+    """The hash of that file."""
     secrets: Sequence[Path] = ()
-    """These files hold a solution, so the sandbox hides them."""
+    """The files that hold a solution, which the sandbox therefore hides."""
 
     @classmethod
     def of_program(cls, question: Question[Any]) -> Self:
@@ -54,7 +54,7 @@ class Problem:
         return replace(self, questions=(self.named(name),))
 
     def renamed(self, name: str) -> "Problem":
-        """A function question keeps the name of its function."""
+        """Return the problem under another name. A function question keeps the name of its function."""
         questions = self.questions if self.calls else (replace(self.question(), name=name),)
         return replace(self, name=name, questions=questions)
 

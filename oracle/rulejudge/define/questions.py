@@ -38,7 +38,7 @@ STORED_NAME = re.compile(rf'{{"{QUESTION_KEY}": "(\w+)"'.encode())
 SAMPLE_GROUP = "sample"
 ADDED_GROUP = "added"
 SCREENING_MARGIN = 100
-"""The fast path screens with an error so many times smaller than the tolerance."""
+"""The factor by which the fast path's error must be below the tolerance when it screens an input."""
 
 
 class Status(StrEnum):
@@ -49,15 +49,15 @@ class Status(StrEnum):
 
 
 class StepNumerics(NamedTuple):
-    """What rounding and habitual guards can do to one step of the algorithm."""
+    """What rounding and epsilons can do to one step of the algorithm."""
 
     gap: float | None
-    """The exact lead of the best choice in the closest race, or None where there is only one choice."""
+    """The exact lead of the best choice in the closest comparison, or None where there is only one choice."""
     noise: float | None
-    """A correct solution misjudges that lead by at most this."""
+    """The most by which a correct solution misjudges that lead."""
     largest_score: float
     bound: float
-    """A correct solution errs by at most this in the step's values. It is infinite if none is proven."""
+    """The most by which a correct solution errs in the step's values. It is infinite if none is proven."""
 
     @property
     def margin(self) -> float:
@@ -69,7 +69,7 @@ class Assessment(NamedTuple):
 
     status: Status
     reason: str
-    """One sentence. For an unfair input it names the step, the place and the cause."""
+    """The reason, in one sentence. For an unfair input it names the step, the place and the cause."""
     answer: Answer | None
     """The reference's answer, or None where the input is divergent."""
     bound: float | None = None
@@ -81,7 +81,7 @@ class Assessment(NamedTuple):
     cure: str = ""
     """What a teacher can change in the problem file, where most inputs are unfair for this reason."""
     noisy_runs: int = 0
-    """A fair input took so many to measure, which a search counts against its budget."""
+    """The number of noisy runs that measured a fair input, which a search counts against its budget."""
 
     def value_margin(self, tolerance: Tolerance) -> float | None:
         return float(tolerance.scale) / self.bound if self.bound else None
@@ -108,7 +108,7 @@ class Step(NamedTuple):
     rows: Sequence[Mapping[str, str]] = ()
     """The working of each row of the input, by column heading. `explain --rows` shows it."""
     variables: Mapping[str, str] = {}
-    """A teacher's `solve` has set these since the step before."""
+    """The variables that a teacher's `solve` has set since the step before."""
 
 
 @dataclass(frozen=True)
@@ -117,10 +117,10 @@ class Mistake(Generic[Data]):
 
     name: str
     description: str = ""
-    """It completes the sentence "matches a solution that ..."."""
+    """The words that complete the sentence "matches a solution that ..."."""
     advice: str = ""
     run: Callable[[Data], Answer | None] = field(default=lambda data: None, repr=False)
-    """It gives the same output on every machine, and None where the solution would crash."""
+    """The wrong solution. It gives the same output on every machine, and None where it would crash."""
     old: str = ""
     new: str = ""
 
@@ -130,7 +130,7 @@ class Mutant(Mistake[Data]):
     """A rule applied at a place in the solution. It may be harmless."""
 
     rule: str
-    """Students and gradebooks see this name, since the mutant's own tells of the teacher's code."""
+    """The rule's name, which students and gradebooks see. The mutant's own reveals the teacher's code."""
     change: str
     """A diff for the teacher, or a sentence where the change is to the arithmetic."""
 
@@ -144,7 +144,7 @@ class Case:
     why: str
     recipe: Recipe
     catches: str = ""
-    """Names of mistakes, or shell patterns for them, parted by spaces."""
+    """The names of the mistakes that it should catch, or shell patterns for them, separated by spaces."""
     tuned: bool = False
     """Whether it is made for the default tolerance, so that at another one more draws would not help."""
     perturbed: bool = False
@@ -162,25 +162,31 @@ class Jury(Generic[Data]):
     """The parts of a question that make and prove tests."""
 
     solve: Callable[[Data, int], Answer]
-    """The reference, which gives so many decimals."""
+    """The reference, which takes an input and the number of decimals to give."""
     explain: Callable[[Data], Sequence[Step]]
     plan: Sequence[Case]
-    """The default pack, easy cases first. Group "sample" may break the limits, and "random" is drawn again
-    for larger packs."""
+    """The cases of the default pack, easy ones first.
+
+    Group "sample" may break the limits, and "random" is drawn again for larger packs.
+    """
     recipes: Mapping[str, Callable[..., Data]]
-    """Each kind of recipe is a function of a stream and the recipe's options."""
+    """The generator for each kind of recipe: a function of a stream and the recipe's options."""
     mistakes: Sequence[Mistake[Data]]
-    """The catalogue holds only mistakes that a fair test can expose at the default tolerance."""
+    """The catalogue of mistakes. It holds only those that a fair test can expose at the default tolerance."""
     quantities: Callable[[Data], Mapping[str, Sequence[float]]]
     """The values that each quantity of a solution takes on a fair input, at steps where it decides something.
-    Students assume bounds on them, so a pack should reach far both ways."""
+
+    Students assume bounds on them, so a pack should reach far both ways.
+    """
     assess: Callable[[Data, Tolerance, int, Sequence[str] | None], Assessment] | None = None
     """The rule for `Question.assess`. Without one, every input is fair."""
     solve_rounded: Callable[[Data, int, int | None], Answer | None] | None = None
-    """The plain formula at so many bits, which gives None where it breaks down. Given a seed, it rounds at
-    random instead of to nearest. A problem without reals has none."""
+    """The plain formula at a given number of bits, which gives None where it breaks down.
+
+    Given a seed, it rounds at random instead of to nearest. A problem without reals has none.
+    """
     seconds: Callable[[Data, int], float] = lambda data, digits: 0
-    """It guesses how long the reference takes for so many decimals, so that a long wait can be announced."""
+    """An estimate of the reference's time for a number of decimals, so that a long wait can be announced."""
     solve_plain: Callable[[Data], Answer | None] | None = None
     """The plain formula in floats that are the same on every machine. It screens inputs before the proof."""
     diagnostics: Diagnostics[Data] = field(default_factory=Diagnostics)
@@ -194,16 +200,18 @@ class Jury(Generic[Data]):
     trace: "Callable[[Data], Trace] | None" = None
     """How the branches of the solution go on an input, and how far its values range."""
     steps: Callable[[Data], int] = lambda data: 0
-    """It counts the work on an input, where the input's length is no guide. Budgets are spent by it."""
+    """A count of the work on an input, where the input's length is no guide. Budgets are spent by it."""
     closeness: Callable[[Data], float] | None = None
-    """The gap of the closest comparison on an input, over its margin. A search narrows it, so that a coarse
-    solution chooses wrongly."""
+    """The gap of the closest comparison on an input, over its margin.
+
+    A search narrows it, so that a coarse solution chooses wrongly.
+    """
     assess_quickly: Callable[[Data], Assessment] | None = None
     """As `assess`, but an unfair input need get no answer, reason or cure, which take further runs."""
     confirm: Callable[[Data], bool] = lambda data: True
-    """Where fairness is measured, a test that a search has found must pass this stricter check too."""
+    """A stricter check that a test found by a search must pass too, where fairness is measured."""
     check_before_build: Callable[[], None] = lambda: None
-    """It raises an error if no sound pack can be drawn."""
+    """A check that raises an error if no sound pack can be drawn."""
 
     def all_mutants(self) -> Sequence[Mutant[Data]]:
         return self.mutants() if self.mutants else []
@@ -214,18 +222,21 @@ class Question(Generic[Data]):
     """One thing that students are asked for, at one tolerance."""
 
     name: str
-    """It seeds the draws. A program's question has its problem's name."""
+    """The name, which seeds the draws. A program's question has its problem's name."""
     folder: Path
-    """A built-in question keeps `sample.in` and its hard inputs here."""
+    """The folder with a built-in question's `sample.in` and hard inputs."""
     input: type[Data]
     answer: type[Answer]
     solve_fast: Callable[[Data, int, float], Answer]
-    """The fast path, which gives so many decimals, or raises NoAnswerError short of the given accuracy."""
+    """The fast path, which takes an input, a number of decimals and an accuracy.
+
+    It raises NoAnswerError short of that accuracy.
+    """
     jury: Callable[[], Jury[Data]]
-    """This function imports the rest, which is slow to load and which `solve --fast` does without."""
+    """A function that imports and returns the jury, which is slow to load and which `solve --fast` skips."""
     step_name: str = "step"
     value_limit: int | None = None
-    """Reals in a pack's answers stay below this size, so that careless printing does no harm."""
+    """The bound on the size of reals in a pack's answers, so that careless printing does no harm."""
     comparator: Comparator = field(default=Comparator(DEFAULT_TOLERANCE))
     digest: str = ""
     """The hash of a teacher's file, so that an edit never meets old results."""
@@ -246,7 +257,7 @@ class Question(Generic[Data]):
 
     @property
     def limits(self) -> list[str]:
-        """`limits_in` the language of the docstring."""
+        """The sentences of `limits_in`, in the language of the problem file's docstring."""
         return self.limits_in(None)
 
     def limits_in(self, language: str | None) -> list[str]:
@@ -286,7 +297,7 @@ class Question(Generic[Data]):
     def assess(
         self, data: Data, digits: int | None = None, following: Sequence[str] | None = None
     ) -> Assessment:
-        """An input's fairness, with the answer to so many decimals, or to those of a jury's file.
+        """Return an input's fairness, with the answer to `digits` decimals, or to those of a jury's file.
 
         Given an output's tokens to follow, a tie is broken as the output breaks it, and then does not count
         as unfair. Where the output cannot be followed, the status stays `tied`.

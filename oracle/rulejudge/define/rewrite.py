@@ -104,7 +104,10 @@ class _Counting(ast.NodeTransformer):
         return [node, *(self._size_checks(*node.targets) if may_grow else ())]
 
     def _size_checks(self, *targets: ast.expr) -> list[ast.stmt]:
-        """In an endless loop, a growing integer would make each step slower than the last."""
+        """Return statements that check the size of the assigned variables, inside a `while` loop.
+
+        In an endless loop, a growing integer would make each step slower than the last.
+        """
         names = [each for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)]
         return [
             ast.copy_location(ast.Expr(_call("_bounded", _name(each.id, each))), each)
@@ -140,7 +143,7 @@ class _Tracing(_Counting):
         return _call("_watch", value, self._place(value))
 
     def _condition(self, test: ast.expr) -> ast.expr:
-        """A comparison reports by itself."""
+        """Make a condition report its outcome. A comparison is left alone, as it reports by itself."""
         if isinstance(test, ast.BoolOp):
             return ast.copy_location(ast.BoolOp(test.op, list(map(self._condition, test.values))), test)
         if isinstance(test, ast.Compare | ast.Constant):
@@ -192,7 +195,7 @@ class _Tracing(_Counting):
         return statements
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST | list[ast.stmt]:
-        """The target is read again, unless that could have an effect."""
+        """Report the target's new value by reading it again, unless that could have an effect."""
         target = deepcopy(node.target)
         statements = super().visit_AugAssign(node)
         has_effect = any(isinstance(each, ast.Call | ast.NamedExpr) for each in ast.walk(target))

@@ -132,7 +132,7 @@ class ProblemSource:
 
     @cached_property
     def _own_names(self) -> set[str]:
-        """The names that the file binds at its top level. They may be the same as some of our words."""
+        """The names that the file binds at its top level. They may shadow those of `rulejudge.define`."""
         return _top_level_names(self.tree)
 
     def defines(self, name: str) -> bool:
@@ -194,7 +194,7 @@ class ProblemSource:
 
 
 def loaded_statements(tree: ast.Module) -> Iterator[ast.stmt]:
-    """The statements that loading runs: all but imports of our own words, and trials under `__main__`."""
+    """The statements that loading runs: all but imports of `rulejudge.define` and the `__main__` block."""
     for statement in tree.body:
         if not (
             is_main(statement) or (isinstance(statement, ast.ImportFrom) and statement.module == OUR_MODULE)
@@ -225,5 +225,5 @@ def is_definition(statement: ast.stmt) -> bool:
 
 
 def is_main(statement: ast.stmt) -> bool:
-    """Whether a statement holds the teacher's own trials."""
+    """Whether a statement is the `if __name__ == "__main__"` block, which holds the teacher's own trials."""
     return isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'"

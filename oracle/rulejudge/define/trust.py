@@ -8,7 +8,10 @@ from rulejudge.runtime.files import cache_folder, write_to_cache
 
 
 def digest_of(content: bytes) -> str:
-    """Version control may change a file's line ends, and Python reads it alike either way."""
+    """Return the SHA-256 of a file's content, with CRLF read as LF.
+
+    Version control may change a file's line ends, and Python reads it alike either way.
+    """
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 

@@ -15,7 +15,7 @@ class Wrapper:
 
     kind: str
     content: "Values | list[Any]"
-    """One run, or a list of values, rows or lines."""
+    """One labelled run of values, or a list of values, rows or lines."""
 
 
 def unordered(items: Any) -> Wrapper:

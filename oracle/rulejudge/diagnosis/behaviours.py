@@ -16,7 +16,7 @@ from rulejudge.runtime.tolerance import Tolerance
 CACHED_OUTPUTS = 20_000
 CACHED_INPUTS = 500
 SETTLED_ERROR = 0.5
-"""The variants of a mistake agree on a value if they differ by at most this fraction of the tolerance."""
+"""The fraction of the tolerance within which the variants of a mistake count as agreeing on a value."""
 
 
 def mistakes_behind(question: Question[Any], observations: Sequence[Observation]) -> list[Mistake[Any]]:
@@ -58,7 +58,10 @@ def _first_difference(output: Answer, other: Answer, tolerance: Tolerance) -> Pl
 
 
 def parsed(question: Question[Any], given: bytes) -> Any:
-    """A class shares its tests, so each worker keeps them, and what the mistakes print on them."""
+    """Return a test's parsed input, from a cache.
+
+    A class shares its tests, so each worker keeps them, and what the mistakes print on them.
+    """
     return _parsed(question.input.parse, given)
 
 

@@ -1,6 +1,6 @@
 """Finding the rule whose mutant goes wrong as a submission does.
 
-A student's code is not the teacher's with one change, so the two may part ways after the first wrong value,
+A student's code is not the teacher's with one change, so the two may diverge after the first wrong value,
 or at a tie. That value, if it is a real that comes out alike on test after test, is evidence enough.
 """
 
@@ -25,20 +25,32 @@ from rulejudge.runtime.tokens import is_not_finite, is_real
 
 MAX_INPUT_CHARS = 20_000
 SCREENING_TESTS, SCREENING_STEPS = 3, 5_000_000
-"""All the mutants run on so many of the smallest failures, within so many steps."""
+"""The number of smallest failures on which all the mutants run, and the most steps for that."""
 SMALLER = 3
 CONFIRMING_TESTS, CONFIRMING_STEPS = 20, 400_000
-"""One that fails alike there runs on so many failed tests, and as many passed ones, within these steps."""
+"""The most failed tests on which a mutant that passed screening runs, and the most steps for them.
+
+It runs on as many passed tests too, within as many steps.
+"""
 MAX_CONFLICTS = 0.45
-"""A mutant that often gives a telling value may differ on this fraction of the number of failed tests."""
+"""The most tests on which a mutant may differ, as a fraction of the number of failed tests.
+
+Only a mutant that often gives a telling value may differ at all.
+"""
 CLEAR_ERROR = 10
-"""Many mutants would give a value that is wrong by less than so many tolerances."""
+"""The error, in tolerances, above which a value is telling. Many mutants would give one with less."""
 PASSING_ERROR = 1.5
-"""A submission's rounding for print may take a mutant's output back within the tolerance."""
+"""The error, in tolerances, up to which a mutant counts as passing a test.
+
+A submission's rounding for print may take a mutant's output back within the tolerance.
+"""
 MIN_EVIDENCE = 5
-"""A mutant must give so many of the wrong outputs, or of the different wrong reals."""
+"""The number of wrong outputs, or of different wrong reals, that a mutant must reproduce."""
 MAX_RULES = 5
-"""What more rules give alike, such as an output of zeros, says nothing of its cause."""
+"""The most rules that may match equally well, if one is to be named.
+
+What more rules give alike, such as an output of zeros, says nothing of its cause.
+"""
 
 
 class Agreement(Enum):
@@ -51,7 +63,7 @@ class Agreement(Enum):
 
 
 class Support(NamedTuple):
-    """What speaks for a mutant. The greater is the better."""
+    """The evidence for a mutant. The greater is the better."""
 
     agreements: int
     same_outputs: int
@@ -82,7 +94,10 @@ class Trial:
 
     @cached_property
     def breaks_down(self) -> bool:
-        """Where one language raises an error, another prints `nan` or stops short."""
+        """Whether the submission crashes, stops short or prints a real that is not finite.
+
+        Where one language raises an error, another prints `nan` or stops short.
+        """
         observation = self.observation
         is_cut = observation.verdict == BAD_FORMAT and len(self._output.values) < len(self._answer.values)
         return observation.crashed or is_cut or any(map(is_not_finite, self._output.reals))
@@ -134,7 +149,7 @@ def _output_of(mutant: Mutant[Any], data: Any) -> Answer | None:
 def affordable(
     question: Question[Any], observations: Sequence[Observation], count: int, steps: float
 ) -> list[Trial]:
-    """Up to so many of the smaller tests, evenly spread, on which a run takes at most these steps in all."""
+    """Return up to `count` smaller tests, evenly spread, on which a run takes at most `steps` in all."""
     small = [each for each in observations if len(each.test.input) <= MAX_INPUT_CHARS and not each.is_cut]
     small.sort(key=lambda each: len(each.test.input))
     trials = []

@@ -31,7 +31,10 @@ OTHER_TIES = "Its ties go the other way. Between computed reals, no fair test ca
 
 
 def named_mistakes(declared: Declarations, prover: Prover) -> list[Mistake[Any]]:
-    """A student reads the description, so by default it quotes none of the teacher's code."""
+    """Return the problem file's named mistakes, ready to run.
+
+    A student reads the description, so by default it quotes none of the teacher's code.
+    """
     return [
         replace(
             mistake,

@@ -22,7 +22,7 @@ BATCH_SECONDS = 1.5
 BATCH_INPUTS = 400
 CASES_PER_BATCH = 24
 FUNCTION_CASES_PER_BATCH = 48
-"""Loading a student's work takes as long as dozens of calls."""
+"""The cases in a function question's batch. Loading a student's work takes as long as dozens of calls."""
 CASE_SECONDS = 0.25
 DRAWS_PER_CASE = 3
 
@@ -58,7 +58,10 @@ def batches(
 
 
 def _smallest_first(question: Question[Any], plan: Sequence[Case]) -> list[Case]:
-    """The sample comes last all the same, because it may break the limits and so cannot go into a pack."""
+    """Sort the cases by the length of their input, but with the sample last.
+
+    The sample may break the limits, and so cannot go into a pack.
+    """
 
     def rank(case: Case) -> tuple[bool, int]:
         return case.group == SAMPLE_GROUP, len(str(expand(question, case.recipe, Stream())))
@@ -111,7 +114,10 @@ def _search_family(trials: Draws, batch: Batch, most_inputs: int, deadline: floa
         return trials.effort() > BATCH_SECONDS or time.monotonic() > deadline
 
     def solved_draws() -> Iterator[Solved]:
-        """A function gets further rounds of draws, since loading the work again would cost more."""
+        """Yield the family's draws with their answers, until time runs out.
+
+        A function gets further rounds of draws, since loading the work again would cost more.
+        """
         seeds = (f"{batch.seed}/{number}" for number in count()) if question.call else [batch.seed]
         for seed in seeds:
             for _, data in legal_draws(question, family_case(batch.family), seed, BATCH_INPUTS):

@@ -19,7 +19,7 @@ MAX_CALLS_TOGETHER = 64
 
 
 class ConfirmedFailure(NamedTuple):
-    """The reference has confirmed it, on a fair input."""
+    """A failure that the reference has confirmed, on a fair input."""
 
     test: Test
     answer: Answer
@@ -31,7 +31,7 @@ class ConfirmedFailure(NamedTuple):
         return self.test.input.decode()
 
     def manner(self) -> tuple[Verdict, object]:
-        """Two failures have one manner if both are one exception, or a wrong choice, or a wrong real."""
+        """Return a key for the kind of failure: one exception, a wrong choice or a wrong real."""
         verdict, message, expected, _ = self.result
         if verdict is Verdict.CRASH:
             ending, _, detail = message.partition(": ")
@@ -44,16 +44,19 @@ class ConfirmedFailure(NamedTuple):
 class Solved(NamedTuple):
     test: Test
     is_proven: bool
-    """Otherwise the answer is the one that screens."""
+    """Whether the answer is the reference's, and not the screening one."""
 
 
 def make_test(question: Question[Any], data: object, answer: Answer) -> Test:
-    """A function's test has its question as its group, as in a pack."""
+    """Return the test for an input. A function's test has its question as its group, as in a pack."""
     return Test.of(data, answer, group=question.name if question.call else "")
 
 
 class Draws:
-    """The fast path screens each input. Those that it solves are kept, for programs to be tried on later."""
+    """A collector of drawn inputs, for programs to be tried on later.
+
+    The fast path screens each input, and those that it solves are kept.
+    """
 
     def __init__(self, config: JudgeConfig) -> None:
         self.config = config
@@ -64,21 +67,30 @@ class Draws:
         self._program_seconds = 0.0
 
     def effort(self) -> float:
-        """Our CPU seconds and the program's. Unlike the clock, they allow as much work on a busy machine."""
+        """Return the CPU seconds spent so far, by this thread and the program.
+
+        Unlike the clock, they allow as much work on a busy machine.
+        """
         return time.thread_time() - self._started + self._program_seconds
 
     def proven_answer(self, data: Any) -> Answer | None:
-        """This is None for an input that a pack would refuse."""
+        """Return the reference's answer, or None for an input that a pack would refuse."""
         assessment = self.config.question.assess(data)
         return None if why_unfair(self.config.question, assessment) else assessment.answer
 
     def screened_answer(self, data: Any) -> Answer | None:
-        """A function runs in far less time than a proof takes, so plain floats screen it."""
+        """Return a quick answer that is not proven, or None.
+
+        A function runs in far less time than a proof takes, so plain floats screen it.
+        """
         question = self.config.question
         return question.plain_answer(data) if question.call else question.screened_answer(data)
 
     def solve(self, data: Any, thorough: bool = False) -> Solved | None:
-        """With `thorough`, the reference also sees the inputs that the fast path gives up on."""
+        """Return an input's test, or None if the input is set aside as unfair.
+
+        With `thorough`, the reference also sees the inputs that the fast path gives up on.
+        """
         screened = self.screened_answer(data)
         answer = screened or (self.proven_answer(data) if thorough else None)
         if answer is None:
@@ -108,14 +120,17 @@ class Draws:
 
 
 class Trials(Draws):
-    """A program runs on each input at once. Only what looks like a failure is put to the reference."""
+    """Draws that a program is run on at once. Only what looks like a failure is put to the reference."""
 
     def __init__(self, config: JudgeConfig, runner: Runner) -> None:
         super().__init__(config)
         self._runner = runner
 
     def run_together(self, inputs: Sequence[Solved]) -> ConfirmedFailure | None:
-        """A function's calls share one fork. Any that does not pass there is judged alone."""
+        """Return the first failure on these inputs.
+
+        A function's calls share one fork. Any that does not pass there is judged alone.
+        """
         if len(inputs) < 2:
             return super().run_together(inputs)
         started, question = time.monotonic(), self.config.question

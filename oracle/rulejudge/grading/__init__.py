@@ -1,1 +1,1 @@
-"""This package judges submissions on a pack."""
+"""Judging submissions on a pack."""

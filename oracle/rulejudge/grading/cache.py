@@ -1,4 +1,4 @@
-"""Finished results are kept in the user's cache so that no test is run twice on one program."""
+"""The cache of finished results, so that no test is run twice on one program."""
 
 import hashlib
 import json
@@ -34,13 +34,13 @@ PACKAGE_FOLDERS = [
     "lib/node_modules",
     "include",
 ]
-"""These lie under the prefix of an installation."""
+"""Patterns for the folders of installed packages, under the prefix of an installation."""
 SYSTEM_PREFIXES = [Path("/usr"), Path("/usr/local")]
 MESSAGE_KEY = "$message"
 
 _Results = dict[str, Result]
 _Observations = dict[str, tuple[Verdict, str, bool]]
-"""Each has its verdict, its output as Latin-1, and whether that was cut."""
+"""Each test's verdict, its output as Latin-1, and whether that was cut."""
 _Stored = tuple[_Results, _Observations, dict[str, Diagnosis], dict[str, Practice]]
 
 
@@ -49,7 +49,7 @@ def digest_of(*parts: bytes) -> str:
 
 
 class ResultCache:
-    """It holds one program's results, for any pack. Its name is a hash of all else that they depend on."""
+    """One program's cached results, for any pack. Its name is a hash of all else that they depend on."""
 
     def __init__(self, config: JudgeConfig, source: Source) -> None:
         settings = config.settings
@@ -67,13 +67,13 @@ class ResultCache:
         self._path = cache_folder() / "results" / f"{self.name}.json"
         self.results: _Results = {}
         self.observations: _Observations = {}
-        """The keys of these two are the tests' hashes, since a test's name and group can change."""
+        """The results and observations, by the test's hash, since a test's name and group can change."""
         self.diagnoses: dict[str, Diagnosis] = {}
         self.practice: dict[str, Practice] = {}
-        """These two are filed under the hash of a whole set of tests."""
+        """The diagnoses and practice results, by the hash of a whole set of tests."""
 
     def load(self) -> None:
-        """A damaged entry only costs the work again."""
+        """Read the stored entry. A damaged one is ignored, which only costs the work again."""
         with suppress(OSError, ValueError, msgspec.ValidationError):
             seal, _, record = self._path.read_bytes().partition(b"\n")
             if seal == self._seal(record):
@@ -129,7 +129,10 @@ def _driver_digest() -> str:
 
 
 def _tools(language: Language) -> list[tuple[str, int]]:
-    """The dates change when a compiler is upgraded, a user's wrapper is edited or a package is installed."""
+    """Return the paths of a language's tools and package folders, each with its modification time.
+
+    The dates change when a compiler is upgraded, a user's wrapper is edited or a package is installed.
+    """
     try:
         toolchain = find_toolchain(language)
     except JuryError:

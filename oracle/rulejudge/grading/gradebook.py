@@ -1,4 +1,4 @@
-"""A grade holds the results of one submission, and a gradebook those of a class."""
+"""The results of one submission, as a grade, and those of a class, as a gradebook."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ LATE = {None: "", False: "no", True: "yes"}
 
 
 class Result(NamedTuple):
-    """A result is that of one submission on one test."""
+    """The result of one submission on one test."""
 
     test: str
     group: str
@@ -44,32 +44,32 @@ class Grade:
     submission: str
     language: str
     verdict: Verdict
-    """It is that of the first failing test, if the submission ran and no jury failure occurred."""
+    """The verdict of the first failing test, if the submission ran and no jury failure occurred."""
     message: str
     failing_test: str | None = None
     passed: int = 0
     groups: Mapping[str, int] = field(default_factory=dict)
-    """This counts the tests passed in each group, and is empty if the submission never ran."""
+    """The number of tests passed in each group. It is empty if the submission never ran."""
     cpu_seconds: float = 0.0
     memory_mb: float = 0.0
-    """Like the CPU time, it is the most on any one test."""
+    """The most memory used on any one test. The CPU time is such a maximum too."""
     mistakes: Sequence[Match] = ()
     compiler_log: str = ""
     results: Sequence[Result] = ()
     traceback: str = ""
-    """These are the last lines of the error output, after a crash on the failing test."""
+    """The last lines of the error output, after a crash on the failing test."""
     clues: Sequence[Clue] = ()
     points: float | None = None
-    """There are none unless the grade is `scored`."""
+    """The points earned, or None unless the grade is `scored`."""
     student: str = ""
     id: str = ""
-    """It is the number that the course system's download gives the student."""
+    """The number that the course system's download gives the student."""
     late: bool | None = None
-    """Only a download from Canvas tells."""
+    """Whether the work was late. Only a download from Canvas tells."""
     entry: str = ""
-    """This file of a student's work was started."""
+    """The file of a student's work that was started."""
     identical: int | None = None
-    """Submissions with the same code share a number."""
+    """A number that submissions with the same code share."""
     practice: Practice | None = None
     group_points: Mapping[str, float] = field(default_factory=dict)
     """The points earned in each group, and so in each function question."""
@@ -130,9 +130,9 @@ class FilledWorksheet(NamedTuple):
     maximum: str
     filled: int
     notes: Sequence[str]
-    """They name the grades that were changed or left alone, and the students who have no row."""
+    """Notes on the grades that were changed or left alone, and on the students who have no row."""
     advice: str
-    """It says how to upload the sheet so that the course system takes every grade."""
+    """How to upload the sheet so that the course system takes every grade."""
 
 
 @dataclass(frozen=True)
@@ -144,26 +144,26 @@ class Gradebook:
     limits: Limits
     tests: int
     groups: Mapping[str, int]
-    """This counts the tests in each group."""
+    """The number of tests in each group."""
     grades: Sequence[Grade]
     mistakes: Mapping[str, int]
-    """This counts the submissions that match each mistake, the commonest first."""
+    """The number of submissions that match each mistake, the commonest first."""
     ignored: Sequence[str] = ()
-    """These files in the folders were not taken as submissions. Each comes with the reason."""
+    """The files in the folders that were not taken as submissions, each with the reason."""
     reused: int = 0
-    """So many results were taken from an earlier run."""
+    """The number of results that were taken from an earlier run."""
     void: Mapping[str, str] = field(default_factory=dict)
-    """These tests of the pack were neither run nor counted. Each comes with the reason."""
+    """The tests of the pack that were neither run nor counted, each with the reason."""
     findings: Sequence[AuditFinding] = ()
-    """These are the faults in the tests of a setter's own set."""
+    """The faults in the tests of a setter's own set."""
     scoring: Mapping[str, Scoring] = field(default_factory=dict)
     worksheet: FilledWorksheet | None = None
     notes: Sequence[str] = ()
-    """They say what became of work that lies beside a download, under a name from it."""
+    """Notes on what became of work that lies beside a download, under a name from it."""
     weaknesses: Sequence[Weakness] = ()
-    """These lazy solutions earn points, so the marks may be too high. It is for the teacher alone."""
+    """The lazy solutions that earn points, so that the marks may be too high. For the teacher alone."""
     questions: Mapping[str, Tolerance] = field(default_factory=dict)
-    """Each function question, which is also a group, has its own tolerance. That above is the first's."""
+    """The tolerance of each function question, which is also a group. `tolerance` is the first one's."""
     total_points: float = TOTAL_POINTS
 
     def score_in(self, grade: Grade, group: str) -> str:
@@ -185,7 +185,10 @@ class Gradebook:
         return all(grade.verdict is Verdict.ACCEPTED for grade in self.grades)
 
     def csv(self) -> str:
-        """Each submission has a row. Without a score its figures are empty, so that nobody enters a zero."""
+        """Return the gradebook as CSV, with a row for each submission.
+
+        Without a score its figures are empty, so that nobody enters a zero.
+        """
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         scores = ["passed", "tests", *self.groups, "cpu_seconds", "memory_mb"]
@@ -216,7 +219,10 @@ def count_mistakes(grades: Iterable[Grade]) -> dict[str, int]:
 
 
 def _inert(cell: object) -> str:
-    """Spreadsheets run a cell that starts like a formula, and in many locales a semicolon starts a cell."""
+    """Escape a cell so that no spreadsheet takes it for a formula.
+
+    Spreadsheets run a cell that starts like a formula, and in many locales a semicolon starts a cell.
+    """
     pieces = printable(str(cell)).split(";")
     return ";".join(
         f"'{piece}" if piece.lstrip(' "').startswith(FORMULA_STARTS) else piece for piece in pieces

@@ -141,7 +141,10 @@ def judge(
 
 
 def parts_of(pack: Pack, tests: Sequence[Test]) -> list[Part]:
-    """One time-out settles a function question that is all or nothing, so that one needs no trial."""
+    """Split the tests by question, each part with its trial tests.
+
+    One time-out settles a function question that is all or nothing, so that one needs no trial.
+    """
     if not pack.problem.calls:
         return [Part(tests, trial_tests(tests))]
     parts = []
@@ -152,7 +155,7 @@ def parts_of(pack: Pack, tests: Sequence[Test]) -> list[Part]:
 
 
 def trial_tests(tests: Sequence[Test], most: int = 4) -> list[Test]:
-    """A program that times out on all of these is not run further.
+    """Return the tests to run first. A program that times out on all of them is not run further.
 
     They are the first test and a few more, which are chosen by hash, so that adding or voiding a test
     leaves the others as they were.

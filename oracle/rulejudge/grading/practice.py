@@ -19,12 +19,12 @@ from rulejudge.runtime.observations import Observation
 class Practice(NamedTuple):
     tests: int
     failure: Failure | None
-    """It is that of the smallest test that fails."""
+    """The failure on the smallest test that fails."""
     clues: Sequence[Clue] = ()
     label: str = ""
     """What the value at which that test goes wrong means."""
     questions: Mapping[str, "Practice"] = {}
-    """Each function question has its own. The fields above are then those of the first that fails."""
+    """Each function question's own result. The fields above are then those of the first that fails."""
     searched: int = 0
     """How many further inputs a search tried. If any, the failure is on one of those, and has no name."""
 

@@ -49,7 +49,7 @@ class PublicSearch:
     secrets: Collection[str]
     """The `lines_digest` of each secret test."""
     seconds: float
-    """The time for each question's search. Reducing gets half as much."""
+    """The time for each question's search. Shrinking the failing input gets half as much."""
 
     def run(self, config: JudgeConfig, practice: Practice) -> Practice | None:
         """The practice with what is found for each unexplained question, or None after a jury failure."""

@@ -13,11 +13,14 @@ from rulejudge.submissions.worksheet_parser import System
 class RowMatch(NamedTuple):
     rows: Rows = frozenset()
     note: str = ""
-    """It says why there are none, or how they were found if that was not by the name."""
+    """Why there are no rows, or how they were found if that was not by the name."""
 
 
 class Matcher:
-    """Teams and students have numbers from different series, so the names tell which a download holds."""
+    """A finder of the rows that belong to each submission.
+
+    Teams and students have numbers from different series, so the names tell which a download holds.
+    """
 
     def __init__(self, roster: Roster, submissions: Sequence[Submission]) -> None:
         self._roster, self._sheet = roster, roster.sheet

@@ -35,7 +35,7 @@ SEARCH_SECONDS = 10
 
 
 class _Read(NamedTuple):
-    """This is all that is kept of a source, so that memory does not grow with the class's files."""
+    """All that is kept of a source, so that memory does not grow with the class's files."""
 
     cache_name: str
     entry: str
@@ -47,7 +47,10 @@ class Part(NamedTuple):
 
     tests: Sequence[Test]
     trial: Sequence[Test]
-    """These few go first, and time-outs on all of them end the question. With none, any time-out does."""
+    """The few tests that go first.
+
+    Time-outs on all of them end the question; with none, any time-out does.
+    """
 
     def with_skipped(self, found: Mapping[str, Result]) -> dict[str, Result]:
         """The results so far, with one for each test that is not to be run."""
@@ -71,7 +74,7 @@ class JudgeRun:
     tests: Sequence[Test]
     parts: Sequence[Part]
     pool: Sequence[Test]
-    """These practice tests are run too, if there are any."""
+    """The practice tests, which are run too if there are any."""
     submissions: Sequence[Submission]
     fresh: bool
     cores: int
@@ -79,9 +82,9 @@ class JudgeRun:
     done: int = 0
     reused: int = 0
     _grades: dict[str, Grade] = field(default_factory=dict)
-    """The keys are the names in the cache, so identical programs share a grade."""
+    """The grades by their names in the cache, so that identical programs share one."""
     _rows: dict[int, _Read | Grade] = field(default_factory=dict)
-    """A submission that cannot be read has a grade of its own."""
+    """What was read of each submission, by its place. One that cannot be read has a grade of its own."""
 
     @cached_property
     def _keys(self) -> dict[str, str]:
@@ -108,7 +111,10 @@ class JudgeRun:
 
     @property
     def _spread(self) -> int:
-        """A class keeps the cores busy by its numbers, but a lone submission needs them all."""
+        """The number of tasks among which one submission's tests are split.
+
+        A class keeps the cores busy by its numbers, but a lone submission needs them all.
+        """
         return math.ceil(self.cores / len(self.submissions))
 
     def count(self, tests: int) -> None:
@@ -116,7 +122,10 @@ class JudgeRun:
         self.progress(self.done, len(self.submissions) * len(self.tests))
 
     def grades(self) -> list[Grade]:
-        """They come in the order of the submissions, in which sets of identical work are numbered too."""
+        """Return the grades in the order of the submissions.
+
+        Sets of identical work are numbered in that order too.
+        """
         rows = [self._rows[place] for place in range(len(self.submissions))]
         counts = Counter(row.likeness for row in rows if not isinstance(row, Grade))
         numbers = {
@@ -180,7 +189,7 @@ class JudgeRun:
         self._grades[cached.name] = replace(grade, practice=practice)
 
     def _results(self, cached: ResultCache) -> dict[str, Result]:
-        """These are the results so far, in the order of the tests and under their present names."""
+        """Return the results so far, in the order of the tests and under their present names."""
         found = {
             test.name: result._replace(test=test.name, group=test.group)
             for test in self.tests
@@ -241,7 +250,10 @@ class JudgeRun:
         cached.save()
 
     def _follow_ups(self, program: Program, cached: ResultCache) -> list[Task]:
-        """Each gives None after a jury failure, which is never remembered."""
+        """Return the tasks that rerun the failed tests and run the practice tests, where those are due.
+
+        Each gives None after a jury failure, which is never remembered.
+        """
         tasks = []
         if failed := self._left_to_rerun(cached):
             keep_reruns = partial(self._keep_observations, cached)
@@ -277,7 +289,7 @@ def _keep_practice(cached: ResultCache, key: str, practice: Practice | None) -> 
 
 
 def _likeness(source: Source) -> str:
-    """Work is identical if only the names of its files, its line ends and its blank space differ."""
+    """Return a hash of the work that ignores the names of its files, its line ends and its blank space."""
     texts = (b" ".join(content.split()) for content in (source.content, *source.others.values()))
     return digest_of(*sorted(texts))
 

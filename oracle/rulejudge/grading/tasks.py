@@ -1,4 +1,4 @@
-"""These pieces of judging run on workers. All that they need comes in their arguments."""
+"""The pieces of judging that run on workers. All that they need comes in their arguments."""
 
 import time
 from collections import Counter
@@ -23,7 +23,7 @@ from rulejudge.runtime.messages import prefixed
 from rulejudge.runtime.observations import Observation, observe
 
 TASK_SECONDS = 4
-"""That pays for a sandbox and its imports, and an interruption loses little."""
+"""The time for one task. It pays for a sandbox and its imports, and an interruption loses little."""
 REPEATED_FAILURES = 8
 """How many of a task's failures on each question are run again, to show a program whose results vary."""
 
@@ -42,7 +42,7 @@ def try_build(source: Source, settings: Settings) -> Program | CompileError | Ju
 
 
 def run_tests(config: JudgeConfig, program: Program, tests: Sequence[Test], forking: bool) -> Runs:
-    """The runs of a few seconds, or up to a time-out. The other tests are left to the next task."""
+    """Run tests for a few seconds, or up to a time-out. The others are left to the next task."""
     results: list[Result] = []
     observations: list[Observation] = []
     failure_counts: Counter[str] = Counter()

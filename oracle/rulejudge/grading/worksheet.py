@@ -112,7 +112,10 @@ def _scaled(points: float, total: Decimal, sheet: Worksheet) -> str:
 
 
 def _save(source: Path, content: bytes) -> Path:
-    """An earlier copy is replaced only if it is as we wrote it, which a mark in the cache shows."""
+    """Write the filled copy beside the sheet, and return its path.
+
+    An earlier copy is replaced only if it is as we wrote it, which a mark in the cache shows.
+    """
 
     def mark_of(data: bytes) -> Path:
         return cache_folder() / "worksheets" / sha256(data)

@@ -43,21 +43,21 @@ class Fault(StrEnum):
 
 class AuditFinding(NamedTuple):
     test: str
-    """This is the test's number, if it has one, and `file` is the setter's name for it."""
+    """The test's number, if it has one. `file` is the setter's name for it."""
     file: str
     fault: Fault
     reason: str
 
     @property
     def is_of_answer(self) -> bool:
-        """Such a test still counts, with the proven answer."""
+        """Whether the fault is in the answer alone. Such a test still counts, with the proven answer."""
         return self.fault in (Fault.WRONG_ANSWER, Fault.COARSE_ANSWER)
 
 
 class _Audit(NamedTuple):
     fault: tuple[Fault, str] | None
     test: Test = Test("", "", b"", b"")
-    """It is empty unless the input is fair."""
+    """The test with its proven answer. It is empty unless the input is fair."""
     margins: dict[str, float | None] | None = None
     is_sample: bool = False
 

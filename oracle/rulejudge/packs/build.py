@@ -27,7 +27,7 @@ from rulejudge.runtime.files import StrPath, cache_folder
 from rulejudge.workers import Progress, no_progress, workers_for
 
 SEED_BOUND = 2**53
-"""These are too many to search, and every JSON reader keeps them exact."""
+"""The bound on secret seeds. They are too many to search, and every JSON reader keeps them exact."""
 
 
 def pack(

@@ -24,17 +24,20 @@ LOOSE_NAMES = [
     (r"(.*/|)in(put|)([-_.]?\d[-_.\d]*(?:\.txt)?)", [r"\1out\2\3"]),
     (r"(.*/\d+|\d+)", [r"\1.a"]),
 ]
-"""Each pattern for an input has the names that its answer may have."""
+"""The patterns for an input's name, each with the names that its answer may have."""
 SAMPLE_NAME = re.compile(r"(?:^|/)[-_. \d]*(?:sample|example)s?(?:[-_. ]?(?:tests?|\d))*[./]")
-"""The word is a folder's or a file's whole name, but for numbers: "counterexample.in" is no sample."""
+"""The pattern for a sample's path.
+
+The word is a folder's or a file's whole name, but for numbers: "counterexample.in" is no sample.
+"""
 PACKAGE_FOLDERS = ("data/sample/", "data/secret/")
-"""The other folders of a Kattis, ICPC or DOMjudge package hold inputs that are meant to be invalid."""
+"""The test folders of a Kattis, ICPC or DOMjudge package. Its others hold inputs meant to be invalid."""
 TEST_SUFFIXES = (".in", ".ans", ".out", ".a", ".dat")
 MAX_DESCRIPTION_BYTES = 2**20
 
 
 class SetTest(NamedTuple):
-    """A file is None where the set lacks it, as where a package would generate it."""
+    """One test of a set. A file is None where the set lacks it, as where a package would generate it."""
 
     name: str
     input: bytes | None
@@ -83,7 +86,10 @@ def read_set(path: StrPath, on_unused: Callable[[UnusedFile], None] = lambda fil
 
 
 def _unused(archive: Archive) -> Iterator[UnusedFile]:
-    """A package keeps other data apart from its tests, but in a loose set any file may be meant as one."""
+    """Yield the files that were not read, each with whether it looks like part of a test.
+
+    A package keeps other data apart from its tests, but in a loose set any file may be meant as one.
+    """
     used = set(archive.names) - archive.unread
     folders = {PurePosixPath(name).parent for name in used if not name.endswith(".xml")}
     is_package = any(name.endswith(".xml") or name.startswith(PACKAGE_FOLDERS) for name in used)
@@ -149,7 +155,10 @@ def _polygon(archive: Archive, root: ElementTree.Element) -> Iterator[SetTest]:
 
 
 def _numbered(pattern: str, field: str, number: int) -> str:
-    """The field's group is a width, or as many zeros as the width has digits after the first."""
+    """Put a zero-padded number in place of the regular expression `field` in a path pattern.
+
+    The field's group is a width, or as many zeros as the width has digits after the first.
+    """
     return re.sub(field, lambda found: str(number).zfill(int(found[1] or 0) or len(found[1]) + 1), pattern)
 
 
@@ -177,7 +186,7 @@ def _cats(archive: Archive, root: ElementTree.Element) -> Iterator[SetTest]:
 
 
 def _ranks(element: ElementTree.Element) -> list[int]:
-    """They are written as "1,3-5,10-20-2", where a third number is a step."""
+    """Return a CATS element's test numbers, written as "1,3-5,10-20-2", where a third number is a step."""
     ranks: set[int] = set()
     for part in "".join(element.get("rank", "").split()).split(","):
         if not (found := re.fullmatch(r"(\d{1,3})(?:-(\d{1,3})(?:-([1-9]\d{0,2}))?)?", part)):
@@ -200,7 +209,7 @@ def _dmoj(archive: Archive, open_inner: Callable[[str], Archive]) -> Iterator[Se
 
 
 def _listed(archive: Archive, cases: list[_DmojCase]) -> Iterator[SetTest]:
-    """Without a list, the judge too finds the tests by their names."""
+    """Yield the tests that a DMOJ package lists. Without a list, find them by their names, as DMOJ does."""
     if not cases:
         yield from _loose(archive, archive.names)
     for number, case in enumerate(cases, start=1):

@@ -32,7 +32,7 @@ Scalar = bool | int | float | str | None
 @dataclass(frozen=True)
 class PackTest:
     name: str
-    """The name is the test's number, as "001"."""
+    """The test's number, as "001"."""
     case: str
     group: str
     why: str
@@ -41,11 +41,11 @@ class PackTest:
     answer_sha256: str
     margins: dict[str, float | None]
     void: str | None = None
-    """A void test stays in the pack but out of the score, for this reason."""
+    """The reason why the test is void, if it is. A void test stays in the pack but out of the score."""
     void_by_hand: bool = False
-    """Such a test is never drawn anew, as an unfair one is."""
+    """Whether it was voided by hand. Such a test is never drawn anew, as an unfair one is."""
     types_sha256: str | None = None
-    """A problem file's answer has its labels, types and freedoms in a third file."""
+    """The hash of a third file, which holds the labels, types and freedoms of a problem file's answer."""
     question: str = PROGRAM_ENTRY
 
     @property
@@ -108,16 +108,19 @@ class Pack:
     problem: Problem
     seed: int
     questions: tuple[Question[Any], ...]
-    """They are the problem's, at the pack's tolerances."""
+    """The problem's questions, at the pack's tolerances."""
     tests: tuple[PackTest, ...]
     size: int | None = None
-    """So many generated tests were asked for each question, where that was not the whole plan."""
+    """The number of generated tests asked for each question, where that was not the whole plan."""
     points: Mapping[str, GroupPoints] = field(default_factory=dict)
-    """These are as stored. A group that is wholly void keeps its entry, so marks follow `scoring`."""
+    """Each group's points as stored.
+
+    A group that is wholly void keeps its entry, so marks follow `scoring`.
+    """
     manifest_sha256: str | None = None
     """The hash of the manifest that the pack was opened from. Exports are named after it."""
     migrated_types: Mapping[str, bytes] = field(default_factory=dict)
-    """An older format stored no types, so the migration gives each test's."""
+    """Each test's types, as the migration gives them where an older format stored none."""
 
     @property
     def question(self) -> Question[Any]:
@@ -188,7 +191,7 @@ class Pack:
         return sorted({WRAPPERS[each.kind] for own in self.freedoms().values() for each in own})
 
     def copies(self) -> dict[Path, bytes]:
-        """A pack of a teacher's problem holds that file too."""
+        """Return the path and content of the pack's copy of a teacher's problem file, if it has one."""
         return {self.root / f"{self.problem.name}.py": self.problem.file} if self.problem.file else {}
 
     def hashes_of(self, test: PackTest) -> dict[Path, str]:
@@ -223,7 +226,7 @@ class Pack:
         }
 
     def points_of_questions(self) -> dict[str, GroupPoints]:
-        """A function question is worth what its file says, unless the pack says otherwise."""
+        """Return each function question's points: what its file says, unless the pack says otherwise."""
         return {each.name: self.points.get(each.name, GroupPoints(each.points)) for each in self.questions}
 
     def manifest(self) -> bytes:

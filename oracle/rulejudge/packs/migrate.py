@@ -29,7 +29,7 @@ class OlderManifest(Heading):
 
 
 def migrate_manifest(old: OlderManifest) -> Manifest:
-    """These formats had one program, and no relative tolerance."""
+    """Convert a manifest of format 1 or 2, which had one program and no relative tolerance."""
     size = old.size
     if old.format_version == 1:
         # It has no size, so all that it holds counts as asked for.
@@ -74,7 +74,10 @@ def _why_unfair(question: Question[Any], test: Test) -> str | None:
 
 
 def _types(question: Question[Any], test: Test) -> str | None:
-    """The stored values are what counts, so a run in floats will do if it has their shape."""
+    """Return the encoded labels and types of a test's answer, or None if it cannot be solved.
+
+    The stored values are what counts, so a run in floats will do if it has their shape.
+    """
     jury, data = question.jury(), question.input.parse(test.input.decode())
     answer = jury.solve_plain(data) if jury.solve_plain else None
     if answer is None or answer.line_starts != question.read_answer(test).line_starts:

@@ -1,4 +1,4 @@
-"""Holding a pack against the teacher's other solutions: right ones must pass, and wrong ones should not."""
+"""Checking a pack against the teacher's other solutions: right ones must pass, and wrong ones should not."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
@@ -63,7 +63,7 @@ class Solutions(NamedTuple):
     def search_for_wrong(
         self, pack: Pack, files: Mapping[Path, bytes], workers: Executor, progress: Progress
     ) -> tuple[list[Draft], list[str]]:
-        """The result is the new tests, and the solutions that pass all the same."""
+        """Search for tests that catch the wrong solutions. Return them, and the solutions that still pass."""
         results = map_in_order(
             workers, partial(_search, pack, self.settings, _tests(pack, files)), self.wrong, progress
         )
@@ -92,7 +92,7 @@ def _tests(pack: Pack, files: Mapping[Path, bytes]) -> list[Test]:
 def _built(
     paths: Iterable[StrPath], languages: Sequence[Language], settings: Settings, workers: Executor
 ) -> list[Solution]:
-    """A folder stands for the source files in it."""
+    """Build the solutions at these paths. A folder stands for the source files in it."""
     files: list[Path] = []
     for path in map(Path, paths):
         inside = [
@@ -116,7 +116,7 @@ def _built(
 
 
 def _search(pack: Pack, settings: Settings, tests: Sequence[Test], wrong: Solution) -> list[Draft] | None:
-    """It is None where the pack catches the solution already."""
+    """Return new tests that catch a wrong solution, or None where the pack catches it already."""
     if _failures(JudgeConfig(pack.questions, settings), tests, 1, wrong):
         return None
     with error_prefix(wrong.path), Runner(wrong.program, settings, forking=True) as runner:
@@ -165,7 +165,7 @@ def _dispute(pack: Pack, failures: Mapping[str, Sequence[tuple[Test, TestResult]
 def _failures(
     config: JudgeConfig, tests: Sequence[Test], most: int, solution: Solution
 ) -> list[tuple[Test, TestResult]]:
-    """The smallest tests go first."""
+    """Return up to `most` tests that a solution fails, with their results, trying the smallest first."""
     failures = []
     with error_prefix(solution.path), Runner(solution.program, config.settings, forking=True) as runner:
         for test in sorted(tests, key=lambda test: len(test.input)):

@@ -41,7 +41,7 @@ def allotted(groups: Collection[str], stored: Mapping[str, GroupPoints]) -> dict
 
 
 def with_points(current: Mapping[str, GroupPoints], points: Mapping[str, float]) -> dict[str, GroupPoints]:
-    """The groups that are named get these points, and the others divide the rest as they did the whole."""
+    """Give the named groups these points. The others divide the rest as they did the whole."""
     _check_groups(current, points)
     for group, value in points.items():
         if not isinstance(value, int) or not 0 <= value <= TOTAL_POINTS:
@@ -58,7 +58,7 @@ def with_points(current: Mapping[str, GroupPoints], points: Mapping[str, float])
 def with_points_of_questions(
     current: Mapping[str, GroupPoints], points: Mapping[str, float]
 ) -> dict[str, GroupPoints]:
-    """The function questions that are named get these points, and the others keep theirs."""
+    """Give the named function questions these points. The others keep theirs."""
     _check_groups(current, points)
     for name, value in points.items():
         if not is_points(value):
@@ -82,7 +82,9 @@ def _check_groups(groups: Collection[str], named: Collection[str]) -> None:
 
 
 def _divided(total: int, weights: Mapping[str, Fraction]) -> dict[str, int]:
-    """What rounding down leaves goes to the largest remainders, and among equals to the later groups.
+    """Divide `total` into whole numbers, in proportion to the weights.
+
+    What rounding down leaves goes to the largest remainders, and among equals to the later groups.
 
     Without any weight, the division is even.
     """

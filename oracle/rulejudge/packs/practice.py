@@ -32,9 +32,9 @@ from rulejudge.runtime.files import cache_folder, sha256, write_to_cache
 from rulejudge.workers import Progress, map_in_order, no_progress, with_prefix
 
 PUBLIC_SEED = "practice"
-"""No pack has it, as a pack's seed is a number."""
+"""The seed of the practice tests. No pack has it, as a pack's seed is a number."""
 SMALLEST_KEPT = 12
-"""So many of the smallest tests stay whatever they catch, for the mistakes that no catalogue has."""
+"""The number of smallest tests that stay whatever they catch, for the mistakes that no catalogue has."""
 LARGE_CASES = 2
 
 
@@ -77,7 +77,7 @@ def _pool(pack: Pack, workers: Executor, progress: Progress) -> list[Test]:
 
 
 def _fingerprints(question: Question[Any], test: Test) -> set[Sequence[Any]]:
-    """Tests are much alike if they have the same lines in any order, or the same reals in their answers."""
+    """Return keys that similar tests share: their lines in any order, and the reals in their answers."""
     reals = tuple(sorted(question.read_answer(test).reals))
     return {lines_digest(test.input.decode()), reals} - {()}
 
@@ -111,7 +111,10 @@ def _drawn(question: Question[Any], workers: Executor, progress: Progress) -> li
     drafts = builder.whole(list(compress(cases, are_public)), must_be_sound=False).drafts
 
     def size(draft: Draft) -> tuple[int, str]:
-        """In the order of their text, a gap in the numbers would show which input is a secret one."""
+        """Return a sort key: the input's length, and then a hash.
+
+        In the order of their text, a gap in the numbers would show which input is a secret one.
+        """
         return len(draft.test.input), sha256(question.code_digest.encode() + draft.test.input)
 
     return _thinned(sorted(drafts, key=size))
@@ -126,7 +129,9 @@ def is_public(question: Question[Any], case: Case) -> bool:
 
 
 def _thinned(drafts: Sequence[Draft]) -> list[Draft]:
-    """The smallest drafts and those that a search found stay, and so does the largest, for the time limit.
+    """Return the drafts that are worth keeping as practice tests.
+
+    The smallest drafts and those that a search found stay, and so does the largest, for the time limit.
 
     Of the others, those stay that catch or reach something more. Every one that catches a lazy solution
     which few others catch stays too, as some may be left out for being secrets.

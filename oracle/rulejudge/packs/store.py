@@ -22,7 +22,10 @@ LOCK = ".rulejudge-lock"
 
 @contextmanager
 def locked(root: Path) -> Iterator[None]:
-    """Wait until no other command is changing the folder. One that gets no pack is left as it was."""
+    """Lock the folder, waiting until no other command is changing it.
+
+    A folder that gets no pack is left as it was.
+    """
     is_new = not os.path.lexists(root)
     with ExitStack() as stack:
         try:
@@ -36,7 +39,10 @@ def locked(root: Path) -> Iterator[None]:
 
 
 def _tidy(root: Path, is_new: bool) -> None:
-    """A pack keeps its lock file, since a command that waits on a removed one would not exclude the next."""
+    """Remove the lock file from a folder that got no pack, and the folder too if it is new.
+
+    A pack keeps its lock file, since a command that waits on a removed one would not exclude the next.
+    """
     if not (root / "tests").exists() or not (root / MANIFEST).exists():
         with suppress(OSError), FileLock(root / LOCK, timeout=0):
             (root / LOCK).unlink()

@@ -36,29 +36,32 @@ from rulejudge.workers import Progress, map_in_order, no_progress
 
 @dataclass(frozen=True)
 class Built:
-    """The losses are those of a pack that was drawn whole."""
+    """A built pack, with the report on it.
+
+    What it fails to catch or reach is reported only for a pack that was drawn whole.
+    """
 
     pack: Pack
     uncaught: Sequence[str] = ()
-    """These catalogued mistakes pass every test."""
+    """The catalogued mistakes that pass every test."""
     unreached: Sequence[str] = ()
-    """No test reaches these ends of limits and orders of sizes."""
+    """The bounds of limits and the orders of sizes that no test reaches."""
     reasons: Mapping[str, str] = field(default_factory=dict)
-    """Those that no fair test can reach have the reason here. The others were lost to a smaller size."""
+    """The reason for each of those that no fair test can reach. The others were lost to a smaller size."""
     surviving: Sequence[str] = ()
-    """These wrong solutions of the teacher's pass every test, even after a search."""
+    """The teacher's wrong solutions that pass every test, even after a search."""
     dropped: Sequence[str] = ()
-    """These planned cases have no fair draw at this tolerance."""
+    """The planned cases that have no fair draw at this tolerance."""
     replaced: Sequence[str] = ()
-    """These stored tests were unfair or missing, and have been drawn anew."""
+    """The stored tests that were unfair or missing, and have been drawn anew."""
     left_out: Sequence[str] = ()
-    """These tests of an added set are not fair. Each comes with the reason."""
+    """The tests of an added set that are not fair, each with the reason."""
     lost_voids: Sequence[str] = ()
-    """These tests were voided by hand, and the new pack has neither their input nor their case."""
+    """The tests voided by hand of which the new pack has neither the input nor the case."""
     weaknesses: Sequence[Weakness] = ()
-    """Lazy solutions pass a pack that was kept, cut to size or made of the setter's own tests alone."""
+    """The lazy solutions that pass, if the pack was kept, cut to size or made only of the setter's tests."""
     fair_tolerance: Tolerance | None = None
-    """Where the pack's tolerance makes most draws unfair, this one would not."""
+    """A tolerance at which most draws would be fair, where the pack's own makes most unfair."""
 
 
 class Entry(NamedTuple):
@@ -157,7 +160,10 @@ def with_voids_of(earlier: Pack | None, entries: Iterable[Entry]) -> list[Entry]
 def keep_tests(
     pack: Pack, added: list[Draft], may_draw: bool, workers: Executor, progress: Progress
 ) -> tuple[list[Entry], Built]:
-    """Where it may draw, generated tests that are unfair or missing give way to new ones."""
+    """Return the stored tests and the added ones, with a report.
+
+    Where it may draw, generated tests that are unfair or missing give way to new ones.
+    """
     is_whole = {test.name: all(path.exists() for path in pack.hashes_of(test)) for test in pack.tests}
     # Deleting an added input is the way to drop it.
     tests = [test for test in pack.tests if not test.is_added or pack.input_path(test).exists()]
@@ -180,7 +186,10 @@ def keep_tests(
 def fill_gaps(
     entries: list[Entry], built: Built, workers: Executor, progress: Progress
 ) -> tuple[list[Entry], Built]:
-    """The stored tests keep their numbers, so the new ones go last."""
+    """Add generated tests for what the entries neither catch nor reach.
+
+    The stored tests keep their numbers, so the new ones go last.
+    """
     pack, question = built.pack, built.pack.question
     held = [entry.as_draft(question) for entry in entries if not entry.record.void]
     drawn = _generated(pack, None, held, workers, progress)
@@ -213,7 +222,10 @@ def regroup(question: Question[Any], entries: Sequence[Entry]) -> list[Entry]:
 def _replacements(
     pack: Pack, stale: Sequence[PackTest], workers: Executor, progress: Progress
 ) -> dict[str, Draft]:
-    """A test gets a new draw of its case where the plan still has that, or else one of the cases it lacks."""
+    """Return a draft to replace each stale test, by the test's name.
+
+    A test gets a new draw of its case where the plan still has that, or else one of the cases it lacks.
+    """
     own = [test for test in stale if test.is_added]
     texts = [(str(pack.input_path(test)), read_text(pack.input_path(test))) for test in own]
     admitted = map_in_order(workers, partial(draw.admit, pack.question), texts, no_progress)
@@ -240,7 +252,10 @@ def _check_size(size: int) -> None:
 
 
 def number_tests(pack: Pack, entries: Iterable[Entry]) -> tuple[Pack, dict[Path, bytes]]:
-    """An input that is there twice is stored once, in its first place."""
+    """Number the entries, and return the pack with the content of its tests' files.
+
+    An input that is there twice is stored once, in its first place.
+    """
     distinct: dict[bytes, Entry] = {}
     for entry in entries:
         distinct.setdefault(entry.test.input, entry)

@@ -28,35 +28,35 @@ class Verification:
     problem: str
     tests: int
     faults: list[str]
-    """The faults are damaged files, broken limits, wrong answers and unfair tests."""
+    """The faults found: damaged files, broken limits, wrong answers and unfair tests."""
     least_margins: dict[str, float | None]
     bounds: dict[str, list[str]]
-    """Each end of each limit, and each legal order of two sizes, has the tests that reach it."""
+    """The tests that reach each bound of each limit, and each legal order of two sizes."""
     mistakes: dict[str, list[str]]
-    """Each catalogued mistake has the tests that catch it."""
+    """The tests that catch each catalogued mistake."""
     survivors: list[str]
     tolerated: list[str]
     """Mistakes that pass because the tolerance is not the default, to which hard cases are tuned."""
     extremes: dict[str, Extremes]
-    """Each quantity that a solution works out has the least and the most that it is in any test."""
+    """The least and the greatest value in any test of each quantity that a solution works out."""
     void: dict[str, str]
-    """These tests are left out of the score, each for its reason."""
+    """The tests that are left out of the score, each with the reason."""
     families: dict[str, list[str]]
-    """The survivors stand under the advice that they share."""
+    """The survivors, grouped by the advice that they share."""
     findings: Sequence[AuditFinding] = ()
-    """These are the faults in the tests of a setter's own set."""
+    """The faults in the tests of a setter's own set."""
     mutants: Mapping[str, str] = field(default_factory=dict)
-    """Each of `surviving_mutants` has its diff."""
+    """The diff of each of `surviving_mutants`."""
     measured: bool = False
     """Whether fairness is measured, and not proven."""
     unused: Sequence[str] = ()
-    """These files of a setter's own set are no part of a test, and do not look like one."""
+    """The files of a setter's own set that are no part of a test, and do not look like one."""
     is_own_set: bool = False
     faults_by_cause: Mapping[Cause, Sequence[str]] = field(default_factory=dict)
     surviving_mutants: Sequence[SurvivingMutant] = ()
     """At most five changes to a teacher's `solve` that pass every test, and that a fair input exposes."""
     weaknesses: Sequence[Weakness] = ()
-    """These lazy solutions pass every test, or earn a group's points. Any of them fails the pack."""
+    """The lazy solutions that pass every test, or earn a group's points. Any of them fails the pack."""
 
 
 def combined(reports: Mapping[str, Verification]) -> Verification:

@@ -8,7 +8,10 @@ from rulejudge.runtime.errors import RulejudgeError
 
 
 def with_tests_void(pack: Pack, reasons: Mapping[str, str], restored: Iterable[str]) -> Pack:
-    """The tests keep their files and numbers. One that is unfair stays void for that reason."""
+    """Return the pack with the tests in `reasons` voided, and those in `restored` counted again.
+
+    The tests keep their files and numbers. One that is unfair stays void for that reason.
+    """
     changed: dict[str, PackTest] = {}
     for number in restored:
         test = _find_test(pack, number)

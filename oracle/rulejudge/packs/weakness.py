@@ -16,7 +16,10 @@ STAGE = "trying lazy solutions"
 
 
 def pack_weaknesses(pack: Pack) -> list[Weakness]:
-    """The lazy solutions that earn points. To tell takes a search, which a jury of no effort does without."""
+    """Return the lazy solutions that earn points.
+
+    Finding them takes a search, so a question whose jury has an `effort` of 0 is skipped.
+    """
     found = []
     for part in (each for each in pack.parts() if each.scored and each.question.jury().effort):
         prefix = f"in `{part.question.name}`, " if part.question.call else ""

@@ -12,10 +12,10 @@ from rulejudge.runtime.tolerance import Tolerance
 MIN_BITS = 4
 FLOAT64_BITS = 53
 ALWAYS_TRIED = (24, FLOAT64_BITS, 64, FAITHFUL_BITS)
-"""These are the bits of float32, float64 and x86's long double, and then plenty."""
+"""The precisions that are always tried: float32's, float64's, x86's long double's, and then plenty."""
 TRIED_IF_NEEDED = (200, 400, MAX_BITS)
 STREAK = 4
-"""A run can be right by luck, so this many precisions in a row must be."""
+"""The number of precisions in a row that must be right, since one run can be right by luck."""
 
 
 class Rerun(NamedTuple):
@@ -28,7 +28,7 @@ class Rerun(NamedTuple):
 
 class Precision(NamedTuple):
     bits_needed: int | None
-    """No rerun with as many bits or more is wrong. It is None if even the most are too few."""
+    """The fewest bits from which on no rerun is wrong, or None if even the most are too few."""
     reruns: Sequence[Rerun]
 
 
@@ -37,7 +37,10 @@ def find_precision(
     tolerance: Tolerance,
     steps: Sequence[StepNumerics],
 ) -> Precision:
-    """`error_at` takes the bits and, for random rounding, a seed. It gives a multiple of what is allowed."""
+    """Find the fewest bits from which on the plain formula stays within the tolerance.
+
+    `error_at` takes the bits and, for random rounding, a seed. It gives a multiple of what is allowed.
+    """
     scale = float(tolerance.scale)
     reruns: dict[int, Rerun] = {}
 
@@ -69,6 +72,9 @@ def _bits_for_choices(steps: Sequence[StepNumerics]) -> int:
 
 
 def _confirmations(least: int, safe: int) -> list[int]:
-    """What must be right for `least` to stand. The highest come first, as a failure there tells most."""
+    """Return the precisions that must be right for `least` to stand.
+
+    The highest come first, as a failure there tells most.
+    """
     stride = max(math.ceil((safe - least) / STREAK), 1)
     return sorted({*range(safe, least, -stride), *range(least, min(least + STREAK, MAX_BITS))}, reverse=True)

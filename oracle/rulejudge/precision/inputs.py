@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rulejudge.precision.submission import BuiltSubmission
 
 EXTRA_DIGITS = 11
-"""With so many more decimals than a jury's, the answer's own rounding does not hide float64's."""
+"""The decimals added to a jury's, so that the answer's own rounding does not hide float64's."""
 VERDICTS = {
     Status.FAIR: "This input is a fair test at a tolerance of {tolerance}.",
     Status.TIED: "This input is tied, with several right answers.",
@@ -41,9 +41,9 @@ class InputReport:
     verdict: str
     reason: str
     violations: Sequence[str]
-    """The input breaks these limits, so it cannot be a test whatever its status."""
+    """The limits that the input breaks. With any, it cannot be a test whatever its status."""
     bound: float | None
-    """No correct solution errs by more in any value, before it rounds for printing."""
+    """The most by which a correct solution errs in any value, before it rounds for printing."""
     value_margin: float | None
     choice_margin: float | None
     bits_needed: int | None
@@ -56,11 +56,14 @@ class InputReport:
     measured: bool = False
     """Whether the status and the bound are measured, and not proven."""
     tightest: Parts | None = None
-    """A function's fair input is still fair at this tolerance."""
+    """The tightest tolerance found at which a function's fair input is still fair."""
 
     @property
     def ok(self) -> bool:
-        """Nobody is to blame for an unfair input, nor for failing one."""
+        """Whether the submission, if there is one, passes, or else the input is unfair.
+
+        Nobody is to blame for an unfair input, nor for failing one.
+        """
         return self.status != Status.FAIR or self.submission is None or self.submission.passes
 
 

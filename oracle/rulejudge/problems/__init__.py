@@ -29,7 +29,10 @@ MAX_NAME_CHARS = 40
 
 
 def find_problem(problem: ProblemLike) -> "Problem":
-    """A record stands for itself. A file is run, and from then on so may a pack's copy of it be."""
+    """Return the problem for a built-in name or a file's path. A `Problem` is returned as it is.
+
+    A file is run, and from then on so may a pack's copy of it be.
+    """
     if not isinstance(problem, str | os.PathLike):
         return problem
     if problem in PROBLEMS:

@@ -52,12 +52,12 @@ from rulejudge.runtime.tolerance import Tolerance
 
 CACHED_QUESTIONS = 128
 FUNCTION_EFFORT = 0.4
-"""A function is a fraction of a program, and a file has several."""
+"""The `Jury.effort` of a function question. A function is a fraction of a program, and a file has several."""
 REFUSALS_EXPLAINED = 20
 CONFIRMING_STRICTNESS = 10
 SECONDS_PER_STEP = 2e-6
 SLOW_FUNCTION_WEIGHT = 6
-"""A step costs so many times more where `solve` calls a function that is worked out in long floats."""
+"""The factor on a step's cost where `solve` calls a function that is worked out in long floats."""
 
 
 class _FileJury:
@@ -122,7 +122,10 @@ class _FileJury:
         return self._file.prover.prove(data, digits, self._significant(digits)).answer
 
     def _significant(self, digits: int) -> int:
-        """Whoever asks for more decimals than a jury's gets as many more digits of a tiny value."""
+        """Return the number of significant digits that goes with `digits` decimals.
+
+        Whoever asks for more decimals than a jury's gets as many more digits of a tiny value.
+        """
         significant = jury_significant_digits(self._tolerance)
         return significant and significant + max(digits - jury_digits(self._tolerance), 0)
 
@@ -188,14 +191,17 @@ class FileQuestion(Question[Input]):
         return _question, (self.name, self.file, self.tolerance)
 
     def __dask_tokenize__(self) -> tuple[str, str, str]:
-        """Dask would otherwise hash each field, and cannot pickle the derived classes."""
+        """Return a key for Dask, which would otherwise hash each field, and cannot pickle derived classes."""
         return self.name, self.digest, repr(self.tolerance)
 
     def at(self, tolerance: Tolerance) -> "FileQuestion":
         return _question(self.name, self.file, tolerance)
 
     def relative_part_for(self, absolute: Decimal) -> Decimal:
-        """A default follows the absolute part. One that was chosen, or that an older pack has, stays."""
+        """Return the relative tolerance that goes with a new absolute one.
+
+        A default follows the absolute part. One that was chosen, or that an older pack has, stays.
+        """
         is_chosen = self.call or self.file.declared.tolerance
         is_default = not is_chosen and self.tolerance == program_tolerance(self.tolerance.abs)
         return program_tolerance(absolute).rel if is_default else self.tolerance.rel

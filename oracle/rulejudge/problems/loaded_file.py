@@ -50,7 +50,7 @@ from rulejudge.runtime.errors import InputError, ProblemFileError, RulejudgeErro
 
 PROBES = 120
 PROBING_STEPS = 50_000
-"""These many draws, within these many steps, decide which naive formulas can be caught."""
+"""The most steps for the `PROBES` draws that decide which naive formulas can be caught."""
 PROBING_STRICTNESS = 10
 SHARING_PROBES = 30
 
@@ -76,7 +76,7 @@ class LoadedFile:
             self.statement(language)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker has no access to the file, and so gets its content."""
+        """Pickle the file's content, since a worker has no access to the file."""
         return _question_of_file, (self.source.path, self.content, self.source.entry)
 
     def _parsed_sample(self, text: str) -> Input:
@@ -170,7 +170,10 @@ class LoadedFile:
         return self.prover.steps(data)
 
     def closeness(self, data: Input) -> float:
-        """It is infinite where the run fails, or has a close call, which is likely to be unfair."""
+        """Return the gap of the closest comparison on an input, over its margin.
+
+        It is infinite where the run fails, or has a close call, which is likely to be unfair.
+        """
         hazards = Hazard.NONE if self.declared.is_stable else Hazard.EXPANSION | Hazard.RANGE
         noisy = Noisy("", hazards=hazards, has_rule=True)
         if self.prover.program.run(data, noisy, self.prover.allowance(data), requires=True).error:
@@ -187,7 +190,10 @@ class LoadedFile:
         return self.prover.program.answer(data, Rounded(bits, seed), self.prover.allowance(data))
 
     def quantities(self, data: Input) -> dict[str, Sequence[float]]:
-        """Labels that differ only in their numbers name one quantity."""
+        """Return the output's numbers by label.
+
+        Labels that differ only in their numbers name one quantity.
+        """
         found: dict[str, list[float]] = {}
         answer = self.prover.prove(data).floats
         runs = (run for line, row in enumerate(answer.rows) for run in answer.label(line, row))

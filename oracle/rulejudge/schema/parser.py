@@ -19,7 +19,7 @@ from rulejudge.schema.ragged import Ragged
 MAX_ROWS = 200_000
 MAX_CELLS = 20_000_000
 MAX_SPARE_TOKENS = 1_000
-"""The tokens that a line should not have are counted only so far."""
+"""The most surplus tokens that are counted on a line."""
 
 _FILLED_LINE = re.compile(r"\S.*")
 _Layout = tuple[Sequence[slice], Mapping[str, Any]]
@@ -64,7 +64,10 @@ class _Line:
 def read_fields(
     text: str, format: Format, size_limits: Sequence[tuple[str, int]], needs_rows: bool
 ) -> tuple[dict[str, Any], dict[str, int]]:
-    """Each field's value, and the line on which it starts. Nothing is allocated on the header's word."""
+    """Return each field's value, and the line on which it starts.
+
+    Nothing is allocated just because the header announces it.
+    """
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     rest = map(_Line, _FILLED_LINE.finditer(text.removeprefix("\ufeff")))
@@ -205,7 +208,7 @@ def _layout(block: Rows, line: _Line, earlier: Mapping[str, Any]) -> _Layout:
 
 
 def _read_lines(block: Rows, lines: Sequence[_Line], layouts: Sequence[_Layout]) -> list[NDArray[Any]]:
-    """Each field's values end to end, from tokens in any usual spelling."""
+    """Each field's values end to end, from tokens in any usual notation."""
     kinds = block.fields.values()
     rows: list[list[Any]] = [[] for _ in kinds]
     for line, (spans, known) in zip(lines, layouts, strict=True):
@@ -232,7 +235,7 @@ def _refuse_unreadable(
 
 
 def _plain_table(rows: Sequence[str], width: int) -> NDArray[np.int64] | None:
-    """This reads short runs of digits in half of np.loadtxt's time, and gives None for any other rows."""
+    """Parse rows of short runs of digits, in half of np.loadtxt's time. Return None for any other rows."""
     text = "\n".join([*rows, ""]).encode(errors="replace")
     if text.translate(None, b"0123456789 \t\n"):
         return None

@@ -1,4 +1,4 @@
-"""The plain solution on a machine with so many bits."""
+"""The plain solution in emulated floats with a given number of bits."""
 
 from itertools import takewhile
 
@@ -28,7 +28,10 @@ def solve(data: Dataset, bits: int, seed: int | None) -> Output | None:
 
 
 def _contenders_errors(now: Round) -> dict[int, object]:
-    """Emulation is slow, so float64 first drops the features that lose by more than rounding can make up."""
+    """Return the emulated errors of the features that may win this round.
+
+    Emulation is slow, so float64 first drops the features that lose by more than rounding can make up.
+    """
     r, bits = now.residuals.floats(), now.residuals.machine.bits
     explained = now.over_groups(now.totals(r) ** 2, now.sizes)
     reach = (len(r) + 16) * 2.0 ** -min(bits, SCREENING_BITS) * (r * r).sum()
