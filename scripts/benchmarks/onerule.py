@@ -68,8 +68,8 @@ def against_compiled(text: str, scratch: Path) -> Generator[Comparison, None, fl
         with test.open() as stdin:
             subprocess.run([program], stdin=stdin, stdout=subprocess.DEVNULL, check=True)
 
-    works = [partial(rulejudge.solve, text, fast=True), *(partial(run, each) for each in programs)]
-    fast, *compiled = best_times(works, 100)
+    runs = [partial(run, each) for each in programs]
+    fast, *compiled = best_times([partial(rulejudge.solve, text, fast=True), *runs], 100)
     for form, seconds in zip(sources, compiled, strict=True):
         yield Comparison("OneRule fast, text to text", fast, f"one-pass C++ -O2 with {form}", seconds, 1)
     return fast

@@ -42,7 +42,8 @@ from fuzzing.samples import (
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE
 from rulejudge.arithmetic.numbers import Arithmetic
 from rulejudge.define.literals import encode_written_result
-from rulejudge.define.output import Output, output_words, unordered, up_to_renaming, up_to_sign
+from rulejudge.define.output import Output, output_words
+from rulejudge.define.wrappers import unordered, up_to_renaming, up_to_sign
 from rulejudge.packs.manifest import Pack, PackTest
 from rulejudge.problems import PROBLEMS, find_problem, find_question
 from rulejudge.problems.from_file import derive

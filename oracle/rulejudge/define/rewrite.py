@@ -57,10 +57,12 @@ class _Counting(ast.NodeTransformer):
     def __init__(self, edited_lines: range) -> None:
         self._edited_lines, self._whiles = edited_lines, 0
 
-    def visit_Name(self, node: ast.Name | ast.Constant) -> ast.expr:
-        return node  # Most nodes are such leaves, and the default would look through their fields.
+    # Most nodes are leaves, and the default would look through their fields.
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return node
 
-    visit_Constant = visit_Name
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        return node
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)

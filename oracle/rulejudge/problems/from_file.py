@@ -265,9 +265,21 @@ def _question(name: str, file: LoadedFile, tolerance: Tolerance) -> FileQuestion
     call, check = file.source.call, standalone.check_source(file.source, file.declared)
     comparator = (ResultComparator if call else Comparator)(tolerance, check)
     jury = _jury(file, comparator)
-    solvers = file.kind, Result if call else LabelledAnswer, jury.solve, lambda: jury.record
-    judging = comparator, digest_of(file.content), call, file.declared.points, file.code_digest
-    return FileQuestion(name, Path(), *solvers, "line", None, *judging, file=file)
+    return FileQuestion(
+        name,
+        folder=Path(),
+        input=file.kind,
+        answer=Result if call else LabelledAnswer,
+        solve_fast=jury.solve,
+        jury=lambda: jury.record,
+        step_name="line",
+        comparator=comparator,
+        digest=digest_of(file.content),
+        call=call,
+        points=file.declared.points,
+        code_digest=file.code_digest,
+        file=file,
+    )
 
 
 _jury = lru_cache(CACHED_QUESTIONS)(_FileJury)

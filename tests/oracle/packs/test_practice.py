@@ -76,7 +76,7 @@ def test_the_pool_is_drawn_once_unless_the_problem_changes_or_the_copy_is_damage
     for damaged in (whole[:100], forged, b""):
         path.write_bytes(damaged)
         assert is_drawn()
-    assert is_drawn(problem=replace(problem, questions=[replace(problem.question(), digest="edited")]))
+    assert is_drawn(problem=replace(problem, questions=[replace(problem.question(), code_digest="edited")]))
     assert is_drawn(tolerance=Tolerance(abs="0.01"))
 
 

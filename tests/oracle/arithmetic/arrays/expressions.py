@@ -38,7 +38,8 @@ ARITHMETICS = {
 def _statements(code):
     """The code, with NumPy imported and its last expression stored as `result`. It keeps its lines."""
     *body, last = ast.parse(f"import math, numpy as np; {code}" if ":\n" not in code else code).body
-    return [*body, ast.copy_location(ast.Assign([ast.Name("result", ast.Store())], last.value), last)]
+    stored = ast.copy_location(ast.Assign([ast.Name("result", ast.Store())], last.value), last)
+    return [*body, ast.fix_missing_locations(stored)]
 
 
 @cache
@@ -66,7 +67,7 @@ def in_real_numpy(code, **arrays):
     if "scipy" in code:
         importlib.import_module("scipy.special")
     with np.errstate(all="ignore"):
-        exec(compile(ast.fix_missing_locations(ast.Module(_statements(code), [])), "", "exec"), names)
+        exec(compile(ast.Module(_statements(code), []), "", "exec"), names)
     return names["result"]
 
 

@@ -28,7 +28,7 @@ TWO_TIES = text(1, 2, "1 0", "2 2", "3 0", "4 50", "5 52", "6 50")
             text(2, 1, "0 0.1", "0 0.2", "1 0.7"), "fair", "errs by at most", id="lone split of no gain"
         ),
         pytest.param(TIED, "tied", "tree 1, root: feature 0 <= 1.5 and feature 0 <= 2.5 tie", id="tie"),
-        pytest.param(XOR, "tied", "part the rows differently", id="splits of no gain"),
+        pytest.param(XOR, "tied", "split the rows differently", id="splits of no gain"),
         pytest.param(text(1, 1, "1 0", "2 2", "3 1e-17"), "fragile", "by only 2e-17", id="close"),
         pytest.param(
             text(1, 1, "1 0", "2 2", "3 1e-10"),
