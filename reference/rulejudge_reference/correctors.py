@@ -1,7 +1,7 @@
 """Logical correctors and voting by representative classifiers, after Genrikhov and Djukova.
 
 An object is a sequence of integer values, one for each feature. `own` are the training objects of a class K,
-and `others` are the rest. docs/library/correctors.md lists where the paper's text had to be repaired.
+and `others` are the rest. docs/library/correctors-paper.md lists our repairs to the paper's text.
 """
 
 from collections.abc import Callable, Iterable, Sequence

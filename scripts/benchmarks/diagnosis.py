@@ -26,6 +26,8 @@ SUBJECTS: dict[str, tuple[str | Path, Path]] = {
         EXAMPLES / "assignments/solutions/layers/vectorised.py",
     ),
 }
+FEEDBACK_CLASS_SIZE = 12
+FEEDBACK_SUBJECT = EXAMPLES / "course/ridge.py", EXAMPLES / "course/solutions/ridge/with_numpy.py"
 
 
 def measure() -> Iterator[Comparison]:
@@ -34,15 +36,31 @@ def measure() -> Iterator[Comparison]:
             scratch = Path(name)
             os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
             rulejudge.pack(scratch / "pack", problem, seed=1)
-            write_class(scratch / "class", solution.read_text())
+            write_class(scratch / "class", solution.read_text(), CLASS_SIZE)
             judge = partial(rulejudge.judge, scratch / "pack", scratch / "class", fresh=True)
             whole, bare = best_time(judge), best_time(partial(without_diagnosis, judge))
         yield Comparison(f"judge, {CLASS_SIZE} solutions to {subject}", whole, "without diagnosis", bare, 1.5)
+    yield with_feedback()
 
 
-def write_class(folder: Path, solution: str) -> None:
+def with_feedback() -> Comparison:
+    """`judge` with the practice tests that feedback needs, which the handout's export has already drawn."""
+    problem, solution = FEEDBACK_SUBJECT
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
+        rulejudge.pack(scratch / "pack", problem, seed=1)
+        rulejudge.export(scratch / "pack", scratch / "handout", "student")
+        write_class(scratch / "class", solution.read_text(), FEEDBACK_CLASS_SIZE)
+        judge = partial(rulejudge.judge, scratch / "pack", scratch / "class", fresh=True)
+        bare, whole = best_time(judge), best_time(partial(judge, practice=True))
+    subject = f"judge --feedback, {FEEDBACK_CLASS_SIZE} solutions to {problem.stem}"
+    return Comparison(subject, whole, "without feedback", bare, None)
+
+
+def write_class(folder: Path, solution: str, size: int) -> None:
     """The wrong solutions are mutants of a student's code, which is not the teacher's."""
-    changed, count = mutants(solution), CLASS_SIZE // 2
+    changed, count = mutants(solution), size // 2
     wrong = [changed[(2 * place + 1) * len(changed) // (2 * count)].source for place in range(count)]
     for number, source in enumerate([*wrong, *[solution] * count]):
         write_atomically(folder / f"{number}.py", f"{source}\n# Student {number}\n".encode())

@@ -23,5 +23,5 @@ def test_least_loss_picks_the_base_and_the_coefficient():
 
 
 def test_the_manuals_example():
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "stagewise.md"), module_relative=False)
+    failed, attempted = doctest.testfile(str(ROOT / "docs/library/stagewise.md"), module_relative=False)
     assert attempted and not failed

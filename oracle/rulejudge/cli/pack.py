@@ -18,6 +18,7 @@ from rulejudge.generation.fair_tolerance import advice
 from rulejudge.packs.build import pack
 from rulejudge.packs.voids import void_note
 from rulejudge.packs.weakness import weakness_note
+from rulejudge.precision.figures import counted
 from rulejudge.runtime.tolerance import Tolerance
 
 LOSSES = "mistakes that no test catches", "limits and orders that no test reaches", "cases with no fair draw"
@@ -146,8 +147,9 @@ def command(
             }
         )
         return
-    terms = f"worth {made.total_points:g} points" if made.problem.calls else f"tolerance {made.tolerance}"
-    say(f"{directory}: {len(made.scored)} fair tests of {made.problem.name}, {terms}")
+    worth = f"worth {counted(round(made.total_points, 2), 'point')}"
+    terms = worth if made.problem.calls else f"tolerance {made.tolerance}"
+    say(f"{directory}: {counted(len(made.scored), 'fair test')} of {made.problem.name}, {terms}")
     if made.questions[0].is_measured:
         say("answers are proven; fairness is measured, not proven")
     rows = [

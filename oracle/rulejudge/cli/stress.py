@@ -74,8 +74,7 @@ def command(submission: str, as_json: bool, **options: Any) -> None:
       rulejudge stress submissions.zip --pack course
     """
     try:
-        counts_seconds = not (options["tests"] or options["pack"])
-        with showing_progress("searching, seconds" if counts_seconds else "searching") as progress:
+        with showing_progress("stress testing") as progress:
             report: StressReport | ClassReport = stress(
                 submission,
                 progress=progress,

@@ -137,11 +137,17 @@ def _splits(trait: Trait, values: Sequence[float], failed: Sequence[bool]) -> It
     elif not np.isnan(table[is_failed]).any():
         least, most = table[is_failed].min(), table[is_failed].max()
         if (below := table[table < least]).size:
-            condition = Clue.of("{trait} is at least {bound}", trait=trait.phrase, bound=least)
-            yield _Split(~(table < least), condition, Clue.of("it is at most {bound}", bound=below.max()))
+            yield _Split(~(table < least), _at_least(trait, least), _at_most(trait, below.max()))
         if (above := table[table > most]).size:
-            condition = Clue.of("{trait} is at most {bound}", trait=trait.phrase, bound=most)
-            yield _Split(~(table > most), condition, Clue.of("it is at least {bound}", bound=above.min()))
+            yield _Split(~(table > most), _at_most(trait, most), _at_least(trait, above.min()))
+
+
+def _at_least(trait: Trait, bound: float) -> Clue:
+    return Clue.of("{trait} is at least {bound}", trait=trait.phrase, bound=bound)
+
+
+def _at_most(trait: Trait, bound: float) -> Clue:
+    return Clue.of("{trait} is at most {bound}", trait=trait.phrase, bound=bound)
 
 
 @lru_cache(CACHED_INPUTS)

@@ -44,8 +44,8 @@ def bound_figure(value: float | None) -> str:
     return "none" if value == math.inf else figure(value)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+def counted(count: float, noun: str) -> str:
+    return f"{count:.15g} {noun}{'' if count == 1 else 's'}"
 
 
 def sentence(clause: str) -> str:

@@ -8,6 +8,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from markupsafe import Markup, escape
+
 from rulejudge.precision.figures import bound_figure, counted, figure, sentence
 from rulejudge.precision.questions import QuestionsReport
 from rulejudge.precision.window import PackReport, describe_ends, span
@@ -82,6 +84,11 @@ def _window_scale(report: PackReport) -> Scale:
     return Scale(math.floor(min(powers) - 0.5), math.ceil(max(powers) + 1))
 
 
+def with_code(text: object) -> Markup:
+    """Text as HTML, in which whatever stands between backticks is set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(printable(str(text)))))
+
+
 def write_page(template: str, path: StrPath, language: str = "en", /, **context: Any) -> None:
     import jinja2
 
@@ -95,6 +102,7 @@ def write_page(template: str, path: StrPath, language: str = "en", /, **context:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters |= {"figure": figure, "bound": bound_figure, "counted": counted, "sentence": sentence}
+    environment.filters["with_code"] = with_code
     environment.filters["tolerance"] = lambda report: str(
         Tolerance(abs=report.tolerance, rel=report.relative_tolerance)
     )

@@ -25,8 +25,7 @@ X = [[1.5, -2.0], [0.0, 0.25]]
 
 def test_the_manual_lists_what_is_provided():
     section = (ROOT / "docs" / "numpy.md").read_text().split("## What is covered")[1].split("\n## ")[0]
-    rows = [line for line in section.splitlines() if line.startswith("|")]
-    listed = [name for row in rows for name in re.findall(r"`([\w.]+)`", row.split("|")[2])]
+    listed = re.findall(r"`([\w.]+)`", section.partition("\n- ")[2])
     assert sorted(listed) == sorted(name.removeprefix("numpy.") for name in REGISTRY)
 
 
