@@ -1,8 +1,8 @@
 """The manual's examples work on the real defaults and print what it shows, and its links lead somewhere.
 
-A `sh` block is commands, which exit with 0 unless a comment says otherwise. A `console` block also has some lines
-of their output, in which `...` stands for anything. A page's `python` blocks are one script, except that one with
-a title is that file.
+A `sh` block is commands, which exit with 0 unless a comment says otherwise. A `console` block also has some
+lines of their output, in which `...` stands for anything. A page's `python` blocks are one script, except
+that one with a title is that file.
 """
 
 import json
@@ -56,7 +56,7 @@ def check_command(line, shown, folder, cache):
     assert "Traceback" not in result.stderr, line
     printed = iter(result.stdout.splitlines())
     for each in filter(None, shown):
-        pattern = ".*".join(map(re.escape, each.split("...")))
+        pattern = ".*".join(map(re.escape, re.split(r" *\.\.\. *", each)))
         assert any(re.fullmatch(pattern, found) for found in printed), f"{each}\n{result.stdout}"
 
 

@@ -131,7 +131,7 @@ def test_each_question_has_its_points_and_its_call_everywhere(tmp_path):
     assert pasted(call, work.RIGHT)[1] == pytest.approx(pasted(due, work.RIGHT)[1])
     secret = [json.loads(path.read_text()) for path in tmp_path.glob("pack/tests/*.in")]
     assert not any(f"{test['x']}), np.array({test['w']}" in page for test in secret if "x" in test)
-    assert "`twice` is not defined" in (tmp_path / "pages/absent.html").read_text()
+    assert "<code>twice</code> is not defined" in (tmp_path / "pages/absent.html").read_text()
 
     run(*judge, "--feedback=pages", "--language=ru")
     page = (tmp_path / "pages/column.html").read_text()

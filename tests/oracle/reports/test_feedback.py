@@ -76,7 +76,7 @@ def test_a_right_solution(folder):
     for words in [
         "Mark: 100 of 100",
         "Small inputs 3 / 3 70 / 70",
-        "of the limits* 2 / 2 30 / 30",
+        "at the limits* 2 / 2 30 / 30",
         "fails none",
     ]:
         assert words in text

@@ -12,7 +12,7 @@ import pytest
 import rulejudge
 from rulejudge.diagnosis.records import Diagnosis, Match
 from rulejudge.grading.gradebook import Grade, Gradebook, Result
-from rulejudge.reports.pages import write_gradebook_page, write_tolerance_page
+from rulejudge.reports.pages import with_code, write_gradebook_page, write_tolerance_page
 from rulejudge.running.settings import DEFAULT_LIMITS
 from rulejudge.running.verdicts import Verdict
 from tests.programs import needs
@@ -122,3 +122,7 @@ def test_the_page_of_a_pack_has_the_extremes_that_verify_finds(small_pack, tmp_p
     assert report.extremes == rulejudge.verify(small_pack, **threads).extremes != {}
     page = (tmp_path / "page.html").read_text()
     assert all(f"<td>{each.most:.4g}<td>{each.most_test}" in page for each in report.extremes.values())
+
+
+def test_code_is_set_as_code_and_stays_text():
+    assert with_code("`a<b` is <i>\x1b `") == "<code>a&lt;b</code> is &lt;i&gt;\\x1b `"
