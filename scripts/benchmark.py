@@ -20,6 +20,7 @@ def main(topics: tuple[str, ...]) -> None:
     for topic in topics or TOPICS:
         for found in import_module(f"benchmarks.{topic}").measure():
             if isinstance(found, Timing):
+                click.echo(f"{found.kind}, {found.size}: {found.job}, {found.command:.2f} s", err=True)
                 timings.append(found)
                 continue
             ratio = found.ours / found.baseline

@@ -3,18 +3,17 @@
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from importlib.metadata import version
 from typing import Annotated, Any
 
 import msgspec
 
+from rulejudge.caching import cached
 from rulejudge.define.questions import ADDED_GROUP, Question
 from rulejudge.generation.draw import why_unfair
 from rulejudge.packs.manifest import MAX_TESTS, Digest, Heading, Manifest, Pack, PackTest, StoredQuestion
 from rulejudge.packs.points import GroupPoints
 from rulejudge.runtime.answer import DEFAULT_DIGITS, Test
 from rulejudge.runtime.errors import RulejudgeError
-from rulejudge.runtime.files import cache_folder, read_bytes, sha256, write_to_cache
 from rulejudge.workers import map_in_order, no_progress, workers_for
 
 
@@ -53,16 +52,14 @@ def migrate_tests(pack: Pack, format_version: int, executor: Executor | None) ->
     if not (tests := list(filter(pack.is_whole, tests))):
         return pack
 
-    key = version("rulejudge"), pack.manifest_sha256, [test.name for test in tests]
-    path = cache_folder() / "migrations" / f"{sha256(msgspec.json.encode(key))}.json"
-    try:
-        found = msgspec.json.decode(read_bytes(path), type=dict[str, str])
-    except (RulejudgeError, UnicodeError, msgspec.DecodeError):
+    def run_on_each_test() -> dict[str, str]:
         with workers_for(executor, None) as workers:
             contents = list(map(pack.read_test, tests))
             results = map_in_order(workers, partial(work, pack.question), contents, no_progress)
-        found = {test.name: result for test, result in zip(tests, results, strict=True) if result}
-        write_to_cache(path, msgspec.json.encode(found))
+        return {test.name: result for test, result in zip(tests, results, strict=True) if result}
+
+    key = pack.manifest_sha256, [test.name for test in tests]
+    found = cached("migrations", key, dict[str, str], run_on_each_test)
 
     if format_version == 1:
         return replace(pack, tests=tuple(replace(test, void=found.get(test.name)) for test in pack.tests))

@@ -4,20 +4,15 @@ They are built as a pack is, search included, under a seed that is public and th
 depend on no secret, and a pack's seed cannot be searched for by them, however small it is.
 """
 
-import gzip
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
 from functools import partial
-from importlib.metadata import version
 from itertools import compress, islice
 from typing import Any
 
-import msgspec
-
 from rulejudge.arithmetic.stream import Stream
+from rulejudge.caching import cached
 from rulejudge.define import Case
 from rulejudge.define.questions import SAMPLE_GROUP, Question
 from rulejudge.generation.builder import Builder
@@ -28,7 +23,7 @@ from rulejudge.generation.selection import WORTH, gap_fillers
 from rulejudge.generation.strength import guessable_constants, passes
 from rulejudge.packs.manifest import Pack
 from rulejudge.runtime.answer import Test
-from rulejudge.runtime.files import cache_folder, sha256, write_to_cache
+from rulejudge.runtime.files import sha256
 from rulejudge.workers import Progress, map_in_order, no_progress, with_prefix
 
 PUBLIC_SEED = "practice"
@@ -89,15 +84,12 @@ def lines_digest(text: str) -> str:
 
 def _cached(question: Question[Any], workers: Executor, progress: Progress) -> list[Test]:
     jury = question.jury()
-    asked = question.name, question.code_digest, question.tolerance
-    key = version("rulejudge"), *asked, jury.plan, jury.mistakes
-    path = cache_folder() / "practice" / f"{sha256(repr(key).encode())}.json.gz"
-    # The checksum of gzip shows any damage, which only costs the work again.
-    with suppress(OSError, EOFError, zlib.error, msgspec.DecodeError):
-        return msgspec.json.decode(gzip.decompress(path.read_bytes()), type=list[Test])
-    tests = [draft.test for draft in _drawn(question, workers, progress)]
-    write_to_cache(path, gzip.compress(msgspec.json.encode(tests)))
-    return tests
+    key = question.name, question.code_digest, question.tolerance, jury.plan, jury.mistakes
+
+    def draw() -> list[Test]:
+        return [draft.test for draft in _drawn(question, workers, progress)]
+
+    return cached("practice", key, list[Test], draw)
 
 
 def _drawn(question: Question[Any], workers: Executor, progress: Progress) -> list[Draft]:

@@ -1,15 +1,11 @@
 """The lazy solutions that pass a stored pack."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from importlib.metadata import version
 
-import msgspec
-
+from rulejudge.caching import cached
 from rulejudge.generation.strength import Weakness, weaknesses
 from rulejudge.packs.manifest import Pack
 from rulejudge.runtime.errors import RulejudgeError
-from rulejudge.runtime.files import cache_folder, sha256, write_to_cache
 from rulejudge.workers import Progress, begin_stage, no_progress
 
 STAGE = "trying lazy solutions"
@@ -32,17 +28,15 @@ def cached_weaknesses(pack: Pack, progress: Progress = no_progress) -> list[Weak
     """The weaknesses of a pack whose files are whole. The user's cache keeps them by content."""
     questions = [(each.name, each.code_digest, each.tolerance) for each in pack.questions]
     tests = [(test.group, test.input_sha256, test.answer_sha256, test.types_sha256) for test in pack.scored]
-    key = version("rulejudge"), questions, tests, paid_groups(pack)
-    path = cache_folder() / "weaknesses" / f"{sha256(repr(key).encode())}.json"
-    with suppress(OSError, UnicodeError, msgspec.DecodeError):
-        return msgspec.json.decode(path.read_bytes(), type=list[Weakness])
-    begin_stage(progress, STAGE)
+
+    def search() -> list[Weakness]:
+        begin_stage(progress, STAGE)
+        return pack_weaknesses(pack)
+
     try:
-        found = pack_weaknesses(pack)
+        return cached("weaknesses", (questions, tests, paid_groups(pack)), list[Weakness], search)
     except RulejudgeError as error:  # A warning that cannot be worked out must not stop the grading.
         return [Weakness("", f"lazy solutions could not be tried: {error}", "run `rulejudge verify`")]
-    write_to_cache(path, msgspec.json.encode(found))
-    return found
 
 
 def paid_groups(pack: Pack) -> list[str]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from importlib.util import decode_source
 from itertools import islice
 from typing import Any
@@ -47,6 +47,7 @@ from rulejudge.generation.feasibility import check_limits
 from rulejudge.generation.recipes import draw_input
 from rulejudge.runtime.comparator import Comparator
 from rulejudge.runtime.errors import InputError, ProblemFileError, RulejudgeError
+from rulejudge.runtime.functions.calls import Call
 
 PROBES = 120
 PROBING_STEPS = 50_000
@@ -119,26 +120,32 @@ class LoadedFile:
     def with_sharing(self) -> "LoadedFile":
         """The question, with its scenario's own arrays given to whatever must change them in place.
 
-        That is whatever gives another result, on some probe, if it alone gets copies.
+        Finding those would double the time of a short command, so the user's cache keeps their names.
         """
         call = self.source.call
         if call is None or not call.scenario:
             return self
+        from rulejudge.caching import cached
 
-        def sharing(names: Iterable[str]) -> LoadedFile:
-            own = call._replace(shared=tuple(names))
-            mistakes = [(each, replace(source, call=own)) for each, source in self.declared.mistakes]
-            return LoadedFile(
-                self.content, replace(self.source, call=own), replace(self.declared, mistakes=mistakes)
-            )
+        key = self.source.entry, self.code_digest
+        return self._sharing(call, cached("in-place", key, list[str], partial(self._working_in_place, call)))
 
-        probes = list(islice(sharing(call.asks_for).probes(), SHARING_PROBES))
+    def _working_in_place(self, call: Call) -> list[str]:
+        """The definitions that give another result, on some probe, if they alone get copies."""
+        probes = list(islice(self._sharing(call, call.asks_for).probes(), SHARING_PROBES))
 
         def needs_originals(name: str) -> bool:
-            others = sharing(each for each in call.asks_for if each != name)
+            others = self._sharing(call, [each for each in call.asks_for if each != name])
             return any(others.solve_plain(data) != answer for data, answer in probes)
 
-        return sharing(filter(needs_originals, call.asks_for))
+        return list(filter(needs_originals, call.asks_for))
+
+    def _sharing(self, call: Call, names: Iterable[str]) -> "LoadedFile":
+        own = call._replace(shared=tuple(names))
+        mistakes = [(each, replace(source, call=own)) for each, source in self.declared.mistakes]
+        return LoadedFile(
+            self.content, replace(self.source, call=own), replace(self.declared, mistakes=mistakes)
+        )
 
     def probes(self) -> Iterator[tuple[Input, Answer]]:
         """Different inputs of growing size, with their answers in floats."""
