@@ -86,7 +86,8 @@ def _window_scale(report: PackReport) -> Scale:
 
 def with_code(text: object) -> Markup:
     """Text as HTML, in which whatever stands between backticks is set as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(printable(str(text)))))
+    escaped = str(escape(printable(str(text))))  # On Markup, `re.sub` would escape the new tags too.
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escaped))
 
 
 def write_page(template: str, path: StrPath, language: str = "en", /, **context: Any) -> None:
