@@ -30,15 +30,14 @@ print(max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, re
 
 
 def measure() -> Iterator[Comparison]:
-    recipe = drawn_recipe(m=1750, n=60, k=60, x=49)
-    text = str(expand(QUESTION, recipe, Stream("benchmark")))
+    text = drawn_input(rows=1750)
     with tempfile.TemporaryDirectory() as scratch:
         fast = yield from against_compiled(text, Path(scratch))
 
         reference, plain = best_times([lambda: rulejudge.solve(text), lambda: transcription(text)], 2)
         yield Comparison("OneRule reference", reference, "plain 256-bit mpmath", plain, 1 / 2)
 
-        tall = str(expand(QUESTION, recipe | {"m": 17_500}, Stream("benchmark")))
+        tall = drawn_input(rows=17_500)
         for name, usual, is_fast in ("fast", fast, True), ("reference", reference, False):
             ours = best_time(partial(rulejudge.solve, tall, fast=is_fast), 5 if is_fast else 1)
             yield Comparison(f"OneRule {name}, ten times the rows", ours, "at 1750 x 60", usual, 15)
@@ -49,6 +48,10 @@ def measure() -> Iterator[Comparison]:
         )
         yield Comparison("OneRule default pack", build, "plain 256-bit mpmath", plain, 15)
         yield Comparison("Its largest process", int(peaks[0]) / 1024, "the limit", 500, 1, "MB")
+
+
+def drawn_input(rows: int) -> str:
+    return str(expand(QUESTION, drawn_recipe(m=rows, n=60, k=60, x=49), Stream("benchmark")))
 
 
 def against_compiled(text: str, scratch: Path) -> Generator[Comparison, None, float]:
