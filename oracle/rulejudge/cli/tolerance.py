@@ -65,7 +65,8 @@ def command(source: str, verbose: bool, as_json: bool, **options: Any) -> None:
                     text, options["problem"] or "onerule", question=options["question"]
                 )
                 announce(seconds, ", and the rest longer")
-        report = tolerance(given, progress=progress, **options)
+        hardest = None if verbose or as_json else MISTAKES_SHOWN
+        report = tolerance(given, hardest=hardest, progress=progress, **options)
     if as_json:
         print_json(report)
     elif isinstance(report, QuestionsReport):

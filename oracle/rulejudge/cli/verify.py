@@ -48,7 +48,7 @@ def command(directory: str, verbose: bool, out: str | None, as_json: bool, **opt
     if out is not None and Path(out).resolve().is_relative_to(Path(directory).resolve()):
         raise RulejudgeError(f"--out must be outside {directory}, which `verify` never changes")
     with showing_progress("verifying") as progress:
-        report = verify(directory, progress=progress, **options)
+        report = verify(directory, every_catch=verbose or as_json, progress=progress, **options)
     if report.unused:
         named = report.unused if verbose else report.unused[:UNUSED_NAMED]
         rest = f" and {len(report.unused) - len(named)} more" if report.unused[len(named) :] else ""

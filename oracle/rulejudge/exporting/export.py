@@ -125,7 +125,7 @@ def export(
     languages = _languages(pack.problem, language, judge)
 
     # Running the right solutions also shows that the limits can be kept.
-    solutions, notes = ([], []) if judge.is_public else shipped_solutions(pack, settings)
+    solutions, notes = ([], []) if judge.is_public else shipped_solutions(pack, settings, judge.has_solutions)
     members = judge.lay_out(Contents(pack, settings, languages, solutions))
 
     name = short_name(pack.problem.name)

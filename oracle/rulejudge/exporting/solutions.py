@@ -50,7 +50,9 @@ class ExampleSolution(NamedTuple):
         return Path(self.name).suffix
 
 
-def shipped_solutions(pack: Pack, settings: ExportSettings) -> tuple[list[ExampleSolution], list[str]]:
+def shipped_solutions(
+    pack: Pack, settings: ExportSettings, with_wrong: bool
+) -> tuple[list[ExampleSolution], list[str]]:
     """The solutions that get their folder's verdict within the limits, and notes on the accepted ones.
 
     Wrong ones are all in Python, so that a package does not depend on which compilers are installed.
@@ -58,7 +60,7 @@ def shipped_solutions(pack: Pack, settings: ExportSettings) -> tuple[list[Exampl
     candidates = [
         ExampleSolution(Path(path).parent.name, Path(path).name, _adapted(path, source, pack, settings))
         for path, source in pack.problem.solutions().items()
-        if path.startswith("accepted/") or path.endswith(".py")
+        if path.startswith("accepted/") or (with_wrong and path.endswith(".py"))
     ]
     if os.name != "posix":
         untried = [each for each in candidates if each.verdict == "accepted"]

@@ -33,7 +33,7 @@ class Verification:
     bounds: dict[str, list[str]]
     """The tests that reach each bound of each limit, and each legal order of two sizes."""
     mistakes: dict[str, list[str]]
-    """The tests that catch each catalogued mistake."""
+    """The tests that catch each catalogued mistake; without `every_catch`, only the first ones found."""
     survivors: list[str]
     tolerated: list[str]
     """Mistakes that pass because the tolerance is not the default, to which hard cases are tuned."""

@@ -1,5 +1,6 @@
 """Checking a pack again, trusting nothing that its manifest claims."""
 
+import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
@@ -13,18 +14,19 @@ import msgspec
 from rulejudge.archives import is_litter
 from rulejudge.arithmetic.digits import DEFAULT_TOLERANCE, ToleranceLike
 from rulejudge.define.questions import SAMPLE_GROUP, Question
-from rulejudge.diagnosis.mistakes import caught, errors_of
+from rulejudge.diagnosis.mistakes import CAUGHT_ERROR, caught
 from rulejudge.generation.draw import margins, why_unfair
 from rulejudge.generation.strength import limits_reached
 from rulejudge.generation.surviving_mutants import surviving_mutants
 from rulejudge.packs.audit import audit_set, check_request, is_foreign
+from rulejudge.packs.error_matrix import ErrorMatrix, ProvenTest
 from rulejudge.packs.extremes import Ranges, extremes_over, ranges_on
 from rulejudge.packs.manifest import Pack, file_fault
 from rulejudge.packs.opening import read_manifest
 from rulejudge.packs.verification import Cause, Verification, combined
 from rulejudge.packs.weakness import STAGE, pack_weaknesses
 from rulejudge.problems import ProblemLike
-from rulejudge.runtime.answer import Test
+from rulejudge.runtime.answer import Answer, Test
 from rulejudge.runtime.equivalence import Freedom
 from rulejudge.runtime.errors import InputError
 from rulejudge.runtime.files import StrPath
@@ -42,7 +44,8 @@ class _Types(msgspec.Struct):
 class _Recheck:
     faults: list[str]
     margins: Mapping[str, float | None] = field(default_factory=dict)
-    errors: dict[str, float] = field(default_factory=dict)
+    answer: Answer | None = None
+    """The proven answer, if the test is fair."""
     ranges: Ranges = field(default_factory=dict)
 
 
@@ -52,6 +55,7 @@ def verify(
     tolerance: ToleranceLike = None,
     *,
     relative_tolerance: ToleranceLike = None,
+    every_catch: bool = True,
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Progress = no_progress,
@@ -59,44 +63,52 @@ def verify(
     """Recheck a pack's hashes, limits, answers and fairness, and run lazy solutions and mistakes on it.
 
     With a `problem`, it also takes a setter's own set: a folder or zip of tests, or a judge system's package.
+    Without `every_catch`, a mistake runs only until it is caught, which gives the same verdict sooner.
     """
     with workers_for(executor, jobs) as workers:
         if not is_foreign(directory, problem):
             check_request(
                 pack := read_manifest(directory, problem, workers), problem, tolerance, relative_tolerance
             )
-            return _verified(pack, workers, progress, is_own_set=False)
+            return _verified(pack, workers, progress, every_catch, is_own_set=False)
         assert problem is not None
         with audit_set(directory, problem, tolerance, relative_tolerance, workers, progress) as (
             pack,
             findings,
             unused,
         ):
-            report = _verified(pack, workers, progress, is_own_set=True)
+            report = _verified(pack, workers, progress, every_catch, is_own_set=True)
     faults = [f"{each.file}: {each.fault}: {each.reason}" for each in findings]
     return replace(
         report, ok=report.ok and not faults, faults=report.faults + faults, findings=findings, unused=unused
     )
 
 
-def _verified(pack: Pack, workers: Executor, progress: Progress, is_own_set: bool) -> Verification:
+def _verified(
+    pack: Pack, workers: Executor, progress: Progress, every_catch: bool, is_own_set: bool
+) -> Verification:
     known = pack.hashes()
     strays = [
         path for path in sorted(pack.root.glob("tests/*")) if path not in known and not is_litter(path.name)
     ]
     if not pack.problem.calls:
-        return _verified_question(pack, strays, workers, progress, is_own_set)
+        return _verified_question(pack, strays, workers, progress, every_catch, is_own_set)
     reports: dict[str, Verification] = {}
     for part in pack.parts():
         name, unreported = part.question.name, [] if reports else strays
         reports[name] = _verified_question(
-            part, unreported, workers, with_prefix(progress, f"{name}: "), False
+            part, unreported, workers, with_prefix(progress, f"{name}: "), every_catch, is_own_set=False
         )
     return combined(reports)
 
 
 def _verified_question(
-    pack: Pack, strays: Sequence[Path], workers: Executor, progress: Progress, is_own_set: bool
+    pack: Pack,
+    strays: Sequence[Path],
+    workers: Executor,
+    progress: Progress,
+    every_catch: bool,
+    is_own_set: bool,
 ) -> Verification:
     """The report on a pack of one question. The `strays` lie among its tests, and are none of them."""
     damage = {
@@ -121,16 +133,21 @@ def _verified_question(
     if unfair:
         faults.append("`judge` and `export` leave the unfair tests out; `rulejudge pack DIR` replaces them")
 
-    mistakes: dict[str, list[str]] = {mistake.name: [] for mistake in pack.question.jury().mistakes}
-    for name, result in rechecks.items():
-        for mistake in caught(result.errors):
-            mistakes[mistake].append(name)
+    fair = [
+        ProvenTest(test, each.answer) for test, each in zip(contents, results, strict=True) if each.answer
+    ]
+    matrix = ErrorMatrix(pack.question, fair, workers, progress)
+    matrix.fill(math.inf if every_catch else CAUGHT_ERROR)
+    errors = {each.name: matrix.row(each.name) for each in pack.question.jury().mistakes}
+    mistakes = {
+        mistake: [test for test, error in row.items() if error > CAUGHT_ERROR]
+        for mistake, row in errors.items()
+    }
     passing = [mistake for mistake, tests in mistakes.items() if not tests]
     excused: set[str] = set()
     if not is_own_set and pack.tolerance != DEFAULT_TOLERANCE and not pack.question.is_measured:
         at_default = float(pack.tolerance.abs / DEFAULT_TOLERANCE.abs)
-        for result in results:
-            excused |= caught({name: error * at_default for name, error in result.errors.items()})
+        excused |= caught({name: max(errors[name].values(), default=0) * at_default for name in passing})
         jury = pack.question.jury()
         excused.update(each.name for case in jury.plan if case.tuned for each in case.targets(jury.mistakes))
     survivors = [mistake for mistake in passing if mistake not in excused]
@@ -199,6 +216,6 @@ def _recheck(question: Question[Data], test: Test) -> _Recheck:
     return _Recheck(
         faults,
         margins(assessment, question.tolerance),
-        {} if reason else errors_of(question, question.jury().mistakes, data, assessment.answer),
+        None if reason else assessment.answer,
         {} if faults else ranges_on(question, data),
     )

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulejudge.arithmetic.digits import jury_digits
 from rulejudge.define.questions import Question, Status, StepNumerics
-from rulejudge.diagnosis.mistakes import JURY_ROUNDING, caught, errors_of
+from rulejudge.diagnosis.mistakes import CAUGHT_ERROR, JURY_ROUNDING
 from rulejudge.generation.strength import Weakness, limits_reached
 from rulejudge.packs.audit import AuditFinding
+from rulejudge.packs.error_matrix import ErrorMatrix, ProvenTest
 from rulejudge.packs.extremes import Extremes, Ranges, extremes_over, ranges_on
 from rulejudge.packs.manifest import Pack
 from rulejudge.packs.weakness import STAGE, first_fault, pack_weaknesses, paid_groups
@@ -22,7 +23,7 @@ from rulejudge.precision.allowance import Allowance, ErrorOnTest, allowance, err
 from rulejudge.precision.figures import MEASURED, counted, figure
 from rulejudge.precision.lazy_end import first_lazy_pass
 from rulejudge.precision.printing import Printing, printed_error
-from rulejudge.runtime.answer import Test
+from rulejudge.runtime.answer import Answer, Test
 from rulejudge.runtime.errors import RejectedError
 from rulejudge.runtime.files import error_prefix
 from rulejudge.runtime.tolerance import Tolerance
@@ -105,7 +106,7 @@ class PackReport:
     bounds: Mapping[str, Sequence[str]]
     """The tests that reach each bound of each limit."""
     mistakes: Sequence[Catch]
-    """What the pack does to each mistake, the hardest to catch first."""
+    """What the pack does to each mistake, the hardest to catch first. `hardest` shortens the list."""
     submission: Allowance | None
     findings: Sequence[AuditFinding] = ()
     """The faults in the tests of a setter's own set."""
@@ -131,7 +132,7 @@ class _Measured(NamedTuple):
     summary: TestReport
     is_bounded: bool
     steps: Sequence[StepNumerics]
-    errors: dict[str, float]
+    answer: Answer
     ranges: Ranges
     submitted: ErrorOnTest | None
 
@@ -143,6 +144,7 @@ def measure_pack(
     submission: BuiltSubmission | None,
     workers: Executor,
     progress: Progress,
+    hardest: int | None = None,
 ) -> PackReport:
     """The window about the question's tolerance. By default, solutions print what the statement asks."""
     tolerance, scale = question.tolerance, float(question.tolerance.scale)
@@ -155,21 +157,15 @@ def measure_pack(
     by_name = {each.summary.name: each for each in measured}
     tests = [each.summary for each in measured]
 
-    catches = {name: caught(each.errors) for name, each in by_name.items()}
-    mistakes = []
-    for mistake in pack.question.jury().mistakes:
-        errors = {name: each.errors[mistake.name] * scale for name, each in by_name.items()}
-        worst = max(errors, key=errors.__getitem__)
-        catching = [name for name in by_name if mistake.name in catches[name]]
-        mistakes.append(Catch(mistake.name, mistake.description, errors[worst], worst, catching))
-    mistakes.sort(key=lambda catch: (catch.worst_error, len(catch.tests)))
+    stored, paid = [test for _, test in contents], paid_groups(pack)
+    proven = [ProvenTest(test, each.answer) for test, each in zip(stored, measured, strict=True)]
+    mistakes = _catches(question, ErrorMatrix(question, proven, workers, progress), hardest)
 
     tightest = _highest({test.name: test.printed_error for test in tests})
     loosest = End(math.inf)
     if mistakes and mistakes[0].worst_error < math.inf:
         loosest = End(mistakes[0].worst_error, mistakes[0].worst_test, mistakes[0].name)
     begin_stage(progress, STAGE)
-    stored, paid = [test for _, test in contents], paid_groups(pack)
     weak = pack_weaknesses(replace(pack, questions=(question,)))
     if (lazy := first_lazy_pass(question, stored, paid, weak)) and lazy.error * scale < loosest.tolerance:
         loosest = End(lazy.error * scale, lazy.test, lazy=lazy.name, group=lazy.group)
@@ -233,10 +229,27 @@ def _measure(
         TestReport(test.name, case, found.status, found.reason, error, printed, found.choice_margin),
         found.bound is not None,
         found.steps,
-        errors_of(question, question.jury().mistakes, data, answer),
+        answer,
         ranges_on(question, data) if found.status == Status.FAIR else {},
         error_on_test(question, submission.attempt(text), answer, text) if submission else None,
     )
+
+
+def _catches(question: Question[Any], matrix: ErrorMatrix, hardest: int | None) -> list[Catch]:
+    """What the pack does to every mistake, or to at least that many of the hardest, the hardest first."""
+    mistakes, catches = question.jury().mistakes, []
+    if hardest is None:
+        matrix.fill()
+    else:
+        names = matrix.fill_hardest(hardest)
+        mistakes = [each for each in mistakes if each.name in names]
+    for mistake in mistakes:
+        errors = matrix.row(mistake.name)
+        worst = max(errors, key=errors.__getitem__)
+        catching = [test for test, error in errors.items() if error > CAUGHT_ERROR]
+        worst_error = errors[worst] * float(question.tolerance.scale)
+        catches.append(Catch(mistake.name, mistake.description, worst_error, worst, catching))
+    return sorted(catches, key=lambda catch: (catch.worst_error, len(catch.tests)))
 
 
 def _highest(errors: Mapping[str, float]) -> End:

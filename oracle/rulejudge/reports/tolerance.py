@@ -36,6 +36,7 @@ def tolerance(
     relative_tolerance: ToleranceLike = None,
     question: str | None = None,
     decimals: int | None = None,
+    hardest: int | None = None,
     html: StrPath | None = None,
     submission: StrPath | None = None,
     limits: Limits = DEFAULT_LIMITS,
@@ -53,7 +54,9 @@ def tolerance(
 
     A pack brings its own problem, tolerance and `decimals`, which are those that correct solutions print.
     A function pack gets a row for each question, or for the one that is named.
-    With `html`, the report is also written as a page. The keywords after `submission` are as for `judge`.
+    With `hardest`, a program pack's report comes sooner, and may list only that many mistakes.
+    With `html`, the whole report is also written as a page. The keywords after `submission` are as for
+    `judge`.
     """
     text = source if isinstance(source, str) and ("\n" in source or "\r" in source or not source) else None
     if text is None and Path(source).suffix == ".py" and Path(source).is_file():
@@ -70,6 +73,8 @@ def tolerance(
         raise RulejudgeError("the decimals that solutions print matter only for a pack")
     if decimals is not None and not 0 <= decimals <= MAX_DECIMALS:
         raise RulejudgeError(f"the decimals must be from 0 to {MAX_DECIMALS}, not {decimals}")
+    if hardest is not None and hardest < 1:
+        raise RulejudgeError(f"`hardest` must be at least 1, not {hardest}")
     found = pack.problem if pack else find_problem(problem or "onerule")
     if decimals is not None and found.calls:
         raise RulejudgeError("a function's result is not printed, so --decimals does not apply")
@@ -82,6 +87,7 @@ def tolerance(
     asked = [each.overridden(tolerance, relative_tolerance) for each in chosen]
     if html is not None:
         claim_page(html)
+        hardest = None
 
     program = None
     if submission is not None:
@@ -94,13 +100,15 @@ def tolerance(
     report: InputReport | PackReport | QuestionsReport
     if is_own_set:
         with workers_for(executor, jobs) as workers:
-            report = _measure_set(source, found, asked[0].tolerance, decimals, program, workers, progress)
+            report = _measure_set(
+                source, found, asked[0].tolerance, decimals, program, workers, progress, hardest
+            )
     elif pack and found.calls:
         with workers_for(executor, jobs) as workers:
             report = measure_questions(pack, asked, program, workers, progress)
     elif pack:
         with workers_for(executor, jobs) as workers:
-            report = measure_pack(pack, asked[0], decimals, program, workers, progress)
+            report = measure_pack(pack, asked[0], decimals, program, workers, progress, hardest)
     else:
         with error_prefix(name) if text is None else nullcontext():
             report = measure_input(name, content, asked[0], program)
@@ -117,6 +125,7 @@ def _measure_set(
     program: "BuiltSubmission | None",
     workers: Executor,
     progress: Progress,
+    hardest: int | None,
 ) -> PackReport:
     """Measure a setter's own set of tests.
 
@@ -130,7 +139,7 @@ def _measure_set(
         if not pack.scored:
             raise NoAnswerError(f"{source} holds no fair test; `rulejudge verify` says why")
         report = replace(
-            measure_pack(pack, pack.question, decimals, program, workers, progress),
+            measure_pack(pack, pack.question, decimals, program, workers, progress, hardest),
             name=str(source),
             unused=unused,
         )

@@ -141,7 +141,7 @@ def export_with(monkeypatch, tmp_path):
     def export(changes, format, **options):
         pack = replace(quick_pack(), problem=replace(quick_pack().problem, **changes))
         monkeypatch.setattr(export_module, "open_pack", lambda directory, problem: pack)
-        monkeypatch.setattr(export_module, "shipped_solutions", lambda pack, settings: ([], []))
+        monkeypatch.setattr(export_module, "shipped_solutions", lambda pack, settings, with_wrong: ([], []))
         return rulejudge.export(pack.root, tmp_path / "out.zip", format, **options)
 
     return export

@@ -25,9 +25,9 @@ def folder(tmp_path):
     return shutil.copytree(quick_pack().problem.folder / "solutions", tmp_path / "solutions")
 
 
-def shipped(folder):
+def shipped(folder, with_wrong=True):
     pack = replace(quick_pack(), problem=replace(quick_pack().problem, folder=folder.parent))
-    solutions, notes = shipped_solutions(pack, SETTINGS)
+    solutions, notes = shipped_solutions(pack, SETTINGS, with_wrong)
     return [each.path for each in solutions], notes
 
 
@@ -46,6 +46,7 @@ def test_only_a_solution_that_answers_wrongly_and_never_crashes_is_marked_so(fol
     entry = '"{}.py" = {{ fault = "", edits = [{{ old = "    print(f", new = "    {}; print(f" }}] }}\n'
     (folder / "wrong.toml").write_text("".join(entry.format(*pair) for pair in starts.items()))
     assert [path for path in shipped(folder)[0] if path.startswith("wrong")] == ["wrong_answer/caught.py"]
+    assert shipped(folder, with_wrong=False)[0] == ["accepted/plain.cpp", "accepted/plain.py"]
 
 
 def prepend(folder, line):

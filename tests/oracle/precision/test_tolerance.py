@@ -115,7 +115,7 @@ def shifted(data, shift, digits=9):
     return Answer([[x if isinstance(x, int) else float(x) + shift for x in values]], digits)
 
 
-def measured(executor, tolerance="0.001", decimals=3):
+def measured(executor, tolerance="0.001", decimals=3, hardest=None):
     """The stored pack, with two mistakes whose sizes are known. It is too small to try lazy solutions on."""
     mistakes = [
         Mistake("crashes", "crashes", "", lambda data: None),
@@ -124,8 +124,14 @@ def measured(executor, tolerance="0.001", decimals=3):
     problem = with_jury(ONERULE, mistakes=mistakes, effort=0)
     pack = replace(open_pack(PACK), problem=problem, questions=problem.questions)
     return measure_pack(
-        pack, pack.question.overridden(tolerance, None), decimals, None, executor, no_progress
+        pack, pack.question.overridden(tolerance, None), decimals, None, executor, no_progress, hardest
     )
+
+
+@pytest.mark.parametrize("tolerance", ["0.001", "0.03"])
+def test_asking_for_the_hardest_mistake_only_shortens_the_list(executor, tolerance):
+    whole = measured(executor, tolerance)
+    assert measured(executor, tolerance, hardest=1) == replace(whole, mistakes=whole.mistakes[:1])
 
 
 def test_the_ends_of_the_window_are_where_the_checker_changes_its_mind(executor):
