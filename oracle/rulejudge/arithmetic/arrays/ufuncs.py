@@ -66,10 +66,16 @@ class Ufunc:
         order = numpy.argsort(places, axis=None, kind="stable")
         targets, firsts, counts = numpy.unique(places.ravel()[order], return_index=True, return_counts=True)
         flat = a.flatten()
-        for repeat in range(counts.max(initial=0)):
-            is_left = counts > repeat
-            targets, firsts, counts = targets[is_left], firsts[is_left], counts[is_left]
-            flat[targets] = self(flat[targets], *(each[order[firsts + repeat]] for each in others))
+        if self._name == "add" and a.kind == "f" and len(targets) < counts.max(initial=0):
+            # With a few long groups, a pass for each group is quicker than one for each repeat.
+            (terms,) = others
+            for target, group in zip(targets.tolist(), numpy.split(order, firsts[1:]), strict=True):
+                flat[target] = np.cumsum(np.concatenate([flat[target : target + 1], terms[group]]))[-1]
+        else:
+            for repeat in range(counts.max(initial=0)):
+                is_left = counts > repeat
+                targets, firsts, counts = targets[is_left], firsts[is_left], counts[is_left]
+                flat[targets] = self(flat[targets], *(each[order[firsts + repeat]] for each in others))
         a[...] = flat.reshape(a.shape)
 
     def reduce(self, array: Any, axis: Any = 0, *, keepdims: bool = False) -> Any:

@@ -91,6 +91,7 @@ row = x[0]; row += 1; row **= 2; x.T[1] = 0; x.reshape(-1)[-1] = 5; x[1, 0] /= 2
 x[x < 0] = 0; y[np.arange(len(k)), k] -= 1; i[0] = 2.7; v[[0, 1]] = v[[1, 0]]; w[:] = [1, 2]; x, y, i, v, w
 z = x.copy(); z[0] = 9; u = x[[0]]; u[:] = 9; t = np.array(x); t.fill(9); np.asarray(y)[0] = 9; x, y, t
 np.add.at(v, k, 1); np.add.at(w, (k, 0), x[:, 0]); np.maximum.at(i, (0, k), k); v, w, i
+np.add.at(v, np.arange(x.size) % 2, x.ravel()); np.add.at(w, (0 * i, 1), i); v, w, np.bincount(i.ravel() > 0, y.ravel())
 np.exp(x, out=x); np.add(y, 1, y); np.clip(v, 0, 1, out=v); i.sort(axis=0); np.fill_diagonal(w, 0); x, y, v, i, w
 np.put_along_axis(x, k[:, None], 0.5, 1); np.put(v, [0], [2]); np.copyto(y, 0, where=y < 0); w.flat[::2] = 1; x, v, y, w
 z = np.zeros_like(v[0]); z[...] = 2; s = v[0]; s += 1; z, s, v
