@@ -58,6 +58,11 @@ class ErrorMatrix:
                     self._errors[name][each.test.name] = error
             self._progress(min(start + batch_size, len(queue)), len(queue))
 
+    def caught(self) -> set[str]:
+        """The mistakes that some test catches."""
+        self.fill(CAUGHT_ERROR)
+        return {name for name in self._errors if self._worst(name) > CAUGHT_ERROR}
+
     def fill_hardest(self, count: int) -> list[str]:
         """Fill the rows of the mistakes whose worst errors are least, and return their names.
 

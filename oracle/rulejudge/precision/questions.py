@@ -11,6 +11,7 @@ from rulejudge.arithmetic.digits import LOOSEST, TIGHTEST
 from rulejudge.define.questions import Question, Status
 from rulejudge.diagnosis.mistakes import CAUGHT_ERROR
 from rulejudge.generation.lazy import solution_that
+from rulejudge.packs.error_matrix import ErrorMatrix, ProvenTest
 from rulejudge.packs.manifest import Pack
 from rulejudge.precision.allowance import Allowance, allowance, error_on_test
 from rulejudge.precision.fair_end import tightest_fair
@@ -63,9 +64,10 @@ def measure_questions(
 ) -> QuestionsReport:
     """The windows of these questions of a pack, about their tolerances, which need not be the pack's."""
     parts, work = {part.question.name: part for part in pack.parts()}, []
+    caught = _shared_mistakes_caught(pack, questions, workers, progress)
     for question in questions:
         if (part := parts.get(question.name)) and part.scored:
-            report = measure_pack(part, question, None, None, workers, progress)
+            report = measure_pack(part, question, None, None, workers, progress, caught_elsewhere=caught)
             if submission:
                 tests = list(map(part.read_test, part.scored))
                 report = replace(
@@ -83,6 +85,21 @@ def measure_questions(
     ]
     verdict = " ".join(faults) or "Each question's tolerance is safe for this pack, as measured."
     return QuestionsReport(str(pack.root), pack.problem.name, not faults, verdict, windows)
+
+
+def _shared_mistakes_caught(
+    pack: Pack, questions: Sequence[Question[Any]], workers: Executor, progress: Progress
+) -> set[str]:
+    """The mistakes that some question catches, if questions share any. One such catch is enough."""
+    names = [mistake.name for each in pack.questions for mistake in each.jury().mistakes]
+    if len(set(names)) == len(names):
+        return set()
+    asked, caught = {each.name: each for each in questions}, set()
+    for part in pack.parts():
+        question = asked.get(part.question.name, part.question)
+        tests = [ProvenTest(test, question.read_answer(test)) for test in map(part.read_test, part.scored)]
+        caught |= ErrorMatrix(question, tests, workers, progress).caught()
+    return caught
 
 
 def _used(question: Question[Any], tests: Sequence[Test], submission: "BuiltSubmission") -> Allowance:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
@@ -145,8 +145,12 @@ def measure_pack(
     workers: Executor,
     progress: Progress,
     hardest: int | None = None,
+    caught_elsewhere: Collection[str] = (),
 ) -> PackReport:
-    """The window about the question's tolerance. By default, solutions print what the statement asks."""
+    """The window about the question's tolerance. By default, solutions print what the statement asks.
+
+    A mistake that passes these tests is left out if it is `caught_elsewhere`, by another question.
+    """
     tolerance, scale = question.tolerance, float(question.tolerance.scale)
     printing = None if question.call else Printing.of(pack.tolerance, decimals)
     contents = [(test.case, pack.read_test(test)) for test in pack.scored]
@@ -160,6 +164,7 @@ def measure_pack(
     stored, paid = [test for _, test in contents], paid_groups(pack)
     proven = [ProvenTest(test, each.answer) for test, each in zip(stored, measured, strict=True)]
     mistakes = _catches(question, ErrorMatrix(question, proven, workers, progress), hardest)
+    mistakes = [each for each in mistakes if each.tests or each.name not in caught_elsewhere]
 
     tightest = _highest({test.name: test.printed_error for test in tests})
     loosest = End(math.inf)
