@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PACK ?= pack
 
-.PHONY: pack test test-slow test-consumers lint benchmark
+.PHONY: pack test test-slow test-consumers test-long lint benchmark
 
 pack: $(VENV)/.installed
 	$(BIN)/python scripts/make_pack.py "$(PACK)" $(if $(SEED),--seed $(SEED))
@@ -21,6 +21,9 @@ test-slow: $(VENV)/.installed-dev
 
 test-consumers: $(VENV)/.installed-dev
 	$(PYTEST) $(BY_FILE) -m consumers
+
+test-long: $(VENV)/.installed-dev
+	$(PYTEST) $(BY_FILE) -m "slow or consumers" --durations 20
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
