@@ -145,8 +145,7 @@ def test_the_default_pack_reaches_every_limit_and_catches_every_mistake_three_ti
 @pytest.mark.parametrize("problem", ["onerule"], indirect=True)
 def test_habitual_guards_and_library_trees_pass_the_default_pack(default_pack):
     programs = [CASES / "guarded.py", CASES / "with_library_trees.py"]
-    command = f"{sys.executable} {{source}}"
-    book = rulejudge.judge(default_pack, programs, command=command, sandbox=False, limits=Limits(seconds=60))
+    book = rulejudge.judge(default_pack, programs, sandbox=False, limits=Limits(seconds=60))
     assert [(grade.verdict, grade.message) for grade in book.grades] == [("accepted", "")] * 2
 
 

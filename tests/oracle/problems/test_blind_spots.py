@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import rulejudge
+from rulejudge.counterexamples import budget
 from rulejudge.problems import find_problem
 from tests.programs import needs, write
 from tests.support import case, with_jury
@@ -62,5 +63,7 @@ def test_the_plan_catches_it(name, wrong, tmp_path):
 
 @pytest.mark.slow
 @needs("bwrap")
-def test_stress_finds_it_in_its_default_time(name, wrong):
+def test_stress_finds_it_in_its_default_time(name, wrong, monkeypatch):
+    # Only the search is under test, and reducing the corrector's input would take its whole minute.
+    monkeypatch.setattr(budget, "MIN_REDUCING_SECONDS", 1)
     assert rulejudge.stress(wrong, name, seed=1).failure
