@@ -21,8 +21,9 @@ from rulejudge.cli.waiting import announce
 from rulejudge.packs.layouts import is_set
 from rulejudge.precision.figures import bound_figure, figure, sentence
 from rulejudge.precision.inputs import InputReport
+from rulejudge.precision.pack_report import PackReport
 from rulejudge.precision.questions import QuestionsReport
-from rulejudge.precision.window import PackReport, describe_ends, span
+from rulejudge.precision.window_wording import describe_ends, span
 from rulejudge.reports.tolerance import tolerance
 from rulejudge.runtime.errors import RejectedError, RulejudgeError
 

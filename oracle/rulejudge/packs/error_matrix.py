@@ -1,4 +1,4 @@
-"""Each named mistake's error on each test of a pack, worked out only as far as a report needs it."""
+"""The matrix of mistakes' errors on a pack's tests, filled only as far as a report needs."""
 
 import math
 from collections import Counter
@@ -37,6 +37,14 @@ class ErrorMatrix:
         errors = self._errors[mistake]
         return {test.name: errors[test.name] for test, _ in self._tests if test.name in errors}
 
+    def catching(self, mistake: str) -> list[str]:
+        """The tests that catch a mistake, of those that it has run on."""
+        return [test for test, error in self.row(mistake).items() if error > CAUGHT_ERROR]
+
+    def worst(self, mistake: str) -> float:
+        """A mistake's largest error so far."""
+        return max(self._errors[mistake].values(), default=0.0)
+
     def fill(self, ceiling: float = math.inf) -> None:
         """Run each mistake on the tests, until it errs by more than the ceiling on one."""
         if not self._errors:
@@ -45,7 +53,7 @@ class ErrorMatrix:
         queue, work = _groups_in_turn(self._tests), partial(_errors_on, self._question)
         batch_size = BATCH_TESTS if ceiling < math.inf else max(len(queue), 1)
         for start in range(0, len(queue), batch_size):
-            unsettled = [name for name in self._errors if self._worst(name) <= ceiling]
+            unsettled = [name for name in self._errors if self.worst(name) <= ceiling]
             tasks = [
                 (each, names)
                 for each in queue[start : start + batch_size]
@@ -61,7 +69,7 @@ class ErrorMatrix:
     def caught(self) -> set[str]:
         """The mistakes that some test catches."""
         self.fill(CAUGHT_ERROR)
-        return {name for name in self._errors if self._worst(name) > CAUGHT_ERROR}
+        return {name for name in self._errors if self.catching(name)}
 
     def fill_hardest(self, count: int) -> list[str]:
         """Fill the rows of the mistakes whose worst errors are least, and return their names.
@@ -71,18 +79,15 @@ class ErrorMatrix:
         ceiling = CAUGHT_ERROR
         while True:
             self.fill(ceiling)
-            worst = {name: self._worst(name) for name in self._errors}
+            worst = {name: self.worst(name) for name in self._errors}
             hardest = [name for name, error in worst.items() if error <= ceiling]
             if len(hardest) >= min(count, len(worst)):
                 return hardest
             ceiling = CEILING_GROWTH * min(error for error in worst.values() if error > ceiling)
 
-    def _worst(self, mistake: str) -> float:
-        return max(self._errors[mistake].values(), default=0.0)
-
 
 def _groups_in_turn(tests: Sequence[ProvenTest]) -> list[ProvenTest]:
-    """Each group's shortest test, then each one's next, and so on. Groups catch different mistakes."""
+    """The tests in round-robin order of their groups, shortest first. Groups catch different mistakes."""
     taken: Counter[str] = Counter()
     turns = {}
     by_length = sorted(tests, key=lambda each: len(each.test.input))

@@ -138,16 +138,12 @@ def _verified_question(
     ]
     matrix = ErrorMatrix(pack.question, fair, workers, progress)
     matrix.fill(math.inf if every_catch else CAUGHT_ERROR)
-    errors = {each.name: matrix.row(each.name) for each in pack.question.jury().mistakes}
-    mistakes = {
-        mistake: [test for test, error in row.items() if error > CAUGHT_ERROR]
-        for mistake, row in errors.items()
-    }
+    mistakes = {each.name: matrix.catching(each.name) for each in pack.question.jury().mistakes}
     passing = [mistake for mistake, tests in mistakes.items() if not tests]
     excused: set[str] = set()
     if not is_own_set and pack.tolerance != DEFAULT_TOLERANCE and not pack.question.is_measured:
         at_default = float(pack.tolerance.abs / DEFAULT_TOLERANCE.abs)
-        excused |= caught({name: max(errors[name].values(), default=0) * at_default for name in passing})
+        excused |= caught({name: matrix.worst(name) * at_default for name in passing})
         jury = pack.question.jury()
         excused.update(each.name for case in jury.plan if case.tuned for each in case.targets(jury.mistakes))
     survivors = [mistake for mistake in passing if mistake not in excused]

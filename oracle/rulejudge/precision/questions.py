@@ -16,7 +16,8 @@ from rulejudge.packs.manifest import Pack
 from rulejudge.precision.allowance import Allowance, allowance, error_on_test
 from rulejudge.precision.fair_end import tightest_fair
 from rulejudge.precision.figures import MEASURED, Parts
-from rulejudge.precision.window import PackReport, measure_pack
+from rulejudge.precision.pack_report import PackReport
+from rulejudge.precision.window import measure_pack
 from rulejudge.runtime.answer import Test
 from rulejudge.runtime.errors import NoAnswerError
 from rulejudge.runtime.tolerance import Tolerance

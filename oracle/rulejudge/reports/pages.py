@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from markupsafe import Markup, escape
 
 from rulejudge.precision.figures import bound_figure, counted, figure, sentence
+from rulejudge.precision.pack_report import PackReport
 from rulejudge.precision.questions import QuestionsReport
-from rulejudge.precision.window import PackReport, describe_ends, span
+from rulejudge.precision.window_wording import describe_ends, span
 from rulejudge.runtime.errors import RulejudgeError
 from rulejudge.runtime.files import StrPath, write_atomically
 from rulejudge.runtime.printable import printable

@@ -11,8 +11,9 @@ from rulejudge.arithmetic.digits import ToleranceLike
 from rulejudge.packs.audit import audit_set, check_request, is_foreign, summary
 from rulejudge.packs.opening import open_pack
 from rulejudge.precision.inputs import InputReport, measure_input
+from rulejudge.precision.pack_report import PackReport
 from rulejudge.precision.questions import QuestionsReport, measure_questions
-from rulejudge.precision.window import PackReport, measure_pack
+from rulejudge.precision.window import measure_pack
 from rulejudge.problems import ProblemLike, find_problem
 from rulejudge.reports.pages import claim_page, write_tolerance_page
 from rulejudge.running.languages import load_languages

@@ -14,8 +14,10 @@ from rulejudge.define import Answer
 from rulejudge.define.questions import Mistake
 from rulejudge.packs.opening import open_pack
 from rulejudge.precision.figures import figure
+from rulejudge.precision.pack_report import End
 from rulejudge.precision.printing import Printing, printed_error
-from rulejudge.precision.window import End, measure_pack, span
+from rulejudge.precision.window import measure_pack
+from rulejudge.precision.window_wording import span
 from rulejudge.problems import PROBLEMS, find_problem, find_question
 from rulejudge.runtime.comparator import read_output
 from rulejudge.runtime.files import sha256
